@@ -1,0 +1,95 @@
+"""Errors and warnings: R's words first, then the place and a suggestion."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from types import FrameType
+from typing import NamedTuple
+
+_CONTEXT = 40  # characters shown on each side of a caret in a long line
+
+
+class Span(NamedTuple):
+    """A stretch of R source text."""
+
+    source: str
+    start: int
+    end: int
+
+    def underlined(self) -> str:
+        """The line that holds the start of the span, with carets beneath the span."""
+        from wcwidth import wcswidth
+
+        line_start = self.source.rfind("\n", 0, self.start) + 1
+        before = self.source[line_start : self.start].replace("\t", " ")
+        rest = self.source[self.start :].partition("\n")[0].replace("\t", " ")
+        if len(before) > _CONTEXT:
+            before = "..." + before[-_CONTEXT:]
+        marked = rest[: min(self.end - self.start, _CONTEXT)]
+        if len(rest) > 2 * _CONTEXT:
+            rest = rest[: 2 * _CONTEXT] + "..."
+        return f"  {before}{rest}\n  {' ' * wcswidth(before)}{'^' * max(wcswidth(marked), 1)}"
+
+
+class RFormulaError(Exception):
+    """The base of every error that rformula raises.
+
+    >>> from rformula import RFormulaError, terms
+    >>> try:
+    ...     terms("y ~ .")
+    ... except RFormulaError as error:
+    ...     print(error.message)
+    '.' in formula and no 'data' argument
+    """
+
+    def __init__(self, message: str, *, span: Span | None = None, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span
+        self.hint = hint
+
+    def __str__(self) -> str:
+        place = self.span.underlined() if self.span else None
+        return "\n".join(part for part in (self.message, place, self.hint) if part)
+
+
+class RFormulaWarning(UserWarning):
+    """The category of every warning that rformula gives."""
+
+
+def in_package(frame: FrameType) -> bool:
+    """Whether the frame runs rformula's own code. A doctest borrows a module's globals, and does not."""
+    name = frame.f_globals.get("__name__")
+    ours = isinstance(name, str) and name.startswith("rformula.")
+    return ours and not frame.f_code.co_filename.startswith("<doctest")
+
+
+def warn(message: str) -> None:
+    """Give one of R's warnings, pointing at the line that called the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and in_package(frame):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RFormulaWarning, stacklevel=level)
+
+
+def suggestion(name: str, known: Iterable[str]) -> str | None:
+    """A hint that offers the known name nearest to a misspelt one, if any is near."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    nearest = get_close_matches(name.lower(), by_lower_case, n=1)
+    return f"Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else None
+
+
+def choose(given: object, choices: Sequence[str], argument: str) -> str:
+    """The choice that `given` spells or abbreviates, as R's `match.arg` finds it."""
+    if isinstance(given, str):
+        if given in choices:
+            return given
+        matches = [choice for choice in choices if given and choice.startswith(given)]
+        if len(matches) == 1:
+            return matches[0]
+    listed = ", ".join(f"‘{choice}’" for choice in choices)
+    raise RFormulaError(f"'arg' should be one of {listed}", hint=f"{argument} was given as {given!r}.")

@@ -1,0 +1,122 @@
+"""How R spells numbers. Every printer, the deparser and `as.character` come through here."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable, Sequence
+from math import isfinite
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rformula.base.options import current_options
+
+Floats = NDArray[np.float64]
+
+# R's NA is the NaN whose low word is 1954. Arithmetic carries the mark along, as it does in R.
+_NA_MARK = 1954
+NA: float = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | _NA_MARK))[0]
+
+
+def is_true_nan(values: Floats) -> NDArray[np.bool_]:
+    """Which values are NaN, as opposed to NA."""
+    return np.isnan(values) & (values.view(np.uint64) & 0xFFFF_FFFF != _NA_MARK)
+
+
+class Notation(NamedTuple):
+    """The common form in which R writes a set of numbers."""
+
+    width: int
+    decimals: int
+    scientific: bool
+
+
+def _non_finite(value: float, na: str) -> str:
+    if value != value:
+        return na if struct.unpack("<II", struct.pack("<d", value))[0] == _NA_MARK else "NaN"
+    return "Inf" if value > 0 else "-Inf"
+
+
+def notation(
+    values: Iterable[float], digits: int | None = None, nsmall: int = 0, scipen: int | None = None
+) -> Notation:
+    """The fewest decimals that show every value to `digits` significant digits, fixed unless wider."""
+    settings = current_options()
+    digits = max(settings.digits if digits is None else digits, 1)
+    template = f"%.{digits - 1}e"
+    whole = decimals = significant = other = negative = 0
+    exponent_width = 4
+    for value in values:
+        if not isfinite(value):
+            other = max(other, len(_non_finite(value, "NA")))
+            continue
+        mantissa, _, power = (template % abs(value)).partition("e")
+        exponent = int(power)
+        needed = len(mantissa.rstrip("0")) - 1 or 1
+        left = exponent + 1 if exponent > 0 else 1
+        if needed == 1 and 0 < exponent <= 22:  # 99999.5 rounds up to a digit that it does not have
+            left = len(f"{abs(value):.{max(digits - exponent, 0)}f}".partition(".")[0])
+        if value < 0:
+            negative, left = 1, left + 1
+        if left > whole:
+            whole = left
+        if needed > significant:
+            significant = needed
+        if needed - exponent - 1 > decimals:
+            decimals = needed - exponent - 1
+        if len(power) > 3:
+            exponent_width = 5
+    if not significant:
+        return Notation(other, 0, False)
+    scientific_width = negative + significant + (significant > 1) + exponent_width
+    penalty = settings.scipen if scipen is None else scipen
+    if whole + decimals + (decimals > 0) > scientific_width + penalty:
+        return Notation(max(scientific_width, other), significant - 1, True)
+    decimals = max(decimals, nsmall)
+    return Notation(max(whole + decimals + (decimals > 0), other), decimals, False)
+
+
+def write_numbers(values: Iterable[float], form: Notation, na: str = "NA") -> list[str]:
+    template = f"%{form.width}.{form.decimals}{'e' if form.scientific else 'f'}"
+    # Adding zero turns -0 into 0.
+    return [template % (v + 0.0) if isfinite(v) else _non_finite(v, na).rjust(form.width) for v in values]
+
+
+def format_numbers(
+    values: Sequence[float] | Floats, digits: int | None = None, nsmall: int = 0, scipen: int | None = None
+) -> list[str]:
+    """R's `format` of a numeric vector: one notation and one width for all."""
+    listed = values.tolist() if isinstance(values, np.ndarray) else values
+    return write_numbers(listed, notation(listed, digits, nsmall, scipen))
+
+
+def format_number(value: float, digits: int | None = None) -> str:
+    return format_numbers((value,), digits)[0]
+
+
+def round_decimals(values: Floats, digits: int) -> Floats:
+    """R's `round`: the nearer of the two candidates as doubles, and the even one on a tie (?Round)."""
+    if digits == 0:
+        return np.rint(values)
+    if abs(digits) > 308:
+        return values if digits > 0 else values * 0
+    size, scale = np.abs(values), 10.0**digits
+    with np.errstate(all="ignore"):
+        scaled = size * scale
+        floor = np.floor(scaled)
+        below, above = floor / scale, np.ceil(scaled) / scale
+        down, up = size - below, above - size
+        nearer = np.where((up < down) | ((up == down) & (floor % 2 == 1)), above, below)
+        # A double holds 15 digits: asking for more leaves it as it is.
+        exact = digits + (np.frexp(size)[1] - 0.5) * 0.3010299956639812 > 15
+        return np.where(exact | ~np.isfinite(values), values, np.copysign(nearer, values))
+
+
+def round_significant(values: Floats, digits: int) -> Floats:
+    """R's `signif`."""
+    with np.errstate(all="ignore"):
+        places = max(digits, 1) - 1 - np.floor(np.log10(np.abs(values)))
+        scale = 10.0 ** np.abs(places)
+        rounded = np.where(places >= 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale)
+    return np.where(np.isfinite(rounded) & (digits <= 22), rounded, values)

@@ -1,0 +1,1 @@
+"""Arrays to arrays: least squares, distributions and exact null distributions."""

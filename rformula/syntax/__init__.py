@@ -1,0 +1,1 @@
+"""Text to trees and back: R's parser and deparser."""

@@ -1,0 +1,77 @@
+"""The tree of an R expression. As in R, every operator and keyword is a call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rformula.base.errors import Span
+
+ConstantKind = Literal["NULL", "logical", "integer", "double", "character"]
+
+
+@dataclass(slots=True, eq=False)
+class Symbol:
+    name: str
+    span: Span | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Constant:
+    """A literal. Logicals and integers are held as floats; `None` is `NULL`, or the `NA` of its kind."""
+
+    value: float | str | None
+    kind: ConstantKind
+    span: Span | None = None
+
+
+class Argument(NamedTuple):
+    """An argument of a call, or a parameter with its default. The first of `m[, 1]` has no value."""
+
+    name: str | None
+    value: Node | None
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    function: Node
+    arguments: tuple[Argument, ...]
+    span: Span | None = None
+
+    @property
+    def name(self) -> str | None:
+        """The name of the function, where it is a plain one."""
+        return self.function.name if isinstance(self.function, Symbol) else None
+
+    @property
+    def operands(self) -> list[Node]:
+        return [argument.value for argument in self.arguments if argument.value is not None]
+
+
+@dataclass(slots=True, eq=False)
+class Lambda:
+    """A `function(...)` literal."""
+
+    parameters: tuple[Argument, ...]
+    body: Node
+    span: Span | None = None
+
+
+Node = Symbol | Constant | Call | Lambda
+
+
+def call(name: str, *operands: Node) -> Call:
+    return Call(Symbol(name), tuple(Argument(None, operand) for operand in operands))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all its arguments, in reading order. Long sums are deep, so nothing recurses."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, Call):
+            pending += reversed(node.operands)
+        elif isinstance(node, Lambda):
+            pending.append(node.body)
