@@ -1,0 +1,99 @@
+"""Text to trees, by the LALR grammar in r.lark."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, UnexpectedToken
+
+from rformula.base.errors import RFormulaError, Span
+from rformula.syntax.builder import TreeBuilder
+from rformula.syntax.lexer import END, tokenize
+from rformula.syntax.mistakes import unexpected
+from rformula.syntax.operators import binary_operator
+from rformula.syntax.pipes import Placeholder
+from rformula.syntax.tree import Call, Lambda, Node
+
+MAX_LENGTH = 1_000_000
+MAX_NESTING = 100
+_MAX_STACK = 30 * MAX_NESTING  # no level of nesting holds this many unfinished parts
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Node:
+    """The tree of one expression, which may run over several lines. Trees are shared: never change one.
+
+    >>> parse("mpg ~ wt + hp").name
+    '~'
+    """
+    return _parse(text, script=False)[0]
+
+
+def parse_program(text: str) -> list[Node]:
+    """The trees of the statements of a script.
+
+    >>> [statement.name for statement in parse_program("x <- 1; print(x)")]
+    ['<-', 'print']
+    """
+    return _parse(text, script=True)
+
+
+@cache
+def _grammar() -> tuple[Lark, re.Pattern[str]]:
+    """The parser, and one pattern that matches any token. Threads that race here each build an equal pair."""
+    packaged = Path(__file__).with_name("r.lark")
+    path = packaged if packaged.exists() else Path(__file__).parents[2] / "grammar" / "r.lark"
+    builder: Any = TreeBuilder()
+    source = path.read_text(encoding="utf-8")
+    lark = Lark(source, start="program", parser="lalr", lexer="basic", transformer=builder)
+    tokens = "|".join(f"(?P<{token.name}>{token.pattern.to_regexp()})" for token in lark.terminals)
+    return lark, re.compile(tokens)
+
+
+def _parse(text: str, *, script: bool) -> list[Node]:
+    if len(text) > MAX_LENGTH:
+        raise RFormulaError("input buffer overflow", hint=f"The limit is {MAX_LENGTH:,} characters.")
+    lark, scanner = _grammar()
+    state = lark.parse_interactive("").parser_state
+    for token in tokenize(text, scanner, script=script):
+        try:
+            statements = state.feed_token(token, token.type == END)  # type: ignore[arg-type]
+        except UnexpectedToken:
+            raise unexpected(token) from None
+        if len(state.state_stack) > _MAX_STACK:
+            raise _too_deep(token.span)
+    if not script and len(statements) != 1:
+        if not statements:
+            raise unexpected(token)
+        raise RFormulaError("parsing result not of length one", span=statements[1].span)
+    if len(text) > MAX_NESTING or "_" in text:
+        _check_finished(statements)
+    return statements
+
+
+def _check_finished(statements: list[Node]) -> None:
+    """Refuse a placeholder that no pipe filled, and a tree too deep for later stages to recurse through."""
+    pending: list[tuple[Node | None, int]] = [(statement, 0) for statement in statements]
+    while pending:
+        node, depth = pending.pop()
+        if isinstance(node, Placeholder):
+            raise RFormulaError("invalid use of pipe placeholder", span=node.span)
+        if node and depth > MAX_NESTING:
+            raise _too_deep(node.span)
+        if isinstance(node, Lambda):
+            pending.append((node.body, depth + 1))
+            pending += [(default, depth + 1) for _, default in node.parameters]
+        elif isinstance(node, Call):
+            pending.append((node.function, depth + 1))
+            # A long sum leans left, and is followed by a loop.
+            chained = len(node.arguments) == 2 and binary_operator(node.name or "") is not None
+            for position, (_, value) in enumerate(node.arguments):
+                pending.append((value, depth if chained and position == 0 else depth + 1))
+
+
+def _too_deep(span: Span | None) -> RFormulaError:
+    hint = f"An expression may be nested {MAX_NESTING} deep."
+    return RFormulaError("contextstack overflow", span=span, hint=hint)
