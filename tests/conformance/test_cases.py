@@ -1,0 +1,24 @@
+"""Every recorded case prints, through the Python API, what R printed."""
+
+from pathlib import Path
+
+import pytest
+from conformance.check import fault
+from conformance.record import read_cases
+
+CORPUS = Path(__file__).resolve().parent
+NOT_YET = {"glm", "aov", "select", "diagnostics", "htest", "addons", "random"}
+CASES = [
+    case
+    for path in sorted(CORPUS.glob("cases/*.jsonl"))
+    if path.stem not in NOT_YET
+    for case in read_cases(path)
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_prints_what_r_prints(case: dict, tmp_path: Path) -> None:
+    if "noise" in case:
+        pytest.skip(f"rounding noise in R: {case['noise']}")
+    if difference := fault(case, "py", CORPUS, tmp_path):
+        pytest.fail(f"{case['py']}\n{difference}", pytrace=False)
