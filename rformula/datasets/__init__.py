@@ -1,0 +1,112 @@
+"""The data frames of R's `datasets` package. Each access gives a fresh copy.
+
+>>> from rformula.datasets import mtcars
+>>> mtcars.shape
+(32, 11)
+"""
+
+from __future__ import annotations
+
+import csv
+import json
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion
+
+# Annotations without values: editors see the names, and `__getattr__` supplies the frames.
+airquality: pd.DataFrame
+anscombe: pd.DataFrame
+attenu: pd.DataFrame
+attitude: pd.DataFrame
+beaver1: pd.DataFrame
+beaver2: pd.DataFrame
+BOD: pd.DataFrame
+cars: pd.DataFrame
+ChickWeight: pd.DataFrame
+chickwts: pd.DataFrame
+CO2: pd.DataFrame
+DNase: pd.DataFrame
+esoph: pd.DataFrame
+faithful: pd.DataFrame
+Formaldehyde: pd.DataFrame
+freeny: pd.DataFrame
+Indometh: pd.DataFrame
+infert: pd.DataFrame
+InsectSprays: pd.DataFrame
+iris: pd.DataFrame
+LifeCycleSavings: pd.DataFrame
+Loblolly: pd.DataFrame
+longley: pd.DataFrame
+morley: pd.DataFrame
+mtcars: pd.DataFrame
+npk: pd.DataFrame
+Orange: pd.DataFrame
+OrchardSprays: pd.DataFrame
+penguins: pd.DataFrame
+PlantGrowth: pd.DataFrame
+pressure: pd.DataFrame
+Puromycin: pd.DataFrame
+quakes: pd.DataFrame
+randu: pd.DataFrame
+rock: pd.DataFrame
+sleep: pd.DataFrame
+stackloss: pd.DataFrame
+state_x77: pd.DataFrame
+swiss: pd.DataFrame
+Theoph: pd.DataFrame
+ToothGrowth: pd.DataFrame
+trees: pd.DataFrame
+USArrests: pd.DataFrame
+USJudgeRatings: pd.DataFrame
+warpbreaks: pd.DataFrame
+women: pd.DataFrame
+
+_FOLDER = files(__name__)
+_CATALOGUE = json.loads((_FOLDER / "catalogue.json").read_text(encoding="utf-8"))
+
+NAMES: tuple[str, ...] = tuple(_CATALOGUE)
+__all__ = ["NAMES", "load", *NAMES]
+
+
+class _UnknownDataset(RFormulaError, AttributeError):
+    """Also an `AttributeError`, so that `hasattr` and `from ... import` work as usual."""
+
+
+def _column(cells: tuple[str, ...], spec: dict[str, Any]) -> Any:
+    if "levels" in spec:
+        labels = [cell or None for cell in cells]
+        return pd.Categorical(labels, categories=spec["levels"], ordered=spec["type"] == "ordered")
+    numbers = np.array([float(cell or "nan") for cell in cells])
+    if spec["type"] == "double":
+        return numbers
+    return pd.array(numbers, dtype="Int64") if "" in cells else numbers.astype(np.int64)
+
+
+def load(name: str) -> pd.DataFrame:
+    """A fresh copy of the data set with this name, in R's spelling or ours (`state.x77`, `state_x77`).
+
+    >>> load("warpbreaks")["tension"].cat.categories.tolist()
+    ['L', 'M', 'H']
+    """
+    key = str(name).replace(".", "_")
+    if key not in _CATALOGUE:
+        hint = suggestion(key, NAMES) or "rformula.datasets.NAMES lists the data sets."
+        raise _UnknownDataset(f"data set ‘{name}’ not found", hint=hint)
+    entry = _CATALOGUE[key]
+    _, *rows = csv.reader((_FOLDER / "tables" / f"{key}.csv").read_text(encoding="utf-8").splitlines())
+    cells = zip(*rows)
+    index = list(next(cells)) if entry["named_rows"] else None
+    columns = {label: _column(next(cells), spec) for label, spec in entry["columns"].items()}
+    return pd.DataFrame(columns, index=index)
+
+
+def __getattr__(name: str) -> pd.DataFrame:
+    return load(name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
