@@ -1,0 +1,1 @@
+"""R's modelling language for Python."""

@@ -1,0 +1,1 @@
+"""Trees to values: the evaluator, its environments and the built-in functions."""

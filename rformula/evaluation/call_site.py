@@ -1,0 +1,93 @@
+"""What R's `match.call` and `parent.frame` give: the call as it was written, and the caller's variables."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, wraps
+from types import FrameType
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from rformula.base.errors import RFormulaError, in_package, suggestion
+from rformula.evaluation.environments import Environment, PythonEnvironment
+from rformula.evaluation.python_calls import written_arguments
+from rformula.syntax.tree import Node
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+
+class CallSite:
+    def __init__(self, scope: Environment, written: Mapping[str, Node], dots: Sequence[Node]) -> None:
+        self._scope = scope
+        self._arguments = written, dots
+
+    @property
+    def written(self) -> Mapping[str, Node]:
+        """The expression of each argument that was given, by parameter name, as R would spell it."""
+        return self._arguments[0]
+
+    @property
+    def dots(self) -> Sequence[Node]:
+        """The expressions of the arguments that went to `*args`."""
+        return self._arguments[1]
+
+    def scope(self, env: Mapping[str, Any] | None = None) -> Environment:
+        """The caller's variables, or those of `env` in their place."""
+        if env is None:
+            return self._scope
+        if not isinstance(env, Mapping):
+            raise RFormulaError("invalid 'env' argument", hint="It must be a dict of names and values.")
+        return PythonEnvironment(lambda: [env], with_functions=True)
+
+
+class _PythonCallSite(CallSite):
+    def __init__(
+        self, frame: FrameType, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> None:
+        while in_package(frame) and frame.f_back is not None:
+            frame = frame.f_back
+        self._call = frame, function, args, kwargs
+        self._scope = PythonEnvironment(lambda: _namespaces(frame))
+
+    @cached_property
+    def _arguments(self) -> tuple[Mapping[str, Node], Sequence[Node]]:  # type: ignore[override]
+        frame, function, args, kwargs = self._call
+        positional, named = written_arguments(frame, function, args, kwargs)
+        parameters = function.positional_names
+        return dict(zip(parameters, positional)) | named, positional[len(parameters) :]
+
+
+def _namespaces(frame: FrameType) -> list[Mapping[str, Any]]:
+    """The frame's variables, those of the running functions that it is written inside, and the globals."""
+    found = [frame.f_locals]
+    inner, outer = frame, frame.f_back
+    while outer is not None and inner.f_code.co_flags & inspect.CO_NESTED:
+        if any(constant is inner.f_code for constant in outer.f_code.co_consts):
+            found.append(outer.f_locals)
+            inner = outer
+        outer = outer.f_back
+    return [*found, frame.f_globals]
+
+
+def sees_caller(body: Callable[Concatenate[CallSite, Arguments], Returned]) -> Callable[Arguments, Returned]:
+    """Give a public function its CallSite as a first argument that users never pass."""
+    signature = inspect.signature(body)
+    parameters = list(signature.parameters.values())[1:]
+    accepted = {parameter.name for parameter in parameters}
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+
+    @wraps(body)
+    def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        if not takes_any and not accepted.issuperset(kwargs):
+            name = next(name for name in kwargs if name not in accepted)
+            raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, accepted))
+        return body(_PythonCallSite(sys._getframe(1), function, args, kwargs), *args, **kwargs)
+
+    function.__dict__.update(
+        with_site=body,
+        positional_names=[p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD],
+        __signature__=signature.replace(parameters=parameters),
+    )
+    return function

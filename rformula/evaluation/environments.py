@@ -1,0 +1,156 @@
+"""Where names are found: in the data, then among the caller's variables, then among R's built-ins."""
+
+from __future__ import annotations
+
+import math
+import string
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import python_name
+from rformula.evaluation.functions import BUILTINS, Function, PythonFunction
+from rformula.values.from_python import as_r, is_data
+from rformula.values.vectors import Frame, Value, doubles, logicals, texts
+
+ABSENT: Any = object()
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Environment:
+    def __init__(self, variables: dict[str, Value] | None = None, parent: Environment | None = None) -> None:
+        self.variables = {} if variables is None else variables
+        self.parent = parent
+
+    def own(self, name: str) -> Value:
+        return self.variables.get(name, ABSENT)
+
+    def own_function(self, name: str) -> Function | None:
+        value = self.variables.get(name)
+        return value if isinstance(value, Function) else None
+
+    def own_names(self) -> list[str]:
+        return list(self.variables)
+
+    def chain(self) -> Iterator[Environment]:
+        scope: Environment | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    def find(self, name: str) -> Value:
+        """The value of a name, or ABSENT."""
+        scope: Environment | None = self
+        while scope is not None:
+            if (value := scope.own(name)) is not ABSENT:
+                return value
+            scope = scope.parent
+        return _CONSTANTS[name] if name in _CONSTANTS else BUILTINS.get(python_name(name), ABSENT)
+
+    def find_function(self, name: str) -> Function | None:
+        """As in R, a variable does not hide a function of the same name."""
+        scope: Environment | None = self
+        while scope is not None:
+            if (function := scope.own_function(name)) is not None:
+                return function
+            scope = scope.parent
+        return BUILTINS.get(python_name(name))
+
+    def kept(self) -> Environment:
+        """What a fit holds on to, so that it can evaluate its formula on new data."""
+        return self
+
+
+class DataEnvironment(Environment):
+    """The columns of a data frame, in front of another environment."""
+
+    def __init__(self, frame: Frame, parent: Environment) -> None:
+        super().__init__(parent=parent)
+        self.frame = frame
+
+    def own(self, name: str) -> Value:
+        if name in self.variables:
+            return self.variables[name]
+        column = self.frame.column(name)
+        return ABSENT if column is None else column
+
+    def own_names(self) -> list[str]:
+        return list(self.frame.names)
+
+
+class PythonEnvironment(Environment):
+    """Python variables, read only when a name is asked for. Anything but data stays out of reach."""
+
+    def __init__(
+        self,
+        namespaces: Callable[[], list[Mapping[str, Any]]],
+        with_functions: bool = False,
+        index: pd.Index | None = None,
+    ) -> None:
+        super().__init__()
+        self._namespaces = namespaces
+        self._with_functions = with_functions
+        self._index = index
+
+    def beside(self, data: Frame) -> PythonEnvironment:
+        """The same variables, with each Series that is as long as the data lined up with its rows."""
+        return PythonEnvironment(self._namespaces, self._with_functions, data.index)
+
+    def raw(self, name: str) -> Any:
+        for namespace in self._namespaces():
+            for spelling in (name, python_name(name)):
+                if spelling in namespace:
+                    return namespace[spelling]
+        return ABSENT
+
+    def own(self, name: str) -> Value:
+        if name not in self.variables:
+            value = self.raw(name)
+            if not is_data(value):
+                return self.own_function(name) or ABSENT
+            if isinstance(value, pd.Series) and self._index is not None and len(value) == len(self._index):
+                value = aligned(value, self._index, name)
+            self.variables[name] = as_r(value)
+        return self.variables[name]
+
+    def own_function(self, name: str) -> Function | None:
+        if self._with_functions and name not in self.variables and callable(value := self.raw(name)):
+            self.variables[name] = PythonFunction(name, value)
+        return super().own_function(name)
+
+    def own_names(self) -> list[str]:
+        found = (item for namespace in self._namespaces() for item in list(namespace.items()))
+        return [name for name, value in found if not name.startswith("_") and is_data(value)]
+
+    def kept(self) -> Environment:
+        return Environment(dict(self.variables))
+
+
+def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
+    """The Series in the order of the data's rows."""
+    if series.index.equals(index):
+        return series
+    if (
+        len(series) == len(index)
+        and series.index.is_unique
+        and index.is_unique
+        and index.isin(series.index).all()
+    ):
+        return series.reindex(index)
+    raise RFormulaError(
+        f"the row labels of '{name}' differ from those of 'data'",
+        hint="A Series is matched to the data by label. To match by position, pass its .to_numpy().",
+    )
+
+
+_CONSTANTS = {
+    "pi": doubles(math.pi),
+    "T": logicals(True),
+    "F": logicals(False),
+    "letters": texts(string.ascii_lowercase),
+    "LETTERS": texts(string.ascii_uppercase),
+    "month.name": texts(_MONTHS.split()),
+    "month.abb": texts(month[:3] for month in _MONTHS.split()),
+}

@@ -1,0 +1,98 @@
+"""The one evaluator of R expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.functions import Builtin, Function, as_function
+from rformula.evaluation.hints import unknown_function, unknown_variable
+from rformula.evaluation.matching import Supplied
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
+from rformula.values.vectors import Value, Vector, texts
+
+_CHAINED = frozenset("+-*/&|")
+
+
+def evaluate(node: Node, scope: Environment, overrides: Mapping[str, Value] | None = None) -> Value:
+    """The value of an expression. `overrides` replace arguments of the outermost call."""
+    # R's arithmetic gives Inf and NaN in silence, and each built-in gives R's own warnings.
+    with np.errstate(all="ignore"):
+        try:
+            return (
+                _call(node, scope, overrides)
+                if overrides and isinstance(node, Call)
+                else value_of(node, scope)
+            )
+        except RecursionError:
+            message = "evaluation nested too deeply: infinite recursion / options(expressions=)?"
+            raise RFormulaError(message, span=node.span) from None
+
+
+def value_of(node: Node, scope: Environment) -> Value:
+    """`evaluate`, for use while an evaluation is under way."""
+    if isinstance(node, Symbol):
+        value = scope.find(node.name)
+        if value is ABSENT:
+            raise unknown_variable(node, scope)
+        return value
+    if isinstance(node, Constant):
+        return _constant(node)
+    if isinstance(node, Lambda):
+        raise RFormulaError("a formula cannot define a function", span=node.span, hint="Pass one in env=.")
+    if node.name in _CHAINED and len(node.arguments) == 2:
+        return _chain(node, scope)
+    return _call(node, scope)
+
+
+def _constant(node: Constant) -> Vector | None:
+    if node.kind == "NULL":
+        return None
+    if node.kind == "character":
+        return texts([None if node.value is None else str(node.value)])
+    return Vector(node.kind, np.array([NA if node.value is None else node.value], float))
+
+
+def _chain(node: Call, scope: Environment) -> Value:
+    """`a + b + c + ...` from the left, in a loop, since such sums run to thousands of terms."""
+    links = []
+    first: Node = node
+    while isinstance(first, Call) and first.name in _CHAINED and len(first.operands) == 2:
+        links.append(first)
+        first = first.operands[0]
+    value = value_of(first, scope)
+    for link in reversed(links):
+        value = _call(link, scope, first=Supplied.of(None, value))
+    return value
+
+
+def _call(
+    node: Call,
+    scope: Environment,
+    overrides: Mapping[str, Value] | None = None,
+    first: Supplied | None = None,
+) -> Value:
+    function = function_of(node, scope)
+    supplied = [Supplied(name, argument, scope, value_of) for name, argument in node.arguments]
+    if first is not None:
+        supplied[0] = first
+    try:
+        if overrides and isinstance(function, Builtin):
+            return function.apply(supplied, scope, node, overrides)
+        return function.apply(supplied, scope, node)
+    except RFormulaError as error:
+        error.span = error.span or node.span
+        raise
+
+
+def function_of(node: Call, scope: Environment) -> Function:
+    if not isinstance(node.function, Symbol):
+        return as_function(value_of(node.function, scope), scope)
+    function = scope.find_function(node.function.name)
+    if function is None:
+        raise unknown_function(node.function, scope)
+    return function

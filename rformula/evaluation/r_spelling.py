@@ -1,0 +1,169 @@
+"""Python expressions as R would spell them, for `Call:` and `data:` lines. Nothing here is evaluated."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from typing import Any
+
+from rformula.base.errors import RFormulaError
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call
+
+_OPERATORS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%", ast.FloorDiv: "%/%",
+    ast.MatMult: "%*%", ast.BitAnd: "&", ast.BitOr: "|", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=",
+    ast.Gt: ">", ast.GtE: ">=", ast.USub: "-", ast.UAdd: "+", ast.Invert: "!", ast.Not: "!",
+}  # fmt: skip
+_MODULES = ("np", "numpy", "pd", "pandas", "math", "rformula", "rf", "datasets")
+_RENAMED = {
+    "DataFrame": "data.frame",
+    "read_csv": "read.csv",
+    "dropna": "na.omit",
+    "isna": "is.na",
+    "len": "length",
+}
+_TRANSPARENT = ("to_numpy", "values", "copy", "tolist", "array", "asarray", "Series")
+_UNEVALUATED = ("formula", "subset", "select", "weights", "offset")
+
+
+def spell_value(value: Any) -> Node | None:
+    """A literal for a value that has one."""
+    if value is None:
+        return Constant(None, "NULL")
+    if isinstance(value, bool):
+        return Constant(float(value), "logical")
+    if isinstance(value, int | float):
+        return call("-", Constant(-float(value), "double")) if value < 0 else Constant(float(value), "double")
+    if isinstance(value, str):
+        return Constant(value, "character")
+    if callable(value) and str(getattr(value, "__module__", "")).startswith("rformula."):
+        return Symbol(value.__name__.replace("_", "."))
+    if isinstance(value, dict | list | tuple) and len(value) <= 20:
+        pairs = value.items() if isinstance(value, dict) else ((None, item) for item in value)
+        arguments = tuple(Argument(name and str(name), spell_value(item)) for name, item in pairs)
+        if all(argument.value is not None for argument in arguments):
+            return Call(Symbol("list" if isinstance(value, dict) else "c"), arguments)
+    return None
+
+
+def spell_expression(node: ast.expr) -> Node:
+    """What has no counterpart in R keeps its Python text, as one backticked name."""
+    return _spell(node) or Symbol(ast.unparse(node))
+
+
+def _spell(node: ast.expr) -> Node | None:
+    match node:
+        case ast.Constant(value):
+            return spell_value(value)
+        case ast.Name(name):
+            return Symbol(_r_name(name) if name.startswith(("na_", "contr_")) else name)
+        case ast.Attribute(ast.Name(module), name) if module in _MODULES:
+            return Symbol(_r_name(name))
+        case ast.Attribute(owner, name):
+            return _spell(owner) if name in _TRANSPARENT else _call("$", owner, Symbol(name))
+        case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
+            return _call(_OPERATORS.get(type(operator)), left, right)
+        case ast.UnaryOp(operator, operand):
+            return _call(_OPERATORS[type(operator)], operand)
+        case ast.List(items) | ast.Tuple(items):
+            return _call("c", *items)
+        case ast.Dict(keys, values) if all(isinstance(key, ast.Constant) for key in keys):
+            names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+            return Call(Symbol("list"), tuple(map(Argument, names, map(spell_expression, values))))
+        case ast.Subscript(owner, index):
+            return _subscript(owner, index)
+        case ast.Call():
+            return _function_call(node)
+    return None
+
+
+def _r_name(name: str) -> str:
+    return name.replace("_", ".") if hasattr(sys.modules["rformula"], name) else name
+
+
+def _call(name: str | None, *operands: ast.expr | Node | None) -> Call | None:
+    """A call of operands in either language, where None is an argument left out."""
+    spelt = [_spell(operand) if isinstance(operand, ast.expr) else operand for operand in operands]
+    if name is None or spelt.count(None) > operands.count(None):
+        return None
+    return Call(Symbol(name), tuple(Argument(None, operand) for operand in spelt))
+
+
+def _subscript(owner: ast.expr, index: ast.expr) -> Node | None:
+    match owner, index:
+        case ast.Attribute(frame, "loc" | "iloc" as how), _:
+            parts = index.elts if isinstance(index, ast.Tuple) else [index, ast.Slice()]
+            return _indexed(frame, parts, by_position=how == "iloc")
+        case _, ast.Constant(str(name)):
+            return _call("$", owner, Symbol(name))
+        case _, ast.List([ast.Constant(str()), *_]):
+            return _call("[", owner, None, index)
+        case _, ast.Tuple(parts):
+            return _indexed(owner, parts, by_position=True)
+        case ast.Name(name), ast.Compare() | ast.BinOp() | ast.UnaryOp(ast.Invert()) if _reads_column(
+            index, name
+        ):
+            return _call("[", owner, index, None)
+    return _indexed(owner, [index], by_position=True)
+
+
+def _reads_column(node: ast.expr, frame: str) -> bool:
+    owners = (part.value for part in ast.walk(node) if isinstance(part, ast.Subscript | ast.Attribute))
+    return any(isinstance(owner, ast.Name) and owner.id == frame for owner in owners)
+
+
+def _indexed(owner: ast.expr, parts: list[ast.expr], by_position: bool) -> Node | None:
+    indices: list[ast.expr | Node | None] = []
+    for part in parts:
+        match part:
+            case ast.Slice(None, None, None):
+                indices.append(None)
+            case ast.Slice(None | ast.Constant(int()) as low, ast.Constant(int(high)), None) if by_position:
+                first = int(ast.unparse(low)) + 1 if low else 1
+                indices.append(call(":", Constant(first, "double"), Constant(high, "double")))
+            case ast.Slice(ast.Constant(1), None, None) if by_position:
+                indices.append(spell_value(-1))
+            case ast.Constant(int(position)) if by_position:
+                indices.append(spell_value(position + 1))
+            case ast.UnaryOp(ast.USub()):  # counts from the end in Python, and leaves out in R
+                return None
+            case _:
+                indices.append(part)
+    return _call("[", owner, *indices)
+
+
+def _function_call(node: ast.Call) -> Node | None:
+    operands = list(node.args)
+    match node.func:
+        case ast.Name(name) | ast.Attribute(
+            ast.Name("np" | "numpy" | "pd" | "math" | "rformula" | "rf"), name
+        ):
+            pass
+        case ast.Attribute(owner, name):
+            operands.insert(0, owner)
+        case _:
+            return None
+    if name in _TRANSPARENT and operands:
+        return _spell(operands[0])
+    if any(isinstance(operand, ast.Starred) for operand in operands) or any(not k.arg for k in node.keywords):
+        return None
+    if name == "DataFrame" and operands and isinstance(columns := _spell(operands[0]), Call):
+        return Call(Symbol("data.frame"), columns.arguments) if columns.name == "list" else None
+    ours = hasattr(sys.modules["rformula"], name)
+    arguments = [Argument(None, _argument(operand, name == "subset", ours)) for operand in operands]
+    for keyword in node.keywords:
+        label = str(keyword.arg).replace("_", ".") if ours else keyword.arg
+        arguments.append(Argument(label, _argument(keyword.value, ours and label in _UNEVALUATED, ours)))
+    return Call(Symbol(_RENAMED.get(name) or _r_name(name)), tuple(arguments))
+
+
+def _argument(node: ast.expr, is_code: bool, ours: bool) -> Node:
+    """A string of R that is given to one of our functions shows as the R that it holds."""
+    match node:
+        case ast.Constant(str(text)) if is_code or (ours and "~" in text):
+            try:
+                return parse(text)
+            except RFormulaError:
+                pass
+    return spell_expression(node)

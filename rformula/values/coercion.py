@@ -1,0 +1,171 @@
+"""Changing a vector's type as R does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats, format_number
+from rformula.values.collation import collation_key
+from rformula.values.labels import is_automatic
+from rformula.values.times import is_time, time_texts
+from rformula.values.vectors import (
+    KINDS,
+    LARGEST_INTEGER,
+    Factor,
+    Frame,
+    Kind,
+    Value,
+    Vector,
+    matrix,
+    objects,
+)
+
+_DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf|infinity)|NaN)", re.ASCII)
+_HEXADECIMAL = re.compile(r"[+-]?0[xX][0-9a-fA-F]+")
+_TRUTH = dict.fromkeys(("TRUE", "true", "True", "T"), 1.0) | dict.fromkeys(
+    ("FALSE", "false", "False", "F"), 0.0
+)
+_FEW = 200  # below this many values, plain Python beats a call into pandas
+
+
+def common_kind(vectors: Sequence[Vector]) -> Kind:
+    return KINDS[max((KINDS.index(vector.kind) for vector in vectors), default=0)]
+
+
+def as_kind(vector: Vector, kind: Kind) -> NDArray[Any]:
+    """The data of the vector as another kind. A factor gives its labels as text and its codes as numbers."""
+    if kind == "character":
+        return as_texts(vector)
+    if kind == vector.kind:
+        return vector.data
+    if kind == "list":
+        return objects(Vector(vector.kind, vector.data[i : i + 1]) for i in range(len(vector)))
+    if kind == "logical" and (vector.kind == "character" or isinstance(vector, Factor)):
+        return np.array([_TRUTH.get(text, NA) for text in as_texts(vector)], float)
+    numbers = as_numbers(vector)
+    if kind == "double":
+        return numbers
+    if kind == "logical":
+        return np.where(np.isnan(numbers), NA, numbers != 0)
+    if (np.abs(numbers) >= LARGEST_INTEGER + 1).any():
+        warn("NAs introduced by coercion to integer range")
+    return np.where(np.abs(numbers) < LARGEST_INTEGER + 1, np.trunc(numbers) + 0.0, NA)
+
+
+def as_numbers(vector: Vector) -> Floats:
+    if vector.kind == "list":
+        if not all(isinstance(item, Vector) and len(item) == 1 for item in vector.data):
+            raise RFormulaError("'list' object cannot be coerced to type 'double'")
+        return np.array([as_numbers(item)[0] for item in vector.data], float)
+    if vector.kind != "character":
+        return vector.data
+    codes, distinct = pd.factorize(vector.data)
+    read = [read_number(text) for text in distinct]
+    if None in read:
+        warn("NAs introduced by coercion")
+    return np.array([NA if number is None else number for number in (*read, NA)])[codes]
+
+
+def read_number(text: str) -> float | None:
+    """The number that R reads from the text, or None where it is not one."""
+    text = text.strip()
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    if _HEXADECIMAL.fullmatch(text):
+        return float(int(text, 16))
+    return NA if text in ("NA", "") else None
+
+
+def as_texts(vector: Vector) -> NDArray[np.object_]:
+    """R's `as.character`, with None for NA."""
+    if isinstance(vector, Factor):
+        return objects((*vector.levels, None))[vector.codes]
+    if vector.kind == "character":
+        return vector.data
+    if vector.kind == "list":
+        if not all(isinstance(item, Vector) and len(item) == 1 for item in vector.data):
+            raise RFormulaError("'list' object cannot be coerced to type 'character'")
+        return objects(as_texts(item)[0] for item in vector.data)
+    if is_time(vector):
+        return objects(time_texts(vector))
+    if len(vector) < _FEW:
+        return objects(_number_text(value, vector.kind) for value in vector.data.tolist())
+    # Compared as bits, NA and NaN stay apart.
+    codes, distinct = pd.factorize(vector.data.view(np.int64))
+    return objects(_number_text(value, vector.kind) for value in distinct.view(float).tolist())[codes]
+
+
+def _number_text(value: float, kind: Kind) -> str | None:
+    if value != value:
+        return "NaN" if kind == "double" and format_number(value) == "NaN" else None
+    if kind == "logical":
+        return "TRUE" if value else "FALSE"
+    if kind == "integer" or (abs(value) < 1e4 and value.is_integer()):
+        return str(int(value))
+    return format_number(value, 15)
+
+
+def as_factor(vector: Vector) -> Factor:
+    """R's `as.factor`: the levels are the distinct values in order, as text."""
+    if isinstance(vector, Factor):
+        return vector
+    if vector.kind == "list":
+        raise RFormulaError("'x' must be atomic for 'sort.list'", hint="A list cannot be made a factor.")
+    codes, distinct = _distinct(vector)
+    if vector.kind == "character":
+        labels, order = distinct, sorted(distinct, key=collation_key)
+    else:
+        numbers = np.array(distinct, float)
+        labels = as_texts(
+            Vector(vector.kind, numbers, vector.attributes if is_time(vector) else None)
+        ).tolist()
+        # Numbers that agree to 15 digits share a label, and so a level.
+        order = list(dict.fromkeys(labels[position] for position in numbers.argsort().tolist()))
+    names = {"names": vector.attributes["names"]} if "names" in vector.attributes else None
+    return Factor(codes, labels, attributes=names).recoded(order)
+
+
+def _distinct(vector: Vector) -> tuple[NDArray[np.intp], list[Any]]:
+    """Codes into the distinct values, in order of appearance, with -1 for a missing one."""
+    if len(vector) < _FEW:
+        seen: dict[Any, int] = {}
+        values = vector.data.tolist()
+        codes = [
+            -1 if value is None or value != value else seen.setdefault(value, len(seen)) for value in values
+        ]
+        return np.array(codes, np.intp), list(seen)
+    positions, distinct = pd.factorize(vector.stored)
+    return positions, distinct.tolist()
+
+
+def frame_as_matrix(frame: Frame) -> Vector:
+    """R's `as.matrix` of a data frame whose columns all hold numbers."""
+    names: list[str] = []
+    for name, column in zip(frame.names, frame.data):
+        if not column.holds_numbers:
+            hint = f"Column '{name}' does not hold numbers."
+            raise RFormulaError("a data frame that is used as a matrix must be numeric", hint=hint)
+        if column.dim and column.dim[1] > 1:
+            names += [f"{name}.{part}" for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
+        else:
+            names.append(name)
+    data = np.concatenate([column.data for column in frame.data] or [np.empty(0)])
+    rows = None if is_automatic(frame.index) else frame.index
+    values = data.reshape((frame.row_count, len(names)), order="F")
+    return matrix(values, rows, names, common_kind(list(frame.data)))
+
+
+def type_name(value: Value) -> str:
+    """R's `typeof`."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, Vector):
+        return value.kind
+    return "closure" if callable(value) else getattr(value, "r_type", "list")

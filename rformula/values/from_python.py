@@ -1,0 +1,243 @@
+"""Python's values as R's. What is taken is a snapshot: the caller's later changes do not reach it."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA
+from rformula.base.result import Result
+from rformula.values.coercion import as_texts, frame_as_matrix
+from rformula.values.scalars import Named
+from rformula.values.times import DAY, from_pandas_times
+from rformula.values.to_python import MATRIX_MARK
+from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, r_list, texts
+
+# From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
+_COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+_SCALARS = (bool, int, float, str, np.generic, datetime.date, datetime.timedelta, type(pd.NA))
+_CONTAINERS = (np.ndarray, pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray, range)
+
+
+class _Column(Vector):
+    """Numbers or text left in pandas' own type until R's form is needed, which for a large fit is never."""
+
+    def __init__(self, kind: Kind, stored: Any) -> None:
+        self.kind = kind
+        self._stored = stored
+        self.attributes = {}
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    @property
+    def stored(self) -> Any:
+        return self._stored
+
+    @cached_property
+    def data(self) -> NDArray[Any]:  # type: ignore[override]
+        if self.kind == "character":
+            return self._stored.to_numpy(dtype=object, na_value=None)
+        numbers = np.asarray(self._stored, float)
+        # pandas writes a missing number as NaN.
+        missing = np.isnan(numbers)
+        return np.where(missing, NA, numbers) if missing.any() else numbers
+
+
+class PandasFrame(Frame):
+    """A pandas DataFrame whose columns are converted when they are first used."""
+
+    def __init__(self, source: pd.DataFrame, time_units: Mapping[str, int] | None = None) -> None:
+        self.source = source.copy(deep=not _COPY_ON_WRITE)
+        self.index = source.index
+        self._keys = source.columns.tolist()
+        self._time_units = time_units or {}
+        self._converted: dict[int, Vector] = {}
+        self.attributes = {"names": tuple(map(str, self._keys)), "class": ("data.frame",)}
+
+    @cached_property
+    def data(self) -> NDArray[np.object_]:  # type: ignore[override]
+        return r_list(map(self._column_at, range(len(self)))).data
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in reversed(list(enumerate(self.names)))}
+
+    def column(self, name: str) -> Vector | None:
+        position = self._positions.get(name)
+        return None if position is None else self._column_at(position)
+
+    def _column_at(self, position: int) -> Vector:
+        if position not in self._converted:
+            unique = len(self._positions) == len(self._keys)
+            series = self.source[self._keys[position]] if unique else self.source.iloc[:, position]
+            self._converted[position] = _from_series(series, self._time_units.get(self.names[position]))
+        return self._converted[position]
+
+
+def is_data(value: Any) -> bool:
+    """Whether a formula may take this value from its caller."""
+    if isinstance(value, dict):
+        return all(map(is_data, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(is_data, value))
+    return value is None or isinstance(value, (*_SCALARS, *_CONTAINERS, Result, Vector)) or _is_arrow(value)
+
+
+def _is_arrow(value: Any) -> bool:
+    return hasattr(type(value), "__arrow_c_stream__") or hasattr(type(value), "__arrow_c_array__")
+
+
+def as_r(value: Any) -> Value:
+    """The R value that stands for a Python one. An R value stays as it is."""
+    if value is None or isinstance(value, Vector):
+        return value
+    if isinstance(value, pd.Series):
+        snapshot = value.copy(deep=not _COPY_ON_WRITE)
+        return _from_series(snapshot).with_attributes({"names": value.index})
+    if isinstance(value, pd.DataFrame):
+        return _from_frame(value)
+    if isinstance(value, Result):
+        return value
+    if isinstance(value, _SCALARS):
+        return _from_scalar(value)
+    if isinstance(value, np.ndarray):
+        return _from_array(value)
+    if isinstance(value, Mapping):
+        return r_list(map(as_r, value.values()), [str(key) for key in value])
+    if isinstance(value, list | tuple):
+        return _from_sequence(value)
+    if isinstance(value, _CONTAINERS):
+        return _from_series(pd.Series(value, copy=True))
+    if _is_arrow(value) and hasattr(value, "to_pandas"):
+        converted = value.to_pandas()
+        return _from_frame(converted) if converted.ndim == 2 else _from_series(converted)
+    return value
+
+
+def as_vector(value: Any, argument: str) -> Vector:
+    """`as_r` for an argument that must be a vector, a matrix or a data frame."""
+    converted = as_r(value)
+    if not isinstance(converted, Vector):
+        given = "NULL" if value is None else f"a {type(value).__name__}"
+        raise RFormulaError(f"invalid '{argument}' argument", hint=f"It must hold data, and it is {given}.")
+    return converted
+
+
+def _from_frame(frame: pd.DataFrame) -> Vector:
+    converted = PandasFrame(frame)
+    if frame.attrs.get(MATRIX_MARK) and all(column.holds_numbers for column in converted.data):
+        return frame_as_matrix(converted).with_attributes({"dimnames": (frame.index, converted.names)})
+    return converted
+
+
+def _from_scalar(value: Any) -> Vector:
+    if isinstance(value, str):
+        return texts([str(value)])
+    if isinstance(value, bool | np.bool_):
+        return Vector("logical", np.array([value], float))
+    if isinstance(value, int | float):
+        # A Python 3 is R's 3, a double, where NumPy's integers are R's.
+        number = float(value)
+        marked = NA if number != number and not isinstance(value, Named) else number
+        names = {"names": (value.name,)} if isinstance(value, Named) and value.name else None
+        return Vector("double", np.array([marked]), names)
+    return _from_series(pd.Series([value]))
+
+
+def _from_sequence(items: Sequence[Any]) -> Vector:
+    if not all(item is None or isinstance(item, _SCALARS) for item in items):
+        return r_list(map(as_r, items))
+    vector = _from_series(pd.Series(items, dtype=None if items else float))
+    return Vector("double", vector.data) if vector.kind == "integer" else vector
+
+
+def _from_array(array: NDArray[Any]) -> Vector:
+    if isinstance(array, np.ma.MaskedArray):
+        array = array.astype(float).filled(np.nan)
+    flat = np.array(array, order="F", subok=False).ravel(order="F")
+    vector = _from_numbers(flat) if flat.dtype.kind in "biuf" else _from_series(pd.Series(flat))
+    return vector.with_attributes({"dim": array.shape}) if array.ndim > 1 else vector
+
+
+def _from_numbers(numbers: NDArray[Any]) -> Vector:
+    if numbers.dtype.kind == "f":
+        return _Column("double", numbers)
+    if numbers.dtype.kind == "b":
+        return _Column("logical", numbers)
+    return _Column(_whole_number_kind(numbers), numbers)
+
+
+def _whole_number_kind(numbers: NDArray[Any]) -> Kind:
+    """R's integers have 32 bits and overflow to NA. Narrower and wider ones count as doubles."""
+    if numbers.dtype.itemsize < 4:
+        return "double"
+    fits = not len(numbers) or (numbers.min() >= -LARGEST_INTEGER and numbers.max() <= LARGEST_INTEGER)
+    return "integer" if fits else "double"
+
+
+def _from_series(series: pd.Series, time_unit: int | None = None) -> Vector:
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        column = _from_numbers(series.values)
+        column.owner = series  # type: ignore[attr-defined]  # pandas copies on write only while this lives
+        return column
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _from_categorical(series.array)
+    if isinstance(dtype, pd.StringDtype) or dtype.kind == "U":
+        return _Column("character", series)
+    if dtype.kind in "biuf":
+        kind = _from_numbers(
+            series.dropna().to_numpy(dtype.numpy_dtype if hasattr(dtype, "numpy_dtype") else float)
+        ).kind
+        return _Column(kind, series.to_numpy(float, na_value=np.nan))
+    if dtype.kind in "Mm":
+        index = pd.DatetimeIndex if dtype.kind == "M" else pd.TimedeltaIndex
+        return from_pandas_times(index(series.array), time_unit)
+    if isinstance(dtype, pd.PeriodDtype):
+        return _from_series(series.dt.start_time, time_unit)
+    if isinstance(dtype, pd.ArrowDtype) and hasattr(dtype.pyarrow_dtype, "index_type"):
+        return _from_series(series.array.__arrow_array__().to_pandas())
+    return _from_objects(series.astype(object), time_unit)
+
+
+def _from_categorical(values: pd.Categorical) -> Factor:
+    categories = values.categories
+    if categories.dtype.kind in "biufM":
+        levels = as_texts(_from_series(categories.to_series())).tolist()
+    else:
+        levels = [str(category) for category in categories.tolist()]
+    return Factor(values.codes.copy(), levels, bool(values.ordered))
+
+
+def _from_objects(series: pd.Series, time_unit: int | None) -> Vector:
+    contents = pd.api.types.infer_dtype(series, skipna=True)
+    if contents == "string":
+        return _Column("character", series)
+    present = series.dropna()
+    if len(present) < len(series):  # a NaT or an NA among them hides what the others are
+        contents = pd.api.types.infer_dtype(present)
+    if contents == "string":
+        return _Column("character", series)
+    if contents in ("boolean", "empty", "integer", "floating", "mixed-integer-float", "decimal"):
+        numbers = series.where(series.notna(), np.nan).to_numpy(float)
+        kinds: dict[str, Kind] = {"boolean": "logical", "empty": "logical"}
+        if contents == "integer":
+            return _Column(_whole_number_kind(present.to_numpy(float)), numbers)
+        return _Column(kinds.get(contents, "double"), numbers)
+    if contents in ("date", "datetime", "datetime64"):
+        return from_pandas_times(pd.DatetimeIndex(series), time_unit or (DAY if contents == "date" else None))
+    if contents == "timedelta":
+        return from_pandas_times(pd.TimedeltaIndex(series), time_unit)
+    examples = {type(item).__name__: item for item in present.tolist()}
+    found = " and ".join(f"{name} ({item!r})" for name, item in list(examples.items())[:3])
+    place = "a vector" if series.name is None else f"column '{series.name}'"
+    hint = f"It holds {found}. A column must be all numbers, all text, all logicals or all dates."
+    raise RFormulaError(f"invalid type (list) for {place}", hint=hint)

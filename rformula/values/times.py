@@ -1,0 +1,58 @@
+"""R's Date, POSIXct and difftime, from and to pandas' times."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.numbers import NA
+from rformula.values.vectors import Vector, texts
+
+DAY = 86400
+_TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+
+
+def is_time(vector: Vector) -> bool:
+    return "Date" in vector.classes or "POSIXct" in vector.classes
+
+
+def seconds_per_unit(vector: Vector) -> int | None:
+    """The length of one unit of a date, time stamp or duration, and None for any other vector."""
+    if "difftime" in vector.classes:
+        return {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}[
+            vector.attributes["units"].data[0]
+        ]
+    return DAY if "Date" in vector.classes else 1 if "POSIXct" in vector.classes else None
+
+
+def from_pandas_times(times: pd.DatetimeIndex | pd.TimedeltaIndex, unit: int | None = None) -> Vector:
+    """pandas has no type for dates, so whole days with no time zone count in days unless `unit` decides."""
+    whole, part = np.divmod(times.asi8, _TICKS_PER_SECOND[times.unit])
+    seconds = np.where(times.isna(), NA, whole + part / _TICKS_PER_SECOND[times.unit])
+    zone = getattr(times, "tz", None)
+    if unit is None:
+        unit = DAY if zone is None and not np.any(seconds % DAY > 0) else 1
+    if isinstance(times, pd.TimedeltaIndex):
+        attributes = {"class": ("difftime",), "units": texts(["days" if unit == DAY else "secs"])}
+    elif unit == DAY:
+        attributes = {"class": ("Date",)}
+    else:
+        attributes = {"class": ("POSIXct", "POSIXt"), "tzone": texts([str(zone or "")])}
+    return Vector("double", seconds / unit, attributes)
+
+
+def to_pandas_times(vector: Vector) -> pd.DatetimeIndex | pd.TimedeltaIndex:
+    ticks = np.rint(vector.data * (seconds_per_unit(vector) or 1) * 1e6).astype("timedelta64[us]")
+    if "difftime" in vector.classes:
+        return pd.TimedeltaIndex(ticks)
+    times = pd.DatetimeIndex(np.datetime64(0, "us") + ticks)
+    zone = vector.attributes["tzone"].data[0] if "tzone" in vector.attributes else ""
+    return times.tz_localize("UTC").tz_convert(zone) if zone else times
+
+
+def time_texts(vector: Vector) -> list[str | None]:
+    """`as.character` of dates or time stamps: the time of day shows only where it is not midnight."""
+    written = to_pandas_times(vector).strftime(
+        "%Y-%m-%d" if "Date" in vector.classes else "%Y-%m-%d %H:%M:%S"
+    )
+    return [text.removesuffix(" 00:00:00") if isinstance(text, str) else None for text in written]

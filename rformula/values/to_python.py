@@ -1,0 +1,92 @@
+"""R's values as plain Python ones."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rformula.values.labels import Labels
+from rformula.values.times import seconds_per_unit, to_pandas_times
+from rformula.values.vectors import Factor, Frame, Value, Vector
+
+# The key in `DataFrame.attrs` by which a matrix stays a matrix when it comes back to R code.
+MATRIX_MARK = "r_matrix"
+
+
+@lru_cache(maxsize=256)
+def _text_index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names, dtype=str)
+
+
+def as_index(labels: Labels) -> pd.Index:
+    if isinstance(labels, pd.Index):
+        return labels
+    # Building an index costs as much as a small fit. A view keeps a caller's renaming out of the cache.
+    return _text_index(tuple(labels)).view() if len(labels) <= 100 else pd.Index(labels, dtype=str)
+
+
+def named_series(values: NDArray[Any], names: Labels) -> pd.Series:
+    return pd.Series(values, index=as_index(names), copy=True)
+
+
+def named_matrix(values: NDArray[Any], rows: Labels | None, columns: Labels | None) -> pd.DataFrame:
+    index, header = (None if labels is None else as_index(labels) for labels in (rows, columns))
+    frame = pd.DataFrame(values, index=index, columns=header, copy=True)
+    frame.attrs[MATRIX_MARK] = True
+    return frame
+
+
+def to_python(value: Value) -> Any:
+    """A Series for a named vector, an array for an unnamed one, a DataFrame, a dict or a single value."""
+    if not isinstance(value, Vector):
+        return value
+    if isinstance(value, Frame):
+        return _to_frame(value)
+    labels = value.attributes.get("names")
+    if value.kind == "list":
+        items = [to_python(item) for item in value.data]
+        return items if labels is None else dict(zip(value.names or (), items))
+    if value.dim and len(value.dim) > 1:
+        array = np.array(_plain(value), object if value.kind == "character" else None)
+        array = array.reshape(value.dim, order="F")
+        has_names = len(value.dim) == 2 and "dimnames" in value.attributes
+        return named_matrix(array, *value.attributes["dimnames"]) if has_names else array
+    plain = _plain(value)
+    if (labels := value.row_labels) is not None:
+        return named_series(plain, labels)
+    if len(value) == 1 and not isinstance(value, Factor):
+        return plain[0].item() if isinstance(plain[0], np.generic) else plain[0]
+    return plain.copy()
+
+
+def _plain(vector: Vector) -> Any:
+    if isinstance(vector, Factor):
+        return pd.Categorical.from_codes(vector.codes, list(vector.levels), ordered=vector.ordered)
+    if seconds_per_unit(vector):
+        return to_pandas_times(vector).array
+    if vector.kind not in ("logical", "integer"):
+        return vector.data
+    if vector.missing().any():
+        return pd.array(vector.data, dtype="Float64").astype(
+            "boolean" if vector.kind == "logical" else "Int64"
+        )
+    return vector.data.astype(bool if vector.kind == "logical" else np.int64)
+
+
+def _to_frame(frame: Frame) -> pd.DataFrame:
+    """A DataFrame has no matrix columns, so each spreads out under the names that R prints."""
+    names, columns = [], []
+    for name, column in zip(frame.names, frame.data):
+        if column.dim and column.dim[-1] > 1 and len(column.dim) == 2:
+            names += [f"{name}.{part}" for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
+            columns += list(column.array.T)
+        else:
+            names.append(name)
+            columns.append(_plain(column))
+    result = pd.DataFrame(dict(enumerate(columns)), index=frame.index)
+    result.columns = as_index(names)
+    return result
