@@ -53,15 +53,10 @@ def _operation(operator: Token, operands: Iterable[Node], parts: Parts, name: st
 class TreeBuilder:
     """One method for each named alternative in r.lark."""
 
-    def program(self, parts: Parts) -> list[Node]:
-        return parts[0]
+    def statements(self, parts: Parts) -> Parts:
+        return [part for part in parts if not isinstance(part, Token)]
 
-    def first_statement(self, parts: Parts) -> list[Node]:
-        return parts
-
-    def next_statement(self, parts: Parts) -> list[Node]:
-        parts[0] += parts[2:]
-        return parts[0]
+    program = arguments = parameters = statements  # each is a list without its separators
 
     def leaf(self, parts: Parts) -> Node:
         return _leaf(parts[0])
@@ -76,7 +71,6 @@ class TreeBuilder:
 
     def compare(self, parts: Parts) -> Call:
         left, operator, _ = parts
-        # `<`(a, b) < c is no chain: there the name comes first.
         if isinstance(left, Call) and left.name in _COMPARISONS and _is_infix(left):
             raise unexpected(operator, hint="Comparisons do not chain in R: write a < x & x < b.")
         return self.binary(parts)
@@ -135,13 +129,6 @@ class TreeBuilder:
         indexed, bracket, arguments = parts[:3]
         return Call(Symbol(bracket.text, bracket.span), (Argument(None, indexed), *arguments), _extent(parts))
 
-    def first_item(self, parts: Parts) -> list[Argument]:
-        return parts
-
-    def next_item(self, parts: Parts) -> list[Argument]:
-        parts[0].append(parts[2])
-        return parts[0]
-
     def positional(self, parts: Parts) -> Argument:
         return Argument(None, parts[0] if parts else None)
 
@@ -155,4 +142,5 @@ class TreeBuilder:
 
 
 def _is_infix(node: Call) -> bool:
+    """Whether the call was written as `a < b`, and not with its function first."""
     return bool(node.span and node.function.span and node.function.span.start > node.span.start)

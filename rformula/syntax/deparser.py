@@ -6,8 +6,15 @@ from collections.abc import Sequence
 from math import inf
 
 from rformula.base.numbers import format_number
-from rformula.syntax.names import backticked, quoted
-from rformula.syntax.operators import PREFIXES, RIGHT_TO_LEFT, Level, Operator, binary_operator
+from rformula.syntax.names import backticked, is_syntactic, quoted
+from rformula.syntax.operators import (
+    Level,
+    Operator,
+    infix,
+    needs_parentheses_after,
+    needs_parentheses_before,
+    prefix_level,
+)
 from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
 
 _MISSING = {
@@ -17,7 +24,7 @@ _MISSING = {
     "double": "NA_real_",
     "character": "NA_character_",
 }
-_KEYWORD_OPERANDS = {"if": (2, 3), "for": (3,), "while": (2,), "repeat": (1,)}
+_JUMPS = ("break", "next")
 
 
 def deparse(node: Node, backtick: bool = True) -> str:
@@ -41,7 +48,8 @@ def deparse_lines(node: Node, cutoff: float = 60, backtick: bool = True) -> list
         return [backticked(node.name) if backtick else node.name]
     writer = _Writer(cutoff)
     writer.expression(node)
-    return [*writer.lines, writer.line]
+    writer.end_line()
+    return writer.lines
 
 
 def _constant(node: Constant) -> str:
@@ -54,40 +62,11 @@ def _constant(node: Constant) -> str:
     return f"{node.value:.0f}L" if node.kind == "integer" else format_number(node.value, 15)
 
 
-def _infix(node: Node | None) -> Operator | None:
-    """The operator that stands between the two arguments of the node, if it is written that way."""
-    if not (isinstance(node, Call) and len(node.arguments) == 2 and isinstance(node.function, Symbol)):
-        return None
-    operator = binary_operator(node.function.name)
-    if operator and operator.level >= Level.MEMBER:
-        member = node.arguments[1].value
-        if not (isinstance(member, Symbol) or (isinstance(member, Constant) and member.kind == "character")):
-            return None
-    return operator
-
-
-def _prefix_level(node: Node | None) -> Level | None:
-    """How tightly the node binds what follows, if it starts with an operator or a keyword."""
-    if isinstance(node, Lambda):
-        return Level.KEYWORD
-    if isinstance(node, Constant):
-        return Level.SIGN if isinstance(node.value, float) and node.value < 0 else None
-    if not isinstance(node, Call) or node.name is None:
-        return None
-    if len(node.arguments) in _KEYWORD_OPERANDS.get(node.name, ()):
-        return Level.KEYWORD
-    return PREFIXES.get(node.name) if len(node.arguments) == 1 else None
-
-
-def _needs_parentheses(operand: Node | None, level: Level, *, on_left: bool, followed: bool) -> bool:
-    if isinstance(operand, Symbol):
-        return False
-    if inner := _infix(operand):
-        if inner.level == level:
-            return level == Level.COMPARISON or on_left == (level in RIGHT_TO_LEFT)
-        return inner.level < level
-    prefix = _prefix_level(operand)
-    return prefix is not None and followed and prefix < level
+def _as_member(node: Node | None) -> Node | None:
+    """After `$` or `@`, a string that is a valid name loses its quotes."""
+    if isinstance(node, Constant) and isinstance(node.value, str) and is_syntactic(node.value):
+        return Symbol(node.value)
+    return node
 
 
 def _is_block(node: Node | None) -> bool:
@@ -100,18 +79,18 @@ class _Writer:
     def __init__(self, cutoff: float) -> None:
         self.cutoff = cutoff
         self.lines: list[str] = []
-        self.line = ""
+        self.line = bytearray()  # R measures a line in bytes of UTF-8
         self.indent = 0
         self.open_blocks = 0
 
     def write(self, text: str) -> None:
         if not self.line:
-            self.line = "    " * min(self.indent, 4) + "  " * (self.indent - 4)
-        self.line += text
+            self.line += b"    " * min(self.indent, 4) + b"  " * (self.indent - 4)
+        self.line += text.encode(errors="backslashreplace")
 
     def end_line(self) -> None:
-        self.lines.append(self.line)
-        self.line = ""
+        self.lines.append(self.line.decode())
+        self.line.clear()
 
     def wrap(self, indented: bool = False) -> bool:
         """End the line if it is full. Only the first such break in a list indents; say whether one has."""
@@ -121,7 +100,8 @@ class _Writer:
         self.indent += not indented
         return True
 
-    def expression(self, node: Node | None, followed: bool = False) -> None:
+    def expression(self, node: Node | None, following: Level | None = None) -> None:
+        """Write the node. `following` is the level of the operator that comes right after it."""
         if isinstance(node, Symbol):
             self.write(backticked(node.name))
         elif isinstance(node, Constant):
@@ -132,59 +112,71 @@ class _Writer:
             self.write(") ")
             self.expression(node.body)
         elif node is not None:
-            self.call(node, followed)
+            self.call(node, following)
 
-    def operand(self, node: Node | None, level: Level, *, on_left: bool, followed: bool) -> None:
-        if _needs_parentheses(node, level, on_left=on_left, followed=followed):
+    def left_operand(self, node: Node | None, level: Level) -> None:
+        if needs_parentheses_before(node, level):
             self.parenthesised(node)
         else:
-            self.expression(node, followed)
+            self.expression(node, level)
+
+    def right_operand(self, node: Node | None, level: Level, following: Level | None) -> None:
+        if needs_parentheses_after(node, level, following):
+            self.parenthesised(node)
+        else:
+            self.expression(_as_member(node) if level is Level.MEMBER else node, following)
 
     def parenthesised(self, node: Node | None) -> None:
         self.write("(")
         self.expression(node)
         self.write(")")
 
-    def call(self, node: Call, followed: bool) -> None:
+    def call(self, node: Call, following: Level | None) -> None:
         name, values = node.name, [argument.value for argument in node.arguments]
-        if operator := _infix(node):
-            self.chain(node, operator, followed)
-        elif (level := _prefix_level(node)) is Level.KEYWORD:
+        if operator := infix(node):
+            self.chain(node, operator, following)
+        elif (level := prefix_level(node)) is Level.KEYWORD:
             self.keyword(name, values)
         elif name and level:
             self.write(name)
-            self.operand(values[0], level, on_left=False, followed=followed)
+            self.right_operand(values[0], level, following)
         elif name == "(" and len(values) == 1:
             self.parenthesised(values[0])
         elif name == "{":
             self.block(values)
         elif name in ("[", "[[") and values:
-            self.operand(values[0], Level.INDEX, on_left=True, followed=True)
+            self.left_operand(values[0], Level.INDEX)
             self.write(name)
             self.arguments(node.arguments[1:])
             self.write("]" * len(name))
-        elif name in ("break", "next") and not values:
+        elif name in _JUMPS and not values:
             self.write(name)
         else:
-            self.operand(node.function, Level.INDEX, on_left=True, followed=True)
+            self.callee(node.function)
             self.write("(")
             self.arguments(node.arguments)
             self.write(")")
 
-    def chain(self, node: Call, operator: Operator, followed: bool) -> None:
+    def callee(self, function: Node) -> None:
+        if isinstance(function, Lambda) or (isinstance(function, Call) and function.name in (None, *_JUMPS)):
+            self.parenthesised(function)
+        else:
+            self.left_operand(function, Level.INDEX)
+
+    def chain(self, node: Call, operator: Operator, following: Level | None) -> None:
         """Binary operators. A long sum leans left, so a loop goes down that side."""
-        links = [(operator, node.arguments[1].value, followed)]
+        links = [(operator, node.arguments[1].value, following)]
         first = node.arguments[0].value
-        while isinstance(first, Call) and (inner := _infix(first)):
-            if _needs_parentheses(first, operator.level, on_left=True, followed=True):
+        while isinstance(first, Call) and (inner := infix(first)):
+            if needs_parentheses_before(first, operator.level):
                 break
-            links.append((inner, first.arguments[1].value, True))
+            links.append((inner, first.arguments[1].value, operator.level))
             operator, first = inner, first.arguments[0].value
-        self.operand(first, operator.level, on_left=True, followed=True)
-        for operator, right, followed in reversed(links):
+        self.left_operand(first, operator.level)
+        for operator, right, following in reversed(links):
             self.write(operator.text)
             indented = operator.may_break and self.wrap()
-            self.operand(right, operator.level, on_left=False, followed=followed)
+            self.right_operand(right, operator.level, following)
             self.indent -= indented
 
     def arguments(self, arguments: Sequence[Argument], formal: bool = False) -> None:
@@ -195,7 +187,7 @@ class _Writer:
                 indented = self.wrap(indented)
             if name:
                 self.write(backticked(name) + ("" if formal and value is None else " = "))
-            if isinstance(value, Call) and value.name == "=" and _infix(value):
+            if isinstance(value, Call) and value.name == "=" and infix(value):
                 self.parenthesised(value)
             else:
                 self.expression(value)

@@ -6,7 +6,9 @@ import re
 from math import inf, nan
 
 from rformula.base.errors import RFormulaError, Span, warn
-from rformula.syntax.names import ESCAPED_LETTERS
+from rformula.syntax.lexer import UNKNOWN, Token
+from rformula.syntax.mistakes import unexpected
+from rformula.syntax.names import ESCAPED_LETTERS, is_name_character
 from rformula.syntax.tree import Constant, ConstantKind, Symbol
 
 _LARGEST_INTEGER = 2**31 - 1
@@ -31,10 +33,18 @@ _ESCAPE = re.compile(
 
 def read_name(text: str, span: Span) -> Symbol:
     if text[0] != "`":
+        if not text.isascii():
+            _check_letters(text, span)
         return Symbol(text, span)
     if text == "``":
         raise RFormulaError("attempt to use zero-length variable name", span=span)
     return Symbol(_unescaped(text[1:-1], span), span)
+
+
+def _check_letters(name: str, span: Span) -> None:
+    for position, character in enumerate(name, span.start):
+        if not is_name_character(character):
+            raise unexpected(Token(UNKNOWN, character, Span(span.source, position, position + 1)))
 
 
 def read_constant(text: str, span: Span) -> Constant:

@@ -13,8 +13,24 @@ ESCAPED_LETTERS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "
 
 _ESCAPES = {character: "\\" + letter for letter, character in ESCAPED_LETTERS.items()}
 _UNPRINTABLE = frozenset({"Cc", "Cs", "Cn", "Zl", "Zp"})
-_NAME_START = re.compile(r"[^\W0-9_]|\.(?![0-9])")
-_NAME = re.compile(rf"(?:{_NAME_START.pattern})[\w.]*")
+_ASCII_NAME = re.compile(r"(?:[A-Za-z]|\.(?![0-9]))[A-Za-z0-9._]*")
+
+
+def is_name_character(character: str) -> bool:
+    """Whether the character can be part of a bare name. Vowel signs can, though Python sees no letter."""
+    if character.isalpha() or character.isdecimal() or character in "._":
+        return True
+    if character.isascii():
+        return False
+    from icu import Char
+
+    return bool(Char.isUAlphabetic(ord(character)))
+
+
+def _has_form_of_name(name: str) -> bool:
+    if not name.isascii():
+        name = "".join("a" if not each.isascii() and is_name_character(each) else each for each in name)
+    return _ASCII_NAME.fullmatch(name) is not None
 
 
 def is_syntactic(name: str) -> bool:
@@ -23,7 +39,7 @@ def is_syntactic(name: str) -> bool:
     >>> is_syntactic("Sepal.Length"), is_syntactic("2nd")
     (True, False)
     """
-    return name not in RESERVED and _NAME.fullmatch(name) is not None
+    return name not in RESERVED and _has_form_of_name(name)
 
 
 def backticked(name: str) -> str:
@@ -41,7 +57,9 @@ def make_name(name: str) -> str:
     >>> make_name("2nd dose")
     'X2nd.dose'
     """
-    name = re.sub(r"[^\w.]", ".", name if _NAME_START.match(name) else "X" + name)
+    if not _has_form_of_name(name[:1]) or re.match(r"\.[0-9]", name):
+        name = "X" + name
+    name = "".join(each if is_name_character(each) else "." for each in name)
     return name + "." if name in RESERVED else name
 
 

@@ -12,14 +12,14 @@ from lark import Lark, UnexpectedToken
 from rformula.base.errors import RFormulaError, Span
 from rformula.syntax.builder import TreeBuilder
 from rformula.syntax.lexer import END, tokenize
-from rformula.syntax.mistakes import unexpected
-from rformula.syntax.operators import binary_operator
+from rformula.syntax.mistakes import guess_intention, unexpected
+from rformula.syntax.operators import Level, infix, needs_parentheses_before
 from rformula.syntax.pipes import Placeholder
 from rformula.syntax.tree import Call, Lambda, Node
 
 MAX_LENGTH = 1_000_000
 MAX_NESTING = 100
-_MAX_STACK = 30 * MAX_NESTING  # no level of nesting holds this many unfinished parts
+_MAX_STACK = 10 * MAX_NESTING  # no level of nesting holds this many unfinished parts
 
 
 @lru_cache(maxsize=512)
@@ -62,7 +62,7 @@ def _parse(text: str, *, script: bool) -> list[Node]:
         try:
             statements = state.feed_token(token, token.type == END)  # type: ignore[arg-type]
         except UnexpectedToken:
-            raise unexpected(token) from None
+            raise unexpected(token, guess_intention(token, scanner)) from None
         if len(state.state_stack) > _MAX_STACK:
             raise _too_deep(token.span)
     if not script and len(statements) != 1:
@@ -88,10 +88,18 @@ def _check_finished(statements: list[Node]) -> None:
             pending += [(default, depth + 1) for _, default in node.parameters]
         elif isinstance(node, Call):
             pending.append((node.function, depth + 1))
-            # A long sum leans left, and is followed by a loop.
-            chained = len(node.arguments) == 2 and binary_operator(node.name or "") is not None
-            for position, (_, value) in enumerate(node.arguments):
-                pending.append((value, depth if chained and position == 0 else depth + 1))
+            inside = [(value, depth + 1) for _, value in node.arguments]
+            if _extends_chain(node):
+                inside[0] = (node.arguments[0].value, depth)
+            pending += inside
+
+
+def _extends_chain(node: Call) -> bool:
+    """Whether the node adds an operand to a chain such as a long sum, which a loop can follow."""
+    operator = infix(node)
+    if operator is None or operator.level >= Level.MEMBER:
+        return False
+    return not needs_parentheses_before(node.arguments[0].value, operator.level)
 
 
 def _too_deep(span: Span | None) -> RFormulaError:

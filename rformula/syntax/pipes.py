@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from rformula.base.errors import RFormulaError, Span
-from rformula.syntax.operators import SPECIAL_FORMS, binary_operator
-from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.syntax.operators import BINARY
+from rformula.syntax.tree import Argument, Call, Lambda, Node, Symbol
 
 _EXTRACTORS = frozenset({"$", "@", "[", "[["})
+_SPECIAL_FORMS = frozenset(
+    {*BINARY, *_EXTRACTORS, "(", "{", "!", "?", "if", "for", "while", "repeat", "break", "next", "return"}
+)
 
 
 class Placeholder(Symbol):
@@ -17,8 +20,12 @@ class Placeholder(Symbol):
 
 def piped(value: Node, target: Node, span: Span) -> Call:
     """The call that `value |> target` stands for."""
+    if isinstance(target, Lambda):
+        raise _unsupported("function", span)
     if not isinstance(target, Call):
         raise RFormulaError("The pipe operator requires a function call as RHS", span=target.span)
+    if isinstance(target.function, Placeholder):
+        raise RFormulaError("pipe placeholder cannot be used in the RHS function", span=target.span)
     target.span = span
     extraction = _extraction_from_placeholder(target)
     if extraction:
@@ -33,11 +40,15 @@ def piped(value: Node, target: Node, span: Span) -> Call:
             raise RFormulaError("pipe placeholder may only appear once", span=span)
         filled = Argument(name, value)
         target.arguments = tuple(filled if each.value is placeholder else each for each in target.arguments)
-    elif target.name and (target.name in SPECIAL_FORMS or binary_operator(target.name)):
-        raise RFormulaError(f"function '{target.name}' not supported in RHS call of a pipe", span=span)
+    elif target.name in _SPECIAL_FORMS:
+        raise _unsupported(target.name, span)
     else:
         target.arguments = (Argument(None, value), *target.arguments)
     return target
+
+
+def _unsupported(function: str, span: Span) -> RFormulaError:
+    return RFormulaError(f"function '{function}' not supported in RHS call of a pipe", span=span)
 
 
 def _extraction_from_placeholder(node: Node | None) -> Call | None:
