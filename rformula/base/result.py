@@ -2,14 +2,38 @@
 
 from __future__ import annotations
 
+import sys
 from functools import singledispatch
 from typing import Any, ClassVar
 
+_STRAIGHT_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
+
 
 @singledispatch
-def printed_lines(value: Any) -> list[str]:
-    """The lines that R prints for a value. The printing stage registers a printer for each type."""
+def printed_lines(value: Any, **arguments: Any) -> list[str]:
+    """The lines that R prints for a value. The printing stage registers a printer for each type.
+
+    A printer's keyword parameters are the arguments of R's print method, such as `digits`.
+    """
     raise NotImplementedError(f"no printer for {type(value).__name__}")
+
+
+def encodable(text: str) -> str:
+    """The text with whatever standard output cannot encode replaced, as R does in an ASCII locale."""
+    if text.isascii():
+        return text
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        lacking = [character for character in set(text) if not character.encode(encoding, "ignore")]
+        return text.translate({ord(character): _stand_in(character) for character in lacking})
+    return text
+
+
+def _stand_in(character: str) -> str:
+    code = ord(character)
+    return _STRAIGHT_QUOTES.get(character) or (f"<U+{code:04X}>" if code <= 0xFFFF else f"<U+{code:08X}>")
 
 
 class Result:
@@ -20,7 +44,7 @@ class Result:
     r_fields: ClassVar[tuple[str, ...]] = ()
 
     def __repr__(self) -> str:
-        return "\n".join(printed_lines(self))
+        return encodable("\n".join(printed_lines(self)))
 
 
 def python_name(r_name: str) -> str:
