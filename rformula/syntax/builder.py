@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rformula.base.errors import RFormulaError, Span
@@ -15,7 +15,7 @@ from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
 Parts = list[Any]  # the tokens and finished nodes that one rule matched
 
 _COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
-_READERS = {
+_READERS: dict[str, Callable[[str, Span], Node]] = {
     "NAME": read_name,
     "STRING": read_string,
     "NUMBER": read_number,
@@ -35,8 +35,9 @@ def _leaf(token: Token) -> Node:
 
 def _name(token: Token) -> str:
     """The name of an argument or a parameter, which may be written as a string."""
-    node = _leaf(token)
-    return node.name if isinstance(node, Symbol) else _string_as_symbol(node).name
+    if token.type == "STRING":
+        return _string_as_symbol(read_string(token.text, token.span)).name
+    return read_name(token.text, token.span).name
 
 
 def _string_as_symbol(string: Constant) -> Symbol:
