@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import csv
 import json
+import sys
 from importlib.resources import files
 from typing import Any
 
@@ -73,7 +74,11 @@ __all__ = ["NAMES", "load", *NAMES]
 
 
 class _UnknownDataset(RFormulaError, AttributeError):
-    """Also an `AttributeError`, so that `hasattr` and `from ... import` work as usual."""
+    """Also an `AttributeError`, so that `hasattr` works as usual."""
+
+
+class _UnknownImport(RFormulaError, ImportError):
+    """For `from ... import`, which would replace an `AttributeError` and lose its hint."""
 
 
 def _column(cells: tuple[str, ...], spec: dict[str, Any]) -> Any:
@@ -105,7 +110,12 @@ def load(name: str) -> pd.DataFrame:
 
 
 def __getattr__(name: str) -> pd.DataFrame:
-    return load(name)
+    try:
+        return load(name)
+    except _UnknownDataset as error:
+        if sys._getframe(1).f_globals.get("__name__", "").endswith("importlib._bootstrap"):
+            raise _UnknownImport(error.message, hint=error.hint) from None
+        raise
 
 
 def __dir__() -> list[str]:

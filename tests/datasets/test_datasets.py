@@ -44,3 +44,5 @@ def test_an_unknown_name_gets_a_suggestion() -> None:
     with pytest.raises(RFormulaError, match="data set ‘mtcar’ not found\nDid you mean 'mtcars'"):
         datasets.load("mtcar")
     assert not hasattr(datasets, "mtcar")
+    with pytest.raises(ImportError, match="Did you mean 'mtcars'"):
+        from rformula.datasets import mtcar  # noqa: F401
