@@ -139,7 +139,8 @@ def _inversions(codes: Integers) -> int:
     if size <= _COMPARED_DIRECTLY:
         return int(np.count_nonzero(np.triu(codes[:, None] > codes)))
     # The lowest bit marks the right-hand run of a merge. Codes as large as any pad to a power of two.
-    keys = np.full(1 << (size - 1).bit_length(), 2 * size, np.int32 if size < 2**30 else np.int64)
+    padded = 1 << (size - 1).bit_length()
+    keys: NDArray[np.signedinteger] = np.full(padded, 2 * size, np.int32 if size < 2**30 else np.int64)
     keys[:size] = 2 * codes
     total, run = 0, 1
     while run < size:
