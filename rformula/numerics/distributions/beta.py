@@ -1,0 +1,251 @@
+"""The beta and F distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from rformula.numerics.distributions.arguments import Kernel, Values, either, one_at_a_time, piecewise
+from rformula.numerics.distributions.family import Family, Member, half_line, unless_point
+from rformula.numerics.distributions.gamma import (
+    gamma_inverse,
+    log_gamma_density,
+    noncentral_chisq_log_density,
+    noncentral_chisq_log_tail,
+)
+from rformula.numerics.distributions.special import (
+    beta_tail,
+    counts_around,
+    far_beta_tail,
+    far_gamma_tail,
+    gamma_tail,
+    log_beta_front,
+    log_poisson,
+    log_sum,
+)
+
+_SERIES_ERROR = 1e-9  # where R's non-central series stops; it shows in the digits of small upper tails
+
+
+def _log_density(x: Values, y: Values, a: Values, b: Values) -> Values:
+    at_an_end = special.xlogy(a - 1, x) + special.xlogy(b - 1, y) - special.betaln(a, b)
+    return either(x * y == 0, at_an_end, log_beta_front(x, y, a, b) - np.log(x * y))
+
+
+def _inverse(p: Values, lower: bool, a: Values, b: Values) -> Values:
+    return (special.betaincinv if lower else special.betainccinv)(a, b, p)
+
+
+@one_at_a_time
+def _noncentral_log_density(x: float, y: float, a: float, b: float, ncp: float) -> float:
+    mean = ncp * x / 2
+    counts = counts_around(mean, mean + np.sqrt(mean * b))
+    return log_sum(log_poisson(counts, ncp / 2) + _log_density(x, y, a + counts, b))
+
+
+@one_at_a_time
+def _noncentral_tail(x: float, y: float, lower: bool, a: float, b: float, ncp: float) -> float:
+    """The Poisson mixture of Lenth (1987), Algorithm AS 226, cut off by that paper's error bound."""
+    counts = counts_around(ncp / 2)
+    weights = np.exp(log_poisson(counts, ncp / 2))
+    tails = beta_tail(x, y, True, a + counts, b)
+    bounds = (1 - np.cumsum(weights))[1:-1] * tails[2:]
+    terms = np.argmax(bounds <= _SERIES_ERROR) + 2
+    below = min(weights[:terms] @ tails[:terms], 1)
+    return below if lower else 1 - below
+
+
+_BETA = Family(
+    valid=lambda a, b: (a >= 0) & (b >= 0),
+    support=lambda a, b: unless_point((a * b == 0) | (a + b == inf), either(a == b, 0.5, a > b), 0, 1),
+    log_density=lambda x, a, b: _log_density(x, 1 - x, a, b),
+    tail=lambda x, *rest: beta_tail(x, 1 - x, *rest),
+    log_tail=lambda x, *rest: far_beta_tail(x, 1 - x, *rest),
+    inverse=_inverse,
+)
+_NONCENTRAL_BETA = Family(
+    valid=lambda a, b, ncp: (a > 0) & (b > 0) & (ncp >= 0) & np.isfinite(a + b + ncp),
+    support=lambda *_: (0, 1),
+    log_density=lambda x, *rest: _noncentral_log_density(x, 1 - x, *rest),
+    tail=lambda x, *rest: _noncentral_tail(x, 1 - x, *rest),
+)
+
+
+def _shares(f: Values, df1: Values, df2: Values) -> tuple[Values, Values]:
+    """The beta variable behind an F ratio, and its complement."""
+    odds = f * (df1 / df2)
+    return 1 / (1 + 1 / odds), 1 / (1 + odds)
+
+
+def _by_df(finite: Kernel, infinite: Kernel) -> Kernel:
+    """A kernel whose last two arguments are degrees of freedom, either of which may be infinite."""
+    return lambda *arguments: piecewise(arguments[-2] + arguments[-1] == inf, infinite, finite, *arguments)
+
+
+def _f_tail(of_beta: Kernel, of_gamma: Callable[[Values, bool, Values], Values]) -> Kernel:
+    def finite(f: Values, lower: bool, df1: Values, df2: Values) -> Values:
+        return of_beta(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2)
+
+    def infinite(f: Values, lower: bool, df1: Values, df2: Values) -> Values:
+        numerator, denominator = (
+            of_gamma(f * df1 / 2, lower, df1 / 2),
+            of_gamma(df2 / 2 / f, not lower, df2 / 2),
+        )
+        return either(df2 == inf, numerator, denominator)
+
+    return _by_df(finite, infinite)
+
+
+def _f_log_density(f: Values, df1: Values, df2: Values) -> Values:
+    x, y = _shares(f, df1, df2)
+    return _log_density(x, y, df1 / 2, df2 / 2) + np.log(df1 / df2) + 2 * np.log(y)
+
+
+def _limiting_f_log_density(f: Values, df1: Values, df2: Values) -> Values:
+    reciprocal = np.where(f == 0, -inf, log_gamma_density(1 / f, df2 / 2, 2 / df2) - 2 * np.log(f))
+    return either(df2 == inf, log_gamma_density(f, df1 / 2, 2 / df1), reciprocal)
+
+
+def _f_inverse(p: Values, lower: bool, df1: Values, df2: Values) -> Values:
+    return _inverse(p, lower, df1 / 2, df2 / 2) / _inverse(p, not lower, df2 / 2, df1 / 2) * (df2 / df1)
+
+
+def _limiting_f_inverse(p: Values, lower: bool, df1: Values, df2: Values) -> Values:
+    reciprocal = 1 / gamma_inverse(p, not lower, df2 / 2, 2 / df2)
+    return either(df2 >= df1, gamma_inverse(p, lower, df1 / 2, 2 / df1), reciprocal)
+
+
+_F = Family(
+    valid=lambda df1, df2: (df1 > 0) & (df2 > 0),
+    support=lambda df1, df2: unless_point((df1 == inf) & (df2 == inf), 1, 0, inf),
+    log_density=_by_df(_f_log_density, _limiting_f_log_density),
+    tail=_f_tail(beta_tail, gamma_tail),
+    log_tail=_f_tail(far_beta_tail, far_gamma_tail),
+    # R's quantile takes a df above 400,000 as infinite.
+    inverse=lambda p, lower, df1, df2: piecewise(
+        (df1 > 4e5) | (df2 > 4e5), _limiting_f_inverse, _f_inverse, p, lower, df1, df2
+    ),
+)
+
+
+def _noncentral_f_log_density(f: Values, ncp: Values, df1: Values, df2: Values) -> Values:
+    x, y = _shares(f, df1, df2)
+    return _noncentral_log_density(x, y, df1 / 2, df2 / 2, ncp) + np.log(df1 / df2) + 2 * np.log(y)
+
+
+_NONCENTRAL_F = Family(
+    valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & np.isfinite(df1 + ncp),
+    support=half_line,
+    log_density=_by_df(
+        _noncentral_f_log_density,
+        lambda f, ncp, df1, _: noncentral_chisq_log_density(f * df1, df1, ncp) + np.log(df1),
+    ),
+    tail=_by_df(
+        lambda f, lower, ncp, df1, df2: _noncentral_tail(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2, ncp),
+        lambda f, lower, ncp, df1, _: np.exp(noncentral_chisq_log_tail(f * df1, lower, df1, ncp)),
+    ),
+)
+
+
+def _beta(shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike | None) -> Member:
+    return (_BETA, (shape1, shape2)) if ncp is None else (_NONCENTRAL_BETA, (shape1, shape2, ncp))
+
+
+def _f(df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike | None) -> Member:
+    return (_F, (df1, df2)) if ncp is None else (_NONCENTRAL_F, (ncp, df1, df2))
+
+
+def dbeta(
+    x: ArrayLike, shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike | None = None, log: bool = False
+) -> Values:
+    """The beta density. With `ncp` it is non-central.
+
+    >>> round(dbeta(0.3, 2, 5), 5)
+    2.1609
+    """
+    family, parameters = _beta(shape1, shape2, ncp)
+    return family.d(x, parameters, log)
+
+
+def pbeta(
+    q: ArrayLike,
+    shape1: ArrayLike,
+    shape2: ArrayLike,
+    ncp: ArrayLike | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
+    """The beta distribution function. With `ncp` it is non-central.
+
+    >>> round(pbeta(0.3, 2, 5), 5)
+    0.57983
+    """
+    family, parameters = _beta(shape1, shape2, ncp)
+    return family.p(q, parameters, lower_tail, log_p)
+
+
+def qbeta(
+    p: ArrayLike,
+    shape1: ArrayLike,
+    shape2: ArrayLike,
+    ncp: ArrayLike | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
+    """The beta quantile function. With `ncp` it is non-central.
+
+    >>> round(qbeta(0.95, 2, 5), 5)
+    0.5818
+    """
+    family, parameters = _beta(shape1, shape2, ncp)
+    return family.q(p, parameters, lower_tail, log_p)
+
+
+def df(
+    x: ArrayLike, df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike | None = None, log: bool = False
+) -> Values:
+    """The F density. With `ncp` it is non-central.
+
+    >>> round(df(3.938, 1, 98), 5)
+    0.02852
+    """
+    family, parameters = _f(df1, df2, ncp)
+    return family.d(x, parameters, log)
+
+
+def pf(
+    q: ArrayLike,
+    df1: ArrayLike,
+    df2: ArrayLike,
+    ncp: ArrayLike | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
+    """The F distribution function. With `ncp` it is non-central.
+
+    >>> round(pf(3.938, 1, 98), 5)
+    0.95
+    """
+    family, parameters = _f(df1, df2, ncp)
+    return family.p(q, parameters, lower_tail, log_p)
+
+
+def qf(
+    p: ArrayLike,
+    df1: ArrayLike,
+    df2: ArrayLike,
+    ncp: ArrayLike | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
+    """The F quantile function. With `ncp` it is non-central.
+
+    >>> round(qf(0.95, 1, 98), 5)
+    3.93811
+    """
+    family, parameters = _f(df1, df2, ncp)
+    return family.q(p, parameters, lower_tail, log_p)

@@ -1,0 +1,176 @@
+"""The null distributions of exact tests: hypergeometric, signed rank and rank sum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rformula.base.numbers import Floats
+from rformula.numerics.distributions.arguments import Kernel, Values, one_at_a_time
+from rformula.numerics.distributions.family import Family
+from rformula.numerics.distributions.special import log_binomial, log_sum
+
+
+def _hyper_support(*sizes: Values) -> tuple[Values, Values]:
+    m, n, k = map(np.rint, sizes)
+    return np.maximum(k - n, 0), np.minimum(k, m)
+
+
+def _hyper_log_density(x: Values, *sizes: Values) -> Values:
+    m, n, k = map(np.rint, sizes)
+    chances = k / (m + n), (m + n - k) / (m + n)
+    white, black = log_binomial(x, m - x, *chances), log_binomial(k - x, n - k + x, *chances)
+    return white + black - log_binomial(k, m + n - k, *chances)
+
+
+@one_at_a_time
+def _hyper_log_tail(x: float, lower: bool, m: float, n: float, k: float) -> float:
+    low, high = _hyper_support(m, n, k)
+    first, last = (low, x) if lower else (x + 1, high)
+    # Only the terms near the tail's largest one count.
+    mean = k * m / (m + n)
+    peak, reach = np.clip(np.rint(mean), first, last), np.ceil(10 * np.sqrt(mean) + 40)
+    counts = np.arange(max(first, peak - reach), min(last, peak + reach) + 1)
+    return log_sum(_hyper_log_density(counts, m, n, k))
+
+
+_HYPERGEOMETRIC = Family(
+    valid=lambda m, n, k: (m >= 0) & (n >= 0) & (k >= 0) & (k <= m + n) & np.isfinite(m + n),
+    support=_hyper_support,
+    log_density=_hyper_log_density,
+    log_tail=_hyper_log_tail,
+    discrete=True,
+)
+
+
+@lru_cache(maxsize=16)
+def _signed_rank_chances(n: int) -> Floats:
+    chances = np.zeros(n * (n + 1) // 2 + 1)
+    chances[0] = 1
+    for rank in range(1, n + 1):  # each rank joins the sum or not, evenly
+        chances[rank:] += chances[:-rank]
+        chances /= 2
+    return chances
+
+
+@lru_cache(maxsize=16)
+def _rank_sum_chances(m: int, n: int) -> Floats:
+    """The coefficients of the product of (1 - q^(n + i)) / (1 - q^i), in integers since they cancel."""
+    m, n = sorted((m, n))
+    counts = np.zeros(m * n + 1, object)
+    counts[0] = 1
+    for i in range(1, m + 1):
+        counts[n + i :] = counts[n + i :] - counts[: -(n + i)]
+        for start in range(i):
+            counts[start::i] = np.cumsum(counts[start::i])
+    return (counts / comb(m + n, m)).astype(float)
+
+
+def _tabulated(chances: Callable[..., Floats], largest: Kernel) -> Family:
+    """The family of a statistic from 0 to `largest(*sizes)` whose probabilities are `chances(*sizes)`."""
+
+    def tail(x: float, lower: bool, *sizes: float) -> float:
+        table, cut = chances(*map(round, sizes)), int(x) + 1
+        return min((table[:cut] if lower else table[cut:]).sum(), 1)
+
+    return Family(
+        valid=lambda *sizes: (np.rint(sizes[0]) > 0) & (np.rint(sizes[-1]) > 0) & np.isfinite(sum(sizes)),
+        support=lambda *sizes: (0, largest(*map(np.rint, sizes))),
+        log_density=one_at_a_time(lambda x, *sizes: np.log(chances(*map(round, sizes))[int(x)])),
+        tail=one_at_a_time(tail),
+        discrete=True,
+        warns_of_fractions=False,
+    )
+
+
+_SIGNED_RANK = _tabulated(_signed_rank_chances, lambda n: n * (n + 1) / 2)
+_RANK_SUM = _tabulated(_rank_sum_chances, lambda m, n: m * n)
+
+
+def dhyper(x: ArrayLike, m: ArrayLike, n: ArrayLike, k: ArrayLike, log: bool = False) -> Values:
+    """The hypergeometric probability function. It counts white in `k` draws from `m` white and `n` black.
+
+    >>> round(dhyper(3, 10, 7, 8), 5)
+    0.10366
+    """
+    return _HYPERGEOMETRIC.d(x, (m, n, k), log)
+
+
+def phyper(
+    q: ArrayLike, m: ArrayLike, n: ArrayLike, k: ArrayLike, lower_tail: bool = True, log_p: bool = False
+) -> Values:
+    """The hypergeometric distribution function. It counts white in `k` draws from `m` white and `n` black.
+
+    >>> round(phyper(3, 10, 7, 8), 5)
+    0.11703
+    """
+    return _HYPERGEOMETRIC.p(q, (m, n, k), lower_tail, log_p)
+
+
+def qhyper(
+    p: ArrayLike, m: ArrayLike, n: ArrayLike, k: ArrayLike, lower_tail: bool = True, log_p: bool = False
+) -> Values:
+    """The hypergeometric quantile function. It counts white in `k` draws from `m` white and `n` black.
+
+    >>> qhyper(0.95, 10, 7, 8)
+    6.0
+    """
+    return _HYPERGEOMETRIC.q(p, (m, n, k), lower_tail, log_p)
+
+
+def dsignrank(x: ArrayLike, n: ArrayLike, log: bool = False) -> Values:
+    """The signed rank probability function.
+
+    >>> round(dsignrank(8, 10), 5)
+    0.00586
+    """
+    return _SIGNED_RANK.d(x, (n,), log)
+
+
+def psignrank(q: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+    """The signed rank distribution function.
+
+    >>> round(psignrank(8, 10), 5)
+    0.02441
+    """
+    return _SIGNED_RANK.p(q, (n,), lower_tail, log_p)
+
+
+def qsignrank(p: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+    """The signed rank quantile function.
+
+    >>> qsignrank(0.95, 10)
+    44.0
+    """
+    return _SIGNED_RANK.q(p, (n,), lower_tail, log_p)
+
+
+def dwilcox(x: ArrayLike, m: ArrayLike, n: ArrayLike, log: bool = False) -> Values:
+    """The rank sum probability function.
+
+    >>> round(dwilcox(8, 4, 6), 5)
+    0.0619
+    """
+    return _RANK_SUM.d(x, (m, n), log)
+
+
+def pwilcox(q: ArrayLike, m: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+    """The rank sum distribution function.
+
+    >>> round(pwilcox(8, 4, 6), 5)
+    0.2381
+    """
+    return _RANK_SUM.p(q, (m, n), lower_tail, log_p)
+
+
+def qwilcox(p: ArrayLike, m: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+    """The rank sum quantile function.
+
+    >>> qwilcox(0.95, 4, 6)
+    20.0
+    """
+    return _RANK_SUM.q(p, (m, n), lower_tail, log_p)

@@ -1,0 +1,120 @@
+"""Student's t distribution."""
+
+from __future__ import annotations
+
+from math import inf
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from rformula.numerics.distributions.arguments import Values, either, one_at_a_time, piecewise
+from rformula.numerics.distributions.family import Family, Member, whole_line
+from rformula.numerics.distributions.location import log_normal_density
+from rformula.numerics.distributions.special import beta_tail, counts_around, far_beta_tail, log_poisson
+
+_LARGEST_NCP = 37.62  # beyond this, or beyond the next, R uses a normal approximation
+_LARGEST_DF = 4e5
+
+
+def _log_density(t: Values, df: Values) -> Values:
+    z = t / np.sqrt(df)
+    spread = np.where(np.abs(z) > 1e100, 2 * np.log(np.abs(z)), np.log1p(z * z))
+    finite = -special.betaln(df / 2, 0.5) - np.log(df) / 2 - (df + 1) / 2 * spread
+    return either(df == inf, log_normal_density(t), finite)
+
+
+def _far_tail(t: Values, _: bool, df: Values) -> Values:
+    by_beta = far_beta_tail(df / (df + t * t), 1 / (1 + df / (t * t)), True, df / 2, 0.5) - np.log(2)
+    by_power_law = _log_density(t, df) + np.log(np.abs(t) / df)  # for a t whose square would overflow
+    finite = np.where(np.abs(t) > 1e100, by_power_law, by_beta)
+    return either(df > 1e15, special.log_ndtr(-np.abs(t)), finite)
+
+
+def _inverse(p: Values, lower: bool, df: Values) -> Values:
+    def by_beta(p: Values, df: Values) -> Values:
+        return -np.sqrt(df * special.betainccinv(0.5, df / 2, 2 * p) / special.betaincinv(df / 2, 0.5, 2 * p))
+
+    # stdtrit is the quicker, but gives up on very large quantiles.
+    t = piecewise((p < 1e-20) & (df < inf), by_beta, lambda p, df: special.stdtrit(df, p), p, df)
+    return t if lower else 0 - t
+
+
+@one_at_a_time
+def _noncentral_tail(t: float, lower: bool, df: float, ncp: float) -> float:
+    """The mixture of beta tails of Lenth (1989), Algorithm AS 243."""
+    if t < 0:
+        t, lower, ncp = -t, not lower, -ncp
+    if df > _LARGEST_DF or abs(ncp) > _LARGEST_NCP:  # Abramowitz and Stegun, 26.7.10
+        z = (t * (1 - 1 / (4 * df)) - ncp) / np.hypot(1, t / np.sqrt(2 * df))
+        return special.ndtr(z if lower else -z)
+    counts = counts_around(ncp * ncp / 2)
+    x, y = 1 / (1 + df / (t * t)), df / (df + t * t)
+    even, odd = (
+        np.exp(log_poisson(j, ncp * ncp / 2)) @ beta_tail(x, y, lower, j + 0.5, df / 2)
+        for j in (counts, counts + 0.5)
+    )
+    return np.clip((even + np.sign(ncp) * odd) / 2 + lower * special.ndtr(-ncp), 0, 1)
+
+
+@one_at_a_time
+def _noncentral_log_density(t: float, df: float, ncp: float) -> float:
+    """From the difference of two tails, as ?dt describes."""
+    if df > 1e8:
+        return log_normal_density(t - ncp)
+    if abs(t) < 1e-8 * np.sqrt(df):
+        return _log_density(t, df) - ncp * ncp / 2
+    lower = t < ncp
+    wider = _noncentral_tail(t * np.sqrt(1 + 2 / df), lower, df + 2, ncp)
+    return np.log(abs(df / t * (wider - _noncentral_tail(t, lower, df, ncp))))
+
+
+_T = Family(
+    valid=lambda df: df > 0,
+    support=whole_line,
+    log_density=_log_density,
+    tail=lambda t, lower, df: special.stdtr(df, t if lower else -t),
+    log_tail=_far_tail,
+    inverse=_inverse,
+)
+_NONCENTRAL_T = Family(
+    valid=lambda df, _: df > 0, support=whole_line, log_density=_noncentral_log_density, tail=_noncentral_tail
+)
+
+
+def _t(df: ArrayLike, ncp: ArrayLike | None) -> Member:
+    return (_T, (df,)) if ncp is None else (_NONCENTRAL_T, (df, ncp))
+
+
+def dt(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool = False) -> Values:
+    """The t density. With `ncp` it is non-central.
+
+    >>> round(dt(2.1, 10), 5)
+    0.05217
+    """
+    family, parameters = _t(df, ncp)
+    return family.d(x, parameters, log)
+
+
+def pt(
+    q: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, lower_tail: bool = True, log_p: bool = False
+) -> Values:
+    """The t distribution function. With `ncp` it is non-central.
+
+    >>> round(pt(2.1, 10), 5)
+    0.96896
+    """
+    family, parameters = _t(df, ncp)
+    return family.p(q, parameters, lower_tail, log_p)
+
+
+def qt(
+    p: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, lower_tail: bool = True, log_p: bool = False
+) -> Values:
+    """The t quantile function. With `ncp` it is non-central.
+
+    >>> round(qt(0.95, 10), 5)
+    1.81246
+    """
+    family, parameters = _t(df, ncp)
+    return family.q(p, parameters, lower_tail, log_p)
