@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, Floats, format_number
+from rformula.base.numbers import NA, Floats, format_number, is_true_nan
 from rformula.values.collation import collation_key
 from rformula.values.labels import is_automatic
 from rformula.values.times import is_time, time_texts
@@ -86,7 +86,7 @@ def read_number(text: str) -> float | None:
 def as_texts(vector: Vector) -> NDArray[np.object_]:
     """R's `as.character`, with None for NA."""
     if isinstance(vector, Factor):
-        return objects((*vector.levels, None))[vector.codes]
+        return objects((*vector.level_texts, None))[vector.codes]
     if vector.kind == "character":
         return vector.data
     if vector.kind == "list":
@@ -118,7 +118,7 @@ def as_factor(vector: Vector) -> Factor:
         return vector
     if vector.kind == "list":
         raise RFormulaError("'x' must be atomic for 'sort.list'", hint="A list cannot be made a factor.")
-    codes, distinct = _distinct(vector)
+    codes, distinct = distinct_values(vector)
     if vector.kind == "character":
         labels, order = distinct, sorted(distinct, key=collation_key)
     else:
@@ -128,11 +128,13 @@ def as_factor(vector: Vector) -> Factor:
         ).tolist()
         # Numbers that agree to 15 digits share a label, and so a level.
         order = list(dict.fromkeys(labels[position] for position in numbers.argsort().tolist()))
+        if vector.kind == "double" and (codes < 0).any() and (is_nan := is_true_nan(vector.data)).any():
+            codes, labels, order = np.where(is_nan, len(labels), codes), [*labels, "NaN"], [*order, "NaN"]
     names = {"names": vector.attributes["names"]} if "names" in vector.attributes else None
     return Factor(codes, labels, attributes=names).recoded(order)
 
 
-def _distinct(vector: Vector) -> tuple[NDArray[np.intp], list[Any]]:
+def distinct_values(vector: Vector) -> tuple[NDArray[np.intp], list[Any]]:
     """Codes into the distinct values, in order of appearance, with -1 for a missing one."""
     if len(vector) < _FEW:
         seen: dict[Any, int] = {}

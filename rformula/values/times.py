@@ -9,6 +9,7 @@ from rformula.base.numbers import NA
 from rformula.values.vectors import Vector, texts
 
 DAY = 86400
+SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -19,9 +20,7 @@ def is_time(vector: Vector) -> bool:
 def seconds_per_unit(vector: Vector) -> int | None:
     """The length of one unit of a date, time stamp or duration, and None for any other vector."""
     if "difftime" in vector.classes:
-        return {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}[
-            vector.attributes["units"].data[0]
-        ]
+        return SECONDS_IN[vector.attributes["units"].data[0]]
     return DAY if "Date" in vector.classes else 1 if "POSIXct" in vector.classes else None
 
 

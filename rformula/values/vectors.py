@@ -106,13 +106,15 @@ class Vector:
         attributes = self._taken_names(positions)
         if {"Date", "POSIXct", "difftime"}.intersection(self.classes):
             attributes |= {key: self.attributes[key] for key in _TIME_ATTRIBUTES if key in self.attributes}
-        return Vector(self.kind, _take(self.data, positions, NA if self.holds_numbers else None), attributes)
+        return Vector(
+            self.kind, take_or_fill(self.data, positions, NA if self.holds_numbers else None), attributes
+        )
 
     def take_rows(self, positions: Positions) -> Vector:
         """Rows of a matrix or a data frame, or elements of a vector."""
         if self.dim is None or len(self.dim) != 2:
             return self.take(positions)
-        rows = _take(self.array, positions, NA if self.holds_numbers else None)
+        rows = take_or_fill(self.array, positions, NA if self.holds_numbers else None)
         labels = None if self.row_labels is None else take_labels(self.row_labels, positions)
         return matrix(rows, labels, self.dimnames(1), self.kind)
 
@@ -121,13 +123,29 @@ class Vector:
         return {} if labels is None else {"names": take_labels(labels, positions)}
 
 
-def _take(data: NDArray[Any], positions: Positions, fill: object) -> NDArray[Any]:
+def take_or_fill(data: NDArray[Any], positions: Positions, fill: object) -> NDArray[Any]:
     absent = positions < 0
     if not absent.any():
         return data[positions]
     taken = data[positions] if len(data) else np.empty((len(positions), *data.shape[1:]), data.dtype)
     taken[absent] = fill
     return taken
+
+
+class MissingLevel(str):
+    """The level that `addNA` adds. It reads "NA" in a column name, yet differs from the text "NA"."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MissingLevel)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(MissingLevel)
+
+
+NA_LEVEL = MissingLevel("NA")
 
 
 class Factor(Vector):
@@ -155,6 +173,10 @@ class Factor(Vector):
         return np.where(self.codes < 0, NA, self.codes + 1.0)
 
     @property
+    def level_texts(self) -> list[str | None]:
+        return [None if isinstance(level, MissingLevel) else level for level in self.levels]
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return ("ordered", "factor") if self.ordered else ("factor",)
 
@@ -169,7 +191,7 @@ class Factor(Vector):
         attributes = self._taken_names(positions)
         if "contrasts" in self.attributes:
             attributes["contrasts"] = self.attributes["contrasts"]
-        return Factor(_take(self.codes, positions, -1), self.levels, self.ordered, attributes)
+        return Factor(take_or_fill(self.codes, positions, -1), self.levels, self.ordered, attributes)
 
     def recoded(self, levels: Sequence[str]) -> Factor:
         """The same values under other levels. A value whose level is not among them becomes NA."""

@@ -1,0 +1,20 @@
+"""Sizes beyond which a request is refused at once, before it can exhaust memory or time."""
+
+from __future__ import annotations
+
+from rformula.base.errors import RFormulaError
+
+MAX_ELEMENTS = 200_000_000
+MAX_LEVELS = 5_000_000  # each level is a Python string
+MAX_BASIS_COLUMNS = 2_000
+
+
+def checked_size(count: float, limit: int = MAX_ELEMENTS, unit: str = "elements") -> int:
+    """The count as a whole number, if that many may be made.
+
+    >>> checked_size(1e3)
+    1000
+    """
+    if not count <= limit:
+        raise RFormulaError(f"cannot allocate {count:.15g} {unit}", hint=f"The limit is {limit:,} {unit}.")
+    return int(count)

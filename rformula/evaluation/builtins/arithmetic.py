@@ -1,0 +1,180 @@
+"""The arithmetic operators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.dates import duration, in_units_of, time_class
+from rformula.evaluation.builtins.operands import matrix_if_frame, paired, recycled, result_attributes
+from rformula.evaluation.functions import builtin
+from rformula.evaluation.matching import EMPTY
+from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, integers, logicals, matrix
+
+
+def _power(base: Floats, exponent: Floats) -> Floats:
+    if len(exponent) == 1 and exponent[0] == 2:
+        return base * base
+    result = np.power(base, exponent)
+    if np.isfinite(result).all() and np.isfinite(exponent).all() and (exponent >= 0).all():
+        return result
+    # C gives limits where R sees a negative number raised to a power that is not whole.
+    result = np.where((base < 0) & (exponent % 1 != 0), np.nan, result)
+    result = np.where((base == 0) & (exponent < 0), np.inf, result)
+    return np.where(np.isnan(result) & (np.isnan(base) | np.isnan(exponent)), base + exponent, result)
+
+
+def _quotient(x: Floats, y: Floats) -> Floats:
+    ratio = x / y
+    return np.where(np.isfinite(ratio), np.floor_divide(x, y), ratio)
+
+
+_OPERATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": _power,
+    "%%": np.mod,
+    "%/%": _quotient,
+}
+
+
+def operand(value: Value, message: str) -> Vector:
+    """The value as a vector, where NULL is an empty one."""
+    if isinstance(value, Vector):
+        return value
+    if value is None:
+        return integers([])
+    raise RFormulaError(message)
+
+
+def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
+    if not (x.holds_numbers and y.holds_numbers):
+        return _of_non_numbers(symbol, x, y)
+    if (x.attributes or y.attributes) and (time_class(x) or time_class(y)):
+        return _of_times(symbol, x, y)
+    result = _OPERATIONS[symbol](*paired(x.data, y.data))
+    attributes = result_attributes(x, y, len(result))
+    if x.kind == "double" or y.kind == "double" or symbol in ("/", "^"):
+        return Vector("double", result, attributes)
+    if symbol in ("%%", "%/%"):
+        return Vector("integer", np.where(np.isfinite(result), result + 0.0, NA), attributes)
+    if (overflows := np.abs(result) > LARGEST_INTEGER).any():
+        warn("NAs produced by integer overflow")
+        result[overflows] = NA
+    result += 0.0  # integers have no negative zero
+    return Vector("integer", result, attributes)
+
+
+def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
+    if isinstance(x, Frame) or isinstance(y, Frame):
+        return by_column(symbol, x, y, lambda left, right: arithmetic(symbol, left, right))
+    if isinstance(x, Factor) or isinstance(y, Factor):
+        return not_meaningful(symbol, x, y)
+    hint = "It is text: convert it with as.numeric()." if "character" in (x.kind, y.kind) else None
+    raise RFormulaError("non-numeric argument to binary operator", hint=hint)
+
+
+def not_meaningful(symbol: str, *operands: Vector) -> Vector:
+    """R's answer to an operator that factors do not have."""
+    if any(isinstance(each, Factor) and each.ordered for each in operands):
+        warn(f"'{symbol}' is not meaningful for ordered factors")
+    else:
+        warn(f"‘{symbol}’ not meaningful for factors")
+    return logicals(np.full(max(map(len, operands)), NA))
+
+
+def by_column(symbol: str, x: Vector, y: Vector, operate: Callable[[Vector, Vector], Vector]) -> Frame:
+    """An operator on each column of a data frame. A vector is recycled down the columns."""
+    frame = x if isinstance(x, Frame) else y
+    assert isinstance(frame, Frame)
+    rows, count = frame.row_count, len(frame)
+
+    def columns(side: Vector) -> list[Vector]:
+        if isinstance(side, Frame) and (side.row_count, len(side)) != (rows, count):
+            raise RFormulaError(f"‘{symbol}’ only defined for equally-sized data frames")
+        if side.kind == "list":
+            return list(recycled(side.data, count))
+        if len(side) == 1:
+            return [side] * count
+        spread = recycled(np.arange(len(side)), rows * count).reshape(count, rows)
+        return [side.take(part).with_attributes({"names": None}) for part in spread]
+
+    return Frame(frame.names, map(operate, columns(x), columns(y)), frame.index)
+
+
+def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
+    left, right = time_class(x), time_class(y)
+    instant = next((each for each in (left, right) if each in ("Date", "POSIXt")), None)
+    if instant and symbol not in "+-":
+        shown = symbol if instant == "Date" else f"'{symbol}'"
+        raise RFormulaError(f'{shown} not defined for "{instant}" objects')
+    if symbol == "-" and right in ("Date", "POSIXt") and left != right:
+        raise RFormulaError(f'can only subtract from "{right}" objects')
+    if symbol == "+" and {left, right} <= {"Date", "POSIXt"}:
+        shown = "+" if instant == "Date" else "'+'"
+        raise RFormulaError(f'binary {shown} is not defined for "{instant}" objects')
+    if not instant and (symbol in ("^", "%%", "%/%") or (symbol == "*" and left == right)):
+        raise RFormulaError(f"'{symbol}' not defined for \"difftime\" objects")
+    if symbol == "/" and not left:
+        raise RFormulaError('second argument of / cannot be a "difftime" object')
+    model = x if left == (instant or "difftime") else y
+    result = _OPERATIONS[symbol](*paired(in_units_of(model, x), in_units_of(model, y)))
+    shape = result_attributes(x, y, len(result), shape_only=True)
+    if left == right and instant:
+        return duration(result, "days" if instant == "Date" else "auto").with_attributes(shape)
+    if left == right and symbol == "/":
+        return Vector("double", result, shape)
+    kept = {key: value for key, value in model.attributes.items() if key not in model.shape_attributes()}
+    return Vector("double", result, kept | shape)
+
+
+def _signed(symbol: str, x: Value) -> Vector:
+    if isinstance(x, Frame):
+        return Frame(x.names, [_signed(symbol, column) for column in x.data], x.index)
+    if isinstance(x, Factor):
+        return not_meaningful(symbol, x)
+    if not isinstance(x, Vector) or not x.holds_numbers:
+        raise RFormulaError("invalid argument to unary operator")
+    if symbol == "-" and time_class(x) in ("Date", "POSIXt"):
+        raise RFormulaError(f'unary - is not defined for "{time_class(x)}" objects')
+    if x.kind == "double":
+        return x if symbol == "+" else Vector("double", -x.data, x.attributes)
+    return Vector("integer", x.data if symbol == "+" else 0.0 - x.data, x.attributes)
+
+
+def _register(symbol: str) -> None:
+    @builtin(symbol, rowwise=True)
+    def operator(e1: Value, e2: Value = EMPTY) -> Vector:
+        if e2 is not EMPTY:
+            message = "non-numeric argument to binary operator"
+            return arithmetic(symbol, operand(e1, message), operand(e2, message))
+        if symbol not in "+-":
+            raise RFormulaError("invalid unary operator")
+        return _signed(symbol, e1)
+
+
+for _symbol in _OPERATIONS:
+    _register(_symbol)
+
+
+@builtin("%*%")
+def matrix_product(x: Vector, y: Vector) -> Vector:
+    x, y = matrix_if_frame(x), matrix_if_frame(y)
+    if not (x.holds_numbers and y.holds_numbers):
+        raise RFormulaError("requires numeric/complex matrix/vector arguments")
+    left, right = x.array, y.array
+    # A vector is a row or a column, whichever makes the product conform.
+    if left.ndim == 1:
+        left = left[None, :] if len(left) in (len(right), 1) else left[:, None]
+    if right.ndim == 1:
+        right = right[:, None] if len(right) == left.shape[1] else right[None, :]
+    if left.ndim != 2 or right.ndim != 2 or left.shape[1] != len(right):
+        raise RFormulaError("non-conformable arguments")
+    checked_size(len(left) * right.shape[1])
+    return matrix(left @ right, x.row_labels if x.dim else None, y.dimnames(1) if y.dim else None)

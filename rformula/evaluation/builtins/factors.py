@@ -1,0 +1,228 @@
+"""Making factors and rearranging their levels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.limits import MAX_LEVELS, checked_size
+from rformula.base.numbers import NA, format_number
+from rformula.evaluation.builtins.operands import names_attribute, paired
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
+from rformula.evaluation.matching import EMPTY
+from rformula.values.coercion import as_factor, as_numbers, as_texts
+from rformula.values.vectors import (
+    NA_LEVEL,
+    Factor,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    texts,
+)
+
+
+def as_levels(x: Vector) -> list[str]:
+    return [NA_LEVEL if text is None else text for text in as_texts(x)]
+
+
+def _with_na_level(x: Factor) -> Factor:
+    levels = x.levels if NA_LEVEL in x.levels else (*x.levels, NA_LEVEL)
+    codes = np.where(x.codes < 0, np.intp(levels.index(NA_LEVEL)), x.codes)
+    return Factor(codes, levels, x.ordered, names_attribute(x))
+
+
+def relabelled(x: Factor, labels: Sequence[str], ordered: bool) -> Factor:
+    """New names for the levels. Those that get the same name merge."""
+    return Factor(x.codes, labels, ordered, names_attribute(x)).recoded(list(dict.fromkeys(labels)))
+
+
+@builtin
+def factor(
+    x: Vector | None = None,
+    levels: Vector | None = None,
+    labels: Vector | None = None,
+    exclude: Value = EMPTY,
+    ordered: bool | None = None,
+) -> Factor:
+    found = as_factor(texts([]) if x is None else x)
+    excluded = {NA_LEVEL} if exclude is EMPTY else set() if exclude is None else set(as_levels(exclude))
+    if NA_LEVEL not in excluded:
+        found = _with_na_level(found)
+    if levels is not None:
+        offered: Sequence[str] = as_levels(levels)
+    else:
+        offered = found.levels if found is not x and exclude is EMPTY else found.used_levels()
+    kept = [level for level in offered if level not in excluded]
+    if labels is None and len(set(kept)) < len(kept):
+        repeated = next(i for i, level in enumerate(kept) if kept.index(level) < i)
+        raise RFormulaError(f"factor level [{repeated + 1}] is duplicated")
+    codes = found.codes if tuple(kept) == found.levels else found.recoded(kept).codes
+    result = Factor(codes, kept, found.ordered if ordered is None else ordered, names_attribute(found))
+    return result if labels is None else relabelled(result, _labels(labels, len(kept)), result.ordered)
+
+
+def _labels(labels: Vector, count: int) -> list[str]:
+    given = as_levels(labels)
+    if len(given) == count:
+        return given
+    if len(given) == 1:
+        return [f"{given[0]}{number}" for number in range(1, count + 1)]
+    raise RFormulaError(f"invalid 'labels'; length {len(given)} should be 1 or {count}")
+
+
+@builtin("ordered")
+def ordered_(
+    x: Vector | None = None,
+    levels: Vector | None = None,
+    labels: Vector | None = None,
+    exclude: Value = EMPTY,
+) -> Factor:
+    return factor(x, levels, labels, exclude, ordered=True)
+
+
+@builtin("as.factor")
+def to_factor(x: Vector) -> Factor:
+    return as_factor(x)
+
+
+@builtin
+def as_ordered(x: Vector) -> Factor:
+    return x if isinstance(x, Factor) and x.ordered else ordered_(x)
+
+
+@builtin
+def relevel(x: Vector, ref: Vector) -> Factor:
+    if not isinstance(x, Factor):
+        raise RFormulaError("'relevel' only for (unordered) factors", hint="Write relevel(factor(x), ...).")
+    if x.ordered:
+        raise RFormulaError("'relevel' only for unordered factors")
+    if len(ref) != 1:
+        raise RFormulaError("'ref' must be of length one")
+    if ref.kind == "character":
+        first = as_levels(ref)[0]
+        if first not in x.levels:
+            raise RFormulaError(f"'{first}' must be an existing level", hint=suggestion(first, x.levels))
+    elif 1 <= (number := as_numbers(ref)[0]) <= len(x.levels):
+        first = x.levels[int(number) - 1]
+    else:
+        hint = "A number is a position among the levels. Put a level's name in quotes."
+        raise RFormulaError(f"ref = {format_number(number)} must be in 1L:{len(x.levels)}", hint=hint)
+    return x.recoded([first, *(level for level in x.levels if level != first)])
+
+
+def group_rows(groups: Factor) -> list[Positions]:
+    """The rows of each level, in their own order."""
+    sizes = np.bincount(groups.codes.astype(np.intp) + 1, minlength=len(groups.levels) + 1)
+    return np.split(np.argsort(groups.codes, kind="stable"), sizes.cumsum()[:-1])[1:]
+
+
+@builtin
+def reorder(
+    scope: Environment,
+    x: Vector,
+    X: Vector,
+    FUN: Function | None = None,
+    *further: Value,
+    order: bool | None = None,
+    decreasing: bool = False,
+    **named: Value,
+) -> Factor:
+    groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
+    if len(groups) != len(X):
+        raise RFormulaError("arguments must have same length")
+    scores = np.full(len(groups.levels), NA)
+    for code, rows in enumerate(group_rows(groups)):
+        if len(rows):
+            score = summarise(scope, X.take(rows), *further, **named)
+            if not isinstance(score, Vector) or len(score) != 1:
+                raise RFormulaError("'FUN' must give one value for each level")
+            scores[code] = as_numbers(score)[0]
+    ranking = np.argsort(-scores if decreasing else scores, kind="stable")
+    result = groups.recoded([groups.levels[code] for code in ranking])
+    table = doubles(scores).with_attributes({"dim": scores.shape, "dimnames": (groups.levels,)})
+    attributes = {**names_attribute(groups), "scores": table}
+    return Factor(result.codes, result.levels, groups.ordered if order is None else order, attributes)
+
+
+@builtin
+def droplevels(x: Vector, exclude: Value = EMPTY) -> Vector:
+    if isinstance(x, Frame):
+        columns = [droplevels(each, exclude) if isinstance(each, Factor) else each for each in x.data]
+        return Frame(x.names, columns, x.index)
+    if not isinstance(x, Factor):
+        raise RFormulaError(
+            f"no applicable method for 'droplevels' applied to an object of class \"{x.kind}\""
+        )
+    return factor(x, exclude=None if exclude is EMPTY and NA_LEVEL in x.levels else exclude)
+
+
+@builtin
+def levels(x: Value) -> Value:
+    return texts(x.level_texts) if isinstance(x, Factor) else getattr(x, "attributes", {}).get("levels")
+
+
+@builtin
+def nlevels(x: Value) -> Vector:
+    return integers(len(x.levels) if isinstance(x, Factor) else 0)
+
+
+@builtin
+def addNA(x: Vector, ifany: bool = False) -> Factor:
+    found = as_factor(x)
+    return found if ifany and not found.missing().any() else _with_na_level(found)
+
+
+def crossed(vectors: Iterable[Vector], drop: bool, sep: str, lex_order: bool) -> Factor:
+    """A level for each combination. The first factor varies fastest, or slowest in lexical order."""
+    result, *others = map(as_factor, vectors)
+    if not drop:
+        checked_size(prod(len(each.levels) for each in (result, *others)), MAX_LEVELS, "levels")
+    for other in others:
+        slow, fast = (result, other) if lex_order else (other, result)
+        outer, inner = paired(slow.codes.astype(np.int64), fast.codes)
+        codes = np.where((outer < 0) | (inner < 0), -1, outer * len(fast.levels) + inner)
+        if drop:
+            cells = np.sort(pd.unique(codes[codes >= 0]))
+            codes = np.where(codes < 0, -1, np.searchsorted(cells, codes))
+        else:
+            cells = np.arange(len(slow.levels) * len(fast.levels))
+        pairs = (divmod(cell, len(fast.levels)) for cell in cells.tolist())
+        parts = ((slow.levels[i], fast.levels[j]) for i, j in pairs)
+        labels = [sep.join(part if lex_order else part[::-1]) for part in parts]
+        result = relabelled(Factor(codes, labels), labels, ordered=False)
+    plain = Factor(result.codes, result.levels)
+    return plain.recoded(plain.used_levels()) if drop and not others else plain
+
+
+@builtin
+def interaction(factors: Dots, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Factor:
+    vectors = [each.value for each in factors]
+    if len(vectors) == 1 and getattr(vectors[0], "kind", None) == "list":
+        vectors = list(vectors[0].data)
+    if not vectors or not all(isinstance(each, Vector) for each in vectors):
+        raise RFormulaError("No factors specified")
+    return crossed(vectors, drop, sep, lex_order)
+
+
+@builtin
+def gl(
+    n: int, k: int, length: int | None = None, labels: Vector | None = None, ordered: bool = False
+) -> Factor:
+    if min(n, k, length or 0) < 0:
+        raise RFormulaError("invalid 'times' value")
+    checked_size(n, MAX_LEVELS, "levels")
+    names = [str(number + 1) for number in range(n)] if labels is None else as_levels(labels)
+    if len(names) < n:
+        raise RFormulaError("malformed factor", hint=f"There must be a label for each of the {n} levels.")
+    size = checked_size(n * k if length is None else length)
+    if size and not n * k:
+        raise RFormulaError("attempt to replicate non-vector")
+    return Factor(np.arange(size) // min(k, size) % n, names, ordered)

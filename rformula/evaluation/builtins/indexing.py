@@ -1,0 +1,261 @@
+"""Extraction with `[`, `[[` and `$`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.limits import checked_size
+from rformula.base.numbers import NA
+from rformula.base.result import Result, python_name
+from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.operands import map_texts, matrix_if_frame, recycled, time_attributes
+from rformula.evaluation.functions import Dots, builtin
+from rformula.evaluation.matching import EMPTY
+from rformula.syntax.tree import Node
+from rformula.values.coercion import type_name
+from rformula.values.from_python import as_r
+from rformula.values.labels import NA_NAME, Labels, label_texts, made_unique, take_labels
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, r_list, take_or_fill, texts
+
+_OUT_OF_BOUNDS = "subscript out of bounds"
+
+
+def positions(index: Value, length: int, labels: Labels | None = None) -> Positions:
+    """The zero-based positions that an R index picks, with -1 for NA and for what is not there.
+
+    >>> from rformula.values.vectors import doubles
+    >>> positions(doubles([-2]), 3).tolist(), positions(doubles([0, 3, 4]), 3).tolist()
+    ([0, 2], [2, -1])
+    """
+    if index is EMPTY or index is None:
+        return np.arange(0 if index is None else length)
+    if not isinstance(index, Vector) or index.kind == "list":
+        raise RFormulaError(f"invalid subscript type '{type_name(index)}'")
+    if index.kind == "character":
+        known = () if labels is None else label_texts(labels)
+        first = dict(zip(reversed(known), range(len(known) - 1, -1, -1))) | {"": -1}
+        return map_texts(index, lambda name: first.get(name, -1), "integer", -1).astype(np.intp)
+    if index.kind == "logical":
+        flags = recycled(index.data, max(length, len(index))) if len(index) else index.data
+        picked = np.flatnonzero(flags != 0)
+        picked[np.isnan(flags[picked]) | (picked >= length)] = -1
+        return picked
+    numbers = np.trunc(np.where(np.isinf(index.data), np.nan, index.data))
+    if (numbers < 0).any():
+        if not (numbers <= 0).all():
+            raise RFormulaError("can't mix positive and negative subscripts")
+        kept = np.ones(length + 1, bool)
+        kept[(-numbers[numbers >= -length]).astype(np.intp)] = False
+        return np.flatnonzero(kept[1:])
+    numbers = numbers[numbers != 0]
+    return np.where(numbers <= length, numbers - 1, -1).astype(np.intp)
+
+
+def _positions_within(index: Value, length: int, labels: Labels | None) -> Positions:
+    """`positions` along one side of a matrix, where only NA may miss."""
+    picked = positions(index, length, labels)
+    if isinstance(index, Vector):
+        if index.kind == "logical" and len(index) > length:
+            raise RFormulaError("(subscript) logical subscript too long")
+        if (picked < 0).any() if index.kind == "character" else (index.data >= length + 1).any():
+            raise RFormulaError(_OUT_OF_BOUNDS)
+    return picked
+
+
+def _labels_of(x: Vector) -> Sequence[Labels | None]:
+    return x.attributes.get("dimnames") or [None] * len(x.dim or ())
+
+
+def _cell_positions(x: Vector, index: Vector) -> Positions:
+    """The cells that the rows of an index matrix point to."""
+    assert x.dim
+    coordinates = index.array
+    if index.kind != "character":
+        if (coordinates < 0).any():
+            raise RFormulaError("negative values are not allowed in a matrix subscript")
+        coordinates = coordinates[~(np.trunc(coordinates) == 0).any(axis=1)]
+    sides = zip(coordinates.T, x.dim, _labels_of(x))
+    along = np.array([_positions_within(Vector(index.kind, part), *side) for part, *side in sides])
+    return np.where((along < 0).any(axis=0), -1, np.ravel_multi_index(tuple(along), x.dim, "clip", "F"))
+
+
+def _elements(x: Vector, index: Value) -> Vector:
+    if index is EMPTY:
+        return x
+    if x.dim and len(x.dim) == 1:
+        x = x.with_attributes({"dim": None, "dimnames": None, "names": x.row_labels})
+    by_cell = x.dim and isinstance(index, Vector) and index.dim and index.dim[1:] == (len(x.dim),)
+    if by_cell and index.kind != "logical":
+        return x.take(_cell_positions(x, index))
+    taken = x.take(positions(index, len(x), x.attributes.get("names")))
+    return taken.with_attributes({"class": x.classes}) if "AsIs" in x.classes else taken
+
+
+def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
+    if x.dim is None or len(x.dim) != len(indices):
+        raise RFormulaError("incorrect number of dimensions")
+    picked = list(map(_positions_within, indices, x.dim, _labels_of(x)))
+    values = x.array
+    for axis in reversed(range(len(indices))):  # columns first: they lie together in memory
+        if indices[axis] is not EMPTY:
+            values = _take_along(values, picked[axis], axis)
+    labels = [
+        None if names is None or not len(where) else take_labels(names, where)
+        for names, where in zip(_labels_of(x), picked)
+    ]
+    axes = [axis for axis, size in enumerate(values.shape) if size != 1 or not drop]
+    attributes = {"class": x.classes} if "AsIs" in x.classes else time_attributes(x)
+    if len(axes) > 1:
+        attributes["dim"] = tuple(values.shape[axis] for axis in axes)
+        if any(labels[axis] is not None for axis in axes):
+            attributes["dimnames"] = tuple(labels[axis] for axis in axes)
+    elif len(named := [labels[a] for a in axes or range(len(labels)) if labels[a] is not None]) == 1:
+        attributes["names"] = named[0]
+    return Vector(x.kind, values.ravel(order="F"), attributes)
+
+
+def _take_along(values: np.ndarray, picked: Positions, axis: int) -> np.ndarray:
+    checked_size(values.size // max(values.shape[axis], 1) * len(picked))
+    taken = take_or_fill(np.moveaxis(values, axis, 0), picked, None if values.dtype == object else NA)
+    return np.moveaxis(taken, 0, axis)
+
+
+def _item_at(x: Vector, position: int) -> Value:
+    """One element of a list. The other columns of a data frame stay unconverted."""
+    if isinstance(x, Frame) and x.names.index(x.names[position]) == position:
+        return x.column(x.names[position])
+    return x.data[position]
+
+
+def _columns(frame: Frame, index: Value) -> Frame:
+    if index is EMPTY:
+        return frame
+    picked = positions(index, len(frame), frame.names).tolist()
+    if -1 in picked:
+        name = index.data[picked.index(-1)] if index.kind == "character" else None
+        raise RFormulaError("undefined columns selected", hint=name and suggestion(name, frame.names))
+    names = made_unique([frame.names[position] for position in picked])
+    return Frame(names, [_item_at(frame, position) for position in picked], frame.index)
+
+
+def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector:
+    frame = _columns(frame, columns)
+    as_column = len(frame) == 1 and drop is not False
+    if rows is EMPTY:
+        return _item_at(frame, 0) if as_column else frame
+    picked = positions(rows, frame.row_count, frame.index)
+    if as_column:
+        return _item_at(frame, 0).take_rows(picked)
+    taken = frame.take_rows(picked)
+    if drop and taken.row_count == 1:
+        return r_list(taken.data, taken.names)
+    if taken.index.is_unique and not (picked < 0).any():
+        return taken
+    labels = ["NA" if label == NA_NAME else label for label in label_texts(taken.index)]
+    return Frame(taken.names, taken.data, pd.Index(made_unique(labels)))
+
+
+def _subsettable(x: Value) -> Vector:
+    if not isinstance(x, Vector):
+        raise RFormulaError(f"object of type '{type_name(x)}' is not subsettable")
+    return x
+
+
+def _field(result: Result, name: str) -> Value:
+    return as_r(getattr(result, python_name(name)))
+
+
+@builtin("[")
+def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
+    if x is None:
+        return None
+    chosen = [index.value for index in indices] or [EMPTY]
+    if isinstance(x, Result):
+        picked = positions(chosen[0], len(x.r_fields), x.r_fields).tolist()
+        if len(chosen) > 1 or -1 in picked:
+            raise RFormulaError(_OUT_OF_BOUNDS)
+        return r_list([_field(x, x.r_fields[i]) for i in picked], [x.r_fields[i] for i in picked])
+    if isinstance(x, Frame) and len(chosen) == 2:
+        return _frame_slice(x, chosen[0], chosen[1], drop)
+    if len(chosen) > 1:
+        return _slice(_subsettable(x), chosen, drop is not False)
+    if isinstance(x, Frame) and not getattr(chosen[0], "dim", None):
+        return _columns(x, chosen[0])
+    taken = _elements(matrix_if_frame(_subsettable(x)), chosen[0])
+    return taken.recoded(taken.used_levels()) if drop and isinstance(taken, Factor) else taken
+
+
+def _named_position(name: str, known: Sequence[str], exact: bool) -> int:
+    if name in known:
+        return known.index(name)
+    starts = [] if exact else [i for i, each in enumerate(known) if each.startswith(name)]
+    return starts[0] if len(starts) == 1 else -1
+
+
+def _one_position(index: Value, length: int, labels: Labels | None, exact: bool) -> int:
+    """The position that `[[` picks, or -1 for NA and an unknown name."""
+    if not isinstance(index, Vector) or index.kind == "list":
+        raise RFormulaError(f"invalid subscript type '{'symbol' if index is EMPTY else type_name(index)}'")
+    if len(index) > 1:
+        raise RFormulaError("attempt to select more than one element in vectorIndex")
+    if not len(index):
+        raise RFormulaError("attempt to select less than one element in get1index")
+    if index.missing()[0]:
+        return -1
+    if index.kind == "character":
+        return _named_position(index.data[0], () if labels is None else label_texts(labels), exact)
+    picked = positions(Vector("double", index.data), length)
+    if len(picked) != 1:
+        negative = index.data[0] < 0
+        fault = "invalid negative subscript" if negative else "attempt to select less than one element"
+        raise RFormulaError(f"{fault} in get1index <{'real' if index.kind == 'double' else 'integer'}>")
+    if picked[0] < 0:
+        raise RFormulaError(_OUT_OF_BOUNDS)
+    return int(picked[0])
+
+
+def _element(x: Value, index: Value, exact: bool) -> Value:
+    if isinstance(x, Result):
+        position = _one_position(index, len(x.r_fields), x.r_fields, exact)
+        return None if position < 0 else _field(x, x.r_fields[position])
+    x = _subsettable(x)
+    if x.kind == "list" and isinstance(index, Vector) and len(index) > 1:
+        for step in range(len(index)):
+            x = _element(x, index.take(np.array([step])), exact)
+        return x
+    labels = x.row_labels if x.dim and len(x.dim) == 1 else x.attributes.get("names")
+    position = _one_position(index, len(x), labels, exact)
+    if x.kind == "list":
+        return None if position < 0 else _item_at(x, position)
+    if position < 0 and index.kind == "character":
+        raise RFormulaError(_OUT_OF_BOUNDS)
+    return x.take(np.array([position])).with_attributes({"names": None})
+
+
+@builtin("[[")
+def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
+    chosen = [index.value for index in indices] or [EMPTY]
+    if x is None or len(chosen) == 1:
+        return None if x is None else _element(x, chosen[0], exact)
+    if isinstance(x, Frame) and len(chosen) == 2:
+        row = _one_position(chosen[0], x.row_count, x.index, exact)
+        return _subsettable(_element(x, chosen[1], exact)).take(np.array([row]))
+    if len(_subsettable(x).dim or ()) != len(chosen):
+        raise RFormulaError("incorrect number of subscripts")
+    cell = _slice(x, chosen, drop=True)
+    if len(cell) != 1:
+        raise RFormulaError("attempt to select more than one element in get1index")
+    return cell.data[0] if cell.kind == "list" else cell.with_attributes({"names": None})
+
+
+@builtin("$")
+def member(x: Value, name: Node) -> Value:
+    if x is None:
+        return None
+    if isinstance(x, Vector) and x.kind != "list":
+        raise RFormulaError("$ operator is invalid for atomic vectors")
+    return _element(x, texts([written_name(name)]), exact=False)

@@ -1,0 +1,76 @@
+"""Grouping, choice and look-up: the parts of the language that change nothing."""
+
+from __future__ import annotations
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.builtins.logic import condition_holds
+from rformula.evaluation.environments import ABSENT, DataEnvironment, Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import builtin
+from rformula.evaluation.matching import Supplied
+from rformula.syntax.tree import Constant, Node, Symbol
+from rformula.values.vectors import Factor, Frame, Value, Vector
+
+PACKAGES = ("base", "stats", "splines", "utils", "MASS", "car", "lmtest", "sandwich", "broom", "datasets")
+
+
+@builtin("(", "identity", rowwise=True)
+def identity(x: Value) -> Value:
+    return x
+
+
+@builtin(rowwise=True)
+def offset(object: Value) -> Value:
+    return object
+
+
+@builtin("I", rowwise=True)
+def as_is(x: Vector) -> Vector:
+    if isinstance(x, Factor | Frame) or "AsIs" in x.classes:
+        return x
+    return x.with_attributes({"class": ("AsIs", *x.classes)})
+
+
+@builtin("{", rowwise=True)
+def block(*statements: Value) -> Value:
+    return statements[-1] if statements else None
+
+
+@builtin
+def if_(cond: Vector, yes: Supplied, no: Supplied | None = None) -> Value:
+    if condition_holds(cond):
+        return yes.value
+    return None if no is None else no.value
+
+
+@builtin
+def with_(scope: Environment, data: Vector, expr: Node) -> Value:
+    if isinstance(data, Frame):
+        return value_of(expr, DataEnvironment(data, scope))
+    if data.kind != "list":
+        raise RFormulaError(f"invalid 'envir' argument of type '{data.kind}'")
+    return value_of(expr, Environment(dict(zip(data.names or (), data.data)), scope))
+
+
+def written_name(node: Node | str) -> str:
+    """A name that is written bare or in quotes, as after `$`."""
+    match node:
+        case Symbol(name) | Constant(str(name)) | str(name):
+            return name
+    raise RFormulaError("invalid subscript type 'language'")
+
+
+@builtin("::", ":::")
+def exported(pkg: Node, name: Node) -> Value:
+    package, member = written_name(pkg), written_name(name)
+    if package not in PACKAGES:
+        hint = f"rformula loads no packages. It has functions of {', '.join(PACKAGES)}."
+        raise RFormulaError(f"there is no package called ‘{package}’", hint=hint)
+    if package == "datasets":
+        from rformula.datasets import load
+
+        return load(member)
+    value = Environment().find(member)
+    if value is ABSENT:
+        raise RFormulaError(f"'{member}' is not an exported object from 'namespace:{package}'")
+    return value

@@ -1,0 +1,181 @@
+"""Comparisons, and logic with three values."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.arithmetic import by_column, not_meaningful, operand
+from rformula.evaluation.builtins.dates import in_units_of, time_class
+from rformula.evaluation.builtins.operands import (
+    collation_ranks,
+    map_texts,
+    matrix_if_frame,
+    paired,
+    result_attributes,
+    truths,
+)
+from rformula.evaluation.functions import builtin
+from rformula.evaluation.matching import Supplied
+from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix
+from rformula.values.vectors import Factor, Frame, Value, Vector, logicals
+
+_COMPARISONS = {
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    ">": np.greater,
+    "<=": np.less_equal,
+    ">=": np.greater_equal,
+}
+
+
+def compare(symbol: str, x: Vector, y: Vector) -> Vector:
+    if isinstance(x, Frame) or isinstance(y, Frame):
+        return frame_as_matrix(by_column(symbol, x, y, lambda left, right: compare(symbol, left, right)))
+    keys = _comparable(symbol, _unlisted(x), _unlisted(y))
+    if keys is None:
+        return not_meaningful(symbol, x, y)
+    left, right = paired(*keys)
+    result = _COMPARISONS[symbol](left, right).astype(float)
+    result[np.isnan(left) | np.isnan(right)] = NA
+    return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
+
+
+def _unlisted(x: Vector) -> Vector:
+    if x.kind != "list":
+        return x
+    if not all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in x.data):
+        raise RFormulaError("comparison of these types is not implemented")
+    kind = common_kind(list(x.data))
+    return Vector(kind, as_kind(x, kind))
+
+
+def _comparable(symbol: str, x: Vector, y: Vector) -> list[Floats] | None:
+    """Numbers that compare as the operands do, or None where they have no order."""
+    if x.attributes or y.attributes:
+        model = x if time_class(x) else y
+        if time_class(model):
+            return [in_units_of(model, x), in_units_of(model, y)]
+    if x.holds_numbers and y.holds_numbers:
+        return [x.data, y.data]
+    factors = [side for side in (x, y) if isinstance(side, Factor)]
+    if symbol in ("==", "!="):
+        if len(factors) == 2 and set(factors[0].levels) != set(factors[1].levels):
+            raise RFormulaError("level sets of factors are different")
+        return _identities(x, y)
+    if not factors:
+        return collation_ranks(x, y)
+    if not all(factor.ordered for factor in factors):
+        return None
+    if factors[0].levels != factors[-1].levels:
+        raise RFormulaError("level sets of factors are different")
+    rank = {level: code for code, level in enumerate(factors[0].levels)}
+    return [map_texts(side, lambda text: rank.get(text, NA), "double") for side in (x, y)]
+
+
+def _identities(x: Vector, y: Vector) -> list[Floats]:
+    seen: dict[str, int] = {}
+    return [map_texts(side, lambda text: seen.setdefault(text, len(seen)), "double") for side in (x, y)]
+
+
+def _register(symbol: str) -> None:
+    message = f"comparison ({symbol}) is possible only for atomic and list types"
+
+    @builtin(symbol, rowwise=True)
+    def operator(e1: Value, e2: Value) -> Vector:
+        return compare(symbol, operand(e1, message), operand(e2, message))
+
+
+for _symbol in _COMPARISONS:
+    _register(_symbol)
+
+
+@builtin("!", rowwise=True)
+def not_(x: Vector) -> Vector:
+    if isinstance(x, Factor):
+        return not_meaningful("!", x)
+    x = matrix_if_frame(x)
+    if not x.holds_numbers:
+        raise RFormulaError("invalid argument type")
+    attributes = x.attributes if x.kind == "logical" else x.shape_attributes()
+    return Vector("logical", np.where(np.isnan(x.data), NA, x.data == 0), attributes)
+
+
+def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
+    if isinstance(x, Factor) or isinstance(y, Factor):
+        return not_meaningful(symbol, x, y)
+    x, y = matrix_if_frame(x), matrix_if_frame(y)
+    if not (x.holds_numbers and y.holds_numbers):
+        raise RFormulaError("operations are possible only for numeric, logical or complex types")
+    left, right = paired(x.data, y.data)
+    either = symbol == "|"
+    result = ((left != 0) | (right != 0) if either else (left != 0) & (right != 0)).astype(float)
+    if (unknown := np.isnan(left) | np.isnan(right)).any():
+        decided = (np.abs(left) > 0) | (np.abs(right) > 0) if either else result == 0
+        result[unknown & ~decided] = NA
+    return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
+
+
+@builtin("&", rowwise=True)
+def and_(e1: Vector, e2: Vector) -> Vector:
+    return _connect("&", e1, e2)
+
+
+@builtin("|", rowwise=True)
+def or_(e1: Vector, e2: Vector) -> Vector:
+    return _connect("|", e1, e2)
+
+
+@builtin(rowwise=True)
+def xor(x: Vector, y: Vector) -> Vector:
+    return and_(or_(x, y), not_(and_(x, y)))
+
+
+def _single_truth(value: Value, side: str, symbol: str) -> float:
+    if not isinstance(value, Vector) or value.kind in ("character", "list"):
+        raise RFormulaError(f"invalid '{side}' type in 'x {symbol} y'")
+    if len(value) > 1:
+        hint = f"Use {symbol[0]} to work element by element."
+        raise RFormulaError(f"'length = {len(value)}' in coercion to 'logical(1)'", hint=hint)
+    if not len(value):
+        raise RFormulaError(f"invalid '{side}' of length 0")
+    return as_kind(Vector(value.kind, value.data), "logical")[0]
+
+
+def _short_circuit(symbol: str, x: Value, y: Supplied) -> Vector:
+    first = logicals(_single_truth(x, "x", symbol))
+    if first.data[0] == (symbol == "||"):
+        return first
+    return _connect(symbol[0], first, logicals(_single_truth(y.value, "y", symbol)))
+
+
+@builtin("&&")
+def both(x: Value, y: Supplied) -> Vector:
+    return _short_circuit("&&", x, y)
+
+
+@builtin("||")
+def either(x: Value, y: Supplied) -> Vector:
+    return _short_circuit("||", x, y)
+
+
+def condition_holds(condition: Vector) -> bool:
+    """The test of an `if` or a `while`."""
+    if len(condition) > 1:
+        raise RFormulaError("the condition has length > 1", hint="Use ifelse() to work element by element.")
+    if not len(condition):
+        raise RFormulaError("argument is of length zero")
+    plain = Vector(condition.kind, condition.data)
+    truth = NA if plain.kind == "list" else as_kind(plain, "logical")[0]
+    if truth == truth:
+        return bool(truth)
+    if plain.kind == "logical":
+        raise RFormulaError("missing value where TRUE/FALSE needed")
+    raise RFormulaError("argument is not interpretable as logical")
+
+
+@builtin("isTRUE")
+def is_true(x: Value) -> Vector:
+    return truths(np.array([isinstance(x, Vector) and x.kind == "logical" and list(as_texts(x)) == ["TRUE"]]))

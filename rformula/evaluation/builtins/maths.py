@@ -1,0 +1,233 @@
+"""Mathematical functions of each element, and running totals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats, round_decimals, round_significant
+from rformula.evaluation.builtins.arithmetic import arithmetic
+from rformula.evaluation.builtins.dates import time_class
+from rformula.evaluation.builtins.operands import broadcastable, names_attribute, recycled, time_attributes
+from rformula.evaluation.functions import builtin
+from rformula.values.coercion import as_factor, as_numbers, as_texts, common_kind
+from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, doubles
+
+
+def _check_numeric(name: str, x: Value) -> None:
+    if isinstance(x, Factor):
+        if x.ordered:
+            raise RFormulaError(f"'{name}' is not meaningful for ordered factors")
+        raise RFormulaError(f"‘{name}’ not meaningful for factors")
+    if not isinstance(x, Vector) or not x.holds_numbers:
+        raise RFormulaError("non-numeric argument to mathematical function")
+    if x.attributes and (kind := time_class(x)) and name not in _OF_TIMES:
+        raise RFormulaError(f'{name} not defined for "{kind}" objects')
+
+
+_OF_TIMES = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cummax", "cummin")
+
+
+def _by_column(x: Frame, apply: Callable[[Vector], Vector]) -> Frame:
+    if others := [name for name, column in zip(x.names, x.data) if not column.holds_numbers]:
+        raise RFormulaError(f"non-numeric-alike variable(s) in data frame: {', '.join(others)}")
+    return Frame(x.names, map(apply, x.data), x.index)
+
+
+def elementwise(name: str, function: Callable[..., Floats], x: Value, *others: Value) -> Vector:
+    """A function of recycled numbers. NA stays NA, and a new NaN is warned of."""
+    if isinstance(x, Frame):
+        return _by_column(x, lambda column: elementwise(name, function, column, *others))
+    operands = (x, *others)
+    for each in operands:
+        _check_numeric(name, each)
+    length = max(map(len, operands)) if all(map(len, operands)) else 0
+    inputs = [broadcastable(each.data, length) for each in operands]
+    result = function(*inputs)
+    if (undefined := np.isnan(result)).any():
+        missing = reduce(np.logical_or, map(np.isnan, inputs))
+        if (undefined & ~missing).any():
+            warn("NaNs produced")
+        result = np.where(missing, reduce(np.add, inputs), result)
+    attributes = next(each.attributes for each in operands if len(each) == length)
+    whole = x.kind != "double" and name in ("abs", "round", "signif")
+    return Vector("integer" if whole else "double", result, attributes)
+
+
+def _special(name: str) -> Callable[..., Floats]:
+    def function(*inputs: Floats) -> Floats:
+        import scipy.special
+
+        return getattr(scipy.special, name)(*inputs)
+
+    return function
+
+
+def _gamma(x: Floats) -> Floats:
+    return np.where((x <= 0) & (x == np.floor(x)), np.nan, _special("gamma")(x))
+
+
+_OF_ONE: dict[str, Callable[[Floats], Floats]] = {
+    **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign")},
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "trunc")},
+    **{name: getattr(np, name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
+    "ceiling": np.ceil,
+    "gamma": _gamma,
+    "lgamma": lambda x: np.abs(x) if np.isinf(x).all() else _special("gammaln")(x),
+    "digamma": lambda x: np.where(x == 0, np.nan, _special("digamma")(x)),
+    "factorial": lambda x: _gamma(x + 1),
+    "lfactorial": lambda x: _special("gammaln")(x + 1),
+}
+
+
+def _register(name: str, function: Callable[[Floats], Floats]) -> None:
+    @builtin(name, rowwise=True)
+    def of_one(x: Value) -> Vector:
+        return elementwise(name, function, x)
+
+
+for _name, _function in _OF_ONE.items():
+    _register(_name, _function)
+
+
+def _log_to_base(x: Floats, base: Floats) -> Floats:
+    if len(base) == 1 and base[0] in (2, 10):
+        return np.log2(x) if base[0] == 2 else np.log10(x)
+    return np.log(x) / np.log(base)
+
+
+@builtin("log", "logb", rowwise=True)
+def log(x: Value, base: Vector | None = None) -> Vector:
+    return elementwise("log", np.log, x) if base is None else elementwise("log", _log_to_base, x, base)
+
+
+@builtin(rowwise=True)
+def atan2(y: Value, x: Value) -> Vector:
+    return elementwise("atan2", np.arctan2, y, x)
+
+
+def _rounded(name: str, rounding: Callable[[Floats, int], Floats], x: Value, digits: Vector) -> Vector:
+    def function(values: Floats, places: Floats) -> Floats:
+        places = np.floor(np.clip(places, -400, 400) + 0.5)
+        if len(places) == 1 and places[0] == places[0]:
+            return rounding(values, int(places[0]))
+        values, places = np.broadcast_arrays(values, places)
+        result = np.full(len(values), NA)
+        for place in np.unique(places[~np.isnan(places)]):
+            result[places == place] = rounding(values[places == place], int(place))
+        return result
+
+    return elementwise(name, function, x, digits)
+
+
+@builtin(rowwise=True)
+def round_(x: Value, digits: Vector | None = None) -> Vector:
+    return _rounded("round", round_decimals, x, doubles(0) if digits is None else digits)
+
+
+@builtin(rowwise=True)
+def signif(x: Value, digits: Vector | None = None) -> Vector:
+    return _rounded("signif", round_significant, x, doubles(6) if digits is None else digits)
+
+
+def _of_non_negative(name: str, at_zero: float = np.inf) -> Callable[[Floats, Floats], Floats]:
+    return lambda a, b: np.select([(a < 0) | (b < 0), a * b == 0], [np.nan, at_zero], _special(name)(a, b))
+
+
+@builtin(rowwise=True)
+def beta(a: Value, b: Value) -> Vector:
+    return elementwise("beta", _of_non_negative("beta"), a, b)
+
+
+@builtin(rowwise=True)
+def lbeta(a: Value, b: Value) -> Vector:
+    return elementwise("lbeta", _of_non_negative("betaln"), a, b)
+
+
+def _binomial(n: Floats, k: Floats) -> Floats:
+    whole = np.rint(k)
+    for position in np.flatnonzero(np.abs(k - whole) > 1e-7)[:1]:
+        warn(f"'k' ({k[position]:.2f}) must be integer, rounded to {whole[position]:.0f}")
+    # For negative n, choose(n, k) = (-1)^k choose(k - n - 1, k).
+    size = _special("binom")(np.where(n < 0, whole - n - 1, n), whole)
+    result = np.where(whole < 0, 0, np.where((n < 0) & (whole % 2 == 1), -size, size))
+    return np.where(n == np.rint(n), np.rint(result), result)
+
+
+@builtin(rowwise=True)
+def choose(n: Value, k: Value) -> Vector:
+    return elementwise("choose", _binomial, n, k)
+
+
+def _running(name: str, operation: np.ufunc, x: Vector) -> Vector:
+    if isinstance(x, Frame):
+        return _by_column(x, lambda column: _running(name, operation, column))
+    if x.kind != "character":
+        _check_numeric(name, x)
+    values = as_numbers(x)
+    # R keeps the running value in extended precision.
+    result = operation.accumulate(values, dtype=np.longdouble).astype(float)
+    whole = x.kind in ("logical", "integer") and name != "cumprod"
+    if whole and (overflows := np.abs(result) > LARGEST_INTEGER).any():
+        warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
+        result[overflows.argmax() :] = NA
+    return Vector("integer" if whole else "double", result, names_attribute(x) | time_attributes(x))
+
+
+def _register_running(name: str, operation: np.ufunc) -> None:
+    @builtin(name)
+    def running(x: Vector) -> Vector:
+        return _running(name, operation, x)
+
+
+_RUNNING: dict[str, np.ufunc] = {
+    "cumsum": np.add,
+    "cumprod": np.multiply,
+    "cummax": np.maximum,
+    "cummin": np.minimum,
+}
+for _name, _operation in _RUNNING.items():
+    _register_running(_name, _operation)
+
+
+@builtin
+def diff(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
+    if lag < 1 or differences < 1:
+        raise RFormulaError("'lag' and 'differences' must be integers >= 1")
+    if lag * differences >= x.row_count:
+        return x.take(np.arange(0))
+    for _ in range(differences):
+        rows = np.arange(x.row_count)
+        x = arithmetic("-", x.take_rows(rows[lag:]), x.take_rows(rows[:-lag]))
+    return x
+
+
+def _parallel(extreme: np.ufunc, vectors: tuple[Vector, ...]) -> Vector:
+    if not vectors:
+        raise RFormulaError("no arguments")
+    kind = common_kind(vectors)
+    if kind == "list" or any(isinstance(each, Factor) for each in vectors):
+        raise RFormulaError("invalid input type")
+    length = max(map(len, vectors)) if all(map(len, vectors)) else 0
+    if length and any(length % len(each) for each in vectors):
+        warn("an argument will be fractionally recycled")
+    attributes = vectors[0].attributes if len(vectors[0]) == length else time_attributes(vectors[0])
+    if kind == "character":
+        pooled = as_factor(Vector(kind, np.concatenate([recycled(as_texts(v), length) for v in vectors])))
+        codes = extreme.reduce(pooled.data.reshape(len(vectors), length))
+        return Vector(kind, as_texts(Factor(np.nan_to_num(codes).astype(int) - 1, pooled.levels)), attributes)
+    result = reduce(extreme, [broadcastable(each.data, length) for each in vectors])
+    return Vector("integer" if kind == "logical" else kind, result, attributes)
+
+
+@builtin(rowwise=True)
+def pmin(*vectors: Vector, na_rm: bool = False) -> Vector:
+    return _parallel(np.fmin if na_rm else np.minimum, vectors)
+
+
+@builtin(rowwise=True)
+def pmax(*vectors: Vector, na_rm: bool = False) -> Vector:
+    return _parallel(np.fmax if na_rm else np.maximum, vectors)

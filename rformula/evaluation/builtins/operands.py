@@ -1,0 +1,109 @@
+"""What many built-ins share: recycling, the attributes of a result, and work on distinct values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats
+from rformula.values.coercion import as_texts, distinct_values, frame_as_matrix
+from rformula.values.collation import collation_key
+from rformula.values.times import is_time
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Vector
+
+
+def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
+    """The data repeated or cut to a length. Nothing to repeat gives NA."""
+    if len(data) == length:
+        return data
+    if not len(data):
+        return np.full(length, None if data.dtype == object else NA)
+    return np.tile(data, -(-length // len(data)))[:length]
+
+
+def broadcastable(data: NDArray[Any], length: int) -> NDArray[Any]:
+    """`recycled`, but a single value is left for NumPy to spread."""
+    return data if len(data) == 1 and length else recycled(data, length)
+
+
+def paired(left: NDArray[Any], right: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The two sides of an operator, ready for NumPy."""
+    if len(left) == len(right) or len(right) == 1 or len(left) == 1:
+        return left, right
+    shorter, longer = sorted((len(left), len(right)))
+    if not shorter:
+        return left[:0], right[:0]
+    if longer % shorter:
+        warn("longer object length is not a multiple of shorter object length")
+    return recycled(left, longer), recycled(right, longer)
+
+
+def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = False) -> dict[str, Any]:
+    """What a result inherits from those operands that are as long as it is. The first has precedence."""
+    if not x.attributes and not y.attributes:
+        return {}
+    if x.dim and y.dim and x.dim != y.dim:
+        raise RFormulaError("non-conformable arrays")
+    attributes: dict[str, Any] = {}
+    for operand in (y, x):
+        if len(operand) == length:
+            attributes |= operand.shape_attributes() if shape_only else operand.attributes
+        elif operand.dim and length and len(operand) > 1:
+            raise RFormulaError(f"dims [product {len(operand)}] do not match the length of object [{length}]")
+    if "dim" in attributes:
+        attributes.pop("names", None)
+    return attributes
+
+
+def names_attribute(x: Vector) -> dict[str, Any]:
+    return {"names": x.attributes["names"]} if "names" in x.attributes else {}
+
+
+def time_attributes(x: Vector) -> dict[str, Any]:
+    """What makes the numbers dates, time stamps or durations."""
+    if not x.attributes or not (is_time(x) or "difftime" in x.classes):
+        return {}
+    return {key: x.attributes[key] for key in ("class", "units", "tzone") if key in x.attributes}
+
+
+def truths(mask: Mask, attributes: Mapping[str, Any] | None = None) -> Vector:
+    return Vector("logical", mask.astype(float), attributes)
+
+
+def matrix_if_frame(x: Vector) -> Vector:
+    return frame_as_matrix(x) if isinstance(x, Frame) else x
+
+
+def distinct_texts(x: Vector) -> tuple[NDArray[np.signedinteger], Sequence[str | None]]:
+    """The vector as text: codes into its distinct strings, with -1 for NA."""
+    if isinstance(x, Factor):
+        return x.codes, x.level_texts
+    return distinct_values(x if x.kind == "character" else Vector("character", as_texts(x)))
+
+
+def map_texts(x: Vector, function: Callable[[str], Any], kind: Kind, missing: Any = None) -> NDArray[Any]:
+    """A function of each string, called once for each distinct one. NA gives `missing`."""
+    codes, distinct = distinct_texts(x)
+    if missing is None and kind != "character":
+        missing = NA
+    results = [missing if text is None else function(text) for text in (*distinct, None)]
+    return np.array(results, object if kind == "character" else float)[codes]
+
+
+def collation_ranks(*vectors: Vector) -> list[Floats]:
+    """For each vector, numbers that compare, also across the vectors, as its strings do."""
+    coded = [distinct_texts(vector) for vector in vectors]
+    pooled = {text for _, distinct in coded for text in distinct if text is not None}
+    rank: dict[str | None, int] = {text: i for i, text in enumerate(sorted(pooled, key=collation_key))}
+    return [np.array([*(rank.get(t, NA) for t in distinct), NA], float)[codes] for codes, distinct in coded]
+
+
+def sort_keys(x: Vector) -> Floats:
+    """R's `xtfrm`: numbers in the order of the values."""
+    if x.kind == "list":
+        raise RFormulaError("'x' must be atomic")
+    return collation_ranks(x)[0] if x.kind == "character" else x.data
