@@ -17,11 +17,27 @@ Floats = NDArray[np.float64]
 # R's NA is the NaN whose low word is 1954. Arithmetic carries the mark along, as it does in R.
 _NA_MARK = 1954
 NA: float = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | _NA_MARK))[0]
+# pandas writes a missing value as a plain NaN, so a true NaN takes a mark of its own on the way to Python.
+_NAN_MARK = 1955
+_MARKED_NAN: float = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | _NAN_MARK))[0]
 
 
 def is_true_nan(values: Floats) -> NDArray[np.bool_]:
     """Which values are NaN, as opposed to NA."""
     return np.isnan(values) & (values.view(np.uint64) & 0xFFFF_FFFF != _NA_MARK)
+
+
+def with_nan_marked(values: Floats) -> Floats:
+    """A copy to hand to Python, in which a true NaN will not be taken for NA when it comes back."""
+    return np.where(is_true_nan(values), _MARKED_NAN, values) if np.isnan(values).any() else values.copy()
+
+
+def with_na_marked(values: Floats) -> Floats:
+    """Numbers from Python, where every NaN is a missing value unless `with_nan_marked` gave it out."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return values
+    return np.where(missing & (values.view(np.uint64) & 0xFFFF_FFFF != _NAN_MARK), NA, values)
 
 
 class Notation(NamedTuple):
@@ -39,7 +55,11 @@ def _non_finite(value: float, na: str) -> str:
 
 
 def notation(
-    values: Iterable[float], digits: int | None = None, nsmall: int = 0, scipen: int | None = None
+    values: Iterable[float],
+    digits: int | None = None,
+    nsmall: int = 0,
+    scipen: int | None = None,
+    na: str = "NA",
 ) -> Notation:
     """The fewest decimals that show every value to `digits` significant digits, fixed unless wider."""
     settings = current_options()
@@ -49,7 +69,7 @@ def notation(
     exponent_width = 4
     for value in values:
         if not isfinite(value):
-            other = max(other, len(_non_finite(value, "NA")))
+            other = max(other, len(_non_finite(value, na)))
             continue
         mantissa, _, power = (template % abs(value)).partition("e")
         exponent = int(power)

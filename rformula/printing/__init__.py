@@ -1,1 +1,5 @@
 """Results as the text that R prints. Importing this stage registers every printer."""
+
+from rformula.printing import htest
+
+__all__ = ["htest"]

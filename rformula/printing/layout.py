@@ -128,18 +128,17 @@ def wrapped(
     """R's `strwrap`: lines shorter than `width`, which is by default nine tenths of the console's."""
     limit = 0.9 * current_options().width if width is None else width
     lines: list[str] = []
-    for paragraph in _BLANK_LINE.split(text):
+    for paragraph in _BLANK_LINE.split(text.rstrip("\n")):
         if lines:
-            lines.append("")
-        lines += _filled(paragraph, limit, indent, exdent)
-    return [prefix + line for line in lines]
+            lines.append(prefix)
+        lines += [line and prefix + line for line in _filled(paragraph, limit, indent, exdent)]
+    return lines
 
 
 def _filled(paragraph: str, limit: float, indent: int, exdent: int) -> list[str]:
-    if paragraph.isprintable() and paragraph.isascii() and indent + len(paragraph) + 1 <= limit:
-        words = paragraph.split(" ")
-        if "" not in words:
-            return [" " * indent + paragraph]
+    is_plain = paragraph.isascii() and paragraph.isprintable() and "" not in paragraph.split(" ")
+    if is_plain and indent + len(paragraph) + 1 <= limit:
+        return [" " * indent + paragraph]
     lines, line, space = [], "", ""
     for word, following in _WORD.findall(paragraph):
         if not line:

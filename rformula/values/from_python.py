@@ -12,12 +12,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import NA
+from rformula.base.numbers import with_na_marked
 from rformula.base.result import Result
 from rformula.values.coercion import as_texts, frame_as_matrix
+from rformula.values.labels import counts_rows
 from rformula.values.scalars import Named
 from rformula.values.times import DAY, from_pandas_times
-from rformula.values.to_python import MATRIX_MARK
+from rformula.values.to_python import MATRIX_MARK, UNNAMED_ROWS
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
@@ -45,10 +46,7 @@ class _Column(Vector):
     def data(self) -> NDArray[Any]:  # type: ignore[override]
         if self.kind == "character":
             return self._stored.to_numpy(dtype=object, na_value=None)
-        numbers = np.asarray(self._stored, float)
-        # pandas writes a missing number as NaN.
-        missing = np.isnan(numbers)
-        return np.where(missing, NA, numbers) if missing.any() else numbers
+        return with_na_marked(np.asarray(self._stored, float))
 
 
 class PandasFrame(Frame):
@@ -113,7 +111,8 @@ def as_r(value: Any) -> Value:
     if isinstance(value, Mapping):
         return r_list(map(as_r, value.values()), [str(key) for key in value])
     if isinstance(value, list | tuple):
-        return _from_sequence(value)
+        attributes = getattr(value, "r_attributes", {})
+        return _from_sequence(value).with_attributes({key: as_r(each) for key, each in attributes.items()})
     if isinstance(value, _CONTAINERS):
         return _from_series(pd.Series(value, copy=True))
     if _is_arrow(value) and hasattr(value, "to_pandas"):
@@ -134,7 +133,9 @@ def as_vector(value: Any, argument: str) -> Vector:
 def _from_frame(frame: pd.DataFrame) -> Vector:
     converted = PandasFrame(frame)
     if frame.attrs.get(MATRIX_MARK) and all(column.holds_numbers for column in converted.data):
-        return frame_as_matrix(converted).with_attributes({"dimnames": (frame.index, converted.names)})
+        unnamed = frame.attrs[MATRIX_MARK] == UNNAMED_ROWS and counts_rows(frame.index)
+        dimnames = None if unnamed else frame.index, None if counts_rows(frame.columns) else converted.names
+        return frame_as_matrix(converted).with_attributes({"dimnames": dimnames})
     return converted
 
 
@@ -145,16 +146,17 @@ def _from_scalar(value: Any) -> Vector:
         return Vector("logical", np.array([value], float))
     if isinstance(value, int | float):
         # A Python 3 is R's 3, a double, where NumPy's integers are R's.
-        number = float(value)
-        marked = NA if number != number and not isinstance(value, Named) else number
+        number = np.array([value], float)
         names = {"names": (value.name,)} if isinstance(value, Named) and value.name else None
-        return Vector("double", np.array([marked]), names)
+        return Vector("double", number if isinstance(value, Named) else with_na_marked(number), names)
     return _from_series(pd.Series([value]))
 
 
 def _from_sequence(items: Sequence[Any]) -> Vector:
     if not all(item is None or isinstance(item, _SCALARS) for item in items):
         return r_list(map(as_r, items))
+    if items and all(isinstance(item, Named) for item in items):
+        return Vector("double", np.array(items, float))
     vector = _from_series(pd.Series(items, dtype=None if items else float))
     return Vector("double", vector.data) if vector.kind == "integer" else vector
 

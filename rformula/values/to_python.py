@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rformula.base.numbers import with_nan_marked
 from rformula.values.labels import Labels
 from rformula.values.times import seconds_per_unit, to_pandas_times
 from rformula.values.vectors import Factor, Frame, Value, Vector
 
 # The key in `DataFrame.attrs` by which a matrix stays a matrix when it comes back to R code.
 MATRIX_MARK = "r_matrix"
+# Its value where pandas' row numbers stand for no names at all.
+UNNAMED_ROWS = "unnamed rows"
 
 
 @lru_cache(maxsize=256)
@@ -29,14 +32,19 @@ def as_index(labels: Labels) -> pd.Index:
     return _text_index(tuple(labels)).view() if len(labels) <= 100 else pd.Index(labels, dtype=str)
 
 
+def plain_array(values: NDArray[Any]) -> NDArray[Any]:
+    """A copy for the caller to keep, in which NaN and NA stay apart."""
+    return with_nan_marked(values) if values.dtype == np.float64 else values.copy()
+
+
 def named_series(values: NDArray[Any], names: Labels) -> pd.Series:
-    return pd.Series(values, index=as_index(names), copy=True)
+    return pd.Series(plain_array(values), index=as_index(names), copy=False)
 
 
 def named_matrix(values: NDArray[Any], rows: Labels | None, columns: Labels | None) -> pd.DataFrame:
     index, header = (None if labels is None else as_index(labels) for labels in (rows, columns))
-    frame = pd.DataFrame(values, index=index, columns=header, copy=True)
-    frame.attrs[MATRIX_MARK] = True
+    frame = pd.DataFrame(plain_array(values), index=index, columns=header, copy=False)
+    frame.attrs[MATRIX_MARK] = UNNAMED_ROWS if rows is None else True
     return frame
 
 
@@ -69,7 +77,7 @@ def _plain(vector: Vector) -> Any:
     if seconds_per_unit(vector):
         return to_pandas_times(vector).array
     if vector.kind not in ("logical", "integer"):
-        return vector.data
+        return plain_array(vector.data)
     if vector.missing().any():
         return pd.array(vector.data, dtype="Float64").astype(
             "boolean" if vector.kind == "logical" else "Int64"

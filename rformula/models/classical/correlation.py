@@ -1,0 +1,264 @@
+"""The test for association between paired samples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache, partial
+from math import atanh, copysign, inf, nan, sqrt, tanh
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri, stdtr
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.numbers import NA, Floats
+from rformula.design.formulas import is_formula
+from rformula.design.frames import frame_for_call
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.functions import RCode
+from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, is_numeric, pearson
+from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, p_value_for
+from rformula.numerics.ranks import (
+    KendallCounts,
+    average_ranks,
+    kendall_counts,
+    kendall_tail,
+    spearman_t_tail,
+    spearman_tail,
+)
+from rformula.syntax.deparser import deparse
+from rformula.values.from_python import as_r
+from rformula.values.scalars import Named
+from rformula.values.vectors import Value
+
+_TIES = "Cannot compute exact p-value with ties"
+_KENDALL_EXACT_BELOW = 50
+_SPEARMAN_EXACT_UP_TO = 1290
+
+
+@sees_caller
+def cor_test(
+    site: CallSite,
+    x: Value = None,
+    y: Value = None,
+    alternative: str = "two.sided",
+    method: str = "pearson",
+    exact: bool | None = None,
+    conf_level: float = 0.95,
+    continuity: bool = False,
+    *,
+    formula: Value = None,
+    data: Value = None,
+    subset: RCode = None,
+    na_action: Value = None,
+    env: Mapping[str, Any] | None = None,
+) -> HTest:
+    """Test for association between paired samples, by Pearson's r, Kendall's tau or Spearman's rho.
+
+    Give two vectors, which are paired by position, or a formula `"~ u + v"` with `data`, `subset` and
+    `na_action`. `exact` and `continuity` apply to the rank methods, and `conf_level` to Pearson's.
+
+    >>> from rformula import cor_test
+    >>> from rformula.datasets import mtcars
+    >>> test = cor_test("~ mpg + wt", data=mtcars)
+    >>> print(test.data_name, round(test.estimate, 4), round(test.statistic, 3))
+    mpg and wt -0.8677 -9.559
+    """
+    alternative = choose(alternative, ALTERNATIVES, "alternative")
+    method = choose(method, METHODS, "method")
+    _check_settings(exact, conf_level, continuity)
+    if formula is None and not isinstance(x, pd.Series) and is_formula(x):
+        formula, x = x, None
+    if formula is None:
+        _refuse_given(data=data, subset=subset, na_action=na_action, env=env)
+        data_name = _written_names(site, x, y)
+    else:
+        if data is None:  # it comes second in the formula form
+            data, y = y, None
+        _refuse_given(x=x, y=y)
+        frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
+        if frame.terms.response is not None or len(frame.names) != 2:
+            message = "invalid formula" if frame.terms.response is None else "'formula' missing or invalid"
+            raise RFormulaError(message, hint='It must name two variables and no response: "~ u + v".')
+        (x, y), data_name = frame.columns(), " and ".join(frame.names)
+    u, v = _complete_pairs(x, y, least=3 if method == "pearson" else 2)
+    if method == "pearson":
+        return _pearson_test(u, v, alternative, conf_level, data_name)
+    rank_test = _kendall_test if method == "kendall" else _spearman_test
+    return rank_test(u, v, alternative, exact, continuity, data_name)
+
+
+cor.test = cor_test  # type: ignore[attr-defined]
+
+
+def _check_settings(exact: object, conf_level: object, continuity: object) -> None:
+    if not isinstance(conf_level, float | Real) or not 0 <= float(conf_level) <= 1:
+        raise RFormulaError("'conf.level' must be a single number between 0 and 1")
+    for name, flag in (("exact", False if exact is None else exact), ("continuity", continuity)):
+        if not isinstance(flag, int | np.bool_):
+            raise RFormulaError(f"invalid '{name}' argument", hint="It must be True or False.")
+
+
+def _refuse_given(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            raise RFormulaError(f"unused argument ({name})", hint="Give two vectors, or a formula with data.")
+
+
+def _written_names(site: CallSite, x: Value, y: Value) -> str:
+    if x is None or y is None:
+        raise RFormulaError(f'argument "{"x" if x is None else "y"}" is missing, with no default')
+    return " and ".join(deparse(site.written[name], backtick=False) for name in "xy")
+
+
+def _complete_pairs(x: Value, y: Value, least: int) -> tuple[Floats, Floats]:
+    u, v = _numbers(x, "x"), _numbers(y, "y")
+    if len(u) != len(v):
+        hint = f"'x' has {len(u)} values and 'y' has {len(v)}."
+        raise RFormulaError("'x' and 'y' must have the same length", hint=hint)
+    absent = np.isnan(u) | np.isnan(v)
+    if np.count_nonzero(absent):
+        u, v = u[~absent], v[~absent]
+    if len(u) < least:
+        raise RFormulaError("not enough finite observations", hint=f"The test needs {least} complete pairs.")
+    return u, v
+
+
+def _numbers(given: Value, name: str) -> Floats:
+    # Nothing here outlives the call, so a column of doubles needs no snapshot.
+    if isinstance(given, pd.Series) and given.dtype == np.float64:
+        return given.values
+    value = as_r(given)
+    if not is_numeric(value) or value.kind == "logical":
+        raise RFormulaError(f"'{name}' must be a numeric vector")
+    return value.data
+
+
+def _pearson_test(x: Floats, y: Floats, alternative: str, conf_level: float, data_name: str) -> HTest:
+    r, df = pearson(x, y), len(x) - 2
+    t = copysign(inf, r) if abs(r) == 1 else sqrt(df) * r / sqrt(1 - r * r)
+    p_value = p_value_for(alternative, stdtr(df, t), stdtr(df, -t)) if r == r else r
+    return HTest(
+        statistic=Named(t, "t"),
+        parameter=Named(df, "df"),
+        p_value=Named(p_value),
+        estimate=Named(r, "cor"),
+        null_value=Named(0, "correlation"),
+        alternative=alternative,
+        method="Pearson's product-moment correlation",
+        data_name=data_name,
+        conf_int=_fisher_interval(r, len(x), alternative, conf_level) if len(x) > 3 else None,
+    )
+
+
+def _fisher_interval(r: float, n: int, alternative: str, level: float) -> ConfidenceInterval:
+    z = copysign(inf, r) if abs(r) == 1 else atanh(r)
+    reach = float(ndtri((1 + level) / 2 if alternative == "two.sided" else level)) / sqrt(n - 3)
+    lower, upper = (tanh(z - reach), tanh(z + reach)) if r == r else (r, r)
+    return ConfidenceInterval(
+        -1.0 if alternative == "less" else lower, 1.0 if alternative == "greater" else upper, float(level)
+    )
+
+
+def _rank_result(
+    method: str, estimate: Named, statistic: Named, p: float, alternative: str, data_name: str
+) -> HTest:
+    return HTest(
+        statistic=statistic,
+        p_value=Named(p),
+        estimate=estimate,
+        null_value=Named(0, estimate.name),
+        alternative=alternative,
+        method=f"{method}'s rank correlation {estimate.name}",
+        data_name=data_name,
+    )
+
+
+def _spearman_test(
+    x: Floats, y: Floats, alternative: str, exact: bool | None, continuity: bool, data_name: str
+) -> HTest:
+    n, x_ranks, y_ranks = len(x), average_ranks(x), average_ranks(y)
+    rho = pearson(x_ranks, y_ranks)
+    s = p_value = NA
+    if rho == rho:
+        exact = exact is None or exact
+        if exact and (_has_ties(x_ranks) or _has_ties(y_ranks)):
+            warn(_TIES)
+            exact = False
+        s = (n**3 - n) * (1 - rho) / 6
+        p_value = _spearman_p_value(s, n, alternative, exact, continuity)
+    return _rank_result("Spearman", Named(rho, "rho"), Named(s, "S"), p_value, alternative, data_name)
+
+
+def _has_ties(ranks: Floats) -> bool:
+    return bool(np.bincount(ranks.astype(np.intp)).max() > 1)
+
+
+def _spearman_p_value(s: float, n: int, alternative: str, exact: bool, continuity: bool) -> float:
+    middle = (n**3 - n) / 6
+    if exact and n <= _SPEARMAN_EXACT_UP_TO:
+        tail = partial(spearman_tail, s, n)
+    elif n == 2:
+        warn("NaNs produced")  # Student's t has no degrees of freedom
+        return nan
+    else:
+        tail = partial(spearman_t_tail, s * middle / (middle + 1) if continuity else s, n)
+    if alternative == "two.sided":
+        return min(2 * tail(s <= middle), 1.0)
+    return tail(alternative == "greater")
+
+
+def _kendall_test(
+    x: Floats, y: Floats, alternative: str, exact: bool | None, continuity: bool, data_name: str
+) -> HTest:
+    n, counts = len(x), kendall_counts(x, y)
+    if not counts.untied_x or not counts.untied_y:
+        warn(ZERO_DEVIATION)
+        return _rank_result("Kendall", Named(NA, "tau"), Named(NA, "T"), NA, alternative, data_name)
+    tau = max(min(2 * counts.score / (sqrt(2 * counts.untied_x) * sqrt(2 * counts.untied_y)), 1), -1)
+    exact = n < _KENDALL_EXACT_BELOW if exact is None else exact
+    if exact and not len(counts.ties_x) and not len(counts.ties_y):
+        statistic = Named((counts.score + counts.untied_x) // 2, "T")
+        tails = kendall_tail(statistic, n, True), _kendall_upper_tail(int(statistic), n)
+    else:
+        if exact:
+            warn(_TIES)
+        score = counts.score - np.sign(counts.score) if continuity else counts.score
+        statistic = Named(score / sqrt(_score_variance(counts, n)), "z")
+        tails = ndtr(statistic), ndtr(-statistic)
+    p_value = p_value_for(alternative, *tails)
+    return _rank_result("Kendall", Named(tau, "tau"), statistic, p_value, alternative, data_name)
+
+
+def _kendall_upper_tail(t: int, n: int) -> float:
+    """P(T >= t). R takes it as one less the lower tail, and the rounding shows in p-values below 1e-8."""
+    if n >= _KENDALL_EXACT_BELOW or t == 0:
+        return kendall_tail(t, n, False)
+    return max(1 - float(_share_of_orders(n)[t - 1]), 0.0)
+
+
+@cache
+def _share_of_orders(n: int) -> Floats:
+    """For each t, the share of the n! orders with at most t concordant pairs, from counts held as doubles."""
+    counts, orders = np.ones(1), 1.0
+    for k in range(2, n + 1):
+        longer = np.zeros(len(counts) + k - 1)
+        for gained in range(k):
+            longer[gained : gained + len(counts)] += counts
+        counts, orders = longer, orders * k
+    return counts.cumsum() / orders
+
+
+def _score_variance(counts: KendallCounts, n: int) -> float:
+    """The null variance of concordant less discordant pairs, allowing for ties (Kendall 1970, ch. 4)."""
+    if n == 2:
+        return nan  # the formula divides by n - 2
+    t, u = counts.ties_x, counts.ties_y
+    t_pairs, u_pairs, pairs = t * (t - 1), u * (u - 1), n * (n - 1)
+    return float(
+        (pairs * (2 * n + 5) - t_pairs @ (2 * t + 5) - u_pairs @ (2 * u + 5)) / 18
+        + t_pairs.sum() * u_pairs.sum() / (2 * pairs)
+        + (t_pairs @ (t - 2)) * (u_pairs @ (u - 2)) / (9 * pairs * (n - 2))
+    )

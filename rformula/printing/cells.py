@@ -1,0 +1,128 @@
+"""The text of each element of a vector, as R's `format` and `print` write it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rformula.base.numbers import format_numbers, notation, write_numbers
+from rformula.base.options import current_options
+from rformula.printing.layout import display_width, padded
+from rformula.syntax.names import quoted
+from rformula.values.coercion import as_texts, type_name
+from rformula.values.times import is_time, to_pandas_times
+from rformula.values.vectors import Factor, Vector, texts
+
+
+class Style(NamedTuple):
+    """The arguments of R's `print`. None leaves the choice to the type of value and to the options."""
+
+    digits: int | None = None
+    quote: bool | None = None
+    na_print: str | None = None
+    print_gap: int = 1
+    right: bool | None = None
+    max: int | None = None
+    row_names: bool | Sequence[str] = True
+    max_levels: int | None = None
+
+    @property
+    def limit(self) -> int:
+        return current_options().max_print if self.max is None else self.max
+
+    def with_defaults(self, **defaults: Any) -> Style:
+        return self._replace(**{key: value for key, value in defaults.items() if getattr(self, key) is None})
+
+
+def escaped(names: Sequence[str]) -> Sequence[str]:
+    """Names as they are printed, with backslashes and control characters spelt out."""
+    joined = "".join(names)
+    return names if joined.isprintable() and "\\" not in joined else [quoted(name, "") for name in names]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def omitted(what: str) -> str:
+    return f""" [ reached 'max' / getOption("max.print") -- omitted {what} ]"""
+
+
+def time_units(vector: Vector) -> str:
+    return vector.attributes["units"].data[0]
+
+
+def time_cells(vector: Vector, with_zone: bool = False) -> list[str | None]:
+    """Dates or time stamps, with None for NA. The time of day shows for all or for none."""
+    finite = np.isfinite(vector.data)
+    times = to_pandas_times(Vector("double", vector.data[finite], vector.attributes))
+    is_stamp = "POSIXct" in vector.classes
+    template = "%Y-%m-%d %H:%M:%S" if is_stamp and (times != times.normalize()).any() else "%Y-%m-%d"
+    if is_stamp and with_zone:
+        template += " UTC" if times.tz is None else " %Z"
+    written = iter(times.strftime(template))
+    others = iter(as_texts(Vector("double", vector.data[~finite])))
+    return [next(written if known else others) for known in finite.tolist()]
+
+
+def print_cells(vector: Vector, style: Style) -> list[str]:
+    """The elements of a plain vector as `print` shows them. Numbers share a notation; text is not padded."""
+    values = vector.data.tolist()
+    if vector.kind == "list":
+        return [_item_cell(item, style) for item in values]
+    if vector.kind == "character":
+        quote = "" if style.quote is False else '"'
+        na = ("NA" if quote else "<NA>") if style.na_print is None else style.na_print
+        return [na if text is None else quoted(text, quote) for text in values]
+    na = "NA" if style.na_print is None else style.na_print
+    if vector.kind == "double":
+        return write_numbers(values, notation(values, style.digits, na=na), na)
+    if vector.kind == "logical":
+        return [na if value != value else "TRUE" if value else "FALSE" for value in values]
+    return [na if value != value else str(int(value)) for value in values]
+
+
+def _item_cell(item: Any, style: Style) -> str:
+    """One cell of a matrix that is a list: a single value, or else a type and a length."""
+    if not isinstance(item, Vector):
+        return "NULL" if item is None else "?"
+    if len(item) == 1 and item.kind != "list":
+        return print_cells(item, style)[0]
+    known = [name for name in ("factor", "data.frame") if name in item.classes]
+    return f"{known[0] if known else type_name(item).replace('double', 'numeric')},{len(item)}"
+
+
+def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
+    """A column of a data frame as text. Missing text, levels and times are None; numbers are padded."""
+    if isinstance(vector, Factor) or vector.kind == "character":
+        return as_texts(vector).tolist()
+    if is_time(vector):
+        return time_cells(vector)
+    if vector.kind == "list":
+        return [_joined(item, digits) for item in vector.data]
+    cells = padded(print_cells(vector, Style(digits)), right=True)
+    return [f"{cell} {time_units(vector)}" for cell in cells] if "difftime" in vector.classes else [*cells]
+
+
+def _joined(item: Any, digits: int | None) -> str:
+    if not isinstance(item, Vector):
+        return "NULL" if item is None else "?"
+    return ", ".join("NA" if text is None else text.strip() for text in column_texts(item, digits))
+
+
+def format_cells(vector: Vector, digits: int | None = None, nsmall: int = 0) -> list[str]:
+    """R's `format`: every element as text of one width, numbers to the right and text to the left."""
+    if vector.kind == "double" and not vector.classes:
+        return format_numbers(vector.data, digits, nsmall)
+    cells = ["NA" if text is None else text for text in column_texts(vector, digits)]
+    # The padding allows for the escapes that printing will add.
+    widths = [display_width(text) for text in escaped(cells)]
+    longest = max(widths, default=0)
+    return [text + " " * (longest - width) for text, width in zip(cells, widths)]
+
+
+def with_texts(vector: Vector, cells: Sequence[str | None]) -> Vector:
+    """Text in the place of a vector's elements, under the same names and in the same shape."""
+    return texts(cells).with_attributes(vector.shape_attributes())

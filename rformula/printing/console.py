@@ -1,0 +1,79 @@
+"""Printing Python's values as R prints their counterparts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import encodable
+from rformula.printing.values import value_lines
+from rformula.values.from_python import as_r
+from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, integers, matrix, r_list
+
+_WHOLE_ARGUMENTS = {
+    "digits": (0, 22),
+    "print_gap": (0, 1024),
+    "max": (1, LARGEST_INTEGER),
+    "max_levels": (0, LARGEST_INTEGER),
+}
+
+
+def rprint(x: Any, digits: int | None = None, **print_arguments: Any) -> None:
+    """Print any value as R prints it.
+
+    A plain value takes `digits`, `quote`, `right`, `na_print`, `print_gap` and `max`; a data frame also
+    `row_names`, and a factor `max_levels`. A result takes the arguments of its print method in R, such as
+    `signif_stars`.
+
+    >>> from rformula import rprint
+    >>> rprint([1.5, None, 1000 / 3], digits=4)
+    [1]   1.5    NA 333.3
+    """
+    given = {"digits": digits, **print_arguments}
+    arguments = {name: _checked(name, value) for name, value in given.items() if value is not None}
+    print(encodable("".join(f"{line}\n" for line in value_lines(_printable(x), **arguments))), end="")
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in _WHOLE_ARGUMENTS:
+        low, high = _WHOLE_ARGUMENTS[name]
+        if isinstance(value, Real) and low <= float(value) <= high:
+            return int(float(value))
+        wanted = f"a whole number from {low} to {high}"
+    elif name == "row_names" and np.ndim(value) == 1:
+        return list(value)
+    elif name in ("quote", "right", "row_names"):
+        if np.ndim(value) == 0 and value in (True, False):
+            return bool(value)
+        wanted = "True or False"
+    elif name == "na_print" and not isinstance(value, str):
+        wanted = "one string"
+    else:
+        return value
+    raise RFormulaError(f"invalid {name.replace('_', '.')} argument", hint=f"It must be {wanted}.")
+
+
+def _printable(x: Any) -> Value:
+    # Counts come back as Python's ints, and R never writes a count as 1e+05.
+    if type(x) is int and abs(x) <= LARGEST_INTEGER:
+        return integers([x])
+    if isinstance(x, Mapping):
+        return r_list(map(_printable, x.values()), [str(key) for key in x])
+    # Looking for the proxy's own attribute spares every other value the import of formulaic.
+    return _model_matrix(x) if hasattr(type(x), "model_spec") else as_r(x)
+
+
+def _model_matrix(x: Any) -> Vector:
+    """A ModelMatrix as R's matrix, with the attributes that R lists beneath it."""
+    cells = x.__wrapped__
+    if not isinstance(cells, pd.DataFrame):
+        dense = cells.toarray() if hasattr(cells, "toarray") else cells
+        cells = pd.DataFrame(dense, columns=x.model_spec.column_names)
+    attributes = {name: as_r(value) for name, value in cells.attrs.get("r_attributes", {}).items()}
+    numbers = as_r(cells.to_numpy(float)).array
+    return matrix(numbers, cells.index, cells.columns).with_attributes(attributes)
