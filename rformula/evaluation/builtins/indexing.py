@@ -12,7 +12,13 @@ from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.base.result import Result, python_name
 from rformula.evaluation.builtins.language import written_name
-from rformula.evaluation.builtins.operands import map_texts, matrix_if_frame, recycled, time_attributes
+from rformula.evaluation.builtins.operands import (
+    element_labels,
+    map_texts,
+    matrix_if_frame,
+    recycled,
+    time_attributes,
+)
 from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.syntax.tree import Node
@@ -227,8 +233,7 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
         for step in range(len(index)):
             x = _element(x, index.take(np.array([step])), exact)
         return x
-    labels = x.row_labels if x.dim and len(x.dim) == 1 else x.attributes.get("names")
-    position = _one_position(index, len(x), labels, exact)
+    position = _one_position(index, len(x), element_labels(x), exact)
     if x.kind == "list":
         return None if position < 0 else _item_at(x, position)
     if position < 0 and index.kind == "character":

@@ -12,6 +12,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.values.coercion import as_texts, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
+from rformula.values.labels import Labels
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Vector
 
@@ -61,6 +62,11 @@ def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = Fals
 
 def names_attribute(x: Vector) -> dict[str, Any]:
     return {"names": x.attributes["names"]} if "names" in x.attributes else {}
+
+
+def element_labels(x: Vector) -> Labels | None:
+    """R's `names`, which a one-dimensional table keeps in its dimnames."""
+    return x.row_labels if x.dim and len(x.dim) == 1 else x.attributes.get("names")
 
 
 def time_attributes(x: Vector) -> dict[str, Any]:

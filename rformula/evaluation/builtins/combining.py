@@ -1,0 +1,74 @@
+"""Joining values into one vector or list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rformula.base.limits import checked_size
+from rformula.evaluation.builtins.dates import in_units_of, time_class
+from rformula.evaluation.builtins.operands import element_labels, time_attributes
+from rformula.evaluation.functions import Dot, Dots, builtin
+from rformula.values.coercion import as_kind, common_kind
+from rformula.values.labels import label_texts
+from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
+
+
+def bare_data(x: Vector, kind: Kind) -> NDArray[Any]:
+    """The data as another kind with the class ignored: a factor gives its codes, and a date its number."""
+    return x.data if x.kind == kind else as_kind(Vector(x.kind, x.data), kind)
+
+
+def concatenated(parts: Sequence[Vector]) -> Vector:
+    """R's `c` without names. Factors stay factors only among their own kind; the first part rules times."""
+    checked_size(sum(map(len, parts)))
+    if time_class(parts[0]):
+        data = np.concatenate([in_units_of(parts[0], part) for part in parts])
+        return Vector("double", data, time_attributes(parts[0]))
+    factors = [part for part in parts if isinstance(part, Factor)]
+    if len(factors) == len(parts):
+        levels = list(dict.fromkeys(level for part in factors for level in part.levels))
+        ordered = all(part.ordered and part.levels == factors[0].levels for part in factors)
+        return Factor(np.concatenate([part.recoded(levels).codes for part in factors]), levels, ordered)
+    kind = common_kind(parts)
+    return Vector(kind, np.concatenate([bare_data(part, kind) for part in parts]))
+
+
+def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
+    labels = element_labels(part)
+    own = [""] * len(part) if labels is None else label_texts(labels)
+    if not tag:
+        return own
+    return [
+        f"{tag}.{name}" if name else f"{tag}{i + 1 if len(own) > 1 else ''}" for i, name in enumerate(own)
+    ]
+
+
+@builtin
+def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector | None:
+    given = [(item.name, unlist(item.value) if recursive else item.value) for item in values]
+    tagged = [(tag, v if isinstance(v, Vector) else r_list([v])) for tag, v in given if v is not None]
+    if not tagged:
+        return None
+    result = concatenated([part for _, part in tagged])
+    if use_names and any(tag or element_labels(part) is not None for tag, part in tagged):
+        return result.with_attributes({"names": [name for pair in tagged for name in _part_names(*pair)]})
+    return result
+
+
+@builtin
+def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
+    if not isinstance(x, Vector) or x.kind != "list":
+        return x
+    items = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), x.data)]
+    result = c(items, recursive, use_names)
+    return None if result is None else result.with_attributes(dict.fromkeys(time_attributes(result)))
+
+
+@builtin
+def list_(values: Dots) -> Vector:
+    names = [item.name or "" for item in values]
+    return r_list([item.value for item in values], names if any(names) else None)

@@ -1,0 +1,154 @@
+"""Asking what a value is, changing what it is, and choosing element by element."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA, Floats, is_true_nan
+from rformula.evaluation.builtins.combining import bare_data
+from rformula.evaluation.builtins.dates import time_class
+from rformula.evaluation.builtins.operands import broadcastable, matrix_if_frame, truths
+from rformula.evaluation.functions import builtin
+from rformula.evaluation.matching import Supplied
+from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
+
+_MODES: dict[str, Kind] = {
+    "numeric": "double",
+    "double": "double",
+    "integer": "integer",
+    "logical": "logical",
+    "character": "character",
+}
+
+
+def _register_conversion(mode: str, kind: Kind) -> None:
+    @builtin(f"as.{mode}", rowwise=True)
+    def convert(x: Vector) -> Vector:
+        return Vector(kind, as_kind(x, kind))
+
+
+for _mode, _kind in _MODES.items():
+    _register_conversion(_mode, _kind)
+
+
+@builtin(rowwise=True)
+def as_vector(x: Value, mode: str = "any") -> Value:
+    if not isinstance(x, Vector):
+        return x
+    if mode == "list" or (mode == "any" and x.kind == "list"):
+        return as_list(x)
+    if mode != "any" and mode not in _MODES:
+        raise RFormulaError(f"vector: cannot make a vector of mode '{mode}'.")
+    x = Vector("character", as_texts(x)) if isinstance(x, Factor) else x
+    kind = x.kind if mode == "any" or (mode, x.kind) == ("numeric", "integer") else _MODES[mode]
+    return Vector(kind, bare_data(x, kind))
+
+
+@builtin
+def as_list(x: Vector) -> Vector:
+    if x.kind == "list":
+        return r_list(x.data, x.names)
+    unnamed = x.with_attributes({"names": None})
+    return r_list((unnamed.take(position) for position in np.arange(len(x))[:, None]), x.names)
+
+
+@builtin
+def unclass(x: Vector) -> Vector:
+    attributes = {key: value for key, value in x.attributes.items() if key != "class"}
+    if isinstance(x, Factor):
+        attributes["levels"] = texts(x.level_texts)
+    return Vector(x.kind, x.data, attributes)
+
+
+def _is_numeric(x: Vector) -> bool:
+    return x.holds_numbers and x.kind != "logical" and not time_class(x)
+
+
+_QUESTIONS: dict[str, Callable[[Vector], bool]] = {
+    "numeric": _is_numeric,
+    "double": lambda x: x.kind == "double",
+    "integer": lambda x: x.kind == "integer" and x.holds_numbers,
+    "logical": lambda x: x.kind == "logical",
+    "character": lambda x: x.kind == "character",
+    "list": lambda x: x.kind == "list",
+    "factor": lambda x: isinstance(x, Factor),
+    "ordered": lambda x: "ordered" in x.classes,
+    "matrix": lambda x: len(x.dim or ()) == 2,
+    "data.frame": lambda x: isinstance(x, Frame),
+}
+
+
+def _register_question(name: str, holds: Callable[[Vector], bool]) -> None:
+    @builtin(f"is.{name}")
+    def question(x: Value) -> bool:
+        return isinstance(x, Vector) and holds(x)
+
+
+for _name, _holds in _QUESTIONS.items():
+    _register_question(_name, _holds)
+
+
+@builtin
+def is_null(x: Value) -> bool:
+    return x is None
+
+
+@builtin(rowwise=True)
+def is_na(x: Vector) -> Vector:
+    if isinstance(x, Frame):
+        return frame_as_matrix(Frame(x.names, map(is_na, x.data), x.index))
+    return truths(x.missing(), x.shape_attributes())
+
+
+def _register_test(name: str, test: Callable[[Floats], Mask]) -> None:
+    @builtin(name, rowwise=True)
+    def of_each(x: Vector) -> Vector:
+        if x.kind == "list":
+            raise RFormulaError("default method not implemented for type 'list'")
+        return truths(np.zeros(len(x), bool) if x.kind == "character" else test(x.data), x.shape_attributes())
+
+
+_register_test("is.finite", np.isfinite)
+_register_test("is.infinite", np.isinf)
+_register_test("is.nan", lambda values: is_true_nan(np.ascontiguousarray(values)))
+
+
+@builtin(rowwise=True)
+def complete_cases(*values: Vector) -> Vector:
+    columns = [part for value in values for part in (value.data if value.kind == "list" else [value])]
+    if not columns:
+        raise RFormulaError("no input has determined the number of cases")
+    rows = columns[0].row_count
+    if any(column.row_count != rows for column in columns):
+        raise RFormulaError("not all arguments have the same length")
+    incomplete = np.zeros(rows, bool)
+    for column in columns:
+        missing = column.missing()
+        incomplete |= missing.reshape((rows, -1), order="F").any(axis=1) if len(missing) > rows else missing
+    return truths(~incomplete)
+
+
+def _branch(argument: Supplied) -> Vector:
+    value = argument.value
+    if value is None or (isinstance(value, Vector) and not len(value)):
+        raise RFormulaError("replacement has length zero")
+    if not isinstance(value, Vector):
+        raise RFormulaError(f"attempt to replicate an object of type '{type_name(value)}'")
+    return value
+
+
+@builtin(rowwise=True)
+def ifelse(test: Vector, yes: Supplied, no: Supplied) -> Vector:
+    test = matrix_if_frame(test)
+    flags = as_kind(test, "logical")
+    # A branch that no element takes is not evaluated, and has no say in the type.
+    taken = [(mask, _branch(branch)) for mask, branch in ((flags == 1, yes), (flags == 0, no)) if mask.any()]
+    kind = common_kind([value for _, value in taken])
+    result = np.full(len(flags), None if kind in ("character", "list") else NA)
+    for mask, value in taken:
+        result = np.where(mask, broadcastable(bare_data(value, kind), len(flags)), result)
+    return Vector(kind, result, test.attributes if test.kind == "logical" else test.shape_attributes())

@@ -1,0 +1,199 @@
+"""Making matrices, and sums along their sides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import NA
+from rformula.evaluation.builtins.combining import bare_data
+from rformula.evaluation.builtins.frames import bind_frame_rows, data_frame
+from rformula.evaluation.builtins.operands import element_labels, matrix_if_frame, recycled
+from rformula.evaluation.functions import Dots, builtin
+from rformula.syntax.tree import Symbol
+from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
+from rformula.values.labels import NA_NAME, Labels
+from rformula.values.vectors import Factor, Frame, Vector, doubles, logicals, matrix
+
+
+def _is_matrix(x: Vector) -> bool:
+    return len(x.dim or ()) == 2
+
+
+def _check_fit(length: int, rows: int, columns: int) -> None:
+    if length <= 1 or rows * columns == length:
+        return
+    if not rows * columns:
+        warn("data length exceeds size of matrix")
+        return
+    if rows * columns % length == 0:
+        return
+    for side, size in (("rows", rows), ("columns", columns)):
+        if max(length, size) % min(length, size):
+            warn(f"data length [{length}] is not a sub-multiple or multiple of the number of {side} [{size}]")
+            return
+    warn(f"data length differs from size of matrix: [{length} != {rows} x {columns}]")
+
+
+def _side_labels(dimnames: Vector, shape: tuple[int, int]) -> list[Labels | None]:
+    if dimnames.kind != "list":
+        raise RFormulaError("'dimnames' must be a list")
+    if len(dimnames) > 2:
+        raise RFormulaError(f"length of 'dimnames' [{len(dimnames)}] must match that of 'dims' [2]")
+    labels: list[Labels | None] = [None, None]
+    for axis, side in enumerate(dimnames.data):
+        if isinstance(side, Vector) and len(side):
+            if len(side) != shape[axis]:
+                raise RFormulaError(f"length of 'dimnames' [{axis + 1}] not equal to array extent")
+            labels[axis] = [NA_NAME if text is None else text for text in as_texts(side)]
+    return labels
+
+
+@builtin("matrix")
+def make_matrix(
+    data: Vector | None = None,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    byrow: bool = False,
+    dimnames: Vector | None = None,
+) -> Vector:
+    data = logicals(NA) if data is None else data
+    data = Vector("character", as_texts(data)) if isinstance(data, Factor) else data
+    for name, size in (("nrow", nrow), ("ncol", ncol)):
+        if size is not None and size < 0:
+            raise RFormulaError(f"invalid '{name}' value (< 0)")
+    rows = -(-len(data) // (ncol or 1)) if nrow is None else nrow
+    columns = (1 if nrow is None else -(-len(data) // (rows or 1))) if ncol is None else ncol
+    checked_size(max(rows, 1) * max(columns, 1))
+    _check_fit(len(data), rows, columns)
+    values = recycled(data.data, rows * columns).reshape((rows, columns), order="C" if byrow else "F")
+    if dimnames is None:
+        return matrix(values, kind=data.kind)
+    row_labels, column_labels = _side_labels(dimnames, (rows, columns))
+    result = matrix(values, row_labels, column_labels, data.kind)
+    return result.with_attributes({"dimnames_names": dimnames.names})
+
+
+@builtin
+def as_matrix(x: Vector) -> Vector:
+    x = matrix_if_frame(x)
+    if _is_matrix(x):
+        return x
+    if isinstance(x, Factor):
+        return matrix(as_texts(x)[:, None], element_labels(x), kind="character")
+    return matrix(x.data[:, None], element_labels(x), kind=x.kind)
+
+
+@builtin
+def t(x: Vector) -> Vector:
+    x = as_matrix(x)
+    titles = x.attributes.get("dimnames_names")
+    flipped = matrix(x.array.T, x.dimnames(1), x.row_labels, x.kind)
+    return flipped.with_attributes({"dimnames_names": titles and titles[::-1]})
+
+
+@builtin
+def diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = None) -> Vector:
+    if x is not None and _is_matrix(x):
+        if nrow is not None or ncol is not None:
+            raise RFormulaError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
+        values = np.diagonal(x.array).copy()
+        rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
+        return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
+    if x is not None and len(x) == 1 and nrow is None and ncol is None:
+        x, nrow = None, checked_size(as_numbers(x)[0])
+    x = doubles(1) if x is None else x
+    height = len(x) if nrow is None else nrow
+    width = height if ncol is None else ncol
+    if min(height, width) < 0:
+        raise RFormulaError("invalid 'nrow' value (< 0)")
+    values = np.zeros(checked_size(height * width)).reshape(height, width)
+    np.fill_diagonal(values, as_numbers(x))
+    labels = x.names if height == width == len(x) else None
+    return matrix(values, labels, labels, x.kind if x.holds_numbers else "double")
+
+
+def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
+    """How long the bound vectors become, with R's complaints about those that do not fit."""
+    sizes = [(number, part.row_count) for number, part in parts if _is_matrix(part)]
+    length = sizes[0][1] if sizes else max(len(part) for _, part in parts)
+    for number, size in sizes:
+        if size != length:
+            raise RFormulaError(f"number of {side} of matrices must match (see arg {number})")
+    for number, part in parts:
+        if not _is_matrix(part) and len(part) and length and length % len(part):
+            warn(f"number of {side} of result is not a multiple of vector length (arg {number})")
+            break
+    return length
+
+
+def _bind_columns(values: Dots, side: str) -> Vector | None:
+    for item in values:
+        if not isinstance(item.value, Vector | None):
+            raise RFormulaError(f"cannot create a matrix from type '{type_name(item.value)}'")
+    numbered = [(number, item.value) for number, item in enumerate(values, 1) if item.value is not None]
+    if not numbered:
+        return None
+    length, kind = _bound_length(numbered, side), common_kind([part for _, part in numbered])
+    kept = [v for v in values if v.value is not None and (len(v.value) or _is_matrix(v.value) or not length)]
+    checked_size(sum(max(len(item.value), length) for item in kept))
+    columns: list[str] = []
+    blocks = []
+    for name, part, node in kept:
+        if _is_matrix(part):
+            columns += part.dimnames(1) or [""] * part.dim[1]
+            blocks.append(bare_data(part, kind))
+        else:
+            columns.append(name or (node.name if isinstance(node, Symbol) else ""))
+            blocks.append(recycled(bare_data(part, kind), length))
+    # A matrix's row names come before any vector's names.
+    full = sorted((v.value for v in kept if v.value.row_count == length), key=_is_matrix, reverse=True)
+    rows = next((part.row_labels for part in full if part.row_labels is not None), None)
+    data = np.concatenate(blocks).reshape((length, len(columns)), order="F")
+    return matrix(data, rows, columns if any(columns) else None, kind)
+
+
+@builtin(rowwise=True)
+def cbind(values: Dots) -> Vector | None:
+    if any(isinstance(item.value, Frame) for item in values):
+        return data_frame(values, check_names=False)
+    return _bind_columns(values, "rows")
+
+
+@builtin
+def rbind(values: Dots) -> Vector | None:
+    if any(isinstance(item.value, Frame) for item in values):
+        return bind_frame_rows(values)
+    flipped = [
+        v._replace(value=t(v.value)) if isinstance(v.value, Vector) and _is_matrix(v.value) else v
+        for v in values
+    ]
+    result = _bind_columns(flipped, "columns")
+    return None if result is None else t(result)
+
+
+def _register_margin(name: str, axis: int, average: bool) -> None:
+    @builtin(name, rowwise=axis == 1)
+    def margin(x: Vector, na_rm: bool = False) -> Vector:
+        labels = x.index if isinstance(x, Frame) and axis == 1 else None
+        if isinstance(x, Frame) and not all(column.holds_numbers for column in x.data):
+            raise RFormulaError("'x' must be numeric")
+        x = matrix_if_frame(x)
+        if not _is_matrix(x):
+            raise RFormulaError("'x' must be an array of at least two dimensions")
+        if not x.holds_numbers:
+            raise RFormulaError("'x' must be numeric")
+        present = ~np.isnan(x.array) if na_rm else np.True_
+        totals = x.array.sum(axis, np.longdouble, where=present)
+        if average:
+            totals /= present.sum(axis) if na_rm else x.array.shape[axis]
+        return doubles(totals, x.attributes.get("dimnames", (labels, None))[1 - axis])
+
+
+_register_margin("rowSums", 1, average=False)
+_register_margin("rowMeans", 1, average=True)
+_register_margin("colSums", 0, average=False)
+_register_margin("colMeans", 0, average=True)

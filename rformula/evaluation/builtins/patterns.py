@@ -1,0 +1,151 @@
+"""Regular expressions: R's spelling of them, run by Python's engine."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Callable
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.evaluation.builtins.operands import map_texts, names_attribute
+from rformula.evaluation.builtins.strings import changed_texts
+from rformula.evaluation.functions import builtin
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Vector, integers
+
+_NAMED_CLASSES = {
+    "alpha": r"[^\W\d_]",
+    "alnum": r"[^\W_]",
+    "digit": "[0-9]",
+    "xdigit": "[0-9A-Fa-f]",
+    "upper": "[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]",
+    "lower": "[a-zß-öø-ÿα-ωа-џ]",
+    "space": r"\s",
+    "blank": r"[ \t]",
+    "punct": f"[{re.escape(string.punctuation)}]",
+    "cntrl": r"[\x00-\x1f\x7f]",
+    "print": r"[^\x00-\x1f\x7f]",
+    "graph": r"[^\x00-\x20\x7f]",
+}
+_NAMED_CLASS = re.compile(r"\[:(\w+):\]")
+# An escape, a dollar sign, or a bracket expression, in which Perl alone lets a backslash protect "]".
+_TOKENS = {
+    False: re.compile(r"\\.|\$|\[(\^?+)(\]?(?:\[:\w+:\]|[^\]])*+)\]", re.DOTALL),
+    True: re.compile(r"\\.|\[(\^?+)(\]?(?:\[:\w+:\]|\\.|[^\]])*+)\]", re.DOTALL),
+}
+_ANCHORS = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "$": r"\Z"}
+
+
+def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
+    """Python's sets cannot hold named classes, so these become alternatives."""
+    options = [_NAMED_CLASSES[name] for name in _NAMED_CLASS.findall(members)]
+    if plain := _NAMED_CLASS.sub("", members):
+        kept = r"\\." if perl else r"\\[wdsWDS]"
+        escaped = re.sub(rf"({kept})|[\\\[\]^&~|]", lambda found: found[1] or "\\" + found[0], plain)
+        options.append(f"[{escaped}]")
+    either = "|".join(options)
+    return f"(?:(?!{either})(?s:.))" if negated else f"(?:{either})"
+
+
+def _compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
+    if fixed:
+        for name, given in (("ignore.case", ignore_case), ("perl", perl)):
+            if given:
+                warn(f"argument '{name} = TRUE' will be ignored")
+        return re.compile(re.escape(pattern))
+
+    def translate(token: re.Match[str]) -> str:
+        if token[2] is not None:
+            return _bracket_expression(bool(token[1]), token[2], perl)
+        return token[0] if perl else _ANCHORS.get(token[0], token[0])
+
+    flags = (re.IGNORECASE if ignore_case else 0) | (0 if perl else re.DOTALL)
+    try:
+        return re.compile(_TOKENS[perl].sub(translate, pattern), flags)
+    except (re.error, KeyError, OverflowError) as error:
+        raise RFormulaError(f"invalid regular expression '{pattern}'", hint=f"{error}.") from None
+
+
+@builtin(rowwise=True)
+def grepl(
+    pattern: str, x: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+) -> Vector:
+    search = _compiled(pattern, ignore_case, perl, fixed).search
+    return Vector("logical", map_texts(x, lambda text: search(text) is not None, "logical", False))
+
+
+@builtin
+def grep(
+    pattern: str,
+    x: Vector,
+    ignore_case: bool = False,
+    perl: bool = False,
+    value: bool = False,
+    fixed: bool = False,
+) -> Vector:
+    found = np.flatnonzero(grepl(pattern, x, ignore_case, perl, fixed).data)
+    return Vector("character", as_texts(x), names_attribute(x)).take(found) if value else integers(found + 1)
+
+
+def _expander(replacement: str, perl: bool) -> Callable[[re.Match[str]], str]:
+    r"""Fills in `\1` to `\9`, whose case Perl's `\U`, `\L` and `\E` set."""
+    pieces = re.split(r"\\(.?)", replacement, flags=re.DOTALL)
+    cases: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str} if perl else {}
+
+    def expand(found: re.Match[str]) -> str:
+        result, case = pieces[0], cases.get("E", str)
+        for escape, literal in zip(pieces[1::2], pieces[2::2]):
+            if escape in cases:
+                case = cases[escape]
+            elif not escape.isdecimal():
+                result += escape
+            elif int(escape) <= found.re.groups:
+                result += case(found[int(escape)] or "")
+            result += literal
+        return result
+
+    return expand
+
+
+def _replace_all(regex: re.Pattern[str], expand: Callable[[re.Match[str]], str], text: str) -> str:
+    """Unlike Python, R finds no empty match just after another match, nor one at the end after a step."""
+    previous_end = -1
+
+    def replace(found: re.Match[str]) -> str:
+        nonlocal previous_end
+        empty = found.start() == found.end()
+        skipped = empty and (
+            found.start() == previous_end
+            or (found.start() == len(text) > 0 and regex.match(text, len(text) - 1))
+        )
+        previous_end = found.end()
+        return "" if skipped else expand(found)
+
+    return regex.sub(replace, text)
+
+
+def _register_substitution(name: str) -> None:
+    @builtin(name, rowwise=True)
+    def substitute(
+        pattern: str,
+        replacement: Vector,
+        x: Vector,
+        ignore_case: bool = False,
+        perl: bool = False,
+        fixed: bool = False,
+    ) -> Vector:
+        if len(replacement) != 1:
+            raise RFormulaError("invalid 'replacement' argument")
+        regex, new = _compiled(pattern, ignore_case, perl, fixed), as_texts(replacement)[0]
+        if new is None:
+            return changed_texts(x, lambda text: None if regex.search(text) else text)
+        expand = _expander(new.replace("\\", "\\\\") if fixed else new, perl)
+        if name == "sub":
+            return changed_texts(x, lambda text: regex.sub(expand, text, count=1))
+        return changed_texts(x, lambda text: _replace_all(regex, expand, text))
+
+
+_register_substitution("sub")
+_register_substitution("gsub")

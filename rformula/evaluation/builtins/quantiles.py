@@ -1,0 +1,109 @@
+"""Sample quantiles by the nine definitions of Hyndman and Fan (1996), and what is built on them."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.arithmetic import arithmetic
+from rformula.evaluation.builtins.operands import sort_keys, time_attributes
+from rformula.evaluation.builtins.summaries import mean, without_missing
+from rformula.evaluation.functions import builtin
+from rformula.values.coercion import as_numbers
+from rformula.values.vectors import Factor, Frame, Vector, doubles
+
+_EPSILON = float(np.finfo(float).eps)
+# The k-th of n values is the quantile at (k - a) / (n + 1 - a - b).
+_PLOTTING_POSITIONS = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
+
+
+def _rank_and_weight(n: int, probs: Floats, type: int) -> tuple[Floats, Floats]:
+    """The order statistic below each quantile, counted from one, and the weight of the next."""
+    if type == 7:
+        weight, rank = np.modf(1 + (n - 1) * probs)
+        return rank, weight
+    if type in _PLOTTING_POSITIONS:
+        a, b = _PLOTTING_POSITIONS[type]
+        place = a + probs * (n + 1 - a - b)
+        rank = np.floor(place + 4 * _EPSILON)
+        return rank, np.where(np.abs(place - rank) < 4 * _EPSILON, 0, place - rank)
+    place = n * probs - (0.5 if type == 3 else 0)
+    rank = np.floor(place * (1 + 4 * _EPSILON))
+    on_a_value = {1: 0.0, 2: 0.5, 3: rank % 2}[type]
+    return rank, np.where(place > rank, 1.0, on_a_value)
+
+
+def quantiles(values: Floats, probs: ArrayLike, type: int = 7) -> Floats:
+    """R's `quantile` of numbers with none missing.
+
+    >>> quantiles(np.array([1.0, 2.0, 4.0, 8.0]), [0.25, 0.5]).tolist()
+    [1.75, 3.0]
+    """
+    if type not in range(1, 10):
+        raise RFormulaError("'type' must be an integer in 1..9")
+    wanted = np.atleast_1d(np.asarray(probs, float))
+    if not len(values):
+        return np.full(len(wanted), NA)
+    rank, weight = _rank_and_weight(len(values), wanted, type)
+    ordered = np.sort(values)
+    below, above = (ordered.take(rank.astype(np.intp) + shift, mode="clip") for shift in (-1, 0))
+    with np.errstate(invalid="ignore"):
+        between = np.where(weight == 1, above, (1 - weight) * below + weight * above)
+    return np.where((weight == 0) | (below == above), below, between)
+
+
+def _percent(probability: float) -> str:
+    if probability != probability:
+        return ""
+    return np.format_float_positional(float(f"{100 * probability:.7g}"), trim="-") + "%"
+
+
+@builtin
+def quantile(
+    x: Vector, probs: Vector | None = None, na_rm: bool = False, names: bool = True, type: int = 7
+) -> Vector:
+    if isinstance(x, Factor) and not x.ordered:
+        raise RFormulaError("(unordered) factors are not allowed")
+    if isinstance(x, Factor) and type not in (1, 3):
+        raise RFormulaError("'type' must be 1 or 3 for ordered factors")
+    if x.kind in ("character", "list"):
+        raise RFormulaError("non-numeric argument to binary operator")
+    if not na_rm and x.missing().any():
+        raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE")
+    wanted = np.linspace(0, 1, 5) if probs is None else as_numbers(probs)
+    if ((wanted < -100 * _EPSILON) | (wanted > 1 + 100 * _EPSILON)).any():
+        raise RFormulaError("'probs' outside [0,1]")
+    wanted, known = wanted.clip(0, 1), ~np.isnan(wanted)
+    result = wanted.copy()
+    result[known] = quantiles(without_missing(x).data, wanted[known], type)
+    labels = {"names": list(map(_percent, wanted.tolist()))} if names and len(wanted) else {}
+    if isinstance(x, Factor):
+        return Factor(np.nan_to_num(result).astype(np.intp) - 1, x.levels, True, labels)
+    return Vector(x.kind if type in (1, 3) else "double", result, time_attributes(x) | labels)
+
+
+@builtin
+def median(x: Vector, na_rm: bool = False) -> Vector:
+    if isinstance(x, Factor | Frame):
+        raise RFormulaError("need numeric data")
+    x = x.with_attributes({"names": None})
+    present = without_missing(x)
+    if not len(present) or (len(present) < len(x) and not na_rm):
+        return x.take(np.array([-1]))
+    middle = sorted({(len(present) - 1) // 2, len(present) // 2})
+    central = present.take(np.argpartition(sort_keys(present), middle)[middle])
+    return central if len(central) == 1 else mean(central)
+
+
+@builtin
+def IQR(x: Vector, na_rm: bool = False, type: int = 7) -> Vector:
+    return doubles(np.diff(quantile(doubles(as_numbers(x)), doubles([0.25, 0.75]), na_rm, False, type).data))
+
+
+@builtin
+def mad(x: Vector, center: Vector | None = None, constant: float = 1.4826, na_rm: bool = False) -> Vector:
+    x = without_missing(x) if na_rm else x
+    deviations = arithmetic("-", x, median(x) if center is None else center)
+    return doubles(constant * median(doubles(np.abs(deviations.data))).data)

@@ -1,0 +1,154 @@
+"""B-spline and natural cubic spline bases."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.builtins.quantiles import quantiles
+from rformula.evaluation.functions import builtin
+from rformula.values.coercion import as_numbers
+from rformula.values.vectors import Vector, doubles, integers, logicals, matrix
+
+
+class Knots(NamedTuple):
+    interior: Floats
+    boundary: Floats
+
+    def padded(self, degree: int) -> Floats:
+        """All the knots in order, with each boundary repeated as often as a B-spline needs."""
+        return np.sort(np.concatenate([self.interior, np.repeat(self.boundary, degree + 1)]))
+
+
+def quantile_knots(x: Floats, count: int, boundary: Floats, natural: bool) -> Floats:
+    """Knots at even quantiles. Any on a boundary move an eighth of the way to the next knot inside."""
+    knots = quantiles(x[(x >= boundary[0]) & (x <= boundary[1])], np.linspace(0, 1, count + 2)[1:-1])
+    on_boundary = np.isin(knots, boundary).any()
+    for side, edge, nearest in (("left", boundary[0], np.min), ("right", boundary[1], np.max)):
+        on_edge = knots == edge
+        if on_edge.any() and on_edge.all():
+            message = f"all interior knots match {side} boundary knot"
+            if natural:
+                raise RFormulaError(message, hint="Too many values are tied there. Give knots= instead.")
+            warn(message)
+            return knots
+        if on_edge.any():
+            knots[on_edge] += (nearest(knots[~on_edge]) - edge) / 8
+    if on_boundary:
+        warn("shoving 'interior' knots matching boundary knots to inside")
+    return knots
+
+
+def _spline(knots: Floats, coefficients: Floats, degree: int) -> Any:
+    from scipy.interpolate import BSpline
+
+    return BSpline.construct_fast(knots, np.ascontiguousarray(coefficients), degree)
+
+
+def b_spline_columns(x: Floats, knots: Knots, degree: int, intercept: bool) -> Floats:
+    """The B-splines at any points. Beyond a boundary, the outermost polynomials go on."""
+    padded = knots.padded(degree)
+    columns = np.eye(len(padded) - degree - 1)[:, 0 if intercept else 1 :]
+    return _spline(padded, columns, degree)(x)
+
+
+def natural_spline_columns(x: Floats, knots: Knots, intercept: bool) -> Floats:
+    """Cubic B-splines, combined so as to have no curvature at the boundaries and to be straight beyond."""
+    padded = knots.padded(3)
+    columns = np.eye(len(padded) - 4)[:, 0 if intercept else 1 :]
+    curvature = _spline(padded, columns, 3)(knots.boundary, nu=2)
+    # Householder reflections pick the same basis of the null space as R's; a negative zero would flip one.
+    null_space = np.linalg.qr(curvature.T + 0.0, mode="complete").Q[:, 2:]
+    spline = _spline(padded, columns @ null_space, 3)
+    inside = x.clip(*knots.boundary)
+    values = spline(inside)
+    if len(beyond := np.flatnonzero(np.abs(x - inside) > 0)):
+        values[beyond] += (x - inside)[beyond, None] * spline(inside[beyond], nu=1)
+    return values
+
+
+def _boundary(x: Floats, given: Vector | None) -> Floats:
+    if given is not None:
+        boundary = np.sort(as_numbers(given))
+        if len(boundary) != 2:
+            raise RFormulaError("invalid 'Boundary.knots' argument", hint="It must be two numbers.")
+        return boundary
+    return np.array([np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)])
+
+
+def _find_knots(
+    x: Floats, df: int | None, given: Vector | None, boundary: Floats, fewest: int, natural: bool
+) -> Knots:
+    """The knots that were given, or as many as `df` asks for beyond the `fewest` columns."""
+    if given is None and df is not None and df < fewest:
+        warn(f"'df' was too small; have used {fewest}")
+    count = len(given) if given is not None else max((df or 0) - fewest, 0)
+    checked_size(len(x) * checked_size(count + fewest, MAX_BASIS_COLUMNS, "columns"))
+    interior = quantile_knots(x, count, boundary, natural) if given is None else as_numbers(given)
+    if not (np.isfinite(interior).all() and np.isfinite(boundary).all()):
+        raise RFormulaError("non-finite knots")
+    return Knots(interior, boundary)
+
+
+def _points(x: Vector) -> Floats:
+    if not x.holds_numbers:
+        raise RFormulaError("non-numeric argument to binary operator", hint="A spline needs numbers.")
+    return x.data
+
+
+def _basis(name: str, x: Vector, values: Floats, knots: Knots, degree: int, intercept: bool) -> Vector:
+    values[x.missing()] = NA
+    basis = matrix(values, element_labels(x), [str(number + 1) for number in range(values.shape[1])])
+    return basis.with_attributes(
+        {
+            "degree": integers(degree),
+            "knots": doubles(knots.interior),
+            "Boundary.knots": doubles(knots.boundary),
+            "intercept": logicals(intercept),
+            "class": (name, "basis", "matrix"),
+        }
+    )
+
+
+@builtin
+def bs(
+    x: Vector,
+    df: int | None = None,
+    knots: Vector | None = None,
+    degree: int = 3,
+    intercept: bool = False,
+    Boundary_knots: Vector | None = None,
+    warn_outside: bool = True,
+) -> Vector:
+    if degree < 1:
+        raise RFormulaError("'degree' must be integer >= 1")
+    points = _points(x)
+    found = _find_knots(
+        points, df, knots, _boundary(points, Boundary_knots), degree + intercept, natural=False
+    )
+    if warn_outside and ((points < found.boundary[0]) | (points > found.boundary[1])).any():
+        warn("some 'x' values beyond boundary knots may cause ill-conditioned bases")
+    return _basis("bs", x, b_spline_columns(points, found, degree, intercept), found, degree, intercept)
+
+
+@builtin
+def ns(
+    x: Vector,
+    df: int | None = None,
+    knots: Vector | None = None,
+    intercept: bool = False,
+    Boundary_knots: Vector | None = None,
+) -> Vector:
+    points = _points(x)
+    boundary = _boundary(points, Boundary_knots)
+    if Boundary_knots is None and np.count_nonzero(~np.isnan(points)) == 1:
+        boundary = np.sort(boundary * [7 / 8, 9 / 8])  # R gives a single point some room
+    if boundary[0] == boundary[1]:
+        raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint="'x' is constant.")
+    found = _find_knots(points, df, knots, boundary, 1 + intercept, natural=True)
+    return _basis("ns", x, natural_spline_columns(points, found, intercept), found, 3, intercept)

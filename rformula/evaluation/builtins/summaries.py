@@ -1,0 +1,192 @@
+"""Functions that reduce a vector to a number or two."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats, is_true_nan
+from rformula.evaluation.builtins.combining import bare_data, concatenated
+from rformula.evaluation.builtins.dates import time_class
+from rformula.evaluation.builtins.factors import crossed, group_rows
+from rformula.evaluation.builtins.operands import matrix_if_frame, recycled, sort_keys, time_attributes
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
+from rformula.values.coercion import as_kind, as_numbers, common_kind, type_name
+from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Frame, Vector, doubles, integers, logicals
+
+
+def without_missing(x: Vector) -> Vector:
+    missing = x.missing()
+    return x.take(np.flatnonzero(~missing)) if missing.any() else x
+
+
+def total(values: Floats) -> np.longdouble:
+    """The sum in extended precision, as R keeps it."""
+    return np.add.reduce(values, dtype=np.longdouble)
+
+
+def average(values: Floats) -> float:
+    return float(total(values) / len(values))
+
+
+def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vector:
+    """All the arguments as one vector. Functions that only rank also take text, dates and ordered factors."""
+    parts = [item.value for item in values if item.value is not None]
+    for part in parts:
+        if isinstance(part, Factor) and not (ranked and part.ordered):
+            if part.ordered:
+                raise RFormulaError(f"'{name}' not defined for ordered factors")
+            raise RFormulaError(f"‘{name}’ not meaningful for factors")
+        if isinstance(part, Frame):
+            if not all(column.holds_numbers for column in part.data):
+                raise RFormulaError("only defined on a data frame with all numeric-alike variables")
+        elif (kind := type_name(part)) not in KINDS[: 4 if ranked else 3]:
+            raise RFormulaError(f"invalid 'type' ({kind}) of argument")
+        elif not ranked and (kind := time_class(part) or "") in ("Date", "POSIXt"):
+            raise RFormulaError(f'{name} not defined for "{kind}" objects')
+    parts = list(map(matrix_if_frame, parts)) or [integers([])]
+    pooled = parts[0] if len(parts) == 1 else concatenated(parts)
+    return without_missing(pooled) if na_rm else pooled
+
+
+@builtin
+def sum_(values: Dots, na_rm: bool = False) -> Vector:
+    x = _pooled("sum", values, na_rm)
+    result = float(total(x.data))
+    if x.kind == "double":
+        return doubles(result).with_attributes(time_attributes(x))
+    if abs(result) > LARGEST_INTEGER:
+        warn("integer overflow - use sum(as.numeric(.))")
+        result = NA
+    return integers(result)
+
+
+@builtin
+def prod(values: Dots, na_rm: bool = False) -> Vector:
+    return doubles(np.multiply.reduce(_pooled("prod", values, na_rm).data, dtype=np.longdouble))
+
+
+def _extreme(name: str, x: Vector) -> Vector:
+    if not len(x):
+        if x.kind == "character":
+            raise RFormulaError("Error: zero-length inputs cannot all be character")
+        warn(f"no non-missing arguments to {name}; returning {'Inf' if name == 'min' else '-Inf'}")
+        return doubles(np.inf if name == "min" else -np.inf).with_attributes(time_attributes(x))
+    keys = sort_keys(x)
+    position = keys.argmin() if name == "min" else keys.argmax()
+    if np.isnan(keys[position]):  # NA comes before NaN
+        position = max(position, (np.isnan(keys) & ~is_true_nan(keys)).argmax())
+    found = x.with_attributes({"names": None}).take(np.array([position]))
+    return integers(found.data) if found.kind == "logical" else found
+
+
+@builtin
+def min_(values: Dots, na_rm: bool = False) -> Vector:
+    return _extreme("min", _pooled("min", values, na_rm, ranked=True))
+
+
+@builtin
+def max_(values: Dots, na_rm: bool = False) -> Vector:
+    return _extreme("max", _pooled("max", values, na_rm, ranked=True))
+
+
+@builtin
+def range_(values: Dots, na_rm: bool = False, finite: bool = False) -> Vector:
+    x = _pooled("range", values, na_rm or finite, ranked=True)
+    if finite and x.holds_numbers:
+        x = x.take(np.flatnonzero(np.isfinite(x.data)))
+    return concatenated([_extreme("min", x), _extreme("max", x)])
+
+
+def _any_equal(name: str, values: Dots, na_rm: bool, wanted: bool) -> Vector:
+    x = _pooled(name, values, na_rm)
+    if x.kind == "double" and len(x):
+        warn("coercing argument of type 'double' to logical")
+    flags = as_kind(x, "logical")
+    return logicals(wanted if (flags == wanted).any() else NA if np.isnan(flags).any() else not wanted)
+
+
+@builtin
+def any_(values: Dots, na_rm: bool = False) -> Vector:
+    return _any_equal("any", values, na_rm, True)
+
+
+@builtin
+def all_(values: Dots, na_rm: bool = False) -> Vector:
+    return _any_equal("all", values, na_rm, False)
+
+
+@builtin
+def mean(x: Vector, trim: float = 0, na_rm: bool = False) -> Vector:
+    if not x.holds_numbers:
+        warn("argument is not numeric or logical: returning NA")
+        return doubles(NA)
+    values = (without_missing(x) if na_rm else x).data
+    if trim > 0 and len(values):
+        if np.isnan(values).any():
+            return doubles(NA)
+        dropped = min(int(len(values) * min(trim, 0.5)), (len(values) - 1) // 2)
+        values = np.sort(values)[dropped : len(values) - dropped]
+    return Vector("double", np.array([average(values)]), time_attributes(x))
+
+
+@builtin
+def weighted_mean(x: Vector, w: Vector | None = None, *, na_rm: bool = False) -> Vector:
+    if w is None:
+        return mean(x, na_rm=na_rm)
+    if len(w) != len(x):
+        raise RFormulaError("'x' and 'w' must have the same length")
+    if not (x.holds_numbers and w.holds_numbers):
+        raise RFormulaError("non-numeric argument to binary operator")
+    values, weights = (x.data[~x.missing()], w.data[~x.missing()]) if na_rm else (x.data, w.data)
+    result = np.divide(float(total((values * weights)[weights != 0])), float(total(weights)))
+    return doubles(result).with_attributes(time_attributes(x))
+
+
+def variance(x: Vector, na_rm: bool = False) -> float:
+    """The sample variance of all the elements."""
+    if isinstance(x, Factor):
+        hint = "Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
+        raise RFormulaError("Calling var(x) on a factor x is defunct.", hint=hint)
+    values = as_numbers(x)
+    present = values[~np.isnan(values)]
+    if len(present) < 2 or (len(present) < len(values) and not na_rm):
+        return NA
+    return float(total(np.square(present - average(present))) / (len(present) - 1))
+
+
+@builtin
+def var(x: Vector, *, na_rm: bool = False) -> Vector:
+    if isinstance(x, Frame) or len(x.dim or ()) == 2:
+        raise RFormulaError("var() takes one vector here", hint="Use cov() for a matrix or a data frame.")
+    return doubles(variance(x, na_rm))
+
+
+@builtin
+def sd(x: Vector, na_rm: bool = False) -> Vector:
+    return doubles(np.sqrt(variance(x, na_rm)))
+
+
+@builtin
+def ave(scope: Environment, x: Vector, *groups: Vector, FUN: Function | None = None) -> Vector:
+    summarise = BUILTINS["mean"] if FUN is None else FUN
+    cells = [np.arange(len(x))]
+    if groups:
+        grouping = crossed(groups, drop=True, sep="\0", lex_order=False)
+        if not len(grouping) or len(x) % len(grouping):
+            warn("data length is not a multiple of split variable")
+        cells = group_rows(Factor(recycled(grouping.codes, len(x)), grouping.levels))
+    cells = [rows for rows in cells if len(rows)]
+    results = [summarise(scope, x.take(rows)) for rows in cells]
+    if not all(isinstance(result, Vector) and len(result) for result in results):
+        raise RFormulaError("replacement has length zero")
+    if isinstance(x, Factor):
+        raise RFormulaError(
+            "'x' must not be a factor", hint="Convert it with as.numeric() or as.character()."
+        )
+    kind = common_kind([x, *results])
+    data = bare_data(x, kind).copy()
+    for rows, result in zip(cells, results):
+        data[rows] = recycled(bare_data(result, kind), len(rows))
+    return Vector(kind, data, x.attributes)
