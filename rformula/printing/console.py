@@ -13,7 +13,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.result import encodable
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
-from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, integers, matrix, r_list
+from rformula.values.vectors import LARGEST_INTEGER, Value, integers, matrix, r_list
 
 _WHOLE_ARGUMENTS = {
     "digits": (0, 22),
@@ -68,12 +68,8 @@ def _printable(x: Any) -> Value:
     return _model_matrix(x) if hasattr(type(x), "model_spec") else as_r(x)
 
 
-def _model_matrix(x: Any) -> Vector:
-    """A ModelMatrix as R's matrix, with the attributes that R lists beneath it."""
+def _model_matrix(x: Any) -> Value:
     cells = x.__wrapped__
-    if not isinstance(cells, pd.DataFrame):
-        dense = cells.toarray() if hasattr(cells, "toarray") else cells
-        cells = pd.DataFrame(dense, columns=x.model_spec.column_names)
-    attributes = {name: as_r(value) for name, value in cells.attrs.get("r_attributes", {}).items()}
-    numbers = as_r(cells.to_numpy(float)).array
-    return matrix(numbers, cells.index, cells.columns).with_attributes(attributes)
+    if isinstance(cells, pd.DataFrame):
+        return as_r(cells)
+    return matrix(cells.toarray() if hasattr(cells, "toarray") else cells, None, x.model_spec.column_names)

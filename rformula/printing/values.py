@@ -16,7 +16,7 @@ from rformula.printing.cells import Style, escaped, omitted, print_cells, time_c
 from rformula.printing.layout import display_width, named_vector_lines, padded
 from rformula.printing.matrices import array_lines, frame_lines, matrix_lines
 from rformula.syntax.deparser import deparse_lines
-from rformula.syntax.names import backticked, quoted
+from rformula.syntax.names import backticked
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_texts
 from rformula.values.labels import NA_NAME
@@ -162,7 +162,7 @@ def _factor_lines(factor: Factor, style: Style) -> list[str]:
 
 
 def _levels_line(factor: Factor, style: Style) -> str:
-    levels = [quoted(level, '"' if style.quote else "") for level in factor.levels]
+    levels = print_cells(texts(factor.level_texts), Style(quote=style.quote))
     separator = " < " if factor.ordered else " "
     room = style.max_levels
     if room is None:

@@ -1,0 +1,171 @@
+"""R's `summary` of a column, a matrix or a data frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.numbers import round_significant
+from rformula.base.result import Result
+from rformula.evaluation.builtins.operands import time_attributes
+from rformula.evaluation.builtins.quantiles import quantiles
+from rformula.evaluation.builtins.summaries import average
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Factor, Frame, Vector, integers, texts
+
+_MISSING = "NA's"
+_FIGURES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
+_QUARTERS = np.linspace(0, 1, 5)
+_LEVELS_ALONE, _LEVELS_IN_FRAME = 100, 7
+DIGITS_IN_FRAME = 12  # a frame's figures are rounded to this many digits before they are formatted
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ColumnSummary(Result):
+    """The quartiles and mean of numbers or times, the counts of levels or logicals, or the length of text.
+
+    >>> from rformula import summary
+    >>> summary([1, 2, 6, None])["Mean"]
+    3.0
+    """
+
+    r_class = ("summaryDefault", "table")
+
+    figures: Vector
+    missing: int = 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*(self.figures.names or ()), *([_MISSING] if self.missing else []))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, key: str | int) -> Any:
+        position = _position(key, self.names)
+        if position == len(self.figures):
+            return self.missing
+        figure = to_python(self.figures.take(np.array([position])).with_attributes({"names": None}))
+        return int(figure) if isinstance(figure, str) and figure.isdigit() else figure
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each figure."""
+        return pd.DataFrame({"value": [self[position] for position in range(len(self))]}, list(self.names))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class FrameSummary(Result):
+    """The summary of each column of a data frame or a matrix.
+
+    >>> from rformula import summary
+    >>> from rformula.datasets import iris
+    >>> summary(iris)["Species"]["setosa"]
+    50
+    """
+
+    r_class = ("table",)
+
+    names: tuple[str, ...]
+    columns: tuple[ColumnSummary | FrameSummary, ...]
+    digits: int | None = None
+
+    def __getitem__(self, key: str | int | tuple[str | int, str | int]) -> Any:
+        """A column's summary, or with a figure's name and a column's, that figure."""
+        if isinstance(key, tuple):
+            return self[key[1]][key[0]]
+        return self.columns[_position(key, self.names)]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One column for each column, and one row for each figure that any of them has."""
+        parts = [
+            column.to_frame().add_prefix(f"{name}.")
+            if isinstance(column, FrameSummary)
+            else column.to_frame().set_axis([name], axis=1)
+            for name, column in zip(self.names, self.columns)
+        ]
+        return pd.concat(parts, axis=1) if parts else pd.DataFrame()
+
+
+class _OutOfBounds(RFormulaError, IndexError, KeyError):
+    """Also Python's errors for a bad index or key, so that loops over a summary end."""
+
+
+def _position(key: str | int, names: Sequence[str]) -> int:
+    if isinstance(key, Integral) and -len(names) <= int(key) < len(names):
+        return int(key) % len(names)
+    if key not in names:
+        raise _OutOfBounds("subscript out of bounds", hint=suggestion(str(key), names))
+    return names.index(key)
+
+
+def describe(
+    value: Vector | None, digits: int | None = None, maxsum: int | None = None, quantile_type: int = 7
+) -> ColumnSummary | FrameSummary:
+    """R's `summary` of plain data. `maxsum` limits the number of levels that are counted apart."""
+    for name, count in (("digits", digits), ("maxsum", maxsum)):
+        if count is not None and count not in range(1, 23 if name == "digits" else 2**31):
+            raise RFormulaError(
+                f"invalid '{name}' argument", hint="It must be a small positive whole number."
+            )
+    if value is None:
+        return ColumnSummary(texts(["0", "NULL", "NULL"], ("Length", "Class", "Mode")))
+    if isinstance(value, Frame) or len(value.dim or ()) == 2:
+        names, columns = _columns(value)
+        parts = (
+            describe(each, DIGITS_IN_FRAME, maxsum or _LEVELS_IN_FRAME, quantile_type) for each in columns
+        )
+        return FrameSummary(tuple(names), tuple(parts), digits)
+    if isinstance(value, Factor):
+        return _count_levels(value, maxsum or _LEVELS_ALONE)
+    if value.kind == "list":
+        raise RFormulaError(
+            "summary of a list is not supported", hint="Summarise its elements one at a time."
+        )
+    if value.kind == "character":
+        return ColumnSummary(texts([str(len(value)), "character", "character"], ("Length", "Class", "Mode")))
+    return _count_truths(value) if value.kind == "logical" else _measure(value, digits, quantile_type)
+
+
+def _columns(value: Vector) -> tuple[Sequence[str], Sequence[Vector]]:
+    if isinstance(value, Frame):
+        return value.names, list(value.data)
+    columns = [Vector(value.kind, column) for column in value.array.T]
+    names = value.dimnames(1) or [""] * len(columns)
+    return [name or f"V{number}" for number, name in enumerate(names, 1)], columns
+
+
+def _count_levels(factor: Factor, most: int) -> ColumnSummary:
+    missing, *counts = np.bincount(
+        factor.codes.astype(np.intp) + 1, minlength=len(factor.levels) + 1
+    ).tolist()
+    pairs = list(zip(factor.levels, counts))
+    room = most - (missing > 0)
+    if len(pairs) > room:
+        pairs.sort(key=lambda pair: -pair[1])
+        kept = max(room - 1, 0)
+        pairs[kept:] = [("(Other)", sum(count for _, count in pairs[kept:]))]
+    if missing:
+        pairs.append((_MISSING, missing))
+    return ColumnSummary(integers([count for _, count in pairs], [level for level, _ in pairs]))
+
+
+def _count_truths(value: Vector) -> ColumnSummary:
+    counts = {"FALSE": value.data == 0, "TRUE": value.data == 1, _MISSING: value.missing()}
+    found = {name: str(np.count_nonzero(marks)) for name, marks in counts.items() if marks.any()}
+    return ColumnSummary(texts(["logical", *found.values()], ("Mode", *found)))
+
+
+def _measure(value: Vector, digits: int | None, quantile_type: int) -> ColumnSummary:
+    present = value.data[~value.missing()]
+    with np.errstate(all="ignore"):
+        figures = np.insert(quantiles(present, _QUARTERS, quantile_type), 3, average(present))
+    if digits is not None:
+        figures = round_significant(figures, digits)
+    attributes = {**time_attributes(value), "names": _FIGURES}
+    return ColumnSummary(Vector("double", figures, attributes), len(value) - len(present))

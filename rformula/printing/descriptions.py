@@ -1,0 +1,89 @@
+"""The printed form of the summary of a column, a matrix or a data frame."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import floor
+
+import numpy as np
+
+from rformula.base.numbers import format_numbers, round_significant
+from rformula.base.options import current_options
+from rformula.base.result import printed_lines
+from rformula.models.descriptions import DIGITS_IN_FRAME, ColumnSummary, FrameSummary
+from rformula.printing.cells import escaped, format_cells, time_cells, time_units
+from rformula.printing.coefficients import model_digits, zapped
+from rformula.printing.layout import centred, display_width, padded, table_lines, widest
+from rformula.printing.values import value_lines
+from rformula.values.times import is_time
+from rformula.values.vectors import Vector, texts
+
+_SPARE_DIGITS = 4  # beyond the printed digits, what is small beside the largest figure shows as zero
+
+
+def _figure_cells(summary: ColumnSummary, digits: int, zdigits: int = _SPARE_DIGITS) -> list[str | None]:
+    figures = summary.figures
+    if is_time(figures):
+        return time_cells(figures)
+    if figures.kind != "double":
+        return figures.data.tolist() if figures.kind == "character" else [*format_cells(figures)]
+    # For plain numbers, R lets the count of missing values take part in deciding what is small.
+    with_count = np.append(figures.data, 0 if figures.classes else summary.missing)
+    return [*format_numbers(zapped(with_count, digits + zdigits)[:-1], digits)]
+
+
+@printed_lines.register
+def _column_lines(
+    summary: ColumnSummary, digits: int | None = None, zdigits: int = _SPARE_DIGITS
+) -> list[str]:
+    figures, names = summary.figures, list(summary.names)
+    if "difftime" in figures.classes:  # R rounds durations before it formats them
+        rounded = round_significant(figures.data, current_options().digits)
+        summary = replace(summary, figures=Vector("double", rounded, figures.attributes))
+    if figures.kind == "integer":
+        return value_lines(figures if len(figures) else figures.with_attributes({"names": None}))
+    cells = _figure_cells(summary, model_digits(digits), zdigits)
+    if summary.missing:
+        cells.append(str(summary.missing))
+    elif figures.kind == "double" and not figures.classes and figures.missing().all():
+        cells = [""] * len(cells)
+    heading = [f"Time differences in {time_units(figures)}"] if "difftime" in figures.classes else []
+    return heading + value_lines(texts(cells, names), quote=is_time(figures))
+
+
+@printed_lines.register
+def _frame_lines(summary: FrameSummary) -> list[str]:
+    if not summary.columns:
+        return ["< table of extent 0 x 0 >"]
+    digits = model_digits(summary.digits)
+    header, columns = zip(
+        *(_block(name, column, digits) for name, column in zip(summary.names, summary.columns))
+    )
+    depth = max(map(len, columns))
+    filled = [[*escaped(column), *[""] * (depth - len(column))] for column in columns]
+    return table_lines([""] * depth, escaped(header), filled, right=False)
+
+
+def _block(name: str, summary: ColumnSummary | FrameSummary, digits: int) -> tuple[str, list[str]]:
+    """The heading and the cells of one column. The heading is centred on the colons."""
+    if isinstance(summary, FrameSummary):
+        return _joined_block(name, summary)
+    cells = ["NA" if cell is None else cell for cell in _figure_cells(summary, digits)]
+    if "difftime" in summary.figures.classes:
+        cells = [f"{cell} {time_units(summary.figures)}" for cell in cells]
+    if summary.missing:
+        cells.append(str(summary.missing))
+    labels = format_cells(texts(summary.names))
+    indent = floor(widest(labels[:1]) - display_width(name) / 2)
+    return " " * indent + name, [
+        f"{label}:{cell}  " for label, cell in zip(labels, padded(cells, right=False))
+    ]
+
+
+def _joined_block(name: str, summary: FrameSummary) -> tuple[str, list[str]]:
+    """A column that is itself a matrix or a data frame stays in one piece, and shows more digits."""
+    parts = [_block(part, column, DIGITS_IN_FRAME)[1] for part, column in zip(summary.names, summary.columns)]
+    depth, width = max(map(len, parts)), max(map(widest, parts))
+    parts = [padded([*part, *["NA"] * (depth - len(part))], False, width) for part in parts]
+    headings = [centred(f"{name}.{part}", width) for part in summary.names]
+    return "  ".join(headings), ["  ".join(row) for row in zip(*parts)]
