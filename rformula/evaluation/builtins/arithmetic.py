@@ -121,15 +121,13 @@ def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
         raise RFormulaError(f'binary {shown} is not defined for "{instant}" objects')
     if not instant and (symbol in ("^", "%%", "%/%") or (symbol == "*" and left == right)):
         raise RFormulaError(f"'{symbol}' not defined for \"difftime\" objects")
-    if symbol == "/" and not left:
+    if symbol == "/" and right:
         raise RFormulaError('second argument of / cannot be a "difftime" object')
     model = x if left == (instant or "difftime") else y
     result = _OPERATIONS[symbol](*paired(in_units_of(model, x), in_units_of(model, y)))
     shape = result_attributes(x, y, len(result), shape_only=True)
     if left == right and instant:
         return duration(result, "days" if instant == "Date" else "auto").with_attributes(shape)
-    if left == right and symbol == "/":
-        return Vector("double", result, shape)
     kept = {key: value for key, value in model.attributes.items() if key not in model.shape_attributes()}
     return Vector("double", result, kept | shape)
 

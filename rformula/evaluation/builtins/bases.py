@@ -70,7 +70,7 @@ def _per_column(
 @builtin
 def scale(x: Vector, center: Vector | None = None, scale: Vector | None = None) -> Vector:
     if not all(part.holds_numbers for part in (x.data if isinstance(x, Frame) else [x])):
-        raise RFormulaError("'x' must be numeric")
+        raise RFormulaError("'x' must be numeric or complex")
     x = as_matrix(x)
     values = x.array
     if centres := _per_column("center", center, x, values, column_centres):

@@ -11,7 +11,13 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.operands import distinct_texts, map_texts, names_attribute, paired
+from rformula.evaluation.builtins.operands import (
+    distinct_texts,
+    map_texts,
+    names_attribute,
+    no_method,
+    paired,
+)
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
 from rformula.values.times import DAY, SECONDS_IN, seconds_per_unit, to_pandas_times
@@ -115,8 +121,7 @@ def difftime(time1: Vector, time2: Vector, *, units: str = "auto") -> Vector:
 def format_times(x: Vector, form: str, function: str) -> Vector:
     """Each distinct time written once with `strftime`."""
     if time_class(x) not in ("Date", "POSIXt"):
-        kind = "factor" if isinstance(x, Factor) else x.kind
-        raise RFormulaError(f"no applicable method for '{function}' applied to an object of class \"{kind}\"")
+        raise no_method(function, x)
     codes, distinct = pd.factorize(np.where(np.isfinite(x.data), x.data, NA))
     times = Vector("double", distinct, x.attributes)
     written = to_pandas_times(times).strftime(form) if form else as_texts(times)

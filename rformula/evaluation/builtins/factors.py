@@ -11,7 +11,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, format_number
-from rformula.evaluation.builtins.operands import names_attribute, paired
+from rformula.evaluation.builtins.operands import names_attribute, no_method, paired
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
 from rformula.evaluation.matching import EMPTY
@@ -23,7 +23,6 @@ from rformula.values.vectors import (
     Positions,
     Value,
     Vector,
-    doubles,
     integers,
     texts,
 )
@@ -52,6 +51,13 @@ def factor(
     exclude: Value = EMPTY,
     ordered: bool | None = None,
 ) -> Factor:
+    if (
+        x is not None
+        and levels is not None
+        and x.holds_numbers
+        and (x.kind, levels.kind) == ("integer", "double")
+    ):
+        x = Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
     found = as_factor(texts([]) if x is None else x)
     excluded = {NA_LEVEL} if exclude is EMPTY else set() if exclude is None else set(as_levels(exclude))
     if NA_LEVEL not in excluded:
@@ -109,7 +115,8 @@ def relevel(x: Vector, ref: Vector) -> Factor:
     if ref.kind == "character":
         first = as_levels(ref)[0]
         if first not in x.levels:
-            raise RFormulaError(f"'{first}' must be an existing level", hint=suggestion(first, x.levels))
+            hint = suggestion(first, x.levels) or f"There is no level '{first}'."
+            raise RFormulaError("'ref' must be an existing level", hint=hint)
     elif 1 <= (number := as_numbers(ref)[0]) <= len(x.levels):
         first = x.levels[int(number) - 1]
     else:
@@ -138,16 +145,18 @@ def reorder(
     groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
     if len(groups) != len(X):
         raise RFormulaError("arguments must have same length")
-    scores = np.full(len(groups.levels), NA)
+    scores, whole = np.full(len(groups.levels), NA), True
     for code, rows in enumerate(group_rows(groups)):
         if len(rows):
             score = summarise(scope, X.take(rows), *further, **named)
             if not isinstance(score, Vector) or len(score) != 1:
                 raise RFormulaError("'FUN' must give one value for each level")
-            scores[code] = as_numbers(score)[0]
+            scores[code], whole = as_numbers(score)[0], whole and score.kind == "integer"
     ranking = np.argsort(-scores if decreasing else scores, kind="stable")
     result = groups.recoded([groups.levels[code] for code in ranking])
-    table = doubles(scores).with_attributes({"dim": scores.shape, "dimnames": (groups.levels,)})
+    table = Vector(
+        "integer" if whole else "double", scores, {"dim": scores.shape, "dimnames": (groups.levels,)}
+    )
     attributes = {**names_attribute(groups), "scores": table}
     return Factor(result.codes, result.levels, groups.ordered if order is None else order, attributes)
 
@@ -158,9 +167,7 @@ def droplevels(x: Vector, exclude: Value = EMPTY) -> Vector:
         columns = [droplevels(each, exclude) if isinstance(each, Factor) else each for each in x.data]
         return Frame(x.names, columns, x.index)
     if not isinstance(x, Factor):
-        raise RFormulaError(
-            f"no applicable method for 'droplevels' applied to an object of class \"{x.kind}\""
-        )
+        raise no_method("droplevels", x)
     return factor(x, exclude=None if exclude is EMPTY and NA_LEVEL in x.levels else exclude)
 
 

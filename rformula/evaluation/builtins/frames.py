@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.functions import Dot, Dots, builtin
@@ -104,6 +104,16 @@ def as_data_frame(x: Supplied, *, stringsAsFactors: bool = False) -> Frame:
     return data_frame([Dot(None, value, x.node)], check_names=is_list, stringsAsFactors=stringsAsFactors)
 
 
+def _as_cell(value: Vector, column: Vector | None) -> Vector:
+    """Only another data frame can add levels to a factor."""
+    if not isinstance(column, Factor):
+        return value
+    cell = as_factor(value).recoded(column.levels)
+    if (cell.missing() & ~value.missing()).any():
+        warn("invalid factor level, NA generated")
+    return Factor(cell.codes, column.levels, column.ordered)
+
+
 def _as_rows(value: Vector, model: Frame) -> Frame:
     """An argument of `rbind` as a frame with the model's columns, in the model's order."""
     if not isinstance(value, Frame):
@@ -111,7 +121,8 @@ def _as_rows(value: Vector, model: Frame) -> Frame:
             value = data_frame([Dot(None, value, None)], check_names=False)
         else:
             cells = recycled(as_kind(value, "list"), len(model))
-            value = Frame(value.names if value.kind == "list" and value.names else model.names, cells)
+            names = value.names if value.kind == "list" and value.names else model.names
+            value = Frame(names, [_as_cell(cell, model.column(name)) for name, cell in zip(names, cells)])
     if len(value) != len(model):
         raise RFormulaError("numbers of columns of arguments do not match")
     if set(value.names) != set(model.names):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,7 @@ def positions(index: Value, length: int, labels: Labels | None = None) -> Positi
     numbers = np.trunc(np.where(np.isinf(index.data), np.nan, index.data))
     if (numbers < 0).any():
         if not (numbers <= 0).all():
-            raise RFormulaError("can't mix positive and negative subscripts")
+            raise RFormulaError("only 0's may be mixed with negative subscripts")
         kept = np.ones(length + 1, bool)
         kept[(-numbers[numbers >= -length]).astype(np.intp)] = False
         return np.flatnonzero(kept[1:])
@@ -85,7 +86,7 @@ def _cell_positions(x: Vector, index: Vector) -> Positions:
             raise RFormulaError("negative values are not allowed in a matrix subscript")
         coordinates = coordinates[~(np.trunc(coordinates) == 0).any(axis=1)]
     sides = zip(coordinates.T, x.dim, _labels_of(x))
-    along = np.array([_positions_within(Vector(index.kind, part), *side) for part, *side in sides])
+    along = np.array([_positions_within(Vector(index.kind, part), n, names) for part, n, names in sides])
     return np.where((along < 0).any(axis=0), -1, np.ravel_multi_index(tuple(along), x.dim, "clip", "F"))
 
 
@@ -114,7 +115,7 @@ def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
         for names, where in zip(_labels_of(x), picked)
     ]
     axes = [axis for axis, size in enumerate(values.shape) if size != 1 or not drop]
-    attributes = {"class": x.classes} if "AsIs" in x.classes else time_attributes(x)
+    attributes: dict[str, Any] = {"class": x.classes} if "AsIs" in x.classes else time_attributes(x)
     if len(axes) > 1:
         attributes["dim"] = tuple(values.shape[axis] for axis in axes)
         if any(labels[axis] is not None for axis in axes):
@@ -236,7 +237,7 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
     position = _one_position(index, len(x), element_labels(x), exact)
     if x.kind == "list":
         return None if position < 0 else _item_at(x, position)
-    if position < 0 and index.kind == "character":
+    if position < 0:
         raise RFormulaError(_OUT_OF_BOUNDS)
     return x.take(np.array([position])).with_attributes({"names": None})
 

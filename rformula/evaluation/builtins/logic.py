@@ -10,15 +10,15 @@ from rformula.evaluation.builtins.arithmetic import by_column, not_meaningful, o
 from rformula.evaluation.builtins.dates import in_units_of, time_class
 from rformula.evaluation.builtins.operands import (
     collation_ranks,
+    distinct_texts,
     map_texts,
     matrix_if_frame,
     paired,
     result_attributes,
-    truths,
 )
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
-from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix
+from rformula.values.coercion import as_kind, common_kind, frame_as_matrix
 from rformula.values.vectors import Factor, Frame, Value, Vector, logicals
 
 _COMPARISONS = {
@@ -76,8 +76,10 @@ def _comparable(symbol: str, x: Vector, y: Vector) -> list[Floats] | None:
 
 
 def _identities(x: Vector, y: Vector) -> list[Floats]:
-    seen: dict[str, int] = {}
-    return [map_texts(side, lambda text: seen.setdefault(text, len(seen)), "double") for side in (x, y)]
+    """A number for each distinct string. A level that is NA counts as one."""
+    seen: dict[str | None, int] = {}
+    coded = (distinct_texts(x), distinct_texts(y))
+    return [np.array([*(seen.setdefault(t, len(seen)) for t in known), NA])[codes] for codes, known in coded]
 
 
 def _register(symbol: str) -> None:
@@ -139,9 +141,7 @@ def _single_truth(value: Value, side: str, symbol: str) -> float:
     if len(value) > 1:
         hint = f"Use {symbol[0]} to work element by element."
         raise RFormulaError(f"'length = {len(value)}' in coercion to 'logical(1)'", hint=hint)
-    if not len(value):
-        raise RFormulaError(f"invalid '{side}' of length 0")
-    return as_kind(Vector(value.kind, value.data), "logical")[0]
+    return as_kind(Vector(value.kind, value.data), "logical")[0] if len(value) else NA
 
 
 def _short_circuit(symbol: str, x: Value, y: Supplied) -> Vector:
@@ -177,5 +177,5 @@ def condition_holds(condition: Vector) -> bool:
 
 
 @builtin("isTRUE")
-def is_true(x: Value) -> Vector:
-    return truths(np.array([isinstance(x, Vector) and x.kind == "logical" and list(as_texts(x)) == ["TRUE"]]))
+def is_true(x: Value) -> bool:
+    return isinstance(x, Vector) and x.kind == "logical" and len(x) == 1 and x.data[0] == 1

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, Floats, round_decimals, round_significant
+from rformula.base.numbers import NA, Floats, is_true_nan, round_decimals, round_significant
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.dates import time_class
 from rformula.evaluation.builtins.operands import broadcastable, names_attribute, recycled, time_attributes
@@ -16,19 +16,16 @@ from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_factor, as_numbers, as_texts, common_kind
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, doubles
 
+_OF_TIMES = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cummax", "cummin")
+
 
 def _check_numeric(name: str, x: Value) -> None:
     if isinstance(x, Factor):
-        if x.ordered:
-            raise RFormulaError(f"'{name}' is not meaningful for ordered factors")
         raise RFormulaError(f"‘{name}’ not meaningful for factors")
     if not isinstance(x, Vector) or not x.holds_numbers:
         raise RFormulaError("non-numeric argument to mathematical function")
     if x.attributes and (kind := time_class(x)) and name not in _OF_TIMES:
         raise RFormulaError(f'{name} not defined for "{kind}" objects')
-
-
-_OF_TIMES = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cummax", "cummin")
 
 
 def _by_column(x: Frame, apply: Callable[[Vector], Vector]) -> Frame:
@@ -51,9 +48,10 @@ def elementwise(name: str, function: Callable[..., Floats], x: Value, *others: V
         missing = reduce(np.logical_or, map(np.isnan, inputs))
         if (undefined & ~missing).any():
             warn("NaNs produced")
-        result = np.where(missing, reduce(np.add, inputs), result)
+        absent = reduce(np.logical_or, (np.isnan(each) & ~is_true_nan(each) for each in inputs))
+        result = np.where(absent, NA, np.where(missing | undefined, np.nan, result))
     attributes = next(each.attributes for each in operands if len(each) == length)
-    whole = x.kind != "double" and name in ("abs", "round", "signif")
+    whole = x.kind != "double" and name == "abs"
     return Vector("integer" if whole else "double", result, attributes)
 
 
@@ -76,7 +74,7 @@ _OF_ONE: dict[str, Callable[[Floats], Floats]] = {
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
     "ceiling": np.ceil,
     "gamma": _gamma,
-    "lgamma": lambda x: np.abs(x) if np.isinf(x).all() else _special("gammaln")(x),
+    "lgamma": lambda x: np.where(np.isinf(x), np.inf, _special("gammaln")(x)),
     "digamma": lambda x: np.where(x == 0, np.nan, _special("digamma")(x)),
     "factorial": lambda x: _gamma(x + 1),
     "lfactorial": lambda x: _special("gammaln")(x + 1),
@@ -133,8 +131,8 @@ def signif(x: Value, digits: Vector | None = None) -> Vector:
     return _rounded("signif", round_significant, x, doubles(6) if digits is None else digits)
 
 
-def _of_non_negative(name: str, at_zero: float = np.inf) -> Callable[[Floats, Floats], Floats]:
-    return lambda a, b: np.select([(a < 0) | (b < 0), a * b == 0], [np.nan, at_zero], _special(name)(a, b))
+def _of_non_negative(name: str) -> Callable[[Floats, Floats], Floats]:
+    return lambda a, b: np.select([(a < 0) | (b < 0), a * b == 0], [np.nan, np.inf], _special(name)(a, b))
 
 
 @builtin(rowwise=True)

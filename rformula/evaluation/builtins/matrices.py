@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import NA
+from rformula.base.numbers import NA, format_numbers
 from rformula.evaluation.builtins.combining import bare_data
+from rformula.evaluation.builtins.dates import time_class
 from rformula.evaluation.builtins.frames import bind_frame_rows, data_frame
 from rformula.evaluation.builtins.operands import element_labels, matrix_if_frame, recycled
 from rformula.evaluation.functions import Dots, builtin
 from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
-from rformula.values.labels import NA_NAME, Labels
-from rformula.values.vectors import Factor, Frame, Vector, doubles, logicals, matrix
+from rformula.values.labels import NA_NAME, Labels, is_automatic
+from rformula.values.vectors import Factor, Frame, Vector, doubles, logicals, matrix, objects
 
 
 def _is_matrix(x: Vector) -> bool:
@@ -77,8 +79,23 @@ def make_matrix(
     return result.with_attributes({"dimnames_names": dimnames.names})
 
 
+def _cell_texts(column: Vector) -> NDArray[np.object_]:
+    if column.kind == "logical" or not column.holds_numbers or time_class(column):
+        return as_texts(column)
+    return np.where(column.missing(), objects([None]), objects(format_numbers(column.data)))
+
+
+def _text_matrix(frame: Frame) -> Vector:
+    if any(column.dim for column in frame.data):
+        raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
+    cells = np.column_stack([_cell_texts(column) for column in frame.data])
+    return matrix(cells, None if is_automatic(frame.index) else frame.index, frame.names, "character")
+
+
 @builtin
 def as_matrix(x: Vector) -> Vector:
+    if isinstance(x, Frame) and not all(column.holds_numbers for column in x.data):
+        return _text_matrix(x)
     x = matrix_if_frame(x)
     if _is_matrix(x):
         return x
@@ -104,7 +121,7 @@ def diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = No
         rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
         return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
     if x is not None and len(x) == 1 and nrow is None and ncol is None:
-        x, nrow = None, checked_size(as_numbers(x)[0])
+        nrow, x = checked_size(as_numbers(x)[0]), doubles(1)
     x = doubles(1) if x is None else x
     height = len(x) if nrow is None else nrow
     width = height if ncol is None else ncol
@@ -112,8 +129,7 @@ def diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = No
         raise RFormulaError("invalid 'nrow' value (< 0)")
     values = np.zeros(checked_size(height * width)).reshape(height, width)
     np.fill_diagonal(values, as_numbers(x))
-    labels = x.names if height == width == len(x) else None
-    return matrix(values, labels, labels, x.kind if x.holds_numbers else "double")
+    return matrix(values, kind=x.kind if x.holds_numbers else "double")
 
 
 def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
@@ -180,12 +196,12 @@ def _register_margin(name: str, axis: int, average: bool) -> None:
     def margin(x: Vector, na_rm: bool = False) -> Vector:
         labels = x.index if isinstance(x, Frame) and axis == 1 else None
         if isinstance(x, Frame) and not all(column.holds_numbers for column in x.data):
-            raise RFormulaError("'x' must be numeric")
+            raise RFormulaError("'x' must be numeric or complex")
         x = matrix_if_frame(x)
         if not _is_matrix(x):
             raise RFormulaError("'x' must be an array of at least two dimensions")
         if not x.holds_numbers:
-            raise RFormulaError("'x' must be numeric")
+            raise RFormulaError("'x' must be numeric or complex")
         present = ~np.isnan(x.array) if na_rm else np.True_
         totals = x.array.sum(axis, np.longdouble, where=present)
         if average:

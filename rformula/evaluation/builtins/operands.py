@@ -76,6 +76,12 @@ def time_attributes(x: Vector) -> dict[str, Any]:
     return {key: x.attributes[key] for key in ("class", "units", "tzone") if key in x.attributes}
 
 
+def no_method(function: str, x: Vector) -> RFormulaError:
+    implicit = f"c('{x.kind}', 'numeric')" if x.kind in ("integer", "double") else x.kind
+    shown = x.classes[0] if x.classes else implicit
+    return RFormulaError(f"no applicable method for '{function}' applied to an object of class \"{shown}\"")
+
+
 def truths(mask: Mask, attributes: Mapping[str, Any] | None = None) -> Vector:
     return Vector("logical", mask.astype(float), attributes)
 

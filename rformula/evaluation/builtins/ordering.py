@@ -28,7 +28,7 @@ def _permutation(keys: list[Floats], missing_last: bool | None) -> Positions:
         keys = [part for key in keys for part in (1.0 - np.isnan(key), key)]
     permutation = np.lexsort(keys[::-1])
     if missing_last is None:
-        return permutation[~np.isnan(keys).any(axis=0)[permutation]]
+        return permutation[~np.logical_or.reduce(np.isnan(keys))[permutation]]
     return permutation
 
 
@@ -68,9 +68,11 @@ def _ranks(keys: Floats, ties: str) -> Floats:
     if ties == "last":
         return _ranks(keys[::-1], "first")[::-1]
     if ties == "first":
-        return np.argsort(np.argsort(keys, kind="stable")) + 1.0
+        return np.argsort(np.argsort(keys, kind="stable")).astype(float) + 1
     ordered = np.sort(keys)
-    return ordered.searchsorted(keys) + 1.0 if ties == "min" else ordered.searchsorted(keys, "right") + 0.0
+    return (ordered.searchsorted(keys) + 1 if ties == "min" else ordered.searchsorted(keys, "right")).astype(
+        float
+    )
 
 
 @builtin

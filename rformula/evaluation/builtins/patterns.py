@@ -42,8 +42,12 @@ def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
     """Python's sets cannot hold named classes, so these become alternatives."""
     options = [_NAMED_CLASSES[name] for name in _NAMED_CLASS.findall(members)]
     if plain := _NAMED_CLASS.sub("", members):
-        kept = r"\\." if perl else r"\\[wdsWDS]"
-        escaped = re.sub(rf"({kept})|[\\\[\]^&~|]", lambda found: found[1] or "\\" + found[0], plain)
+        # Only in Perl does a backslash escape between brackets.
+        escaped = re.sub(
+            r"(\\.)|[\[\]^&~|]",
+            lambda found: found[1] or "\\" + found[0],
+            plain if perl else plain.replace("\\", r"\\"),
+        )
         options.append(f"[{escaped}]")
     either = "|".join(options)
     return f"(?:(?!{either})(?s:.))" if negated else f"(?:{either})"
@@ -110,16 +114,12 @@ def _expander(replacement: str, perl: bool) -> Callable[[re.Match[str]], str]:
 
 
 def _replace_all(regex: re.Pattern[str], expand: Callable[[re.Match[str]], str], text: str) -> str:
-    """Unlike Python, R finds no empty match just after another match, nor one at the end after a step."""
+    """Unlike Python, R finds no empty match just after another match."""
     previous_end = -1
 
     def replace(found: re.Match[str]) -> str:
         nonlocal previous_end
-        empty = found.start() == found.end()
-        skipped = empty and (
-            found.start() == previous_end
-            or (found.start() == len(text) > 0 and regex.match(text, len(text) - 1))
-        )
+        skipped = found.start() == found.end() == previous_end
         previous_end = found.end()
         return "" if skipped else expand(found)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import comb
 from typing import NamedTuple
 
@@ -93,8 +92,8 @@ def _check_size(rows: int, variables: int, degree: int) -> None:
     checked_size(rows * checked_size(comb(variables + degree, degree) - 1, MAX_BASIS_COLUMNS, "columns"))
 
 
-def _marked(basis: Vector, degrees: Sequence[int], coefs: Vector | None) -> Vector:
-    return basis.with_attributes({"coefs": coefs, "degree": integers(degrees), "class": ("poly", "matrix")})
+def _marked(basis: Vector, degrees: Vector, coefs: Vector | None) -> Vector:
+    return basis.with_attributes({"coefs": coefs, "degree": degrees, "class": ("poly", "matrix")})
 
 
 @builtin
@@ -112,17 +111,18 @@ def poly(
             raise RFormulaError("invalid 'degree' argument", hint="It must be one number.")
         degree, others = int(number), ()
     degree = 1 if degree is None else degree
-    if len(x.dim or ()) == 2:
+    if len(x.dim or ()) == 2 and (others or x.array.shape[1] > 1):
         return polym(*(Vector(x.kind, c) for c in x.array.T), *others, degree=degree, coefs=coefs, raw=raw)
     if others:
         return polym(x, *others, degree=degree, coefs=coefs, raw=raw)
     if not raw and coefs is None and degree >= max(len(x), 1):
         raise RFormulaError(_TOO_HIGH)
     _check_size(len(x), 1, degree)
+    labels = element_labels(x) if raw or coefs is None else None
     values, coefs = _columns(x, degree, coefs, raw)
     degrees = range(1, degree + 1)
-    basis = matrix(values, element_labels(x) if raw else None, list(map(str, degrees)))
-    return basis if simple else _marked(basis, degrees, coefs)
+    basis = matrix(values, labels, list(map(str, degrees)))
+    return basis if simple else _marked(basis, integers(degrees), coefs)
 
 
 def _exponents(variables: int, degree: int) -> list[tuple[int, ...]]:
@@ -150,5 +150,10 @@ def polym(*variables: Vector, degree: int = 1, coefs: Vector | None = None, raw:
         for (single, _), power in zip(singles, powers):
             if power:
                 column *= single[:, power - 1]
-    basis = matrix(values, None, [".".join(map(str, powers)) for powers in exponents])
-    return _marked(basis, list(map(sum, exponents)), None if raw else r_list(own for _, own in singles))
+    labels = element_labels(variables[0]) if raw or coefs is None else None
+    basis = matrix(values, labels, [".".join(map(str, powers)) for powers in exponents])
+    return _marked(
+        basis,
+        doubles([sum(powers) for powers in exponents]),
+        None if raw else r_list(own for _, own in singles),
+    )

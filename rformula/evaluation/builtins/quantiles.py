@@ -31,7 +31,7 @@ def _rank_and_weight(n: int, probs: Floats, type: int) -> tuple[Floats, Floats]:
         return rank, np.where(np.abs(place - rank) < 4 * _EPSILON, 0, place - rank)
     place = n * probs - (0.5 if type == 3 else 0)
     rank = np.floor(place * (1 + 4 * _EPSILON))
-    on_a_value = {1: 0.0, 2: 0.5, 3: rank % 2}[type]
+    on_a_value = rank % 2 if type == 3 else 0.5 if type == 2 else 0.0
     return rank, np.where(place > rank, 1.0, on_a_value)
 
 
@@ -81,7 +81,7 @@ def quantile(
     labels = {"names": list(map(_percent, wanted.tolist()))} if names and len(wanted) else {}
     if isinstance(x, Factor):
         return Factor(np.nan_to_num(result).astype(np.intp) - 1, x.levels, True, labels)
-    return Vector(x.kind if type in (1, 3) else "double", result, time_attributes(x) | labels)
+    return Vector("double", result, time_attributes(x) | labels)
 
 
 @builtin

@@ -18,11 +18,6 @@ from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Kind, Vector
 _FUZZ = 1e-10  # of a step, by which a sequence may fall short of its end (?seq)
 
 
-def _whole_if_possible(values: Floats) -> Vector:
-    fits = (values == np.floor(values)).all() and (np.abs(values) <= LARGEST_INTEGER).all()
-    return integers(values) if fits else doubles(values)
-
-
 def _unit_steps(start: float, end: float) -> Vector:
     count = checked_size(abs(end - start) + 1 + float(np.finfo(np.float32).eps))
     whole = start.is_integer() and max(abs(start), abs(end)) <= LARGEST_INTEGER
@@ -73,7 +68,7 @@ def _stepped(start: float, end: float, step: float) -> Floats:
     if start == end:
         return np.array([start])
     if step == 0:
-        raise RFormulaError("invalid '(to - from)/by' in seq(.)")
+        raise RFormulaError("invalid '(to - from)/by'")
     if (steps := (end - start) / step) < 0:
         raise RFormulaError("wrong sign in 'by' argument")
     values = start + np.arange(checked_size(steps + _FUZZ + 1)) * step
@@ -107,7 +102,11 @@ def seq(
         if count < 0:
             raise RFormulaError("'length.out' must be a non-negative number")
         values = _of_length(start, end, step, checked_size(np.ceil(count)))
-        result = doubles(values) if by is not None and by.kind == "double" else _whole_if_possible(values)
+        kinds = {x.kind for x in given.values() if x is not None}
+        whole = not kinds or (
+            by is not None and kinds == {"integer"} and abs(values).max(initial=0) <= LARGEST_INTEGER
+        )
+        result = integers(values) if whole else doubles(values)
     else:
         start, end = (1.0 if each is None else each for each in (start, end))
         if by is None or step is None:

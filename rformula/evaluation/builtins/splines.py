@@ -47,7 +47,11 @@ def quantile_knots(x: Floats, count: int, boundary: Floats, natural: bool) -> Fl
 def _spline(knots: Floats, coefficients: Floats, degree: int) -> Any:
     from scipy.interpolate import BSpline
 
-    return BSpline.construct_fast(knots, np.ascontiguousarray(coefficients), degree)
+    # Knots on or beyond the right boundary would leave SciPy an empty last interval.
+    count = max(int(knots.searchsorted(knots[-degree - 1])), degree + 1)
+    return BSpline.construct_fast(
+        knots[: count + degree + 1], np.ascontiguousarray(coefficients[:count]), degree
+    )
 
 
 def b_spline_columns(x: Floats, knots: Knots, degree: int, intercept: bool) -> Floats:
@@ -103,12 +107,15 @@ def _points(x: Vector) -> Floats:
 
 def _basis(name: str, x: Vector, values: Floats, knots: Knots, degree: int, intercept: bool) -> Vector:
     values[x.missing()] = NA
+    whole = not (knots.boundary % 1).any()
     basis = matrix(values, element_labels(x), [str(number + 1) for number in range(values.shape[1])])
     return basis.with_attributes(
         {
             "degree": integers(degree),
             "knots": doubles(knots.interior),
-            "Boundary.knots": doubles(knots.boundary),
+            "Boundary.knots": Vector(
+                "integer" if x.kind == "integer" and whole else "double", knots.boundary
+            ),
             "intercept": logicals(intercept),
             "class": (name, "basis", "matrix"),
         }
@@ -148,7 +155,8 @@ def ns(
     boundary = _boundary(points, Boundary_knots)
     if Boundary_knots is None and np.count_nonzero(~np.isnan(points)) == 1:
         boundary = np.sort(boundary * [7 / 8, 9 / 8])  # R gives a single point some room
-    if boundary[0] == boundary[1]:
-        raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint="'x' is constant.")
     found = _find_knots(points, df, knots, boundary, 1 + intercept, natural=True)
+    if boundary[1] <= found.interior.max(initial=boundary[0]):
+        hint = "'x' must vary, and each knot must lie below its right boundary."
+        raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint=hint)
     return _basis("ns", x, natural_spline_columns(points, found, intercept), found, 3, intercept)

@@ -90,8 +90,7 @@ def nchar(x: Vector, type: str = "chars") -> Vector:
         "width": wcswidth,
     }
     unit = choose(type, list(measures), "type")
-    # NA counts as the two letters that it prints as, except among text.
-    missing = NA if x.kind != "logical" and unit != "width" else 2
+    missing = 2 if unit == "width" else NA  # as wide as the two letters that it prints as
     return Vector("integer", map_texts(x, measures[unit], "integer", missing), x.shape_attributes())
 
 

@@ -13,7 +13,17 @@ from rformula.evaluation.builtins.operands import matrix_if_frame, recycled, sor
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
 from rformula.values.coercion import as_kind, as_numbers, common_kind, type_name
-from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Frame, Vector, doubles, integers, logicals
+from rformula.values.vectors import (
+    KINDS,
+    LARGEST_INTEGER,
+    Factor,
+    Frame,
+    Vector,
+    doubles,
+    integers,
+    logicals,
+    texts,
+)
 
 
 def without_missing(x: Vector) -> Vector:
@@ -54,11 +64,8 @@ def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vecto
 def sum_(values: Dots, na_rm: bool = False) -> Vector:
     x = _pooled("sum", values, na_rm)
     result = float(total(x.data))
-    if x.kind == "double":
+    if x.kind == "double" or abs(result) > LARGEST_INTEGER:
         return doubles(result).with_attributes(time_attributes(x))
-    if abs(result) > LARGEST_INTEGER:
-        warn("integer overflow - use sum(as.numeric(.))")
-        result = NA
     return integers(result)
 
 
@@ -70,7 +77,8 @@ def prod(values: Dots, na_rm: bool = False) -> Vector:
 def _extreme(name: str, x: Vector) -> Vector:
     if not len(x):
         if x.kind == "character":
-            raise RFormulaError("Error: zero-length inputs cannot all be character")
+            warn("no non-missing arguments, returning NA")
+            return texts([None])
         warn(f"no non-missing arguments to {name}; returning {'Inf' if name == 'min' else '-Inf'}")
         return doubles(np.inf if name == "min" else -np.inf).with_attributes(time_attributes(x))
     keys = sort_keys(x)
