@@ -7,6 +7,9 @@ from rformula.base.errors import RFormulaError
 MAX_ELEMENTS = 200_000_000
 MAX_LEVELS = 5_000_000  # each level is a Python string
 MAX_BASIS_COLUMNS = 2_000
+MAX_TERMS = 20_000
+MAX_COLUMNS = 20_000  # a fit holds a few square matrices of this side
+MAX_SPARSE_COLUMNS = 2_000_000
 
 
 def checked_size(count: float, limit: int = MAX_ELEMENTS, unit: str = "elements") -> int:

@@ -12,13 +12,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rformula.base.errors import RFormulaError, in_package, suggestion
 from rformula.evaluation.environments import Environment, PythonEnvironment
 from rformula.evaluation.python_calls import written_arguments
-from rformula.syntax.tree import Node
+from rformula.syntax.tree import Call, Node, Symbol, walk
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 
 class CallSite:
+    from_python = False
+
     def __init__(self, scope: Environment, written: Mapping[str, Node], dots: Sequence[Node]) -> None:
         self._scope = scope
         self._arguments = written, dots
@@ -41,8 +43,20 @@ class CallSite:
             raise RFormulaError("invalid 'env' argument", hint="It must be a dict of names and values.")
         return PythonEnvironment(lambda: [env], with_functions=True)
 
+    def closure(self, tree: Node, env: Mapping[str, Any] | None = None) -> Environment | None:
+        """The variables that a formula made by this call takes along."""
+        scope = self.scope(env)
+        for node in walk(tree):
+            if isinstance(node, Symbol):
+                scope.find(node.name)
+            elif isinstance(node, Call) and node.name:
+                scope.find_function(node.name)
+        return scope.kept()
+
 
 class _PythonCallSite(CallSite):
+    from_python = True
+
     def __init__(
         self, frame: FrameType, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> None:
@@ -50,6 +64,14 @@ class _PythonCallSite(CallSite):
             frame = frame.f_back
         self._call = frame, function, args, kwargs
         self._scope = PythonEnvironment(lambda: _namespaces(frame))
+
+    def closure(self, tree: Node, env: Mapping[str, Any] | None = None) -> Environment | None:
+        frame = self._call[0]
+        if env is not None:
+            return super().closure(tree, env)
+        # Globals outlive the call and may still change, so only a function's own variables are taken.
+        own = [namespace for namespace in _namespaces(frame) if namespace is not frame.f_globals]
+        return CallSite(PythonEnvironment(lambda: own), {}, ()).closure(tree) if own else None
 
     @cached_property
     def _arguments(self) -> tuple[Mapping[str, Node], Sequence[Node]]:  # type: ignore[override]

@@ -58,9 +58,31 @@ class Environment:
             scope = scope.parent
         return BUILTINS.get(python_name(name))
 
+    def beside(self, data: Frame) -> Environment:
+        """The same variables, as they are seen from a data frame."""
+        return self
+
+    def in_front_of(self, other: Environment) -> Environment:
+        """These variables, with `other` to fall back on."""
+        return _Fallback(self, other)
+
     def kept(self) -> Environment:
         """What a fit holds on to, so that it can evaluate its formula on new data."""
         return self
+
+
+class _Fallback(Environment):
+    def __init__(self, first: Environment, second: Environment) -> None:
+        super().__init__(
+            first.variables, second if first.parent is None else first.parent.in_front_of(second)
+        )
+        self._first = first
+
+    def own(self, name: str) -> Value:
+        return self._first.own(name)
+
+    def kept(self) -> Environment:
+        return Environment(self.variables, self.parent and self.parent.kept())
 
 
 class DataEnvironment(Environment):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rformula.base.errors import Span
 
@@ -47,6 +47,21 @@ class Call:
     @property
     def operands(self) -> list[Node]:
         return [argument.value for argument in self.arguments if argument.value is not None]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle a chain such as a long sum as a list, since pickle recurses."""
+        links = []
+        first: Node | None = self
+        while isinstance(first, Call) and first.arguments:
+            links.append((first.function, first.arguments[0].name, first.arguments[1:], first.span))
+            first = first.arguments[0].value
+        return (_chained, (first, links)) if links else (Call, (self.function, (), self.span))
+
+
+def _chained(first: Node | None, links: list[tuple[Any, ...]]) -> Node | None:
+    for function, name, others, span in reversed(links):
+        first = Call(function, (Argument(name, first), *others), span)
+    return first
 
 
 @dataclass(slots=True, eq=False)

@@ -17,8 +17,8 @@ from rformula.base.result import Result
 from rformula.values.coercion import as_texts, frame_as_matrix
 from rformula.values.labels import counts_rows
 from rformula.values.scalars import Named
-from rformula.values.times import DAY, from_pandas_times
-from rformula.values.to_python import MATRIX_MARK, UNNAMED_ROWS
+from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
+from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_ROWS, KeptAttributes
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
@@ -72,6 +72,11 @@ class PandasFrame(Frame):
         position = self._positions.get(name)
         return None if position is None else self._column_at(position)
 
+    def time_units(self) -> dict[str, int]:
+        """For each time column that has been read, the seconds in its unit."""
+        units = {self.names[i]: seconds_per_unit(column) for i, column in self._converted.items()}
+        return {name: unit for name, unit in units.items() if unit}
+
     def _column_at(self, position: int) -> Vector:
         if position not in self._converted:
             unique = len(self._positions) == len(self._keys)
@@ -99,7 +104,7 @@ def as_r(value: Any) -> Value:
         return value
     if isinstance(value, pd.Series):
         snapshot = value.copy(deep=not _COPY_ON_WRITE)
-        return _from_series(snapshot).with_attributes({"names": value.index})
+        return _from_series(snapshot).with_attributes({"names": value.index, **_kept_attributes(value)})
     if isinstance(value, pd.DataFrame):
         return _from_frame(value)
     if isinstance(value, Result):
@@ -130,12 +135,18 @@ def as_vector(value: Any, argument: str) -> Vector:
     return converted
 
 
+def _kept_attributes(value: pd.Series | pd.DataFrame) -> Mapping[str, Value]:
+    """As in R, taking some of the rows or columns drops the attributes."""
+    kept = value.attrs.get(ATTRIBUTES_MARK)
+    return kept.attributes if isinstance(kept, KeptAttributes) and kept.shape == value.shape else {}
+
+
 def _from_frame(frame: pd.DataFrame) -> Vector:
     converted = PandasFrame(frame)
     if frame.attrs.get(MATRIX_MARK) and all(column.holds_numbers for column in converted.data):
         unnamed = frame.attrs[MATRIX_MARK] == UNNAMED_ROWS and counts_rows(frame.index)
         dimnames = None if unnamed else frame.index, None if counts_rows(frame.columns) else converted.names
-        return frame_as_matrix(converted).with_attributes({"dimnames": dimnames})
+        return frame_as_matrix(converted).with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
     return converted
 
 
@@ -163,8 +174,10 @@ def _from_sequence(items: Sequence[Any]) -> Vector:
 
 def _from_array(array: NDArray[Any]) -> Vector:
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     flat = np.array(array, order="F", subok=False).ravel(order="F")
+    if flat.dtype.kind == "U":
+        flat = pd.array(flat, dtype="string")
     vector = _from_numbers(flat) if flat.dtype.kind in "biuf" else _from_series(pd.Series(flat))
     return vector.with_attributes({"dim": array.shape}) if array.ndim > 1 else vector
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from rformula.base.numbers import with_nan_marked
 from rformula.values.labels import Labels
+from rformula.values.lists import NamedList
 from rformula.values.times import seconds_per_unit, to_pandas_times
 from rformula.values.vectors import Factor, Frame, Value, Vector
 
@@ -18,6 +20,25 @@ from rformula.values.vectors import Factor, Frame, Value, Vector
 MATRIX_MARK = "r_matrix"
 # Its value where pandas' row numbers stand for no names at all.
 UNNAMED_ROWS = "unnamed rows"
+# The key under which a Series or a DataFrame keeps R's other attributes, such as `assign`.
+ATTRIBUTES_MARK = "r_attributes"
+
+
+class KeptAttributes(str):
+    """R's attributes of a value of one shape. To pandas, which copies and saves `attrs`, it is text."""
+
+    shape: tuple[int, ...]
+    attributes: Mapping[str, Value]
+
+    def __deepcopy__(self, memo: Any) -> KeptAttributes:
+        return self
+
+
+def with_r_attributes(converted: Any, others: Mapping[str, Value]) -> Any:
+    if others:
+        kept = converted.attrs[ATTRIBUTES_MARK] = KeptAttributes(", ".join(others))
+        kept.shape, kept.attributes = converted.shape, others
+    return converted
 
 
 @lru_cache(maxsize=256)
@@ -42,8 +63,13 @@ def named_series(values: NDArray[Any], names: Labels) -> pd.Series:
 
 
 def named_matrix(values: NDArray[Any], rows: Labels | None, columns: Labels | None) -> pd.DataFrame:
+    return matrix_frame(plain_array(values), rows, columns)
+
+
+def matrix_frame(values: NDArray[Any], rows: Labels | None, columns: Labels | None) -> pd.DataFrame:
+    """`named_matrix` for values that nothing else holds, and so need no copy."""
     index, header = (None if labels is None else as_index(labels) for labels in (rows, columns))
-    frame = pd.DataFrame(plain_array(values), index=index, columns=header, copy=False)
+    frame = pd.DataFrame(values, index=index, columns=header, copy=False)
     frame.attrs[MATRIX_MARK] = UNNAMED_ROWS if rows is None else True
     return frame
 
@@ -57,15 +83,24 @@ def to_python(value: Value) -> Any:
     labels = value.attributes.get("names")
     if value.kind == "list":
         items = [to_python(item) for item in value.data]
-        return items if labels is None else dict(zip(value.names or (), items))
+        return items if labels is None else NamedList(zip(value.names or (), items))
     if value.dim and len(value.dim) > 1:
-        array = np.array(_plain(value), object if value.kind == "character" else None)
+        array = np.asarray(_plain(value), object if value.kind == "character" else None)
         array = array.reshape(value.dim, order="F")
         has_names = len(value.dim) == 2 and "dimnames" in value.attributes
-        return named_matrix(array, *value.attributes["dimnames"]) if has_names else array
+        return (
+            with_r_attributes(matrix_frame(array, *value.attributes["dimnames"]), value.other_attributes())
+            if has_names
+            else array
+        )
     plain = _plain(value)
     if (labels := value.row_labels) is not None:
-        return named_series(plain, labels)
+        series = pd.Series(plain, index=as_index(labels), copy=False)
+        return (
+            series
+            if isinstance(value, Factor) or seconds_per_unit(value)
+            else with_r_attributes(series, value.other_attributes())
+        )
     if len(value) == 1 and not isinstance(value, Factor):
         return plain[0].item() if isinstance(plain[0], np.generic) else plain[0]
     return plain.copy()

@@ -101,6 +101,9 @@ class Vector:
     def shape_attributes(self) -> dict[str, Any]:
         return {key: self.attributes[key] for key in _SHAPE_ATTRIBUTES if key in self.attributes}
 
+    def other_attributes(self) -> dict[str, Any]:
+        return {key: value for key, value in self.attributes.items() if key not in _SHAPE_ATTRIBUTES}
+
     def take(self, positions: Positions) -> Vector:
         """The elements at zero-based positions, with their names. Position -1 gives NA."""
         attributes = self._taken_names(positions)

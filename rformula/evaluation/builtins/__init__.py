@@ -1,10 +1,11 @@
 """The functions that formulas may call, by topic. Importing a module registers its functions."""
 
-from rformula.evaluation.builtins import (  # noqa: F401
+from rformula.evaluation.builtins import (
     arithmetic,
     bases,
     combining,
     dates,
+    distributions,
     factors,
     frames,
     indexing,

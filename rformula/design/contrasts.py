@@ -1,0 +1,234 @@
+"""How a factor's levels become columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.limits import MAX_COLUMNS
+from rformula.base.options import current_options
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Dots, Function, as_function, builtin
+from rformula.evaluation.matching import Supplied
+from rformula.syntax.tree import Symbol
+from rformula.values.coercion import as_factor, as_texts, frame_as_matrix
+from rformula.values.from_python import as_r, as_vector
+from rformula.values.to_python import named_matrix, to_python
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix, texts
+
+# R's name for each scheme, and formulaic's class.
+_SCHEMES = {
+    "contr.treatment": "TreatmentContrasts",
+    "contr.SAS": "SASContrasts",
+    "contr.sum": "SumContrasts",
+    "contr.helmert": "HelmertContrasts",
+    "contr.poly": "PolyContrasts",
+}
+_MOST_POLYNOMIAL_LEVELS = 95
+_FEW_LEVELS = 200  # more are coded sparsely
+
+
+class Coding(NamedTuple):
+    """One row for each level and one column for each column of the design, dense or sparse."""
+
+    weights: Any
+    names: Sequence[str] | None
+
+
+def indicators(levels: Sequence[str]) -> Coding:
+    from scipy import sparse
+
+    count = len(levels)
+    return Coding(np.eye(count) if count <= _FEW_LEVELS else sparse.eye_array(count, format="csr"), levels)
+
+
+def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
+    from formulaic.transforms import contrasts
+    from scipy import sparse
+
+    if scheme not in _SCHEMES:
+        hint = suggestion(scheme, _SCHEMES) or f"The contrasts are {', '.join(_SCHEMES)}."
+        raise RFormulaError(f"object '{scheme}' of mode 'function' was not found", hint=hint)
+    count = len(levels)
+    if count < 2:
+        raise RFormulaError(f"contrasts not defined for {count - 1} degrees of freedom")
+    if scheme == "contr.poly" and count > _MOST_POLYNOMIAL_LEVELS:
+        message = "orthogonal polynomials cannot be represented accurately enough for {} degrees of freedom"
+        raise RFormulaError(message.format(count - 1))
+    if scheme == "contr.helmert" and count > MAX_COLUMNS:
+        raise RFormulaError(f"Helmert contrasts for {count:,} levels need more than {MAX_COLUMNS:,} columns")
+    encoder = getattr(contrasts, _SCHEMES[scheme])(**settings)
+    is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
+    weights = encoder.get_coding_matrix(range(count), sparse=is_sparse)
+    names = None
+    if scheme in ("contr.treatment", "contr.SAS"):
+        names = [levels[position] for position in encoder.get_coding_column_names(range(count))]
+    elif scheme == "contr.poly":
+        names = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
+    return Coding(sparse.csr_array(weights) if is_sparse else weights.to_numpy(), names)
+
+
+def default_scheme(factor: Factor) -> str:
+    return current_options().contrasts[factor.ordered]
+
+
+def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -> Vector:
+    """What R keeps as a factor's `contrasts`: the name of a scheme, or a full matrix."""
+    if len(factor.levels) < 2:
+        raise RFormulaError("contrasts can be applied only to factors with 2 or more levels")
+    if isinstance(choice, Function):
+        choice = choice(Environment(), doubles(len(factor.levels)))
+    elif callable(choice):
+        choice = choice(len(factor.levels))
+    value = as_vector(choice, "contrasts")
+    if value.kind == "character":
+        return texts([value.data[0].replace("_", ".")])
+    if value.kind == "list" and not isinstance(value, Frame):  # a list of rows
+        value = as_r(np.array(to_python(value), float))
+    if isinstance(value, Frame):
+        value = frame_as_matrix(value)
+    return _completed(value, factor.levels, how_many or len(factor.levels) - 1)
+
+
+def _completed(given: Vector, levels: Sequence[str], wanted: int) -> Vector:
+    """Fill up too few contrasts with others that are orthogonal to them, as ?contrasts describes."""
+    weights = given.array if given.dim else given.data[:, None]
+    if len(weights) != len(levels):
+        hint = f"The factor has {len(levels)} levels, and the matrix has {len(weights)} rows."
+        raise RFormulaError("wrong number of contrast matrix rows", hint=hint)
+    count, names = weights.shape[1], given.dimnames(1) if given.dim else None
+    if count < wanted:
+        spanned = np.column_stack([np.ones(len(levels)), weights])
+        if np.linalg.matrix_rank(spanned) <= count:
+            raise RFormulaError("singular contrast matrix")
+        weights = np.column_stack([weights, np.linalg.qr(spanned, mode="complete").Q[:, count + 1 :]])
+        names = names and [*names, *[""] * (len(levels) - 1 - count)]
+    return matrix(weights[:, :wanted], levels, names and names[:wanted])
+
+
+@builtin("C")
+def with_contrasts(
+    object: Vector,
+    contr: Supplied | None = None,
+    how_many: int | None = None,
+    dots: Dots = [],  # noqa: B006
+    scope: Environment = Environment(),  # noqa: B008
+) -> Vector:
+    factor = as_factor(object)
+    if contr is None:
+        choice: Value = texts([default_scheme(factor)])
+    elif isinstance(contr.node, Symbol) and f"contr.{contr.node.name}" in _SCHEMES:
+        choice = texts([f"contr.{contr.node.name}"])
+    else:
+        choice = contr.value
+    is_name = isinstance(choice, Vector) and choice.kind == "character"
+    if isinstance(choice, Function) or (is_name and (how_many or dots)):
+        supplied = [
+            Supplied.of(None, doubles(len(factor.levels))),
+            *(Supplied.of(d.name, d.value) for d in dots),
+        ]
+        choice = as_function(choice, scope).apply(supplied, scope)
+    elif dots:
+        raise RFormulaError("unused argument", hint="Further arguments go only to a contrast function.")
+    return factor.with_attributes({"contrasts": chosen_contrasts(choice, factor, how_many)})
+
+
+def _levels(n: Any) -> list[str]:
+    given = as_vector(n, "n")
+    if len(given) != 1 or not given.holds_numbers:
+        return as_texts(given).tolist()
+    if not 2 <= given.data[0] <= MAX_COLUMNS:
+        few = given.data[0] < 2
+        raise RFormulaError(
+            "not enough degrees of freedom to define contrasts"
+            if few
+            else f"more than {MAX_COLUMNS:,} levels"
+        )
+    return [str(level) for level in range(1, int(given.data[0]) + 1)]
+
+
+def _matrix(scheme: str, levels: list[str], contrasts: bool, **settings: Any) -> Any:
+    weights, names = named_coding(scheme, levels, **settings) if contrasts else indicators(levels)
+    rows = None if scheme == "contr.poly" else levels
+    return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), rows, names)
+
+
+@builtin
+def contr_treatment(n: Any, base: int = 1, contrasts: bool = True) -> Any:
+    """Compare each level with the `base`-th, counting from 1. `n` is a number of levels, or the levels.
+
+    >>> from rformula import contr_treatment, rprint
+    >>> rprint(contr_treatment(["a", "b", "c"]))
+      b c
+    a 0 0
+    b 1 0
+    c 0 1
+    """
+    levels = _levels(n)
+    if not 1 <= base <= len(levels):
+        raise RFormulaError("baseline group number out of range")
+    return _matrix("contr.treatment", levels, contrasts, base=int(base) - 1)
+
+
+@builtin
+def contr_SAS(n: Any, contrasts: bool = True) -> Any:
+    """Compare each level with the last.
+
+    >>> from rformula import contr_SAS, rprint
+    >>> rprint(contr_SAS(2))
+      1
+    1 1
+    2 0
+    """
+    return _matrix("contr.SAS", _levels(n), contrasts)
+
+
+@builtin
+def contr_sum(n: Any, contrasts: bool = True) -> Any:
+    """Effects that sum to zero over the levels.
+
+    >>> from rformula import contr_sum, rprint
+    >>> rprint(contr_sum(2))
+      [,1]
+    1    1
+    2   -1
+    """
+    return _matrix("contr.sum", _levels(n), contrasts)
+
+
+@builtin
+def contr_helmert(n: Any, contrasts: bool = True) -> Any:
+    """Compare each level with the mean of those before it.
+
+    >>> from rformula import contr_helmert, rprint
+    >>> rprint(contr_helmert(2))
+      [,1]
+    1   -1
+    2    1
+    """
+    return _matrix("contr.helmert", _levels(n), contrasts)
+
+
+@builtin
+def contr_poly(n: Any, scores: Sequence[float] | None = None, contrasts: bool = True) -> Any:
+    """Orthogonal polynomials in the levels' `scores`, which are evenly spaced by default.
+
+    >>> from rformula import contr_poly, rprint
+    >>> rprint(contr_poly(2))
+                 .L
+    [1,] -0.7071068
+    [2,]  0.7071068
+    """
+    levels = _levels(n)
+    if scores is not None and len(scores) != len(levels):
+        raise RFormulaError("'scores' argument is of the wrong length")
+    if scores is not None and len(set(scores)) < len(levels):
+        raise RFormulaError("'scores' must all be different numbers")
+    weights = _matrix("contr.poly", levels, True, scores=None if scores is None else list(scores))
+    if contrasts:
+        return weights
+    powers = [f"^{degree}" for degree in range(len(levels))]
+    return named_matrix(np.column_stack([np.ones(len(levels)), weights]), None, powers)

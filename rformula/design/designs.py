@@ -1,0 +1,173 @@
+"""A model frame under a layout: the rows of the design matrix, a block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA, Floats
+from rformula.design.frames import ModelFrame, TextFactor
+from rformula.design.layout import Layout, TermLayout
+from rformula.evaluation.builtins.quantiles import quantiles
+from rformula.numerics.blocks import Block, CellColumns, product_of
+from rformula.values.coercion import as_numbers
+from rformula.values.vectors import Factor, Positions, Vector, doubles
+
+Rows = slice | Positions
+Total = TypeVar("Total")
+_BLOCK_VALUES = 1 << 17  # numbers in a block, so that it stays in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    frame: ModelFrame
+    layout: Layout
+    # The frame's variables, with text and logicals as factors that have the layout's levels.
+    variables: Sequence[Vector]
+
+    @property
+    def size(self) -> int:
+        return self.frame.size
+
+    def reduce(self, work: Callable[[Design], Total], merge: Callable[[Total, Total], Total]) -> Total:
+        """`work` over all the rows. Data that is not in memory does it in parts, and merges their results."""
+        return work(self)
+
+    def per_row(self, work: Callable[[Design], Vector], padded: bool = True) -> Vector:
+        """What `work` gives for each row, under the rows' labels."""
+        return self.frame.labelled(work(self), padded)
+
+    def quantiles(self, work: Callable[[Design], Floats], probabilities: Floats) -> Floats:
+        """Quantiles of what `work` gives for each row."""
+        return quantiles(work(self), probabilities)
+
+    def only(self, rows: Positions) -> Design:
+        """Some of the rows in use, as a design of their own."""
+        chosen = rows if self.frame.rows is None else self.frame.rows[rows]
+        return replace(self, frame=replace(self.frame, subset=chosen, rows=chosen, omitted=None))
+
+    def with_response(self, position: int) -> Design:
+        """The design with one of its several responses."""
+        response = doubles(_columns_of(self.frame.variables[0])[position])
+        return replace(self, frame=replace(self.frame, variables=[response, *self.frame.variables[1:]]))
+
+    @property
+    def omitted_count(self) -> int:
+        return 0 if self.frame.omitted is None else len(self.frame.omitted)
+
+    @cached_property
+    def _columns(self) -> list[Sequence[NDArray[Any]]]:
+        # Missing values that stay in must be R's NA, which a column's stored form may not mark.
+        return [_columns_of(own, marked=self.frame.na_action == "na.pass") for own in self.variables]
+
+    def blocks(self, dense: bool = False) -> Iterator[tuple[slice, Block]]:
+        """Each block and its place among the rows in use. `dense` ones are sized to be written out."""
+        step = self._block_size(dense)
+        for start in range(0, self.size, step):
+            place = slice(start, min(start + step, self.size))
+            yield place, self.whole if step >= self.size else self._block(place)
+
+    def _block_size(self, dense: bool) -> int:
+        parts = self.layout.parts
+        width = self.layout.width if dense else sum(len(part.products) for part in parts)
+        # Summing two factors by cell fills a table, which should not outgrow the block.
+        cells = sorted(part.coding.shape[0] for part in parts if part.factors)[-2:]
+        table = 0 if dense or len(cells) < 2 else min(cells[0] * cells[1], 4 * _BLOCK_VALUES)
+        return max(_BLOCK_VALUES // (width + 1), 2048, table)
+
+    @property
+    def whole(self) -> Block:
+        return self._small_whole if self.size <= 2048 else self._block(slice(0, self.size))
+
+    @cached_property
+    def _small_whole(self) -> Block:
+        return self._block(slice(0, self.size))
+
+    def _rows(self, place: slice) -> Rows:
+        return place if self.frame.rows is None else self.frame.rows[place]
+
+    def _block(self, place: slice) -> Block:
+        rows = self._rows(place)
+        numeric, numeric_columns, coded = [], [], []
+        for part in self.layout.parts:
+            cells, unknown = self._cells(part, rows) if part.factors else (None, None)
+            for product, columns in zip(part.products, part.columns):
+                values = reduce(
+                    product_of,
+                    [self._columns[variable][column][rows] for variable, column in product],
+                    unknown,
+                )
+                if cells is None:
+                    numeric.append(values)
+                    numeric_columns.append(int(columns[0]))
+                else:
+                    coded.append(CellColumns(cells, part.coding, values, columns))
+        return Block(place.stop - place.start, self.layout.width, numeric, numeric_columns, coded)
+
+    def _cells(self, part: TermLayout, rows: Rows) -> tuple[Positions, Floats | None]:
+        """Each row's cell, and a multiplier that is NA where a level is missing, if any can be."""
+        codes = [self._columns[factor][0][rows] for factor in part.factors]
+        cells = codes[-1].astype(np.intp)
+        for factor, own in zip(part.factors[-2::-1], codes[-2::-1]):
+            cells = cells * len(self.layout.factors[factor].levels) + own
+        if self.frame.na_action != "na.pass" or not (missing := np.min(codes, axis=0) < 0).any():
+            return cells, None
+        return np.where(missing, 0, cells), np.where(missing, NA, 1.0)
+
+    def times(self, coefficients: Floats) -> Floats:
+        """X b for each row b of `coefficients`, or for the one vector."""
+        total = np.empty((*coefficients.shape[:-1], self.size))
+        with np.errstate(all="ignore"):
+            for place, block in self.blocks():
+                total[..., place] = block.times(coefficients)
+        return total
+
+    def matrix(self) -> Floats:
+        dense = np.empty((self.size, self.layout.width), order="F")
+        with np.errstate(all="ignore"):
+            for place, block in self.blocks(dense=True):
+                dense[place] = block.filled()
+        return dense
+
+    def _numbers(self, variable: Vector) -> list[Floats]:
+        rows = self._rows(slice(None))
+        return [np.asarray(column[rows], float) for column in _columns_of(variable)]
+
+    @cached_property
+    def responses(self) -> list[Floats]:
+        response = self.frame.variables[0]
+        if not response.holds_numbers:
+            numbers = as_numbers(response.text if isinstance(response, TextFactor) else response)
+            response = Vector("double", numbers, response.shape_attributes())
+        return self._numbers(response)
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        weights = self.frame.extras.get("weights")
+        if weights is not None and (
+            not weights.holds_numbers or weights.kind == "logical" or len(weights) > weights.row_count
+        ):
+            raise RFormulaError("'weights' must be a numeric vector")
+        return None if weights is None else self._numbers(weights)[0]
+
+    @cached_property
+    def offset(self) -> Floats | None:
+        """The sum of the `offset()` terms and the `offset` argument."""
+        parts = [self.frame.variables[position] for position in self.frame.terms.offsets]
+        parts += [self.frame.extras["offset"]] if "offset" in self.frame.extras else []
+        if not all(part.holds_numbers and len(part) == part.row_count for part in parts):
+            raise RFormulaError("'offset' must be numeric", hint="It needs one number for each row.")
+        return reduce(np.add, [self._numbers(part)[0] for part in parts]) if parts else None
+
+
+def _columns_of(variable: Vector, marked: bool = False) -> Sequence[NDArray[Any]]:
+    if isinstance(variable, Factor):
+        return [variable.codes]
+    numbers = variable.data if marked and variable.stored.dtype.kind == "f" else variable.stored
+    return list(numbers.reshape(variable.dim[::-1])) if variable.dim else [numbers]

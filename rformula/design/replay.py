@@ -1,0 +1,125 @@
+"""Building a fitted design again on new data, with the same levels, contrasts and bases."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion, warn
+from rformula.design.coding import factor_of
+from rformula.design.designs import Design
+from rformula.design.frames import ModelFrame, TextFactor, build_frame
+from rformula.design.layout import Layout
+from rformula.design.request import Request, as_data
+from rformula.evaluation.builtins.bases import replay_arguments
+from rformula.evaluation.environments import Environment
+from rformula.syntax.tree import Call, Node
+from rformula.values.from_python import PandasFrame
+from rformula.values.vectors import Factor, Frame, Value, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """All that is needed to make a design's columns from other rows, and none of its own rows."""
+
+    layout: Layout
+    scope: Environment
+    offset: Node | Vector | None
+    bases: Sequence[Mapping[str, Value]]
+    classes: Sequence[str]
+    time_units: Mapping[str, int]
+
+    @property
+    def response_names(self) -> Sequence[str] | None:
+        return getattr(self.layout.variables[0], "names", None)
+
+    @classmethod
+    def of(cls, request: Request, frame: ModelFrame, layout: Layout) -> Blueprint:
+        bases = [_basis(node, value) for node, value in zip(frame.terms.variables, frame.variables)]
+        units = request.data.time_units() if isinstance(request.data, PandasFrame) else {}
+        classes = [data_class(variable) for variable in frame.variables]
+        return cls(layout, request.scope.kept(), request.extras.get("offset"), bases, classes, units)
+
+    def replay(self, newdata: Any, na_action: str = "na.pass") -> Design:
+        """The design for new data, which need not hold the response."""
+        data = self.as_new_data(newdata)
+        terms = self.layout.terms
+        extras = {} if self.offset is None else {"offset": self.offset}
+        frame = build_frame(
+            Request(terms, data, self.scope, None, extras, na_action), self.bases, with_response=False
+        )
+        if isinstance(data, Frame) and len(frame.all_labels) != data.row_count:
+            rows = [f"{count} row{'s' * (count != 1)}" for count in (data.row_count, len(frame.all_labels))]
+            warn(f"'newdata' had {rows[0]} but variables found have {rows[1]}")
+        self._check_classes(frame)
+        return self.coded(frame)
+
+    def as_new_data(self, newdata: Any) -> Any:
+        if isinstance(newdata, Mapping):  # as in R's data.frame(), single values are recycled
+            columns = [value for value in newdata.values() if not pd.api.types.is_scalar(value)]
+            if (
+                all(getattr(value, "ndim", 1) == 1 for value in columns)
+                and len({len(c) for c in columns}) <= 1
+            ):
+                newdata = pd.DataFrame(newdata, index=None if columns else [0])
+        data = as_data(newdata, "newdata")
+        # Whether a time column counts days or seconds was settled by the data of the fit.
+        return (
+            PandasFrame(data.source, self.time_units)
+            if self.time_units and isinstance(data, PandasFrame)
+            else data
+        )
+
+    def coded(self, frame: ModelFrame) -> Design:
+        variables = list(frame.variables)
+        for position, fitted in self.layout.factors.items():
+            name = frame.names[position]
+            factor = factor_of(variables[position], name)
+            if factor.levels != fitted.levels:
+                _check_levels(factor.used_levels(frame.rows), fitted.levels, name)
+                factor = factor.recoded(fitted.levels)
+            variables[position] = factor
+        return Design(frame, self.layout, variables)
+
+    def _check_classes(self, frame: ModelFrame) -> None:
+        first = 0 if frame.terms.response is None else 1
+        for position in range(first, len(self.classes)):
+            fitted, given = self.classes[position], data_class(frame.variables[position])
+            if fitted != given and not {fitted, given} <= {"factor", "ordered", "character"}:
+                name = frame.names[position]
+                message = (
+                    f'variable \'{name}\' was fitted with type "{fitted}" but type "{given}" was supplied'
+                )
+                raise RFormulaError(message, span=frame.terms.variables[position].span)
+
+
+def _basis(node: Node, value: Vector) -> Mapping[str, Value]:
+    if not isinstance(node, Call) or value.dim is None:
+        return {}
+    function = (
+        node.function.operands[1]
+        if isinstance(node.function, Call) and node.function.name == "::"
+        else node.function
+    )
+    return replay_arguments(getattr(function, "name", None) or "", value)
+
+
+def data_class(variable: Vector) -> str:
+    if variable.kind == "logical" or isinstance(variable, TextFactor):
+        return "logical" if variable.kind == "logical" else "character"
+    if isinstance(variable, Factor):
+        return variable.classes[0]
+    if {"Date", "POSIXct", "difftime"}.intersection(variable.classes):
+        return "other"
+    return f"nmatrix.{variable.dim[1]}" if variable.dim else "numeric"
+
+
+def _check_levels(given: Sequence[str], fitted: Sequence[str], name: str) -> None:
+    known = set(fitted)
+    if new := [level for level in given if level not in known]:
+        shown = ", ".join(fitted[:10]) + ", ..." * (len(fitted) > 10)
+        hint = suggestion(new[0], fitted) or f"The fit has the levels {shown}."
+        raise RFormulaError(f"factor {name} has new level{'s' * (len(new) > 1)} {', '.join(new)}", hint=hint)

@@ -1,0 +1,113 @@
+"""The arguments that every modelling function shares, checked and put in one form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.options import current_options, na_action_name
+from rformula.design.formulas import Formula
+from rformula.design.terms import Terms, terms_of
+from rformula.evaluation.call_site import CallSite
+from rformula.evaluation.environments import DataEnvironment, Environment, aligned
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Node
+from rformula.values.from_python import as_r, as_vector
+from rformula.values.labels import label_texts
+from rformula.values.vectors import Frame, Vector, texts
+
+Code = Node | Vector | None
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    terms: Terms
+    data: Any  # a data frame, a named list or None
+    scope: Environment
+    subset: Code
+    extras: Mapping[str, Code]
+    na_action: str
+
+    def data_scope(self) -> Environment:
+        if self.data is None:
+            return self.scope
+        if isinstance(self.data, Frame):
+            return DataEnvironment(self.data, self.scope)
+        return Environment(dict(zip(self.data.names or (), self.data.data)), self.scope)
+
+    def on(self, data: Any) -> Request:
+        return replace(self, data=data)
+
+    def kept(self) -> Request:
+        """The request without its hold on the caller."""
+        return replace(self, scope=self.scope.kept())
+
+
+def requested(
+    site: CallSite,
+    formula: Formula,
+    data: Any,
+    subset: Any = None,
+    na_action: Any = None,
+    env: Mapping[str, Any] | None = None,
+    **extras: Any,
+) -> Request:
+    """`extras` are the arguments with a value for each row, such as `weights` and `offset`."""
+    data = as_data(data)
+    scope = site.scope(env)
+    if isinstance(data, Frame):
+        scope = scope.beside(data)
+    if formula.scope is not None and env is None:
+        scope = formula.scope.in_front_of(scope)
+    return Request(
+        terms_of(formula, None if data is None else tuple(data.names or ())),
+        data,
+        scope,
+        _subset(subset, data),
+        {name: as_code(value, name, data) for name, value in extras.items() if value is not None},
+        current_options().na_action if na_action is None else na_action_name(na_action),
+    )
+
+
+def as_data(data: Any, argument: str = "data") -> Any:
+    converted = as_r(data)
+    if converted is None or (isinstance(converted, Vector) and converted.kind == "list"):
+        return converted
+    if isinstance(converted, Vector) and converted.dim:
+        if isinstance(data, pd.DataFrame):  # a matrix that we returned, now in use as a table
+            return as_r(pd.DataFrame(data.to_numpy(), data.index, data.columns))
+        raise RFormulaError(f"'{argument}' must be a data.frame, not a matrix or an array")
+    hint = f"It is a {type(data).__name__}."
+    raise RFormulaError(f"'{argument}' must be a data.frame, environment, or list", hint=hint)
+
+
+def as_code(value: Any, name: str, data: Any) -> Code:
+    """A string of R as its tree, and anything else as values in the order of the data's rows."""
+    if value is None or isinstance(value, Node):
+        return value
+    if isinstance(value, str):
+        return parse(value)
+    if isinstance(value, pd.Series) and isinstance(data, Frame):
+        value = aligned(value, data.index, name)
+    return as_vector(value, name)
+
+
+def _subset(value: Any, data: Any) -> Code:
+    if isinstance(value, pd.Index) and value.dtype.kind != "b":
+        return texts(label_texts(value))
+    code = as_code(value, "subset", data)
+    from_python = isinstance(code, Vector) and code is not value
+    if (
+        from_python
+        and isinstance(code, Vector)
+        and code.kind in ("integer", "double")
+        and np.any(code.data == 0)
+    ):
+        hint = "Row numbers count from 1, as in R. For positions that count from 0, add 1 or pass a mask."
+        raise RFormulaError("invalid 'subset' argument: there is no row 0", hint=hint)
+    return code

@@ -1,0 +1,145 @@
+"""The bridge to formulaic: R's terms as its Terms, and R's design as its ModelSpec and ModelMatrix.
+
+This is the only module that leans on names which formulaic does not export.
+"""
+
+from __future__ import annotations
+
+from collections.abc import MutableMapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from formulaic import ModelMatrix, ModelSpec, SimpleFormula
+from formulaic.materializers import FormulaMaterializer
+from formulaic.materializers.base import EncodedTermStructure
+from formulaic.materializers.types import EvaluatedFactor, FactorValues, ScopedFactor, ScopedTerm
+from formulaic.parser.types import Factor, FormulaParser, Term
+from formulaic.parser.types.ordered_set import OrderedSet
+from formulaic.utils.structured import Structured
+from formulaic.utils.variables import Variable
+
+from rformula.base.errors import RFormulaError
+from rformula.design.designs import Design
+from rformula.design.formulas import as_formula, names_in
+from rformula.design.replay import Blueprint
+from rformula.design.terms import Terms, terms_of
+from rformula.values.from_python import as_r
+from rformula.values.to_python import matrix_frame, with_r_attributes
+from rformula.values.vectors import integers, r_list
+
+_NA_ACTIONS = {"drop": "na.omit", "raise": "na.fail", "ignore": "na.pass"}
+
+
+def formulaic_terms(terms: Terms) -> list[Term]:
+    """Every variable is a lookup, so that formulaic never takes R's text for Python."""
+    factors = [Factor(name, eval_method="lookup") for name in terms.variable_names]
+    intercept = [Term([Factor("1", eval_method="literal")])] if terms.intercept else []
+    return intercept + [Term(factors[member] for member in members) for members in terms.members]
+
+
+@dataclass
+class RFormulaParser(FormulaParser):
+    """R's term algebra as a formulaic parser. A dot stands for the names in the parser's context."""
+
+    operator_resolver: Any = field(default=None)
+
+    def get_tokens_from_formula(self, formula: str, *, context: MutableMapping[str, Any]) -> Any:
+        return formula
+
+    def get_ast_from_tokens(self, tokens: Any, *, context: MutableMapping[str, Any]) -> Any:
+        return as_formula(tokens)
+
+    def get_terms_from_ast(self, ast: Any, *, context: MutableMapping[str, Any]) -> Structured:
+        terms = terms_of(ast, tuple(context) or None)
+        right = OrderedSet(formulaic_terms(terms))
+        if terms.response is None:
+            return Structured(right)
+        return Structured(lhs=OrderedSet([Term([Factor(terms.variable_names[0])])]), rhs=right)
+
+
+@dataclass(frozen=True)
+class _Replayed:
+    """Holds the blueprint in a spec. Unpickling it imports this module, which registers the materializer."""
+
+    blueprint: Blueprint
+
+
+def spec_of(blueprint: Blueprint, output: str = "pandas") -> ModelSpec:
+    layout, terms = blueprint.layout, blueprint.layout.terms
+    columns: dict[int, list[str]] = {}
+    for number, name in zip(layout.assign, layout.column_names):
+        columns.setdefault(number, []).append(name)
+    members = [(), *terms.members] if terms.intercept else terms.members
+    structure = []
+    for number, (term, own) in enumerate(zip(formulaic_terms(terms), members), start=not terms.intercept):
+        scoped = [_scoped(blueprint, factor, member) for factor, member in zip(term.factors, own)]
+        structure.append(EncodedTermStructure(term, [ScopedTerm(scoped)], columns.get(number, [])))
+    return ModelSpec(
+        formula=SimpleFormula([row.term for row in structure], _ordering="none"),
+        materializer=RMaterializer.REGISTER_NAME,
+        output=output,
+        structure=structure,
+        transform_state={"rformula": _Replayed(blueprint)},
+    )
+
+
+def _scoped(blueprint: Blueprint, factor: Factor, member: int) -> ScopedFactor:
+    names = names_in(blueprint.layout.terms.variables[member])
+    sources = {name: "context" if name in blueprint.scope.variables else "data" for name in names}
+    variables = {Variable(name, roles=["value"], source=source) for name, source in sources.items()}
+    return ScopedFactor(EvaluatedFactor(factor, FactorValues(None), variables))
+
+
+class RMaterializer(FormulaMaterializer):
+    """Replays the spec of `model_matrix` on new data."""
+
+    REGISTER_NAME = "rformula"
+    REGISTER_OUTPUTS = ("pandas", "numpy", "sparse")
+    REGISTER_PRECEDENCE = 0
+
+    @FormulaMaterializer.override
+    @classmethod
+    def SUPPORTS_INPUT(cls, data: Any) -> bool:
+        return False  # never chosen for formulaic's own formulas
+
+    @FormulaMaterializer.override
+    def get_model_matrix(self, spec: Any, drop_rows: set[int] | None = None, **overrides: Any) -> ModelMatrix:
+        spec = ModelSpec.from_spec(spec, **overrides)
+        if "rformula" not in getattr(spec, "transform_state", ()):
+            raise RFormulaError("this spec was not made by rformula", hint="Make one with model_matrix().")
+        blueprint = spec.transform_state["rformula"].blueprint
+        design = blueprint.replay(self.data, _NA_ACTIONS[spec.na_action.value])
+        if drop_rows is not None:  # formulaic shares this set among the matrices of one call
+            drop_rows.update(() if design.frame.omitted is None else design.frame.omitted.tolist())
+            design = blueprint.coded(design.frame.without(np.array(sorted(drop_rows), np.intp)))
+        return materialized(design, spec)
+
+    # formulaic's steps for one factor at a time. A spec here is always replayed whole.
+    _encode_constant = _encode_categorical = _encode_numerical = _combine_columns = None
+
+
+def materialized(design: Design, spec: ModelSpec) -> ModelMatrix:
+    layout = design.layout
+    own = formulaic_terms(layout.terms)
+    numbers = (
+        [own.index(term) + (not layout.terms.intercept) for term in spec.terms] if spec.terms != own else None
+    )
+    # A spec that formulaic has cut down to some of its terms gives their columns alone.
+    chosen: Any = slice(None)
+    if numbers is not None:
+        chosen = [column for number in numbers for column, term in enumerate(layout.assign) if term == number]
+    if spec.output == "sparse":
+        return ModelMatrix(design.whole.sparse()[:, chosen], spec)
+    values = design.matrix()[:, chosen]
+    if spec.output == "numpy":
+        return ModelMatrix(values, spec)
+    schemes = {
+        design.frame.names[position]: as_r(factor.contrasts) for position, factor in layout.factors.items()
+    }
+    attributes = {
+        "assign": integers(np.array(layout.assign)[chosen]),
+        **({"contrasts": r_list(schemes.values(), list(schemes))} if schemes else {}),
+    }
+    frame = matrix_frame(values, design.frame.labels, spec.column_names)
+    return ModelMatrix(with_r_attributes(frame, attributes), spec)

@@ -1,0 +1,154 @@
+"""A formula worked out into its variables and terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_contrasts
+from rformula.design.formulas import Formula, Language, names_in, sum_of, two_sided
+from rformula.syntax.deparser import deparse
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Argument, Call, Node, Symbol, call
+from rformula.values.vectors import Value, integers, matrix, texts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Terms(Formula):
+    """R's terms object. Its formula has the dot written out."""
+
+    variables: tuple[Node, ...] = ()
+    response: int | None = None
+    offsets: tuple[int, ...] = ()
+    intercept: bool = True
+    # For each term, the positions of its variables, and whether each takes contrasts if it is a factor.
+    members: tuple[tuple[int, ...], ...] = ()
+    takes_contrasts: tuple[tuple[bool, ...], ...] = ()
+
+    r_class = ("terms", "formula")
+
+    @cached_property
+    def variable_labels(self) -> tuple[str, ...]:
+        return tuple(map(deparse, self.variables))
+
+    @cached_property
+    def variable_names(self) -> tuple[str, ...]:
+        """As the model frame has them: a plain name loses its backticks."""
+        pairs = zip(self.variables, self.variable_labels)
+        return tuple(node.name if isinstance(node, Symbol) else label for node, label in pairs)
+
+    @cached_property
+    def term_labels(self) -> tuple[str, ...]:
+        return tuple(":".join(self.variable_labels[position] for position in term) for term in self.members)
+
+    @cached_property
+    def response_is_predictor(self) -> bool:
+        return any(self.response in term for term in self.members)
+
+    @property
+    def order(self) -> list[int]:
+        return [len(term) for term in self.members]
+
+    def attributes(self) -> dict[str, Value]:
+        """R's attributes of the terms."""
+        factors = np.zeros((len(self.variables), len(self.members)))
+        for column, (term, flags) in enumerate(zip(self.members, self.takes_contrasts)):
+            factors[list(term), column] = [2 - flag for flag in flags]
+        return {
+            "variables": Language(call("list", *self.variables)),
+            **({"offset": integers(np.add(self.offsets, 1))} if self.offsets else {}),
+            "factors": matrix(factors, self.variable_labels, self.term_labels, "integer")
+            if self.members
+            else integers([]),
+            "term.labels": texts(self.term_labels),
+            "order": integers(self.order),
+            "intercept": integers(self.intercept),
+            "response": integers(self.response is not None),
+        }
+
+    def also_needing(self, others: Iterable[Node]) -> Terms:
+        """The same model, on only the rows where some other variables are known too."""
+        extra = {deparse(node): node for node in others}
+        added = (node for label, node in extra.items() if label not in self.variable_labels)
+        return replace(self, variables=(*self.variables, *added))
+
+
+def terms_of(formula: Formula, columns: tuple[str, ...] | None = None, keep_order: bool = False) -> Terms:
+    """The terms of a formula, where a dot stands for the `columns` that the response does not use."""
+    return formula if isinstance(formula, Terms) else _expanded(formula.tree, columns, keep_order)
+
+
+@lru_cache(maxsize=256)
+def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> Terms:
+    formula = Formula(tree)
+    left, right = formula.left, formula.right
+    if isinstance(left, Call) and left.name == "~":
+        raise RFormulaError("invalid model formula", span=tree.span, hint="A formula has one '~'.")
+    in_response = set(names_in(left)) | {deparse(left, backtick=False)} if left else set()
+    dot = None if columns is None else [name for name in columns if name not in in_response]
+    expansion = Expansion(dot)
+    if left is not None:
+        expansion.variable(left)
+    found = expansion.expand(right)
+    variables = tuple(node for _, node in expansion.variables.values())
+    offsets = [i for i, node in enumerate(variables) if isinstance(node, Call) and node.name == "offset"]
+    offsets = [position for position in offsets if position or left is None]
+    offset_bits = sum(1 << position for position in offsets)
+    terms = [term for term in found if not term & offset_bits]
+    if not keep_order:
+        terms.sort(key=int.bit_count)
+    if expansion.uses_dot and dot:
+        if len(set(dot)) < len(dot):
+            repeated = next(name for name in dot if dot.count(name) > 1)
+            raise RFormulaError(f"duplicated name '{repeated}' in data frame using '.'")
+        tree = two_sided(left, _without_dot(right, sum_of(map(Symbol, dot))))
+    return Terms(
+        tree,
+        variables=variables,
+        response=None if left is None else 0,
+        offsets=tuple(offsets),
+        intercept=expansion.intercept,
+        members=tuple(map(members, terms)),
+        takes_contrasts=tuple(takes_contrasts(terms)),
+    )
+
+
+def _without_dot(node: Node, replacement: Node, everywhere: bool = False, enclose: bool = False) -> Node:
+    """Put an expression in place of the dot, bracketed as R brackets it.
+
+    The dot of a model is seen only through the formula's operators; that of `update` is seen `everywhere`.
+    """
+    links = []
+    while isinstance(node, Call) and node.name in BINARY_OPERATORS and len(node.arguments) == 2:
+        links.append(node)
+        enclose, node = node.name != "+", node.operands[0]
+    if isinstance(node, Symbol) and node.name == ".":
+        loose = isinstance(replacement, Call) and replacement.name in BINARY_OPERATORS
+        node = call("(", replacement) if enclose and loose else replacement
+    elif isinstance(node, Call) and (everywhere or node.name in ("(", "+", "-")):
+        arguments = (
+            Argument(name, value and _without_dot(value, replacement, everywhere, node.name == "-"))
+            for name, value in node.arguments
+        )
+        node = Call(node.function, tuple(arguments), node.span)
+    for link in reversed(links):
+        node = call(str(link.name), node, _without_dot(link.operands[1], replacement, everywhere, True))
+    return node
+
+
+def updated(old: Formula, new: Formula) -> Formula:
+    """R's `update.formula`: each dot of `new` stands for that side of `old`, and the result is simplified."""
+    left = new.left or old.left
+    if new.left is not None and old.left is not None:
+        left = _without_dot(new.left, old.left, everywhere=True)
+    right = _without_dot(new.right, old.right, everywhere=True)
+    terms = terms_of(Formula(two_sided(left, right)))
+    # R joins the labels and parses them again, so a comparison among them loses its brackets.
+    labels = [f"({label})" if "|" in label else label for label in terms.term_labels]
+    labels += [terms.variable_labels[position] for position in terms.offsets]
+    right = parse((" + ".join(labels) or "1") + ("" if terms.intercept else " - 1"))
+    return Formula(two_sided(None if left is None or deparse(left) == "NULL" else left, right), old.scope)

@@ -1,0 +1,1 @@
+"""Designs to result objects. Numbers only: their text is the printing stage's."""

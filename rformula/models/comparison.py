@@ -1,0 +1,73 @@
+"""What the comparisons of several fits share, whatever their kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats
+from rformula.models.fits import Fit
+from rformula.numerics.distributions import pchisq, pf
+from rformula.syntax.deparser import deparse, deparse_lines
+
+SomeFit = TypeVar("SomeFit", bound=Fit)
+
+
+def comparable(first: SomeFit, others: Sequence[object]) -> list[SomeFit]:
+    """The fits that have the first one's response. They must have its number of rows."""
+    fits, removed = [first], []
+    for other in others:
+        if not isinstance(other, type(first)):
+            given = other.r_class[0] if isinstance(other, Fit) else type(other).__name__
+            raise RFormulaError(f"cannot compare a fit of class {first.r_class[0]} with a {given}")
+        if other.terms.variable_labels[0] == first.terms.variable_labels[0]:
+            fits.append(other)
+        else:
+            removed.append(deparse(other.terms.variables[0], backtick=False))
+    if removed:
+        listed = ", ".join(f'"{response}"' for response in removed)
+        listed = listed if len(removed) == 1 else f"c({listed})"
+        warn(f"models with response ‘{listed}’ removed because response differs from model 1")
+    if len({fit.design.size for fit in fits}) > 1:
+        sizes = ", ".join(str(fit.design.size) for fit in fits)
+        hint = f"They have {sizes} rows. Given the formulas and data=, anova() uses the rows that all can."
+        raise RFormulaError("models were not all fitted to the same size of dataset", hint=hint)
+    return fits
+
+
+def model_list(fits: Sequence[Fit]) -> str:
+    width = len(str(len(fits)))
+    formulas = ("\n".join(deparse_lines(fit.terms.tree)) for fit in fits)
+    return "\n".join(f"Model {number:{width}}: {text}" for number, text in enumerate(formulas, start=1))
+
+
+def drops(values: Sequence[float] | Floats) -> Floats:
+    """How much each value is below the one before it."""
+    numbers = np.asarray(values, float)
+    return np.concatenate([[NA], numbers[:-1] - numbers[1:]])
+
+
+def f_tests(change: Floats, df: Floats, scale: float, scale_df: float) -> dict[str, Floats]:
+    with np.errstate(all="ignore"):
+        statistics = change / df / scale
+    statistics[(df == 0) | (statistics < 0) | np.isnan(df)] = NA
+    return {"F": statistics, "Pr(>F)": _tail(pf, statistics, np.abs(df), scale_df)}
+
+
+def chi_squared_tests(change: Floats, df: Floats, scale: float) -> dict[str, Floats]:
+    with np.errstate(all="ignore"):
+        statistics = change / scale * np.sign(df)
+    statistics[(df == 0) | (statistics < 0) | np.isnan(df)] = NA
+    return {"Pr(>Chi)": _tail(pchisq, statistics, np.abs(df))}
+
+
+def _tail(distribution: object, statistics: Floats, df: Floats, *more: float) -> Floats:
+    """Upper tails, where a missing statistic stays as it is."""
+    known = ~np.isnan(statistics)
+    tails = statistics.copy()
+    if known.any():
+        tails[known] = distribution(statistics[known], df[known], *more, lower_tail=False)  # type: ignore[operator]
+    return tails

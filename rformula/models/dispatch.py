@@ -1,0 +1,52 @@
+"""R's generic functions are methods here. This finds one, and refuses what it does not take."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.result import Result
+
+
+def no_method(value: Any, generic: str) -> RFormulaError:
+    kind = value.r_class[0] if isinstance(value, Result) and value.r_class else type(value).__name__
+    hint = (
+        f"{generic}() takes a fit, such as that of lm(). Fit the formula first."
+        if isinstance(value, str)
+        else None
+    )
+    return RFormulaError(
+        f"no applicable method for '{generic}' applied to an object of class \"{kind}\"", hint=hint
+    )
+
+
+def field_of(value: Any, name: str, generic: str) -> Any:
+    if not isinstance(value, Result) or (not hasattr(type(value), name) and name not in vars(value)):
+        raise no_method(value, generic)
+    return getattr(value, name)
+
+
+def method_of(value: Any, name: str, generic: str | None = None) -> Callable[..., Any]:
+    method = field_of(value, name, generic or name)
+
+    def checked(*arguments: Any, **named: Any) -> Any:
+        refuse_unknown(getattr(type(value), name), named)
+        return method(*arguments, **named)
+
+    return checked
+
+
+def refuse_unknown(function: Callable[..., Any], named: dict[str, Any]) -> None:
+    accepted = _keywords(function) if named else None
+    for name in named:
+        if accepted is not None and name not in accepted:
+            raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, accepted))
+
+
+@cache
+def _keywords(function: Callable[..., Any]) -> list[str] | None:
+    parameters = inspect.signature(function).parameters.values()
+    return None if any(p.kind is p.VAR_KEYWORD for p in parameters) else [p.name for p in parameters][1:]

@@ -1,0 +1,225 @@
+"""What every fitted model has: its call, its design, and a least-squares solution."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.base.result import Result
+from rformula.design.coding import code_frame
+from rformula.design.designs import Design
+from rformula.design.formulas import Formula, Language, as_formula
+from rformula.design.frames import build_frame
+from rformula.design.replay import Blueprint
+from rformula.design.request import Request, requested
+from rformula.design.terms import Terms
+from rformula.evaluation.call_site import CallSite
+from rformula.numerics.least_squares import Solution
+from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.from_python import as_vector
+from rformula.values.lists import NamedList
+from rformula.values.to_python import named_matrix, named_series, to_python
+from rformula.values.vectors import doubles, integers
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """A modelling call, from what was written to the design."""
+
+    formula: Formula
+    written: Mapping[str, Node]
+    request: Request
+    settings: Mapping[str, Any]  # the arguments that are not in the request
+    design: Design
+    blueprint: Blueprint
+
+
+def set_up(site: CallSite, formula: Any, data: Any, settings: Mapping[str, Any], **shared: Any) -> Setup:
+    """`shared` are `subset`, `na_action`, `env`, and the arguments with a value for each row."""
+    model = as_formula(formula)
+    if data is None and isinstance(formula, pd.DataFrame):
+        data = formula
+    request = requested(site, model, data, **shared)
+    if request.terms.response is None:
+        hint = "A model needs a response on the left of the '~'."
+        raise RFormulaError("incompatible dimensions", span=model.tree.span, hint=hint)
+    design = code_frame(build_frame(request), settings.get("contrasts"))
+    written = as_written(site, {"formula": formula, **shared}, model, request)
+    return Setup(
+        model, written, request.kept(), settings, design, Blueprint.of(request, design.frame, design.layout)
+    )
+
+
+def as_written(site: CallSite, given: Mapping[str, Any], model: Formula, request: Request) -> dict[str, Node]:
+    """The caller's arguments, with each string of R shown as the R that it holds."""
+    written = {name: node for name, node in site.written.items() if name != "env"}
+    if site.from_python:
+        if isinstance(given["formula"], str) and not _is_variable(written["formula"]):
+            written["formula"] = model.tree
+        for name, code in {"subset": request.subset, **request.extras}.items():
+            if isinstance(code, Node):
+                written[name] = code
+        written = {name: node for name, node in written.items() if given.get(name, True) is not None}
+    return written
+
+
+def _is_variable(node: Node) -> bool:
+    return isinstance(node, Symbol) and node.name.isidentifier()
+
+
+@cache
+def _parameter_order(function: Callable[..., Any]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(inspect.signature(function).parameters)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    setup: Setup
+    solution: Solution
+    observations: int  # rows with a weight above zero
+
+    fitter: ClassVar[Any]  # the public function that makes such a fit
+
+    @property
+    def design(self) -> Design:
+        return self.setup.design
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return self.design.layout.column_names
+
+    @property
+    def kept_names(self) -> list[str]:
+        return [self.column_names[column] for column in self.solution.kept]
+
+    @property
+    def call(self) -> Language:
+        fitter = type(self).fitter
+        written = sorted(self.setup.written.items(), key=lambda item: _parameter_order(fitter)[item[0]])
+        arguments = tuple(Argument(name.replace("_", "."), node) for name, node in written)
+        return Language(Call(Symbol(fitter.__name__), arguments))
+
+    @property
+    def terms(self) -> Terms:
+        return self.setup.request.terms
+
+    @property
+    def coefficients(self) -> Any:
+        return named_series(self.solution.coefficients()[:, 0], self.column_names)
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.observations - self.rank
+
+    @property
+    def assign(self) -> np.ndarray:
+        return np.array(self.design.layout.assign)
+
+    @property
+    def has_offset(self) -> bool:
+        return bool(self.terms.offsets) or "offset" in self.setup.request.extras
+
+    @property
+    def offset(self) -> pd.Series | None:
+        return self.series(lambda part: part.offset, padded=False) if self.has_offset else None
+
+    @property
+    def xlevels(self) -> NamedList:
+        names, classes = self.terms.variable_names, self.setup.blueprint.classes
+        factors = self.design.layout.factors.items()
+        return NamedList({names[i]: list(factor.levels) for i, factor in factors if classes[i] != "logical"})
+
+    @property
+    def contrasts(self) -> NamedList | None:
+        factors = self.design.layout.factors.items()
+        return NamedList({self.terms.variable_names[i]: to_python(f.contrasts) for i, f in factors}) or None
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        """The rows that missing values took out, by their number from 1 within the subset."""
+        frame = self.design.frame
+        if frame.omitted is None:
+            return None
+        numbers = integers(frame.omitted + 1, frame.subset_labels[frame.omitted])
+        return to_python(numbers.with_attributes({"class": (frame.na_action.removeprefix("na."),)}))
+
+    @property
+    def model(self) -> pd.DataFrame | None:
+        return (
+            to_python(self.design.frame.as_frame(drop_unused_levels=True))
+            if self.setup.settings["model"]
+            else None
+        )
+
+    @property
+    def x(self) -> Any:
+        from rformula.design.specs import materialized, spec_of
+
+        return materialized(self.design, spec_of(self.setup.blueprint))
+
+    def series(self, work: Callable[[Design], Any], padded: bool = True) -> pd.Series:
+        """A number for each row, under the caller's row labels."""
+        return to_python(self.design.per_row(lambda part: doubles(work(part)), padded))
+
+    def linear_predictor_of(self, part: Design) -> Floats:
+        """X b plus the offset, with one row for each response."""
+        total = part.times(self.solution.coefficients(aliased=0).T)
+        return total if part.offset is None else np.add(total, part.offset, out=total)
+
+    def covariance(self, scale: float, complete: bool = True) -> pd.DataFrame:
+        """The coefficients' covariances for an error variance, with NA for the aliased if `complete`."""
+        covariance = scale * self.solution.unscaled_covariance
+        if not complete:
+            return named_matrix(covariance, self.kept_names, self.kept_names)
+        full = np.full((len(self.column_names),) * 2, NA)
+        full[np.ix_(self.solution.kept, self.solution.kept)] = covariance
+        return named_matrix(full, self.column_names, self.column_names)
+
+    # Each kind of fit has these. Their arguments are those of R's method for it.
+    summary: ClassVar[Callable[..., Any]]
+    anova: ClassVar[Callable[..., Any]]
+    predict: ClassVar[Callable[..., Any]]
+    confint: ClassVar[Callable[..., Any]]
+
+
+def chosen_parameters(parm: Any, names: Sequence[str]) -> list[str]:
+    """The names that `confint`'s `parm` asks for, by name or by number from 1."""
+    if parm is None:
+        return list(names)
+    chosen = as_vector(parm, "parm")
+    if chosen.kind == "character":
+        return chosen.data.tolist()
+    from rformula.evaluation.builtins.indexing import positions
+
+    if np.any(chosen.data == 0) and chosen.kind != "logical":
+        raise RFormulaError("invalid 'parm' argument", hint="Coefficients are numbered from 1, as in R.")
+    return [names[i] if 0 <= i < len(names) else "<NA>" for i in positions(chosen, len(names), None).tolist()]
+
+
+def tail_probabilities(level: float) -> Floats:
+    if not 0 <= level <= 1:
+        raise RFormulaError("'level' must be a single number between 0 and 1")
+    return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
+
+
+def interval_table(
+    limits: Mapping[str, Sequence[float]], chosen: Sequence[str], level: float
+) -> pd.DataFrame:
+    """`confint`'s matrix. A name with no limits gets NA."""
+    percents = [
+        f"{text.strip()} %" for text in format_numbers(100 * tail_probabilities(level), 3, scipen=100)
+    ]
+    rows = np.array([limits.get(name, (NA, NA)) for name in chosen], float).reshape(-1, 2)
+    return named_matrix(rows, chosen, percents)

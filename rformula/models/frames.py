@@ -1,0 +1,129 @@
+"""The public steps from a formula to its design matrix. Each takes a formula or a fit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.design.coding import code_frame
+from rformula.design.formulas import Formula, as_formula
+from rformula.design.frames import build_frame, frame_for_call
+from rformula.design.replay import Blueprint
+from rformula.design.request import as_data, requested
+from rformula.design.terms import Terms, terms_of
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.functions import RCode, builtin
+from rformula.models.fits import Fit
+from rformula.values.to_python import to_python
+
+
+@sees_caller
+def formula(site: CallSite, x: Any, env: Mapping[str, Any] | None = None) -> Formula:
+    """A formula from its text, or the formula of a fit. One made in a function keeps the variables it names.
+
+    >>> from rformula import formula
+    >>> formula("log(y)~a*b")
+    log(y) ~ a * b
+    """
+    found = as_formula(x)
+    if isinstance(x, Fit):
+        return Formula(found.tree, x.setup.request.scope)
+    if found.scope is not None and env is None:
+        return Formula(found.tree, found.scope)
+    return Formula(found.tree, site.closure(found.tree, env))
+
+
+def terms(x: Any, data: Any = None, keep_order: bool = False) -> Terms:
+    """The terms of a formula or a fit. `data` says what a dot stands for.
+
+    >>> from rformula import terms
+    >>> terms("y ~ (a + b)^2 - b").term_labels
+    ('a', 'a:b')
+    """
+    found, table = as_formula(x), as_data(data)
+    expanded = terms_of(found, None if table is None else tuple(table.names or ()), keep_order)
+    return expanded if found.scope is None else replace(expanded, scope=found.scope)
+
+
+def labels(object: Any) -> np.ndarray:
+    """The labels of the terms of a terms object or a formula, or of those of a fit that are not aliased.
+
+    >>> from rformula import labels, rprint, terms
+    >>> rprint(labels(terms("y ~ a / b")))
+    [1] "a"   "a:b"
+    """
+    found = terms(object).term_labels
+    if isinstance(object, Fit):
+        numbers = dict.fromkeys(object.design.layout.assign[column] for column in object.solution.kept)
+        found = tuple(found[number - 1] for number in numbers if number)
+    return np.array(found, dtype=str)
+
+
+@sees_caller
+def model_frame(
+    site: CallSite,
+    formula: Any,
+    data: Any = None,
+    subset: RCode = None,
+    na_action: Any = None,
+    drop_unused_levels: bool = False,
+    *,
+    weights: RCode = None,
+    offset: RCode = None,
+    env: Mapping[str, Any] | None = None,
+) -> pd.DataFrame:
+    """The variables of a formula or a fit, on the rows that a fit uses.
+
+    >>> from rformula import model_frame, rprint
+    >>> from rformula.datasets import women
+    >>> rprint(model_frame("log(weight) ~ height", women, subset="height < 60"))
+      log(weight) height
+    1    4.744932     58
+    2    4.762174     59
+    """
+    shared = {"subset": subset, "na_action": na_action, "weights": weights, "offset": offset, "env": env}
+    if isinstance(formula, Fit) and data is None and all(value is None for value in shared.values()):
+        return to_python(formula.design.frame.as_frame(drop_unused_levels=True))
+    return to_python(frame_for_call(site, formula, data, **shared).as_frame(drop_unused_levels))
+
+
+@builtin
+@sees_caller
+def model_matrix(
+    site: CallSite,
+    object: Any,
+    data: Any = None,
+    contrasts_arg: Any = None,
+    *,
+    sparse: bool = False,
+    env: Mapping[str, Any] | None = None,
+) -> Any:
+    """The design matrix of a formula or a fit, as formulaic's ModelMatrix.
+
+    It stands for a DataFrame, or with `sparse` for a SciPy CSC array. Its `model_spec.get_model_matrix(new)`
+    makes the same columns from new data.
+
+    >>> from rformula import model_matrix
+    >>> from rformula.datasets import warpbreaks
+    >>> list(model_matrix("~ wool * tension", warpbreaks).columns)
+    ['(Intercept)', 'woolB', 'tensionM', 'tensionH', 'woolB:tensionM', 'woolB:tensionH']
+    """
+    from rformula.design.specs import materialized, spec_of
+
+    if isinstance(object, Fit):
+        if contrasts_arg is not None or env is not None:
+            raise RFormulaError(
+                "a fit has its own contrasts and variables", hint="Pass formula(fit) instead."
+            )
+        blueprint = object.setup.blueprint
+        design = object.design if data is None else blueprint.replay(data, "na.omit")
+    else:
+        request = requested(site, as_formula(object), data, env=env)
+        design = code_frame(build_frame(request), contrasts_arg, drop_unused=False, sparse=sparse)
+        blueprint = Blueprint.of(request, design.frame, design.layout)
+    return materialized(design, spec_of(blueprint, "sparse" if sparse else "pandas"))

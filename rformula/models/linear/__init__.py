@@ -1,0 +1,1 @@
+"""Linear models: the fit, its summary, its analysis of variance and its predictions."""

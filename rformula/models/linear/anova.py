@@ -1,0 +1,68 @@
+"""The analysis of variance of one linear model, or of several."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.numbers import NA
+from rformula.models.comparison import chi_squared_tests, comparable, drops, f_tests, model_list
+from rformula.models.fits import Fit
+from rformula.models.tables import AnovaTable
+from rformula.syntax.deparser import deparse_lines
+
+if TYPE_CHECKING:
+    from rformula.models.linear.fit import LinearModel
+
+TITLE = "Analysis of Variance Table\n"
+
+
+def linear_anova(fit: LinearModel, others: Sequence[Fit], test: str | None, scale: float) -> AnovaTable:
+    test = test and choose(test, ("Rao", "LRT", "Chisq", "F", "Cp"), "test")
+    if not others and (test != "F" or scale):
+        raise RFormulaError("'test' and 'scale' apply only to a comparison of several linear models")
+    fits = comparable(fit, others)
+    return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, scale)
+
+
+def term_effects(fit: Fit) -> dict[int, list[int]]:
+    """For each term that has a column left, by its number, the rows of the solution's effects."""
+    rows: dict[int, list[int]] = {}
+    for row, column in enumerate(fit.solution.kept):
+        rows.setdefault(fit.design.layout.assign[column], []).append(row)
+    return rows
+
+
+def _sequential(fit: LinearModel) -> AnovaTable:
+    squares = np.square(fit.solution.effects[:, 0])
+    if fit.deviance() < 1e-10 * squares.sum():
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    rows = {fit.terms.term_labels[number - 1]: own for number, own in term_effects(fit).items() if number}
+    df = np.array([*map(len, rows.values()), fit.df_residual], float)
+    sums = np.array([*(squares[own].sum() for own in rows.values()), fit.deviance()])
+    tests = f_tests(sums, np.append(df[:-1], NA), fit.residual_variance, fit.df_residual)
+    means = np.append(sums[:-1] / df[:-1], fit.residual_variance)
+    responses = [f"Response: {line}" for line in deparse_lines(fit.terms.variables[0], backtick=False)]
+    columns = {"Df": df, "Sum Sq": sums, "Mean Sq": means, "F value": tests["F"], "Pr(>F)": tests["Pr(>F)"]}
+    return AnovaTable.of([TITLE, *responses], [*rows, "Residuals"], columns)
+
+
+def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> AnovaTable:
+    residual_df = np.array([fit.df_residual for fit in fits], float)
+    rss = np.array([fit.deviance() for fit in fits])
+    df, change = drops(residual_df), drops(rss)
+    columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
+    largest = min(fits, key=lambda fit: fit.df_residual)
+    scale = scale if scale > 0 else largest.residual_variance
+    if test == "F":
+        columns |= f_tests(change, df, scale, largest.df_residual)
+    elif test == "Cp":
+        columns["Cp"] = rss + 2 * scale * (largest.design.size - residual_df)
+    elif test == "Rao":
+        raise RFormulaError("Rao's score test applies to generalised linear models")
+    elif test:
+        columns |= chi_squared_tests(change, df, scale)
+    return AnovaTable.of([TITLE, model_list(fits)], None, columns)

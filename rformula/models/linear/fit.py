@@ -1,0 +1,210 @@
+"""`lm` and its result."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import log, pi
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.numbers import Floats
+from rformula.design.designs import Design
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.functions import RCode
+from rformula.models.fits import Fit, Setup, chosen_parameters, interval_table, set_up, tail_probabilities
+from rformula.models.likelihood import LogLik
+from rformula.models.linear.anova import linear_anova
+from rformula.models.linear.prediction import predict_linear, term_contributions
+from rformula.models.linear.reduction import Reduction, reduce_rows
+from rformula.models.linear.summary import LinearSummary
+from rformula.models.tables import AnovaTable
+from rformula.numerics.distributions import qt
+from rformula.numerics.least_squares import RANK_TOLERANCE, solve
+from rformula.values.to_python import named_series, to_python
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearModel(Fit):
+    """The result of `lm`. Its attributes are R's fields, such as `coefficients` and `fitted_values`."""
+
+    weights_vary: bool
+
+    r_class: ClassVar[tuple[str, ...]] = ("lm",)
+    r_fields = (
+        "coefficients", "residuals", "fitted.values", "effects", "weights", "rank", "assign", "df.residual",
+        "na.action", "offset", "contrasts", "xlevels", "call", "terms", "model", "x", "y",
+    )  # fmt: skip
+
+    @property
+    def is_weighted(self) -> bool:
+        return "weights" in self.setup.request.extras
+
+    def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
+        """One row for each response."""
+        residuals = self.linear_predictor_of(part)
+        for row, response in zip(residuals, part.responses):
+            np.subtract(response, row, out=row)
+        if self.df_residual == 0:  # the fit is exact, and what is left is rounding
+            residuals[:, slice(None) if part.weights is None else part.weights > 0] = 0
+        return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
+
+    def by_response(self, work: Any, padded: bool = True) -> Any:
+        return self.series(lambda part: work(part)[0], padded)
+
+    @property
+    def residuals(self) -> Any:
+        return self.by_response(self.residuals_of, padded=False)
+
+    @property
+    def fitted_values(self) -> Any:
+        return self.by_response(self.linear_predictor_of, padded=False)
+
+    @property
+    def y(self) -> Any:
+        return self.by_response(lambda part: np.array(part.responses), padded=False)
+
+    @property
+    def weights(self) -> pd.Series | None:
+        return self.series(lambda part: part.weights, padded=False) if self.is_weighted else None
+
+    @property
+    def effects(self) -> pd.Series:
+        """The response in the coordinates of a full QR decomposition, which takes the whole design."""
+
+        design = self.design
+        roots = np.ones(design.size) if design.weights is None else np.sqrt(design.weights)
+        response = design.responses[0] - (0 if design.offset is None else design.offset)
+        columns = (design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
+        rotated = _rotated(columns, (response * roots)[roots > 0])
+        return named_series(rotated, [*self.kept_names, *[""] * self.df_residual])
+
+    def fitted(self) -> Any:
+        return self.by_response(self.linear_predictor_of)
+
+    def resid(self, type: str = "working") -> Any:
+        kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+        if kind != "partial":
+            return self.by_response(lambda part: self.residuals_of(part, kind in ("deviance", "pearson")))
+        return to_python(term_contributions(self, self.design, plus=lambda part: self.residuals_of(part)[0]))
+
+    def deviance(self) -> Any:
+        return self.solution.rss if self.df_residual else 0.0
+
+    @property
+    def residual_variance(self) -> float:
+        return self.solution.rss / self.df_residual if self.df_residual else np.nan
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        return self.covariance(self.summary().sigma ** 2, complete)
+
+    def logLik(self, REML: bool = False) -> LogLik:
+        count = self.observations - REML * self.rank
+        log_weights = self.design.reduce(_log_weights, operator.add) if self.is_weighted else 0
+        log_rss = log(self.deviance()) if self.deviance() else -np.inf
+        value = (log_weights - count * (log(2 * pi) + 1 - log(count) + log_rss)) / 2
+        if REML:
+            value -= np.log(np.abs(self.solution.factor.diagonal())).sum()
+        return LogLik(value, self.rank + 1, count)
+
+    def summary(self, correlation: bool = False) -> LinearSummary:
+        """The table of coefficients and the measures of fit, with the coefficients' `correlation`."""
+        return LinearSummary.of(self, correlation)
+
+    def anova(self, *others: Fit, test: str | None = "F", scale: float = 0) -> AnovaTable:
+        """The sequential analysis of variance of this fit, or its comparison with `others`."""
+        return linear_anova(self, others, test, scale)
+
+    def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+        """Confidence intervals for the coefficients that `parm` names, or for all."""
+        errors = self.summary().sigma * np.sqrt(self.solution.unscaled_variances)
+        limits = self.solution.estimates + errors[:, None] * qt(tail_probabilities(level), self.df_residual)
+        return interval_table(
+            dict(zip(self.kept_names, limits)), chosen_parameters(parm, self.column_names), level
+        )
+
+    predict = predict_linear
+
+
+def _log_weights(part: Design) -> float:
+    return 0.0 if part.weights is None else float(np.log(part.weights[part.weights > 0]).sum())
+
+
+def _rotated(columns: Floats, response: Floats) -> Floats:
+    from scipy.linalg import lapack
+
+    reflections, scales, *_ = lapack.dgeqrf(columns)
+    return lapack.dormqr("L", "T", reflections, scales, response[:, None], 64)[0][:, 0]
+
+
+@sees_caller
+def lm(
+    site: CallSite,
+    formula: Any,
+    data: Any = None,
+    subset: RCode = None,
+    weights: RCode = None,
+    na_action: Any = None,
+    method: str = "qr",
+    model: bool = True,
+    x: bool = False,
+    y: bool = False,
+    qr: bool = True,
+    singular_ok: bool = True,
+    contrasts: Any = None,
+    offset: RCode = None,
+    *,
+    tol: float = RANK_TOLERANCE,
+    env: Mapping[str, Any] | None = None,
+) -> LinearModel:
+    """Fit a linear model by least squares.
+
+    `subset`, `weights` and `offset` are strings of R, evaluated like the formula's variables, or arrays.
+    Names are found in `data`, then among the caller's variables, or in `env` if it is given.
+    `contrasts` maps a factor's name to a scheme such as "contr.sum", a function or a matrix.
+    The fit's `x` and `y` are made when they are asked for, so they are there whatever is passed.
+
+    >>> from rformula import lm
+    >>> from rformula.datasets import mtcars
+    >>> lm("mpg ~ wt + factor(am)", data=mtcars, subset="cyl > 4")  # doctest: +NORMALIZE_WHITESPACE
+    Call:
+    lm(formula = mpg ~ wt + factor(am), data = mtcars, subset = cyl > 4)
+    Coefficients:
+    (Intercept)           wt  factor(am)1
+       29.46716     -3.39060     -0.69316
+    """
+    if method != "qr" or not qr:
+        raise RFormulaError("only method = 'qr' with qr = TRUE is supported")
+    settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
+    shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
+    return fit_linear(set_up(site, formula, data, settings, **shared))
+
+
+def fit_linear(setup: Setup) -> LinearModel:
+    from rformula.models.linear.multivariate import MultivariateModel
+
+    design = setup.design
+    if setup.blueprint.classes[0] in ("factor", "ordered"):
+        warn('using type = "numeric" with a factor response will be ignored')
+        warn("‘-’ not meaningful for factors")
+    if design.size == 0:
+        cause = (
+            "Every row has a missing value." if design.omitted_count else "The data or subset has no rows."
+        )
+        raise RFormulaError("0 (non-NA) cases", hint=cause)
+    reduction = design.reduce(reduce_rows, Reduction.merge)
+    solution = solve(reduction.triangle, design.layout.width, setup.settings["tol"], reduction.observations)
+    if not setup.settings["singular_ok"] and solution.rank < design.layout.width:
+        aliased = [name for i, name in enumerate(design.layout.column_names) if i not in solution.kept]
+        raise RFormulaError("singular fit encountered", hint=f"Aliased: {', '.join(aliased)}.")
+    kind = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
+    return kind(
+        setup, solution, reduction.observations, bool(reduction.least_weight < reduction.greatest_weight)
+    )
+
+
+LinearModel.fitter = lm

@@ -1,0 +1,187 @@
+"""Linear models with several responses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import NA, Floats
+from rformula.base.result import Result
+from rformula.design.designs import Design
+from rformula.design.formulas import two_sided
+from rformula.models.comparison import comparable, drops, model_list
+from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.linear.anova import TITLE, term_effects
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.prediction import rows_to_predict
+from rformula.models.tables import AnovaTable
+from rformula.numerics.distributions import pf, qt
+from rformula.numerics.least_squares import solve
+from rformula.numerics.multivariate import STATISTICS, multivariate_test
+from rformula.numerics.triangles import upper_triangle
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Call, Symbol
+from rformula.values.to_python import named_matrix, named_series, plain_array, to_python
+from rformula.values.vectors import matrix
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ResultList(Result, Mapping[str, Any]):
+    """Results under their titles. R prints each below its title."""
+
+    results: Mapping[str, Any]
+
+    r_class = ("listof",)
+
+    def __getitem__(self, key: str | int) -> Any:
+        return list(self.results.values())[key] if isinstance(key, int) else self.results[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _OneResponse(LinearModel):
+    position: int
+
+    def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
+        return super().residuals_of(part.with_response(self.position), weighted)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MultivariateModel(LinearModel):
+    """The result of `lm` for a matrix of responses. What is a Series for one response is a DataFrame here."""
+
+    r_class = ("mlm", "lm")
+
+    @property
+    def response_names(self) -> Sequence[str] | None:
+        return self.setup.blueprint.response_names
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return named_matrix(self.solution.coefficients(), self.column_names, self.response_names)
+
+    def by_response(self, work: Any, padded: bool = True, design: Design | None = None) -> pd.DataFrame:
+        rows = design or self.design
+        return to_python(rows.per_row(lambda part: matrix(work(part).T, None, self.response_names), padded))
+
+    def deviance(self) -> Any:
+        sums = self.solution.residual_products.diagonal() * (self.df_residual > 0)
+        return plain_array(sums) if self.response_names is None else named_series(sums, self.response_names)
+
+    @property
+    def effects(self) -> pd.Series:
+        raise RFormulaError("'effects' does not support multiple responses")
+
+    def resid(self, type: str = "working") -> Any:
+        if "partial".startswith(type) and len(type) > 1:
+            raise RFormulaError("type='terms' is not yet implemented for \"mlm\" objects")
+        return super().resid(type)
+
+    def logLik(self, REML: bool = False) -> Any:
+        raise RFormulaError("'logLik.lm' does not support multiple responses")
+
+    def _joint_names(self, columns: Sequence[str]) -> list[str]:
+        responses = self.response_names or [""] * self.solution.effects.shape[1]
+        return [f"{response}:{name}" for response in responses for name in columns]
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        unscaled = self.covariance(1, complete)
+        names = self._joint_names(unscaled.columns.tolist())
+        return named_matrix(
+            np.kron(self.solution.residual_products / self.df_residual, unscaled), names, names
+        )
+
+    def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+        names = self._joint_names(self.column_names)
+        errors = np.sqrt(self.vcov().to_numpy().diagonal())[:, None]
+        limits = self.solution.coefficients().T.reshape(-1, 1) + errors * qt(
+            tail_probabilities(level), self.df_residual
+        )
+        return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)
+
+    def predict(self, newdata: Any = None, se_fit: bool = False, na_action: Any = "na.pass") -> Any:  # type: ignore[override]
+        if se_fit:
+            raise RFormulaError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
+        return self.by_response(self.linear_predictor_of, design=rows_to_predict(self, newdata, na_action))
+
+    def _response_name(self, position: int) -> str:
+        """A response with no name takes that of its expression in `cbind`, or else a number."""
+        if self.response_names and self.response_names[position]:
+            return self.response_names[position]
+        left = self.terms.variables[0]
+        count = self.solution.effects.shape[1]
+        if isinstance(left, Call) and left.name == "cbind" and len(left.operands) == count:
+            return deparse(left.operands[position])
+        return f"Y{position + 1}"
+
+    def separate_fits(self) -> dict[str, LinearModel]:
+        """The fit of each response alone, under its name."""
+        fits: dict[str, LinearModel] = {}
+        predictors = self.solution.predictors
+        for position in range(self.solution.effects.shape[1]):
+            name = self._response_name(position)
+            written = dict(self.setup.written)
+            if isinstance(formula := written["formula"], Call) and formula.name == "~":
+                written["formula"] = two_sided(Symbol(name), formula.operands[-1])
+            triangle = upper_triangle(self.solution.triangle[:, [*range(predictors), predictors + position]])
+            solution = solve(triangle, predictors, self.setup.settings["tol"], self.observations)
+            setup = replace(self.setup, written=written)
+            fits[name] = _OneResponse(setup, solution, self.observations, self.weights_vary, position)
+        return fits
+
+    def summary(self, correlation: bool = False) -> ResultList:  # type: ignore[override]
+        return ResultList(
+            {f"Response {name}": fit.summary(correlation) for name, fit in self.separate_fits().items()}
+        )
+
+    def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
+        test = choose(test, STATISTICS, "test")
+        fits = comparable(self, others)
+        return self.sequential_tests(test) if len(fits) == 1 else _comparison(fits, test)
+
+    def sequential_tests(self, test: str, intercept: bool = True) -> AnovaTable:
+        labels = ("(Intercept)", *self.terms.term_labels)
+        effects = {
+            labels[n]: self.solution.effects[rows] for n, rows in term_effects(self).items() if n or intercept
+        }
+        df = [len(own) for own in effects.values()]
+        tests = self.tests(test, [*((own.T @ own, len(own)) for own in effects.values()), None])
+        return AnovaTable.of([TITLE], [*effects, "Residuals"], {"Df": [*df, self.df_residual], **tests})
+
+    def tests(self, test: str, hypotheses: Sequence[tuple[Floats, float] | None]) -> dict[str, Floats]:
+        """The columns of a table that tests each hypothesis against this fit's residuals."""
+        error = self.solution.residual_products
+        spreads = np.sqrt(error.diagonal())
+        rank = np.linalg.matrix_rank(error / spreads / spreads[:, None], 1e-7) if spreads.all() else 0
+        if min(rank, self.df_residual) < len(error):
+            raise RFormulaError(f"residuals have rank {min(rank, self.df_residual)} < {len(error)}")
+        rows = np.full((len(hypotheses), 5), NA)
+        for row, hypothesis in zip(rows, hypotheses):
+            if hypothesis is not None:
+                row[:4] = multivariate_test(test, hypothesis[0], error, hypothesis[1], self.df_residual)
+                row[4] = pf(row[1], row[2], row[3], lower_tail=False)
+        return dict(zip((test, "approx F", "num Df", "den Df", "Pr(>F)"), rows.T))
+
+
+def _comparison(fits: Sequence[MultivariateModel], test: str) -> AnovaTable:
+    residual_df = np.array([fit.df_residual for fit in fits], float)
+    products = [fit.solution.residual_products for fit in fits]
+    df = drops(residual_df)
+    hypotheses = [
+        ((before - after) * np.sign(change), abs(change)) if change else None
+        for before, after, change in zip(products, products[1:], df[1:])
+    ]
+    variances = [np.linalg.det(own / fit.df_residual) ** (1 / len(own)) for own, fit in zip(products, fits)]
+    tests = min(fits, key=lambda fit: fit.df_residual).tests(test, [None, *hypotheses])
+    columns: dict[str, Any] = {"Res.Df": residual_df, "Df": -df, "Gen.var.": variances, **tests}
+    return AnovaTable.of([TITLE, model_list(fits)], None, columns)

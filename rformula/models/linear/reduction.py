@@ -1,0 +1,82 @@
+"""One pass over the rows of a design: all that a linear model needs of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import Floats
+from rformula.design.designs import Design
+from rformula.numerics.blocks import Block
+from rformula.numerics.triangles import Problem, merged, triangle
+from rformula.values.labels import label_texts
+
+
+class Reduction(NamedTuple):
+    triangle: Floats
+    observations: int
+    least_weight: float
+    greatest_weight: float
+
+    def merge(self, other: Reduction) -> Reduction:
+        return Reduction(
+            merged(self.triangle, other.triangle),
+            self.observations + other.observations,
+            min(self.least_weight, other.least_weight),
+            max(self.greatest_weight, other.greatest_weight),
+        )
+
+
+def reduce_rows(design: Design) -> Reduction:
+    responses, weights, offset = design.responses, design.weights, design.offset
+    if offset is not None:
+        with np.errstate(invalid="ignore"):
+            responses = [response - offset for response in responses]
+    if weights is None or not design.size:
+        bounds = (1.0, 1.0) if design.size else (np.inf, -np.inf)
+        return Reduction(weighted_triangle(design, responses, None), design.size, *bounds)
+    if not (least := weights.min()) >= 0:
+        hint = f"Row {first_label(design, ~(weights >= 0))} has the weight {weights[~(weights >= 0)][0]:g}."
+        raise RFormulaError("missing or negative weights not allowed", hint=hint)
+    factor = weighted_triangle(design, responses, weights)
+    return Reduction(factor, int(np.count_nonzero(weights)), least, weights.max())
+
+
+def weighted_triangle(design: Design, responses: list[Floats], weights: Floats | None) -> Floats:
+    def blocks(dense: bool) -> Iterator[tuple[Block, Floats | None]]:
+        for place, block in design.blocks(dense):
+            beside = block.beside([response[place] for response in responses])
+            yield beside, None if weights is None else weights[place]
+
+    width = design.layout.width
+    factor = triangle(
+        Problem(blocks, design.size, width, width + len(responses), design.layout.terms.intercept)
+    )
+    if np.isfinite(factor).all():
+        return factor
+    if weights is not None and not weights.all():  # what a row with no weight holds is of no account
+        rows = np.flatnonzero(weights)
+        return weighted_triangle(design.only(rows), [response[rows] for response in responses], weights[rows])
+    raise _not_finite(design, responses, weights)
+
+
+def first_label(design: Design, flagged: ArrayLike) -> str:
+    return label_texts(design.frame.labels[np.flatnonzero(flagged)[:1]])[0]
+
+
+def _not_finite(design: Design, responses: list[Floats], weights: Floats | None) -> RFormulaError:
+    frame = design.frame
+    for position in [*sorted({member for term in frame.terms.members for member in term}), 0]:
+        values = frame.in_use(design.variables[position])
+        flagged = ~np.isfinite(values.array if position else np.transpose(responses))
+        if flagged.any():
+            row = first_label(design, flagged.reshape(design.size, -1).any(axis=1))
+            hint = f"{frame.names[position]} is not a finite number in row {row}."
+            span = frame.terms.variables[position].span
+            return RFormulaError(f"NA/NaN/Inf in '{'x' if position else 'y'}'", span=span, hint=hint)
+    cause = "A product of the variables" if weights is None else "A weight, or a product of the variables,"
+    return RFormulaError("NA/NaN/Inf in 'x'", hint=f"{cause} is too large to be represented.")

@@ -1,0 +1,178 @@
+"""The summary of a linear model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import Floats
+from rformula.base.result import Result
+from rformula.design.formulas import Language
+from rformula.design.terms import Terms
+from rformula.models.fits import Fit
+from rformula.numerics.distributions import pf, pt
+from rformula.values.scalars import Named
+from rformula.values.to_python import named_matrix, named_series
+
+if TYPE_CHECKING:
+    from rformula.models.linear.fit import LinearModel
+
+QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FitSummary(Result):
+    """What the summaries of all fits share: the coefficients with their tests."""
+
+    fit: Any
+    with_correlation: bool
+    table: Floats  # estimates, standard errors, statistics and p-values of the columns that are not aliased
+
+    statistic = "t"
+
+    @property
+    def column_titles(self) -> list[str]:
+        return ["Estimate", "Std. Error", f"{self.statistic} value", f"Pr(>|{self.statistic}|)"]
+
+    @property
+    def call(self) -> Language:
+        return self.fit.call
+
+    @property
+    def terms(self) -> Terms:
+        return self.fit.terms
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return named_matrix(self.table, self.fit.kept_names, self.column_titles)
+
+    @property
+    def aliased(self) -> pd.Series:
+        return named_series(np.isnan(self.fit.solution.coefficients()[:, 0]), self.fit.column_names)
+
+    @property
+    def df(self) -> np.ndarray:
+        return np.array([self.fit.rank, self.fit.df_residual, len(self.fit.column_names)])
+
+    @property
+    def cov_unscaled(self) -> pd.DataFrame:
+        return self.fit.covariance(1, complete=False)
+
+    @property
+    def correlation(self) -> pd.DataFrame | None:
+        if not self.with_correlation:
+            return None
+        solution, names = self.fit.solution, self.fit.kept_names
+        spreads = np.sqrt(solution.unscaled_variances)
+        with np.errstate(invalid="ignore"):  # with no error variance there is no correlation
+            defined = self.table[:, 1] / self.table[:, 1]
+        return named_matrix(solution.unscaled_covariance / spreads / spreads[:, None] * defined, names, names)
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        return self.fit.na_action
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        return self.fit.vcov(complete=complete)
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.coefficients
+
+
+def coefficient_table(fit: Fit, variance: float, df: float) -> Floats:
+    """Wald tests on `df` degrees of freedom, which are infinite for z tests."""
+    table = np.full((fit.rank, 4), np.nan)
+    table[:, 0] = fit.solution.estimates[:, 0]
+    with np.errstate(all="ignore"):
+        table[:, 1] = np.sqrt(fit.solution.unscaled_variances * variance)
+        table[:, 2] = table[:, 0] / table[:, 1]
+    if df:
+        table[:, 3] = 2 * pt(-np.abs(table[:, 2]), df)
+    return table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearSummary(FitSummary):
+    """The result of `summary` for a linear model, with R's fields such as `r_squared` and `fstatistic`."""
+
+    fit: LinearModel
+
+    r_class = ("summary.lm",)
+    r_fields = (
+        "call", "terms", "weights", "residuals", "coefficients", "aliased", "sigma", "df", "r.squared",
+        "adj.r.squared", "fstatistic", "cov.unscaled", "correlation", "na.action",
+    )  # fmt: skip
+
+    @classmethod
+    def of(cls, fit: LinearModel, correlation: bool) -> LinearSummary:
+        if fit.setup.blueprint.classes[0] in ("factor", "ordered"):
+            hint = "The response is a factor. Give lm numbers, or use glm with family = binomial."
+            raise RFormulaError("‘^’ not meaningful for factors", span=fit.terms.variables[0].span, hint=hint)
+        effects = fit.solution.effects[:, 0]
+        if fit.residual_variance < 1e-30 * (effects @ effects) / fit.observations:
+            warn("essentially perfect fit: summary may be unreliable")
+        return cls(fit, correlation, coefficient_table(fit, fit.residual_variance, fit.df_residual))
+
+    @property
+    def sigma(self) -> float:
+        return Named(sqrt(self.fit.residual_variance))
+
+    @property
+    def model_df(self) -> int:
+        return self.fit.rank - self.fit.terms.intercept if self.fit.rank else 0
+
+    @cached_property
+    def _explained(self) -> np.float64:
+        effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
+        return np.float64(effects @ effects)
+
+    @property
+    def r_squared(self) -> float:
+        total = self._explained + self.fit.deviance()
+        return Named((self._explained / total if total else np.nan) if self.model_df else 0)
+
+    @property
+    def adj_r_squared(self) -> float:
+        fit = self.fit
+        inflation = (fit.observations - fit.terms.intercept) / fit.df_residual if fit.df_residual else np.nan
+        return Named(1 - (1 - self.r_squared) * inflation if self.model_df else 0)
+
+    @property
+    def f_value(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(self._explained / self.model_df / self.fit.residual_variance)
+
+    @property
+    def f_p_value(self) -> float:
+        residual_df = self.fit.df_residual
+        return pf(self.f_value, self.model_df, residual_df, lower_tail=False) if residual_df else np.nan
+
+    @property
+    def fstatistic(self) -> pd.Series | None:
+        if not self.model_df:
+            return None
+        return named_series(
+            np.array([self.f_value, self.model_df, self.fit.df_residual]), ("value", "numdf", "dendf")
+        )
+
+    @property
+    def weights(self) -> pd.Series | None:
+        return self.fit.weights
+
+    def _weighted_residuals(self, part: Any) -> Floats:
+        return self.fit.residuals_of(part, weighted=True)[0]
+
+    @property
+    def residuals(self) -> pd.Series:
+        """Each times the root of its weight."""
+        return self.fit.series(self._weighted_residuals, padded=False)
+
+    @cached_property
+    def residual_quartiles(self) -> Floats:
+        return self.fit.design.quantiles(self._weighted_residuals, QUARTILES)

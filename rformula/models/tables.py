@@ -1,0 +1,67 @@
+"""Tables of numbers that have their own print method."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rformula.base.numbers import Floats
+from rformula.base.result import Result
+from rformula.values.to_python import as_index, plain_array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AnovaTable(Result):
+    """Index it by column, `table["F"]`, by row and column, `table["wt", "Sum Sq"]`, or through `loc`."""
+
+    heading: tuple[str, ...]
+    row_names: tuple[str, ...]
+    _columns: Mapping[str, Floats]
+
+    r_class = ("anova", "data.frame")
+
+    @classmethod
+    def of(cls, heading: Sequence[str], rows: Sequence[str] | None, columns: Mapping[str, ArrayLike]) -> Self:
+        """With no `rows`, they are numbered."""
+        values = {name: np.asarray(column, float) for name, column in columns.items()}
+        numbers = map(str, range(1, len(next(iter(values.values()))) + 1))
+        return cls(tuple(heading), tuple(numbers if rows is None else rows), values)
+
+    def with_columns(self, columns: Mapping[str, ArrayLike]) -> Self:
+        added = {name: np.asarray(column, float) for name, column in columns.items()}
+        return replace(self, _columns={**self._columns, **added})
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._columns)
+
+    def column(self, name: str) -> Floats:
+        return self._columns[name].copy()
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = {name: plain_array(column) for name, column in self._columns.items()}
+        return pd.DataFrame(columns, index=as_index(self.row_names))
+
+    @property
+    def loc(self) -> Any:
+        return self.to_frame().loc
+
+    @property
+    def iloc(self) -> Any:
+        return self.to_frame().iloc
+
+    def __len__(self) -> int:
+        return len(self.row_names)
+
+    def __iter__(self) -> Any:
+        return iter(self._columns)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, tuple) or (isinstance(key, str) and key not in self._columns):
+            return self.loc[key]
+        return self.to_frame()[key]

@@ -1,0 +1,105 @@
+"""Coefficients, sums of squares and covariances from the triangular factor of [X y]."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack, qr_delete
+
+from rformula.base.numbers import NA, Floats
+from rformula.numerics.triangles import upper_triangle
+
+RANK_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Arrays over responses have one column for each."""
+
+    triangle: Floats  # of all of [X y]
+    predictors: int
+    kept: list[int]  # the columns of X that are not aliased
+    reduced: Floats  # the triangle of those columns and y
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @property
+    def factor(self) -> Floats:
+        return self.reduced[: self.rank, : self.rank]
+
+    @property
+    def effects(self) -> Floats:
+        """What each kept column adds to the fit of those before it. Their squares are the sums of squares."""
+        return self.reduced[: self.rank, self.rank :]
+
+    @cached_property
+    def residual_products(self) -> Floats:
+        remainder = self.reduced[self.rank :, self.rank :]
+        return remainder.T @ remainder
+
+    @property
+    def rss(self) -> float:
+        """The residual sum of squares of the first response."""
+        return float(self.residual_products[0, 0])
+
+    @cached_property
+    def estimates(self) -> Floats:
+        """The coefficients of the kept columns."""
+        return lapack.dtrtrs(self.factor, self.effects)[0] if self.rank else self.effects
+
+    def coefficients(self, aliased: float = NA) -> Floats:
+        """The coefficients of all the columns."""
+        full = np.full((self.predictors, self.estimates.shape[1]), aliased, float)
+        full[self.kept] = self.estimates
+        return full
+
+    @cached_property
+    def inverse_factor(self) -> Floats:
+        return lapack.dtrtri(self.factor)[0] if self.rank else self.factor
+
+    @cached_property
+    def unscaled_covariance(self) -> Floats:
+        return self.inverse_factor @ self.inverse_factor.T
+
+    @property
+    def unscaled_variances(self) -> Floats:
+        return np.square(self.inverse_factor).sum(axis=1)
+
+    def restricted(self, columns: Sequence[int]) -> Solution:
+        """The fit on some of the columns, in the order given, with no pass over the rows."""
+        responses = range(self.predictors, len(self.triangle))
+        return solve(upper_triangle(self.triangle[:, [*columns, *responses]]), len(columns))
+
+    def null_space(self) -> Floats:
+        """An orthonormal basis of the combinations of coefficients that the data say nothing about."""
+        aliased = [column for column in range(self.predictors) if column not in self.kept]
+        reordered = upper_triangle(self.triangle[:, [*self.kept, *aliased]])
+        directions = np.zeros((self.predictors, len(aliased)))
+        directions[self.kept] = -np.linalg.solve(
+            reordered[: self.rank, : self.rank], reordered[: self.rank, self.rank :]
+        )
+        directions[aliased, range(len(aliased))] = 1
+        return np.linalg.qr(directions).Q
+
+
+def solve(
+    triangle: Floats, predictors: int, tolerance: float = RANK_TOLERANCE, rows: float = np.inf
+) -> Solution:
+    """R's rank rule: a column is aliased when those before it leave less than `tolerance` of its norm."""
+    norms = np.hypot.reduce(triangle[:, :predictors], axis=0)
+    kept = np.flatnonzero(norms).tolist()
+    reduced = triangle
+    if len(kept) < predictors:
+        reduced = upper_triangle(triangle[:, [*kept, *range(predictors, len(triangle))]])
+    while (short := np.abs(reduced.diagonal()[: len(kept)]) < tolerance * norms[kept]).any() or len(
+        kept
+    ) > rows:
+        first = int(min(short.argmax() if short.any() else rows, rows))
+        del kept[first]
+        reduced = qr_delete(np.eye(len(reduced)), reduced, first, which="col", check_finite=False)[1][:-1]
+    return Solution(triangle, predictors, kept, reduced)
