@@ -104,8 +104,10 @@ class RMaterializer(FormulaMaterializer):
         return False  # never chosen for formulaic's own formulas
 
     @FormulaMaterializer.override
-    def get_model_matrix(self, spec: Any, drop_rows: set[int] | None = None, **overrides: Any) -> ModelMatrix:
-        spec = ModelSpec.from_spec(spec, **overrides)
+    def get_model_matrix(
+        self, spec: Any, drop_rows: set[int] | None = None, **spec_overrides: Any
+    ) -> ModelMatrix:
+        spec = ModelSpec.from_spec(spec, **spec_overrides)
         if "rformula" not in getattr(spec, "transform_state", ()):
             raise RFormulaError("this spec was not made by rformula", hint="Make one with model_matrix().")
         blueprint = spec.transform_state["rformula"].blueprint

@@ -10,10 +10,10 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_contrasts
-from rformula.design.formulas import Formula, Language, names_in, sum_of, two_sided
+from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Argument, Call, Node, Symbol, call
+from rformula.syntax.tree import Argument, Call, Node, Symbol, call, walk
 from rformula.values.vectors import Value, integers, matrix, texts
 
 
@@ -88,7 +88,8 @@ def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> 
     left, right = formula.left, formula.right
     if isinstance(left, Call) and left.name == "~":
         raise RFormulaError("invalid model formula", span=tree.span, hint="A formula has one '~'.")
-    in_response = set(names_in(left)) | {deparse(left, backtick=False)} if left else set()
+    # Even a column named after a function in the response is left out.
+    in_response = {getattr(node, "name", None) for node in walk(left)} if left else set()
     dot = None if columns is None else [name for name in columns if name not in in_response]
     expansion = Expansion(dot)
     if left is not None:

@@ -33,7 +33,8 @@ def label_texts(labels: Labels) -> Sequence[str]:
         return [".".join(map(str, parts)) for parts in labels]
     if isinstance(labels, pd.DatetimeIndex):
         return labels.astype(str).tolist()
-    return [str(label) for label in labels.tolist()]
+    texts = [str(label) for label in labels.tolist()]
+    return np.where(labels.isna(), NA_NAME, texts).tolist() if labels.hasnans else texts
 
 
 def take_labels(labels: Labels, positions: NDArray[Any]) -> Labels:

@@ -51,6 +51,11 @@ class LinearModel(Fit):
             np.subtract(response, row, out=row)
         if self.df_residual == 0:  # the fit is exact, and what is left is rounding
             residuals[:, slice(None) if part.weights is None else part.weights > 0] = 0
+        elif (
+            self.observations <= 1000
+        ):  # a row that is fitted exactly must not put a short list in e-notation
+            spread = np.sqrt(self.solution.residual_products.diagonal() / self.observations)
+            residuals[np.abs(residuals) < 1e-11 * spread[:, None]] = 0
         return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
 
     def by_response(self, work: Any, padded: bool = True) -> Any:
