@@ -127,7 +127,7 @@ def with_contrasts(
     is_name = isinstance(choice, Vector) and choice.kind == "character"
     if isinstance(choice, Function) or (is_name and (how_many or dots)):
         supplied = [
-            Supplied.of(None, doubles(len(factor.levels))),
+            Supplied.of(None, texts(factor.levels)),
             *(Supplied.of(d.name, d.value) for d in dots),
         ]
         choice = as_function(choice, scope).apply(supplied, scope)

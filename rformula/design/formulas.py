@@ -97,8 +97,8 @@ def names_in(tree: Node) -> Iterator[str]:
     return (node.name for node in walk(tree) if isinstance(node, Symbol))
 
 
-def all_vars(expr: Any, unique: bool = True) -> np.ndarray:
-    """The names of the variables in a formula or another expression.
+def all_vars(expr: Any, functions: bool = False, max_names: int = -1, unique: bool = True) -> np.ndarray:
+    """The names of the variables in a formula or another expression, and of its `functions` if asked.
 
     >>> from rformula import all_vars, rprint
     >>> rprint(all_vars("log(y) ~ x + poly(z, 2)"))
@@ -109,8 +109,17 @@ def all_vars(expr: Any, unique: bool = True) -> np.ndarray:
         if isinstance(expr, str)
         else (expr if isinstance(expr, Language) else as_formula(expr)).tree
     )
-    names = list(names_in(tree))
-    return np.array(list(dict.fromkeys(names)) if unique else names, dtype=str)
+    names = list(_all_names(tree) if functions else names_in(tree))
+    names = list(dict.fromkeys(names)) if unique else names
+    return np.array(names if max_names == -1 else names[: max(max_names, 0)], dtype=str)
+
+
+def _all_names(tree: Node) -> Iterator[str]:
+    for node in walk(tree):
+        if isinstance(node, Call):
+            yield from _all_names(node.function)
+        elif isinstance(node, Symbol):
+            yield node.name
 
 
 def reformulate(

@@ -13,7 +13,7 @@ from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_
 from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Argument, Call, Node, Symbol, call, walk
+from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call, walk
 from rformula.values.vectors import Value, integers, matrix, texts
 
 
@@ -88,6 +88,9 @@ def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> 
     left, right = formula.left, formula.right
     if isinstance(left, Call) and left.name == "~":
         raise RFormulaError("invalid model formula", span=tree.span, hint="A formula has one '~'.")
+    if isinstance(left, Constant) and left.kind == "character":
+        hint = "For a name with spaces, use backticks."
+        raise RFormulaError("invalid term in model formula", span=left.span, hint=hint)
     # Even a column named after a function in the response is left out.
     in_response = {getattr(node, "name", None) for node in walk(left)} if left else set()
     dot = None if columns is None else [name for name in columns if name not in in_response]
@@ -147,9 +150,13 @@ def updated(old: Formula, new: Formula) -> Formula:
     if new.left is not None and old.left is not None:
         left = _without_dot(new.left, old.left, everywhere=True)
     right = _without_dot(new.right, old.right, everywhere=True)
-    terms = terms_of(Formula(two_sided(left, right)))
+    right = simplified(terms_of(Formula(two_sided(left, right))))
+    return Formula(two_sided(None if left is None or deparse(left) == "NULL" else left, right), old.scope)
+
+
+def simplified(terms: Terms) -> Node:
+    """The right side as a plain sum of its terms."""
     # R joins the labels and parses them again, so a comparison among them loses its brackets.
     labels = [f"({label})" if "|" in label else label for label in terms.term_labels]
     labels += [terms.variable_labels[position] for position in terms.offsets]
-    right = parse((" + ".join(labels) or "1") + ("" if terms.intercept else " - 1"))
-    return Formula(two_sided(None if left is None or deparse(left) == "NULL" else left, right), old.scope)
+    return parse((" + ".join(labels) or "1") + ("" if terms.intercept else " - 1"))

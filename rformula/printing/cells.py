@@ -102,8 +102,15 @@ def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
         return time_cells(vector)
     if vector.kind == "list":
         return [_joined(item, digits) for item in vector.data]
+    if "AsIs" in vector.classes and not vector.dim:
+        return [_clipped("NA" if text is None else text) for text in as_texts(vector).tolist()]
     cells = padded(print_cells(vector, Style(digits)), right=True)
     return [f"{cell} {time_units(vector)}" for cell in cells] if "difftime" in vector.classes else [*cells]
+
+
+def _clipped(text: str) -> str:
+    """R writes numbers inside `I()` one by one, in at most 12 characters."""
+    return text if len(text) <= 12 else text[:8] + "...."
 
 
 def _joined(item: Any, digits: int | None) -> str:

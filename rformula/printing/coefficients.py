@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from math import floor, isfinite, log10
 from sys import float_info
 
@@ -107,8 +108,14 @@ def _show_what_rounded_to_zero(
             cells[column][row] = text
 
 
+@cache
+def _bound_texts(scipen: int) -> list[str]:
+    return [format_numbers([bound], scipen=scipen)[0] for bound in (0.0, *(float(b) for b, _ in _STARS))]
+
+
 def legend_lines() -> list[str]:
-    legend = "0 " + " ".join(f"{single_quoted(mark)} {bound}" for bound, mark in _STARS)
+    zero, *bounds = _bound_texts(current_options().scipen)
+    legend = zero + "".join(f" {single_quoted(mark)} {bound}" for bound, (_, mark) in zip(bounds, _STARS))
     title, width = "Signif. codes:  ", current_options().width
-    pieces = wrapped(legend, width - 2, prefix="  ") if width < len(legend) else [legend]
-    return ["---", title + legend] if len(title + legend) <= width + 4 else ["---", title, *pieces]
+    pieces = wrapped(legend, width - 4, prefix="  ") if width < len(legend) else [legend]
+    return ["---", title + legend] if len(title + legend) <= width else ["---", title, *pieces]

@@ -54,6 +54,7 @@ def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> 
     residual_df = np.array([fit.df_residual for fit in fits], float)
     rss = np.array([fit.deviance() for fit in fits])
     df, change = drops(residual_df), drops(rss)
+    change[(df == 0) & (np.abs(change) < 1e-10 * rss)] = 0  # one model written in two ways
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = min(fits, key=lambda fit: fit.df_residual)
     scale = scale if scale > 0 else largest.residual_variance
@@ -61,8 +62,6 @@ def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> 
         columns |= f_tests(change, df, scale, largest.df_residual)
     elif test == "Cp":
         columns["Cp"] = rss + 2 * scale * (largest.design.size - residual_df)
-    elif test == "Rao":
-        raise RFormulaError("Rao's score test applies to generalised linear models")
-    elif test:
+    elif test:  # at a given scale, the score and likelihood-ratio tests of linear models are the same
         columns |= chi_squared_tests(change, df, scale)
     return AnovaTable.of([TITLE, model_list(fits)], None, columns)
