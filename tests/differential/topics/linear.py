@@ -1,0 +1,84 @@
+"""Linear models and what is asked of them."""
+
+from random import Random
+
+from differential.spelling import Code, assign, call, field, name, quoted, show
+from differential.topics.formulas import SCHEMES, SUBSETS, right_side, variable
+
+FIT = name("fit")
+
+
+def some(rng: Random, share: float, **choices: list) -> dict:
+    """Each argument with probability `share`, at one of its values."""
+    return {key: rng.choice(values) for key, values in choices.items() if rng.random() < share}
+
+
+def fitting(rng: Random, responses: tuple[str, ...] = ("y", "y", "y", "log(abs(y))", "I(y/p)")) -> Code:
+    arguments = some(
+        rng,
+        0.14,
+        subset=[quoted(text) for text in SUBSETS],
+        weights=[quoted(text) for text in ("w", "1/p", "k", "w * (k > 0)")],
+        na_action=["na.exclude"],
+        offset=[quoted("p/10")],
+        contrasts=[{factor: scheme} for factor in "gho" for scheme in SCHEMES],
+    )
+    formula = quoted(f"{rng.choice(responses)} ~ {right_side(rng)}")
+    return assign("fit", call("lm", formula, data=name("d"), **arguments))
+
+
+def printed_fit(rng: Random) -> list[Code]:
+    summary = call("summary", FIT, **some(rng, 0.15, correlation=[True]))
+    shown = rng.choice([FIT, summary, summary, summary, call("anova", FIT)])
+    return [fitting(rng), show(shown, **some(rng, 0.1, digits=[3, 5, 6]))]
+
+
+def extraction(rng: Random) -> list[Code]:
+    plain = "coef fitted deviance sigma nobs df_residual BIC formula labels model_frame model_matrix"
+    of_summary = "coefficients r_squared adj_r_squared fstatistic sigma df cov_unscaled aliased residuals"
+    choices = [
+        call(rng.choice(plain.split()), FIT),
+        field(call("summary", FIT), rng.choice(of_summary.split())),
+        field(FIT, rng.choice(["assign", "xlevels", "contrasts", "call", "rank", "na_action", "residuals"])),
+        call("confint", FIT, **some(rng, 0.5, parm=[1, [2, 1], "x", -1], level=[0.5, 0.9, 0.999, 0.9875])),
+        call(rng.choice(["vcov", "coef"]), FIT, **some(rng, 0.4, complete=[False])),
+        call("residuals", FIT, **some(rng, 0.8, type=["response", "pearson", "deviance", "partial"])),
+        call("logLik", FIT, **some(rng, 0.5, REML=[True])),
+        call("AIC", FIT, **some(rng, 0.5, k=[0, 3.5])),
+    ]
+    return [fitting(rng), show(rng.choice(choices))]
+
+
+def prediction(rng: Random) -> list[Code]:
+    arguments = {
+        **some(rng, 0.75, newdata=[name("new")]),
+        **some(rng, 0.4, interval=["confidence", "prediction"], se_fit=[True]),
+        **some(rng, 0.15, type=["terms"], level=[0.8, 0.99]),
+        **some(rng, 0.06, scale=[2], df=[7], pred_var=[3], weights=[2, quoted("~w")], terms=[1]),
+        **some(rng, 0.06, na_action=["na.omit", "na.exclude"], rankdeficient=["NA", "simple", "non-estim"]),
+    }
+    return [fitting(rng), show(call("predict", FIT, **arguments))]
+
+
+def updates(rng: Random) -> list[Code]:
+    changes = [rng.choice([". ~ . + {}", ". ~ . + {}", ". ~ . * {}", ". ~ {}", ". ~ 1"]) for _ in "bc"]
+    return [assign(n, call("update", FIT, quoted(c.format(variable(rng))))) for n, c in zip("bc", changes)]
+
+
+def comparison(rng: Random) -> list[Code]:
+    fits = rng.sample([FIT, name("b"), name("c")], rng.randint(2, 3))
+    table = call("anova", *fits, **some(rng, 0.3, test=["F", "Chisq", "Cp", "LRT", None], scale=[2.5]))
+    shown = rng.choice([table, table, table, call(rng.choice(["AIC", "BIC"]), *fits), name("b")])
+    return [fitting(rng), *updates(rng), show(shown)]
+
+
+def several_responses(rng: Random) -> list[Code]:
+    plain = "summary coef vcov confint residuals fitted sigma deviance"
+    test = some(rng, 0.6, test=["Wilks", "Roy", "Hotelling-Lawley"])
+    choices = [FIT, call("anova", FIT, **test), call("predict", FIT, name("new"))]
+    choices += [call(function, FIT) for function in plain.split()]
+    responses = ("cbind(y, y2)", "cbind(a = y, log(w), y2)", "cbind(y + 1, y2/2)")
+    return [fitting(rng, responses), show(rng.choice(choices))]
+
+
+MAKERS = [printed_fit, printed_fit, extraction, prediction, comparison, several_responses]
