@@ -35,6 +35,7 @@ from rformula.models.refitting import update
 from rformula.models.subsets import subset
 from rformula.numerics.distributions import *
 from rformula.printing.console import rprint
+from rformula.sources.opening import data_file
 
 as_formula = formula
 

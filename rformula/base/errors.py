@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 from typing import NamedTuple
 
 _CONTEXT = 40  # characters shown on each side of a caret in a long line
+_held_warnings: ContextVar[list[str] | None] = ContextVar("held_warnings", default=None)
 
 
 class Span(NamedTuple):
@@ -66,8 +69,22 @@ def in_package(frame: FrameType) -> bool:
     return ours and not frame.f_code.co_filename.startswith("<doctest")
 
 
+@contextmanager
+def held_warnings() -> Iterator[list[str]]:
+    """Collect this thread's warnings in a list, in place of giving them."""
+    held: list[str] = []
+    token = _held_warnings.set(held)
+    try:
+        yield held
+    finally:
+        _held_warnings.reset(token)
+
+
 def warn(message: str) -> None:
     """Give one of R's warnings, pointing at the line that called the package."""
+    if (held := _held_warnings.get()) is not None:
+        held.append(message)
+        return
     frame, level = sys._getframe(), 1
     while frame.f_back is not None and in_package(frame):
         frame, level = frame.f_back, level + 1
@@ -91,5 +108,5 @@ def choose(given: object, choices: Sequence[str], argument: str) -> str:
         matches = [choice for choice in choices if given and choice.startswith(given)]
         if len(matches) == 1:
             return matches[0]
-    listed = ", ".join(f"‘{choice}’" for choice in choices)
+    listed = ", ".join(f"“{choice}”" for choice in choices)
     raise RFormulaError(f"'arg' should be one of {listed}", hint=f"{argument} was given as {given!r}.")

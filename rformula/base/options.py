@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -36,6 +37,16 @@ _scope: ContextVar[_Scope] = ContextVar("options", default=_Scope(Options()))  #
 
 def current_options() -> Options:
     return _scope.get().settings
+
+
+@contextmanager
+def using(settings: Options) -> Iterator[None]:
+    """Work under the options of another thread or process."""
+    token = _scope.set(_Scope(settings))
+    try:
+        yield
+    finally:
+        _scope.reset(token)
 
 
 def _whole(low: int, high: int) -> Callable[[str, Any], int]:

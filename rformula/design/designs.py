@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,33 +19,65 @@ from rformula.numerics.blocks import Block, CellColumns, product_of
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Factor, Positions, Vector, doubles
 
-Rows = slice | Positions
 Total = TypeVar("Total")
 _BLOCK_VALUES = 1 << 17  # numbers in a block, so that it stays in the processor's cache
 
 
+class Rows:
+    """The rows of a design, wherever they are. All that is done with them is done to parts in memory."""
+
+    layout: Layout
+    is_streamed: ClassVar[bool]
+
+    @property
+    def size(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def omitted_count(self) -> int:
+        raise NotImplementedError
+
+    def reduce(self, work: Callable[[Design], Total], merge: Callable[[Total, Total], Total]) -> Total:
+        """`work` on each part, with the results merged in order."""
+        raise NotImplementedError
+
+    def per_row(self, work: Callable[[Design], Vector], padded: bool = True) -> Vector:
+        """What `work` gives for each row, under the rows' labels."""
+        raise NotImplementedError
+
+    def quantiles(self, work: Callable[[Design], Floats], probabilities: Floats) -> Floats:
+        """Quantiles of what `work` gives for each row."""
+        raise NotImplementedError
+
+    def in_memory(self) -> Design:
+        """All the rows as one part."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False)
-class Design:
+class Design(Rows):
     frame: ModelFrame
     layout: Layout
     # The frame's variables, with text and logicals as factors that have the layout's levels.
     variables: Sequence[Vector]
+
+    is_streamed = False
 
     @property
     def size(self) -> int:
         return self.frame.size
 
     def reduce(self, work: Callable[[Design], Total], merge: Callable[[Total, Total], Total]) -> Total:
-        """`work` over all the rows. Data that is not in memory does it in parts, and merges their results."""
         return work(self)
 
     def per_row(self, work: Callable[[Design], Vector], padded: bool = True) -> Vector:
-        """What `work` gives for each row, under the rows' labels."""
         return self.frame.labelled(work(self), padded)
 
     def quantiles(self, work: Callable[[Design], Floats], probabilities: Floats) -> Floats:
-        """Quantiles of what `work` gives for each row."""
         return quantiles(work(self), probabilities)
+
+    def in_memory(self) -> Design:
+        return self
 
     def only(self, rows: Positions) -> Design:
         """Some of the rows in use, as a design of their own."""
@@ -89,7 +121,7 @@ class Design:
     def _small_whole(self) -> Block:
         return self._block(slice(0, self.size))
 
-    def _rows(self, place: slice) -> Rows:
+    def _rows(self, place: slice) -> slice | Positions:
         return place if self.frame.rows is None else self.frame.rows[place]
 
     def _block(self, place: slice) -> Block:
@@ -110,7 +142,7 @@ class Design:
                     coded.append(CellColumns(cells, part.coding, values, columns))
         return Block(place.stop - place.start, self.layout.width, numeric, numeric_columns, coded)
 
-    def _cells(self, part: TermLayout, rows: Rows) -> tuple[Positions, Floats | None]:
+    def _cells(self, part: TermLayout, rows: slice | Positions) -> tuple[Positions, Floats | None]:
         """Each row's cell, and a multiplier that is NA where a level is missing, if any can be."""
         codes = [self._columns[factor][0][rows] for factor in part.factors]
         cells = codes[-1].astype(np.intp)

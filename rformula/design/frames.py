@@ -21,6 +21,7 @@ from rformula.evaluation.evaluator import evaluate
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, frame_as_matrix, type_name
 from rformula.values.labels import label_texts, made_unique
+from rformula.values.to_python import SPECIAL_COLUMNS, to_python
 from rformula.values.vectors import Factor, Frame, Mask, Positions, Value, Vector
 
 
@@ -84,6 +85,18 @@ class ModelFrame:
             columns = [own.recoded(own.used_levels()) if isinstance(own, Factor) else own for own in columns]
         return Frame(names, columns, self.labels)
 
+    def to_pandas(self, drop_unused_levels: bool) -> pd.DataFrame:
+        """With a note of its matrices and `I()` columns, which R prints in ways of their own."""
+        result, notes = to_python(self.as_frame(drop_unused_levels)), {}
+        for name, column in zip(self.names, self.variables):
+            if column.dim and column.dim[1] > 1:
+                notes[name] = [str(part) for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
+            elif "AsIs" in column.classes and not column.dim:
+                notes[name] = []
+        if notes:
+            result.attrs[SPECIAL_COLUMNS] = notes
+        return result
+
     def without(self, omitted: Positions) -> ModelFrame:
         """The frame less some rows, given by their positions within the subset."""
         candidates = np.arange(len(self.all_labels)) if self.subset is None else self.subset
@@ -103,7 +116,7 @@ class ModelFrame:
 
 def frame_for_call(site: CallSite, formula: Any, data: Any, **arguments: Any) -> ModelFrame:
     """The model frame for a function that takes `formula`, `data`, `subset`, `na_action` and `env`."""
-    return build_frame(requested(site, as_formula(formula), data, **arguments))
+    return build_frame(requested(site, as_formula(formula), data, **arguments).loaded())
 
 
 def build_frame(

@@ -13,9 +13,10 @@ from rformula.design.coding import factor_of
 from rformula.design.designs import Design
 from rformula.design.frames import ModelFrame, TextFactor, build_frame
 from rformula.design.layout import Layout
-from rformula.design.request import Request, as_data
+from rformula.design.request import Request, as_data, columns_read
 from rformula.evaluation.builtins.bases import replay_arguments
 from rformula.evaluation.environments import Environment
+from rformula.sources.source import Source
 from rformula.syntax.tree import Call, Node
 from rformula.values.from_python import PandasFrame
 from rformula.values.vectors import Factor, Frame, Value, Vector
@@ -66,6 +67,10 @@ class Blueprint:
             ):
                 newdata = pd.DataFrame(newdata, index=None if columns else [0])
         data = as_data(newdata, "newdata")
+        if isinstance(data, Source):
+            variables = self.layout.terms.variables[self.layout.terms.response is not None :]
+            offset = [self.offset] if isinstance(self.offset, Node) else []
+            data = PandasFrame(data.load(columns_read(data, [*variables, *offset])))
         # Whether a time column counts days or seconds was settled by the data of the fit.
         return (
             PandasFrame(data.source, self.time_units)
@@ -78,6 +83,8 @@ class Blueprint:
         for position, fitted in self.layout.factors.items():
             name = frame.names[position]
             factor = factor_of(variables[position], name)
+            if "contrasts" in factor.attributes:  # those of the fit are used
+                warn(f"contrasts dropped from factor {name}")
             if factor.levels != fitted.levels:
                 _check_levels(factor.used_levels(frame.rows), fitted.levels, name)
                 factor = factor.recoded(fitted.levels)
@@ -122,4 +129,5 @@ def _check_levels(given: Sequence[str], fitted: Sequence[str], name: str) -> Non
     if new := [level for level in given if level not in known]:
         shown = ", ".join(fitted[:10]) + ", ..." * (len(fitted) > 10)
         hint = suggestion(new[0], fitted) or f"The fit has the levels {shown}."
-        raise RFormulaError(f"factor {name} has new level{'s' * (len(new) > 1)} {', '.join(new)}", hint=hint)
+        plural = "s" * (len(given) > 1)  # R counts all the levels given, not only the new
+        raise RFormulaError(f"factor {name} has new level{plural} {', '.join(new)}", hint=hint)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +11,15 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.options import current_options, na_action_name
-from rformula.design.formulas import Formula
+from rformula.design.formulas import Formula, names_in
 from rformula.design.terms import Terms, terms_of
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import DataEnvironment, Environment, aligned
+from rformula.sources.opening import as_source
+from rformula.sources.source import Source
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node
-from rformula.values.from_python import as_r, as_vector
+from rformula.values.from_python import PandasFrame, as_r, as_vector
 from rformula.values.labels import label_texts
 from rformula.values.vectors import Frame, Vector, texts
 
@@ -27,18 +29,35 @@ Code = Node | Vector | None
 @dataclass(frozen=True, eq=False)
 class Request:
     terms: Terms
-    data: Any  # a data frame, a named list or None
+    data: Any  # a data frame, a named list, a Source or None
     scope: Environment
     subset: Code
     extras: Mapping[str, Code]
     na_action: str
+    unread: tuple[str, ...] = ()
 
     def data_scope(self) -> Environment:
         if self.data is None:
             return self.scope
         if isinstance(self.data, Frame):
-            return DataEnvironment(self.data, self.scope)
+            return DataEnvironment(self.data, self.scope, self.unread)
         return Environment(dict(zip(self.data.names or (), self.data.data)), self.scope)
+
+    def expressions(self) -> list[Node]:
+        codes = (self.subset, *self.extras.values())
+        return [*self.terms.variables, *(code for code in codes if isinstance(code, Node))]
+
+    def source_columns(self) -> list[str]:
+        """The columns of a Source that the request reads."""
+        return columns_read(self.data, self.expressions())
+
+    def loaded(self) -> Request:
+        """The request with the columns that it needs in memory."""
+        return self.on_part(self.data.load(self.source_columns())) if isinstance(self.data, Source) else self
+
+    def on_part(self, rows: pd.DataFrame, time_units: Mapping[str, int] | None = None) -> Request:
+        """The request on rows from its Source. The columns left unread still serve as suggestions."""
+        return replace(self, data=PandasFrame(rows, time_units), unread=self.unread or self.data.names())
 
     def on(self, data: Any) -> Request:
         return replace(self, data=data)
@@ -65,7 +84,7 @@ def requested(
     if formula.scope is not None and env is None:
         scope = formula.scope.in_front_of(scope)
     return Request(
-        terms_of(formula, None if data is None else tuple(data.names or ())),
+        terms_in(formula, data),
         data,
         scope,
         _subset(subset, data),
@@ -74,7 +93,21 @@ def requested(
     )
 
 
+def terms_in(formula: Formula, data: Any, keep_order: bool = False) -> Terms:
+    """The terms of a formula whose dot stands for the columns of the data."""
+    if isinstance(data, Source):
+        return terms_of(formula, data.names(set(names_in(formula.tree))), keep_order)
+    return terms_of(formula, None if data is None else tuple(data.names or ()), keep_order)
+
+
+def columns_read(source: Source, expressions: Iterable[Node]) -> list[str]:
+    mentioned = {name for node in expressions for name in names_in(node)}
+    return [name for name in source.names(mentioned) if name in mentioned]
+
+
 def as_data(data: Any, argument: str = "data") -> Any:
+    if not isinstance(data, pd.DataFrame) and (source := as_source(data)):
+        return source
     converted = as_r(data)
     if converted is None or (isinstance(converted, Vector) and converted.kind == "list"):
         return converted

@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rformula.base.errors import RFormulaError, in_package, suggestion
 from rformula.evaluation.environments import Environment, PythonEnvironment
 from rformula.evaluation.python_calls import written_arguments
-from rformula.syntax.tree import Call, Node, Symbol, walk
+from rformula.syntax.tree import Node
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -45,13 +45,7 @@ class CallSite:
 
     def closure(self, tree: Node, env: Mapping[str, Any] | None = None) -> Environment | None:
         """The variables that a formula made by this call takes along."""
-        scope = self.scope(env)
-        for node in walk(tree):
-            if isinstance(node, Symbol):
-                scope.find(node.name)
-            elif isinstance(node, Call) and node.name:
-                scope.find_function(node.name)
-        return scope.kept()
+        return self.scope(env).kept_for([tree])
 
 
 class _PythonCallSite(CallSite):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import string
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -12,6 +12,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Function, PythonFunction
+from rformula.syntax.tree import Call, Node, Symbol, walk
 from rformula.values.from_python import as_r, is_data
 from rformula.values.vectors import Frame, Value, doubles, logicals, texts
 
@@ -58,6 +59,10 @@ class Environment:
             scope = scope.parent
         return BUILTINS.get(python_name(name))
 
+    def stand_in(self, call: Call) -> Function | None:
+        """A function to use for this one call, in place of the one that it names."""
+        return None
+
     def beside(self, data: Frame) -> Environment:
         """The same variables, as they are seen from a data frame."""
         return self
@@ -65,6 +70,15 @@ class Environment:
     def in_front_of(self, other: Environment) -> Environment:
         """These variables, with `other` to fall back on."""
         return _Fallback(self, other)
+
+    def kept_for(self, trees: Iterable[Node], besides: Collection[str] = ()) -> Environment:
+        """`kept`, for expressions that have not been evaluated yet."""
+        for node in (node for tree in trees for node in walk(tree)):
+            if isinstance(node, Symbol) and node.name not in besides:
+                self.find(node.name)
+            elif isinstance(node, Call) and node.name:
+                self.find_function(node.name)
+        return self.kept()
 
     def kept(self) -> Environment:
         """What a fit holds on to, so that it can evaluate its formula on new data."""
@@ -88,8 +102,9 @@ class _Fallback(Environment):
 class DataEnvironment(Environment):
     """The columns of a data frame, in front of another environment."""
 
-    def __init__(self, frame: Frame, parent: Environment) -> None:
+    def __init__(self, frame: Frame, parent: Environment, unread: tuple[str, ...] = ()) -> None:
         super().__init__(parent=parent)
+        self._unread = unread
         self.frame = frame
 
     def own(self, name: str) -> Value:
@@ -99,7 +114,10 @@ class DataEnvironment(Environment):
         return ABSENT if column is None else column
 
     def own_names(self) -> list[str]:
-        return list(self.frame.names)
+        return [*self.frame.names, *self._unread]
+
+    def stand_in(self, call: Call) -> Function | None:
+        return self.parent.stand_in(call) if self.parent else None
 
 
 class PythonEnvironment(Environment):

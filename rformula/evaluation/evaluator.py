@@ -76,7 +76,7 @@ def _call(
     overrides: Mapping[str, Value] | None = None,
     first: Supplied | None = None,
 ) -> Value:
-    function = function_of(node, scope)
+    function = scope.stand_in(node) or function_of(node, scope)
     supplied = [Supplied(name, argument, scope, value_of) for name, argument in node.arguments]
     if first is not None:
         supplied[0] = first

@@ -6,7 +6,8 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from numbers import Real
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,9 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.base.result import Result
-from rformula.design.coding import code_frame
-from rformula.design.designs import Design
+from rformula.design.building import designed
+from rformula.design.designs import Design, Rows
 from rformula.design.formulas import Formula, Language, as_formula
-from rformula.design.frames import build_frame
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
@@ -29,6 +29,8 @@ from rformula.values.lists import NamedList
 from rformula.values.to_python import named_matrix, named_series, to_python
 from rformula.values.vectors import doubles, integers
 
+Fitted = TypeVar("Fitted")
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
@@ -38,12 +40,19 @@ class Setup:
     written: Mapping[str, Node]
     request: Request
     settings: Mapping[str, Any]  # the arguments that are not in the request
-    design: Design
+    design: Rows
     blueprint: Blueprint
 
 
-def set_up(site: CallSite, formula: Any, data: Any, settings: Mapping[str, Any], **shared: Any) -> Setup:
-    """`shared` are `subset`, `na_action`, `env`, and the arguments with a value for each row."""
+def fit_call(
+    fit: Callable[[Setup], Fitted],
+    site: CallSite,
+    formula: Any,
+    data: Any,
+    settings: Mapping[str, Any],
+    **shared: Any,
+) -> Fitted:
+    """Set up a call and `fit` it. `shared` are `subset`, `na_action`, `env`, `weights` and the like."""
     model = as_formula(formula)
     if data is None and isinstance(formula, pd.DataFrame):
         data = formula
@@ -51,11 +60,9 @@ def set_up(site: CallSite, formula: Any, data: Any, settings: Mapping[str, Any],
     if request.terms.response is None:
         hint = "A model needs a response on the left of the '~'."
         raise RFormulaError("incompatible dimensions", span=model.tree.span, hint=hint)
-    design = code_frame(build_frame(request), settings.get("contrasts"))
     written = as_written(site, {"formula": formula, **shared}, model, request)
-    return Setup(
-        model, written, request.kept(), settings, design, Blueprint.of(request, design.frame, design.layout)
-    )
+    with designed(request, settings.get("contrasts")) as (design, blueprint):
+        return fit(Setup(model, written, request.kept(), settings, design, blueprint))
 
 
 def as_written(site: CallSite, given: Mapping[str, Any], model: Formula, request: Request) -> dict[str, Node]:
@@ -89,7 +96,7 @@ class Fit(Result):
     fitter: ClassVar[Any]  # the public function that makes such a fit
 
     @property
-    def design(self) -> Design:
+    def design(self) -> Rows:
         return self.setup.design
 
     @property
@@ -149,7 +156,7 @@ class Fit(Result):
     @property
     def na_action(self) -> pd.Series | None:
         """The rows that missing values took out, by their number from 1 within the subset."""
-        frame = self.design.frame
+        frame = self.design.in_memory().frame
         if frame.omitted is None:
             return None
         numbers = integers(frame.omitted + 1, frame.subset_labels[frame.omitted])
@@ -158,7 +165,7 @@ class Fit(Result):
     @property
     def model(self) -> pd.DataFrame | None:
         return (
-            to_python(self.design.frame.as_frame(drop_unused_levels=True))
+            self.design.in_memory().frame.to_pandas(drop_unused_levels=True)
             if self.setup.settings["model"]
             else None
         )
@@ -167,7 +174,7 @@ class Fit(Result):
     def x(self) -> Any:
         from rformula.design.specs import materialized, spec_of
 
-        return materialized(self.design, spec_of(self.setup.blueprint))
+        return materialized(self.design.in_memory(), spec_of(self.setup.blueprint))
 
     def series(self, work: Callable[[Design], Any], padded: bool = True) -> pd.Series:
         """A number for each row, under the caller's row labels."""
@@ -209,7 +216,7 @@ def chosen_parameters(parm: Any, names: Sequence[str]) -> list[str]:
 
 
 def tail_probabilities(level: float) -> Floats:
-    if not 0 <= level <= 1:
+    if not isinstance(level, Real) or not 0 <= level <= 1:
         raise RFormulaError("'level' must be a single number between 0 and 1")
     return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
 

@@ -11,15 +11,14 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.design.coding import code_frame
-from rformula.design.formulas import Formula, as_formula
+from rformula.design.formulas import Formula, as_formula, two_sided
 from rformula.design.frames import build_frame, frame_for_call
 from rformula.design.replay import Blueprint
-from rformula.design.request import as_data, requested
-from rformula.design.terms import Terms, terms_of
+from rformula.design.request import as_data, requested, terms_in
+from rformula.design.terms import Terms, simplified
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Fit
-from rformula.values.to_python import to_python
 
 
 @sees_caller
@@ -38,15 +37,17 @@ def formula(site: CallSite, x: Any, env: Mapping[str, Any] | None = None) -> For
     return Formula(found.tree, site.closure(found.tree, env))
 
 
-def terms(x: Any, data: Any = None, keep_order: bool = False) -> Terms:
-    """The terms of a formula or a fit. `data` says what a dot stands for.
+def terms(x: Any, data: Any = None, keep_order: bool = False, simplify: bool = False) -> Terms:
+    """The terms of a formula or a fit. `data` says what a dot stands for; `simplify` writes the terms out.
 
     >>> from rformula import terms
     >>> terms("y ~ (a + b)^2 - b").term_labels
     ('a', 'a:b')
     """
-    found, table = as_formula(x), as_data(data)
-    expanded = terms_of(found, None if table is None else tuple(table.names or ()), keep_order)
+    found = as_formula(x)
+    expanded = terms_in(found, as_data(data), keep_order)
+    if simplify:
+        expanded = replace(expanded, tree=two_sided(expanded.left, simplified(expanded)))
     return expanded if found.scope is None else replace(expanded, scope=found.scope)
 
 
@@ -88,8 +89,8 @@ def model_frame(
     """
     shared = {"subset": subset, "na_action": na_action, "weights": weights, "offset": offset, "env": env}
     if isinstance(formula, Fit) and data is None and all(value is None for value in shared.values()):
-        return to_python(formula.design.frame.as_frame(drop_unused_levels=True))
-    return to_python(frame_for_call(site, formula, data, **shared).as_frame(drop_unused_levels))
+        return formula.design.in_memory().frame.to_pandas(drop_unused_levels=True)
+    return frame_for_call(site, formula, data, **shared).to_pandas(drop_unused_levels)
 
 
 @builtin
@@ -121,9 +122,9 @@ def model_matrix(
                 "a fit has its own contrasts and variables", hint="Pass formula(fit) instead."
             )
         blueprint = object.setup.blueprint
-        design = object.design if data is None else blueprint.replay(data, "na.omit")
+        design = object.design.in_memory() if data is None else blueprint.replay(data, "na.omit")
     else:
-        request = requested(site, as_formula(object), data, env=env)
+        request = requested(site, as_formula(object), data, env=env).loaded()
         design = code_frame(build_frame(request), contrasts_arg, drop_unused=False, sparse=sparse)
         blueprint = Blueprint.of(request, design.frame, design.layout)
     return materialized(design, spec_of(blueprint, "sparse" if sparse else "pandas"))

@@ -14,6 +14,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.descriptions import describe
 from rformula.models.dispatch import field_of, method_of, refuse_unknown
+from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.refitting import fits_on_common_rows
 from rformula.models.tables import AnovaTable
 from rformula.values.from_python import as_vector
@@ -176,8 +177,9 @@ def sigma(object: Any) -> Any:
     >>> round(sigma(lm("dist ~ speed", cars)), 3)
     15.38
     """
-    spread = (deviance(object) / (df_residual(object) or np.nan)) ** 0.5
-    return Named(spread) if isinstance(spread, float) else spread
+    if isinstance(object, MultivariateModel):
+        return object.sigma()
+    return Named((deviance(object) / (df_residual(object) or np.nan)) ** 0.5)
 
 
 @builtin

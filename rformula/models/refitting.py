@@ -8,8 +8,8 @@ from typing import Any
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.design.formulas import Formula, as_formula, is_formula, names_in
-from rformula.design.request import as_data
-from rformula.design.terms import terms_of, updated
+from rformula.design.request import as_data, terms_in
+from rformula.design.terms import updated
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
 from rformula.models.dispatch import refuse_unknown
@@ -97,7 +97,7 @@ def fits_on_common_rows(site: CallSite, models: Sequence[Any], arguments: Mappin
     refuse_unknown(lm.with_site, dict(arguments))  # type: ignore[attr-defined]
     data = as_data(arguments.get("data"))
     formulas = [as_formula(model) for model in models]
-    all_terms = [terms_of(formula, None if data is None else tuple(data.names or ())) for formula in formulas]
+    all_terms = [terms_in(formula, data) for formula in formulas]
     variables = [variable for terms in all_terms for variable in terms.variables]
     shared = {name: node for name, node in site.written.items() if name in arguments}
 

@@ -74,7 +74,7 @@ def _summary_lines(
 
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
     if summary.fit.df_residual > 5:
-        return quartile_lines(summary.residual_quartiles, digits)
+        return quartile_lines(summary.fit.residual_quartiles, digits)
     if summary.fit.df_residual > 0:
         return value_lines(as_r(summary.residuals), digits=digits)
     return [f"ALL {summary.fit.rank} residuals are 0: no residual degrees of freedom!"]

@@ -20,6 +20,8 @@ from rformula.values.vectors import Factor, Frame, Value, Vector
 MATRIX_MARK = "r_matrix"
 # Its value where pandas' row numbers stand for no names at all.
 UNNAMED_ROWS = "unnamed rows"
+# The key for the column names of each matrix in a model frame. An `I()` column has none.
+SPECIAL_COLUMNS = "r_special_columns"
 # The key under which a Series or a DataFrame keeps R's other attributes, such as `assign`.
 ATTRIBUTES_MARK = "r_attributes"
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,7 +14,7 @@ from rformula.evaluation.builtins.operands import sort_keys, time_attributes
 from rformula.evaluation.builtins.summaries import mean, without_missing
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Factor, Frame, Vector, doubles
+from rformula.values.vectors import Factor, Frame, Positions, Vector, doubles
 
 _EPSILON = float(np.finfo(float).eps)
 # The k-th of n values is the quantile at (k - a) / (n + 1 - a - b).
@@ -41,20 +43,27 @@ def quantiles(values: Floats, probs: ArrayLike, type: int = 7) -> Floats:
     >>> quantiles(np.array([1.0, 2.0, 4.0, 8.0]), [0.25, 0.5]).tolist()
     [1.75, 3.0]
     """
+    return quantiles_by_rank(len(values), np.sort(values).take, probs, type)
+
+
+def quantiles_by_rank(
+    count: int, at_ranks: Callable[[Positions], Floats], probs: ArrayLike, type: int = 7
+) -> Floats:
+    """Quantiles of `count` values, given a way to find those at some zero-based ranks."""
     if type not in range(1, 10):
         raise RFormulaError("'type' must be an integer in 1..9")
     wanted = np.atleast_1d(np.asarray(probs, float))
-    if not len(values):
+    if not count:
         return np.full(len(wanted), NA)
-    rank, weight = _rank_and_weight(len(values), wanted, type)
-    ordered = np.sort(values)
-    below, above = (ordered.take(rank.astype(np.intp) + shift, mode="clip") for shift in (-1, 0))
+    rank, weight = _rank_and_weight(count, wanted, type)
+    ranks = np.concatenate([rank - 1, rank]).astype(np.intp)
+    below, above = at_ranks(np.minimum(np.maximum(ranks, 0), count - 1)).reshape(2, -1)
     with np.errstate(invalid="ignore"):
         between = np.where(weight == 1, above, (1 - weight) * below + weight * above)
     return np.where((weight == 0) | (below == above), below, between)
 
 
-def _percent(probability: float) -> str:
+def percent_label(probability: float) -> str:
     if probability != probability:
         return ""
     return np.format_float_positional(float(f"{100 * probability:.7g}"), trim="-") + "%"
@@ -78,7 +87,7 @@ def quantile(
     wanted, known = wanted.clip(0, 1), ~np.isnan(wanted)
     result = wanted.copy()
     result[known] = quantiles(without_missing(x).data, wanted[known], type)
-    labels = {"names": list(map(_percent, wanted.tolist()))} if names and len(wanted) else {}
+    labels = {"names": list(map(percent_label, wanted.tolist()))} if names and len(wanted) else {}
     if isinstance(x, Factor):
         return Factor(np.nan_to_num(result).astype(np.intp) - 1, x.levels, True, labels)
     return Vector("double", result, time_attributes(x) | labels)

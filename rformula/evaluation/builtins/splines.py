@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,9 +26,15 @@ class Knots(NamedTuple):
         return np.sort(np.concatenate([self.interior, np.repeat(self.boundary, degree + 1)]))
 
 
-def quantile_knots(x: Floats, count: int, boundary: Floats, natural: bool) -> Floats:
+def inside(x: Floats, boundary: Floats) -> Floats:
+    return x[(x >= boundary[0]) & (x <= boundary[1])]
+
+
+def quantile_knots(
+    quantiles_at: Callable[[Floats], Floats], count: int, boundary: Floats, natural: bool
+) -> Floats:
     """Knots at even quantiles. Any on a boundary move an eighth of the way to the next knot inside."""
-    knots = quantiles(x[(x >= boundary[0]) & (x <= boundary[1])], np.linspace(0, 1, count + 2)[1:-1])
+    knots = quantiles_at(np.linspace(0, 1, count + 2)[1:-1]) if count else np.empty(0)
     on_boundary = np.isin(knots, boundary).any()
     for side, edge, nearest in (("left", boundary[0], np.min), ("right", boundary[1], np.max)):
         on_edge = knots == edge
@@ -69,10 +76,10 @@ def natural_spline_columns(x: Floats, knots: Knots, intercept: bool) -> Floats:
     # Householder reflections pick the same basis of the null space as R's; a negative zero would flip one.
     null_space = np.linalg.qr(curvature.T + 0.0, mode="complete").Q[:, 2:]
     spline = _spline(padded, columns @ null_space, 3)
-    inside = x.clip(*knots.boundary)
-    values = spline(inside)
-    if len(beyond := np.flatnonzero(np.abs(x - inside) > 0)):
-        values[beyond] += (x - inside)[beyond, None] * spline(inside[beyond], nu=1)
+    clipped = x.clip(*knots.boundary)
+    values = spline(clipped)
+    if len(beyond := np.flatnonzero(np.abs(x - clipped) > 0)):
+        values[beyond] += (x - clipped)[beyond, None] * spline(clipped[beyond], nu=1)
     return values
 
 
@@ -93,7 +100,12 @@ def _find_knots(
         warn(f"'df' was too small; have used {fewest}")
     count = len(given) if given is not None else max((df or 0) - fewest, 0)
     checked_size(len(x) * checked_size(count + fewest, MAX_BASIS_COLUMNS, "columns"))
-    interior = quantile_knots(x, count, boundary, natural) if given is None else as_numbers(given)
+    if given is None:
+        interior = quantile_knots(
+            lambda probs: quantiles(inside(x, boundary), probs), count, boundary, natural
+        )
+    else:
+        interior = as_numbers(given)
     if not (np.isfinite(interior).all() and np.isfinite(boundary).all()):
         raise RFormulaError("non-finite knots")
     return Knots(interior, boundary)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import log, pi
 from typing import Any, ClassVar
 
@@ -16,7 +17,7 @@ from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
-from rformula.models.fits import Fit, Setup, chosen_parameters, interval_table, set_up, tail_probabilities
+from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interval_table, tail_probabilities
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.anova import linear_anova
 from rformula.models.linear.prediction import predict_linear, term_contributions
@@ -26,6 +27,8 @@ from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
 from rformula.numerics.least_squares import RANK_TOLERANCE, solve
 from rformula.values.to_python import named_series, to_python
+
+QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,12 +84,25 @@ class LinearModel(Fit):
     def effects(self) -> pd.Series:
         """The response in the coordinates of a full QR decomposition, which takes the whole design."""
 
-        design = self.design
+        design = self.design.in_memory()
         roots = np.ones(design.size) if design.weights is None else np.sqrt(design.weights)
         response = design.responses[0] - (0 if design.offset is None else design.offset)
         columns = (design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
         rotated = _rotated(columns, (response * roots)[roots > 0])
         return named_series(rotated, [*self.kept_names, *[""] * self.df_residual])
+
+    @cached_property
+    def residual_quartiles(self) -> Floats:
+        """Of the weighted residuals."""
+        return self.design.quantiles(lambda part: self.residuals_of(part, weighted=True)[0], QUARTILES)
+
+    def measure(self) -> None:
+        """Find now what a summary and a likelihood will need of the rows, which may later be out of reach."""
+        _ = self.residual_quartiles, self._log_weights
+
+    @cached_property
+    def _log_weights(self) -> float:
+        return self.design.reduce(_sum_of_log_weights, operator.add) if self.is_weighted else 0
 
     def fitted(self) -> Any:
         return self.by_response(self.linear_predictor_of)
@@ -109,9 +125,10 @@ class LinearModel(Fit):
 
     def logLik(self, REML: bool = False) -> LogLik:
         count = self.observations - REML * self.rank
-        log_weights = self.design.reduce(_log_weights, operator.add) if self.is_weighted else 0
+        if not count:
+            return LogLik(np.nan, self.rank + 1, count)
         log_rss = log(self.deviance()) if self.deviance() else -np.inf
-        value = (log_weights - count * (log(2 * pi) + 1 - log(count) + log_rss)) / 2
+        value = (self._log_weights - count * (log(2 * pi) + 1 - log(count) + log_rss)) / 2
         if REML:
             value -= np.log(np.abs(self.solution.factor.diagonal())).sum()
         return LogLik(value, self.rank + 1, count)
@@ -135,7 +152,7 @@ class LinearModel(Fit):
     predict = predict_linear
 
 
-def _log_weights(part: Design) -> float:
+def _sum_of_log_weights(part: Design) -> float:
     return 0.0 if part.weights is None else float(np.log(part.weights[part.weights > 0]).sum())
 
 
@@ -186,7 +203,7 @@ def lm(
         raise RFormulaError("only method = 'qr' with qr = TRUE is supported")
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
     shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
-    return fit_linear(set_up(site, formula, data, settings, **shared))
+    return fit_call(fit_linear, site, formula, data, settings, **shared)
 
 
 def fit_linear(setup: Setup) -> LinearModel:
@@ -207,9 +224,12 @@ def fit_linear(setup: Setup) -> LinearModel:
         aliased = [name for i, name in enumerate(design.layout.column_names) if i not in solution.kept]
         raise RFormulaError("singular fit encountered", hint=f"Aliased: {', '.join(aliased)}.")
     kind = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
-    return kind(
+    fit = kind(
         setup, solution, reduction.observations, bool(reduction.least_weight < reduction.greatest_weight)
     )
+    if design.is_streamed:
+        fit.measure()
+    return fit
 
 
 LinearModel.fitter = lm

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
-from rformula.design.designs import Design
+from rformula.design.designs import Design, Rows
 from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
 from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
@@ -70,13 +71,21 @@ class MultivariateModel(LinearModel):
     def coefficients(self) -> pd.DataFrame:
         return named_matrix(self.solution.coefficients(), self.column_names, self.response_names)
 
-    def by_response(self, work: Any, padded: bool = True, design: Design | None = None) -> pd.DataFrame:
+    def by_response(self, work: Any, padded: bool = True, design: Rows | None = None) -> pd.DataFrame:
         rows = design or self.design
         return to_python(rows.per_row(lambda part: matrix(work(part).T, None, self.response_names), padded))
 
     def deviance(self) -> Any:
-        sums = self.solution.residual_products.diagonal() * (self.df_residual > 0)
-        return plain_array(sums) if self.response_names is None else named_series(sums, self.response_names)
+        return self._each(self.solution.residual_products.diagonal() * (self.df_residual > 0))
+
+    def sigma(self) -> Any:
+        """As in R, it takes no account of weights."""
+        sums = self.design.reduce(lambda part: np.square(self.residuals_of(part)).sum(axis=1), np.add)
+        with np.errstate(all="ignore"):
+            return self._each(np.sqrt(sums / self.df_residual))
+
+    def _each(self, values: Floats) -> Any:
+        return named_series(values, self.response_names) if self.response_names else plain_array(values)
 
     @property
     def effects(self) -> pd.Series:
@@ -97,9 +106,16 @@ class MultivariateModel(LinearModel):
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         unscaled = self.covariance(1, complete)
         names = self._joint_names(unscaled.columns.tolist())
+        covariance = np.kron(self._error_products / (self.df_residual or 1), unscaled)
         return named_matrix(
-            np.kron(self.solution.residual_products / self.df_residual, unscaled), names, names
+            covariance if self.df_residual else np.full_like(covariance, np.nan), names, names
         )
+
+    @property
+    def _error_products(self) -> Floats:
+        if self.is_weighted:
+            raise RFormulaError("'mlm' objects with weights are not supported")
+        return self.solution.residual_products
 
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
         names = self._joint_names(self.column_names)
@@ -107,7 +123,11 @@ class MultivariateModel(LinearModel):
         limits = self.solution.coefficients().T.reshape(-1, 1) + errors * qt(
             tail_probabilities(level), self.df_residual
         )
-        return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)
+        if not self.df_residual:
+            limits[:] = np.nan
+        # As in R, a name that responses share gets the limits of the first of them.
+        by_name = dict(zip(reversed(names), limits[::-1]))
+        return interval_table(by_name, chosen_parameters(parm, names), level)
 
     def predict(self, newdata: Any = None, se_fit: bool = False, na_action: Any = "na.pass") -> Any:  # type: ignore[override]
         if se_fit:
@@ -115,15 +135,20 @@ class MultivariateModel(LinearModel):
         return self.by_response(self.linear_predictor_of, design=rows_to_predict(self, newdata, na_action))
 
     def _response_name(self, position: int) -> str:
-        """A response with no name takes that of its expression in `cbind`, or else a number."""
-        if self.response_names and self.response_names[position]:
-            return self.response_names[position]
+        """Where no response has a name, each takes its expression in `cbind`. Others are numbered."""
+        if self.response_names:
+            return self.response_names[position] or f"Y{position + 1}"
         left = self.terms.variables[0]
         count = self.solution.effects.shape[1]
         if isinstance(left, Call) and left.name == "cbind" and len(left.operands) == count:
             return deparse(left.operands[position])
         return f"Y{position + 1}"
 
+    def measure(self) -> None:
+        for fit in self.separate_fits.values():
+            fit.measure()
+
+    @cached_property
     def separate_fits(self) -> dict[str, LinearModel]:
         """The fit of each response alone, under its name."""
         fits: dict[str, LinearModel] = {}
@@ -141,7 +166,7 @@ class MultivariateModel(LinearModel):
 
     def summary(self, correlation: bool = False) -> ResultList:  # type: ignore[override]
         return ResultList(
-            {f"Response {name}": fit.summary(correlation) for name, fit in self.separate_fits().items()}
+            {f"Response {name}": fit.summary(correlation) for name, fit in self.separate_fits.items()}
         )
 
     def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
@@ -160,7 +185,7 @@ class MultivariateModel(LinearModel):
 
     def tests(self, test: str, hypotheses: Sequence[tuple[Floats, float] | None]) -> dict[str, Floats]:
         """The columns of a table that tests each hypothesis against this fit's residuals."""
-        error = self.solution.residual_products
+        error = self._error_products
         spreads = np.sqrt(error.diagonal())
         rank = np.linalg.matrix_rank(error / spreads / spreads[:, None], 1e-7) if spreads.all() else 0
         if min(rank, self.df_residual) < len(error):

@@ -12,7 +12,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.options import na_action_name
-from rformula.design.designs import Design
+from rformula.design.designs import Design, Rows
 from rformula.design.formulas import as_formula, is_formula
 from rformula.design.request import as_code
 from rformula.evaluation.evaluator import evaluate
@@ -60,6 +60,8 @@ def predict_linear(
     variance, df = (fit.residual_variance, fit.df_residual) if scale is None else (scale**2, df)
     needs_errors = se_fit or interval != "none"
     if by_term:
+        if fit.rank < len(fit.column_names):  # for its warnings
+            linear_predictions(fit, design, rankdeficient, tol)
         values = term_contributions(fit, design, terms)
         leverages = _term_leverages(fit, design, terms) if needs_errors else None
     else:
@@ -67,7 +69,11 @@ def predict_linear(
         leverages = design.per_row(lambda part: doubles(leverages_of(fit, part))) if needs_errors else None
     if leverages is None:
         return to_python(values)
-    errors = Vector("double", np.sqrt(leverages.data * variance), leverages.attributes)
+    variances = leverages.data * variance
+    if by_term:  # a term whose columns are all aliased has no error, even where the variance is unknown
+        aliased = np.array([not own for own in _term_columns(fit, terms).values()], bool)
+        variances[np.repeat(aliased, leverages.row_count) & (leverages.data == 0)] = 0
+    errors = Vector("double", np.sqrt(variances), leverages.attributes)
     limits = {}
     if interval != "none":
         spread = np.square(errors.array.T)
@@ -93,25 +99,31 @@ def predict_linear(
     )
 
 
-def _names_errors(fit: LinearModel, design: Design) -> bool:
+def _names_errors(fit: LinearModel, design: Rows) -> bool:
     """Whether R's standard errors have the rows' names. Several of its ways to them lose the names."""
-    from_the_fit_alone = design is fit.design and not fit.is_weighted and not fit.has_offset
+    from_the_fit_alone = design is fit.design and not fit.is_weighted
     return fit.rank > 1 and design.size > 1 and not from_the_fit_alone
 
 
-def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Design:
-    return fit.design if newdata is None else fit.setup.blueprint.replay(newdata, na_action_name(na_action))
+def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
+    if newdata is None:
+        return fit.design
+    action = na_action_name(na_action)
+    # R pads only the rows of the fit itself.
+    return fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
 
 
-def linear_predictions(fit: Fit, design: Design, rankdeficient: str, tol: float) -> Vector:
+def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -> Vector:
     policy = choose(rankdeficient, ("warnif", "simple", "non-estim", "NA", "NAwarn"), "rankdeficient")
     values = design.per_row(lambda part: doubles(fit.linear_predictor_of(part)[0]))
-    if design is fit.design or fit.rank == len(fit.column_names):
+    if fit.rank == len(fit.column_names):
+        return values.with_attributes({"non-estim": integers([])}) if policy == "non-estim" else values
+    if design is fit.design:
         return values
+    if np.isnan(values.data).any():  # what is missing from an aliased column alone does not matter
+        values = design.per_row(lambda part: doubles(_from_kept_columns(fit, part)))
     if policy == "simple":
-        warn(
-            'prediction from a rank-deficient fit may be misleading; consider predict(., rankdeficient="NA")'
-        )
+        warn(f'{_DEFICIENT}; consider predict(., rankdeficient="NA")')
         return values
     directions = fit.solution.null_space()
 
@@ -120,7 +132,7 @@ def linear_predictions(fit: Fit, design: Design, rankdeficient: str, tol: float)
 
     flags = design.per_row(lambda part: doubles(_over_rows(part, outside)))
     doubtful = np.flatnonzero(flags.data == 1)
-    if not len(doubtful):
+    if not len(doubtful) and policy != "non-estim":
         return values
     if policy in ("NA", "NAwarn"):
         if policy == "NAwarn":
@@ -129,6 +141,11 @@ def linear_predictions(fit: Fit, design: Design, rankdeficient: str, tol: float)
     if policy == "warnif":
         warn(f'{_DEFICIENT}; attr(*, "non-estim") has doubtful cases')
     return values.with_attributes({"non-estim": integers(doubtful + 1, flags.take(doubtful).row_labels)})
+
+
+def _from_kept_columns(fit: Fit, design: Design) -> Floats:
+    total = _over_rows(design, lambda rows: rows[:, fit.solution.kept] @ fit.solution.estimates[:, 0])
+    return total if design.offset is None else total + design.offset
 
 
 def _over_rows(design: Design, work: Callable[[Floats], Floats], width: int | None = None) -> Floats:
@@ -177,7 +194,7 @@ def _column_means(fit: Fit) -> Floats:
 
 
 def _by_term(
-    fit: Fit, design: Design, chosen: Any, work: Callable[[Floats, list[int]], Floats]
+    fit: Fit, design: Rows, chosen: Any, work: Callable[[Floats, list[int]], Floats]
 ) -> Callable[[Design], Vector]:
     columns, means = _term_columns(fit, chosen), _column_means(fit)
 
@@ -192,7 +209,7 @@ def _by_term(
 
 
 def term_contributions(
-    fit: Fit, design: Design, chosen: Any = None, plus: Callable[[Design], Floats] | None = None
+    fit: Fit, design: Rows, chosen: Any = None, plus: Callable[[Design], Floats] | None = None
 ) -> Vector:
     """Each term's part of the prediction, about its mean over the rows of the fit."""
     coefficients = fit.solution.coefficients(aliased=0)[:, 0]
@@ -204,12 +221,15 @@ def term_contributions(
             values if plus is None else matrix(values.array + plus(part)[:, None], None, values.dimnames(1))
         )
 
-    return design.per_row(with_addition).with_attributes(
-        {"constant": doubles(_column_means(fit) @ coefficients)}
-    )
+    values = design.per_row(with_addition)
+    if not fit.terms.members:  # with no terms, R names no rows
+        values = values.with_attributes({"dimnames": (None, None)})
+    if values.row_count > design.size:  # R loses the constant when it pads for `na.exclude`
+        return values
+    return values.with_attributes({"constant": doubles(_column_means(fit) @ coefficients)})
 
 
-def _term_leverages(fit: Fit, design: Design, chosen: Any) -> Vector:
+def _term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
     roots = dict(zip(fit.solution.kept, fit.solution.inverse_factor))
 
     def leverages(rows: Floats, own: list[int]) -> Floats:
@@ -219,7 +239,7 @@ def _term_leverages(fit: Fit, design: Design, chosen: Any) -> Vector:
 
 
 def _future_variance(
-    fit: LinearModel, design: Design, newdata: Any, variance: float, pred_var: Any, weights: Any
+    fit: LinearModel, design: Rows, newdata: Any, variance: float, pred_var: Any, weights: Any
 ) -> Floats | float:
     if newdata is None:
         warn("predictions on current data refer to _future_ responses\n")
@@ -232,18 +252,20 @@ def _future_variance(
         warn("Assuming constant prediction variance even though model fit is weighted\n")
     if weights is None:
         return variance
-    request = fit.setup.request.on(
-        fit.setup.request.data if newdata is None else fit.setup.blueprint.as_new_data(newdata)
+    request = (
+        fit.setup.request.loaded()
+        if newdata is None
+        else fit.setup.request.on(fit.setup.blueprint.as_new_data(newdata))
     )
     code = as_formula(weights).right if is_formula(weights) else as_code(weights, "weights", request.data)
     values = evaluate(code, request.data_scope()) if isinstance(code, Node) else code
     return variance / _one_for_each(as_vector(values, "weights"), design, "weights")
 
 
-def _one_for_each(values: Vector, design: Design, name: str) -> Floats:
-    frame = design.frame
+def _one_for_each(values: Vector, design: Rows, name: str) -> Floats:
+    frame = design.in_memory().frame
     if len(values) == len(frame.all_labels) > 1:
-        return design.per_row(lambda _: frame.in_use(values)).data
+        return frame.labelled(frame.in_use(values)).data
     if len(values) not in (1, design.size):
         raise RFormulaError(f"'{name}' must have one value, or one for each of the {design.size} rows")
     return as_numbers(values)

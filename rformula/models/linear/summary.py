@@ -23,8 +23,6 @@ from rformula.values.to_python import named_matrix, named_series
 if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
-QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FitSummary(Result):
@@ -165,14 +163,7 @@ class LinearSummary(FitSummary):
     def weights(self) -> pd.Series | None:
         return self.fit.weights
 
-    def _weighted_residuals(self, part: Any) -> Floats:
-        return self.fit.residuals_of(part, weighted=True)[0]
-
     @property
     def residuals(self) -> pd.Series:
         """Each times the root of its weight."""
-        return self.fit.series(self._weighted_residuals, padded=False)
-
-    @cached_property
-    def residual_quartiles(self) -> Floats:
-        return self.fit.design.quantiles(self._weighted_residuals, QUARTILES)
+        return self.fit.series(lambda part: self.fit.residuals_of(part, weighted=True)[0], padded=False)

@@ -1,0 +1,5 @@
+import sys
+
+from rformula.cli import main
+
+sys.exit(main())
