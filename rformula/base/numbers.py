@@ -48,7 +48,7 @@ class Notation(NamedTuple):
     scientific: bool
 
 
-def _non_finite(value: float, na: str) -> str:
+def non_finite_text(value: float, na: str = "NA") -> str:
     if value != value:
         return na if struct.unpack("<II", struct.pack("<d", value))[0] == _NA_MARK else "NaN"
     return "Inf" if value > 0 else "-Inf"
@@ -69,7 +69,7 @@ def notation(
     exponent_width = 4
     for value in values:
         if not isfinite(value):
-            other = max(other, len(_non_finite(value, na)))
+            other = max(other, len(non_finite_text(value, na)))
             continue
         mantissa, _, power = (template % abs(value)).partition("e")
         exponent = int(power)
@@ -100,7 +100,7 @@ def notation(
 def write_numbers(values: Iterable[float], form: Notation, na: str = "NA") -> list[str]:
     template = f"%{form.width}.{form.decimals}{'e' if form.scientific else 'f'}"
     # Adding zero turns -0 into 0.
-    return [template % (v + 0.0) if isfinite(v) else _non_finite(v, na).rjust(form.width) for v in values]
+    return [template % (v + 0.0) if isfinite(v) else non_finite_text(v, na).rjust(form.width) for v in values]
 
 
 def format_numbers(
@@ -112,6 +112,12 @@ def format_numbers(
 
 
 def format_number(value: float, digits: int | None = None) -> str:
+    settings = current_options()
+    # In this range fixed notation is never the wider.
+    if settings.scipen >= 0 and (0.001 <= abs(value) < 9999 or value == 0):
+        text = "%.*g" % (settings.digits if digits is None else digits, value + 0.0)  # noqa: UP031
+        if "e" not in text:
+            return text
     return format_numbers((value,), digits)[0]
 
 
@@ -131,6 +137,15 @@ def round_decimals(values: Floats, digits: int) -> Floats:
         # A double holds 15 digits: asking for more leaves it as it is.
         exact = digits + (np.frexp(size)[1] - 0.5) * 0.3010299956639812 > 15
         return np.where(exact | ~np.isfinite(values), values, np.copysign(nearer, values))
+
+
+def rounded(values: Sequence[float], digits: int) -> list[float]:
+    """`round_decimals` of a few numbers. Away from a tie, scaling and rounding gives the same, and sooner."""
+    scale = 10.0 ** min(digits, 300)
+    scaled = [value * scale for value in values]
+    if 0 <= digits <= 22 and not any(0.499 < own % 1 < 0.501 or abs(own) > 1e12 for own in scaled):
+        return [round(own) / scale if own == own else own for own in scaled]
+    return round_decimals(np.array(values, float), digits).tolist()
 
 
 def round_significant(values: Floats, digits: int) -> Floats:

@@ -16,10 +16,12 @@ from rformula.design.frames import ModelFrame, TextFactor
 from rformula.design.layout import Layout, TermLayout
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.numerics.blocks import Block, CellColumns, product_of
+from rformula.numerics.threads import in_parallel
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Factor, Positions, Vector, doubles
 
 Total = TypeVar("Total")
+_FEW_ROWS = 2048
 _BLOCK_VALUES = 1 << 17  # numbers in a block, so that it stays in the processor's cache
 
 
@@ -100,7 +102,7 @@ class Design(Rows):
 
     def blocks(self, dense: bool = False) -> Iterator[tuple[slice, Block]]:
         """Each block and its place among the rows in use. `dense` ones are sized to be written out."""
-        step = self._block_size(dense)
+        step = _FEW_ROWS if self.size <= _FEW_ROWS else self._block_size(dense)
         for start in range(0, self.size, step):
             place = slice(start, min(start + step, self.size))
             yield place, self.whole if step >= self.size else self._block(place)
@@ -111,15 +113,15 @@ class Design(Rows):
         # Summing two factors by cell fills a table, which should not outgrow the block.
         cells = sorted(part.coding.shape[0] for part in parts if part.factors)[-2:]
         table = 0 if dense or len(cells) < 2 else min(cells[0] * cells[1], 4 * _BLOCK_VALUES)
-        return max(_BLOCK_VALUES // (width + 1), 2048, table)
+        return max(_BLOCK_VALUES // (width + 1), 2 * _FEW_ROWS, table)
 
     @property
     def whole(self) -> Block:
-        return self._small_whole if self.size <= 2048 else self._block(slice(0, self.size))
+        return self._small_whole if self.size <= _FEW_ROWS else self._block(slice(0, self.size))
 
     @cached_property
     def _small_whole(self) -> Block:
-        return self._block(slice(0, self.size))
+        return self._block(slice(0, self.size)).packed()
 
     def _rows(self, place: slice) -> slice | Positions:
         return place if self.frame.rows is None else self.frame.rows[place]
@@ -130,11 +132,9 @@ class Design(Rows):
         for part in self.layout.parts:
             cells, unknown = self._cells(part, rows) if part.factors else (None, None)
             for product, columns in zip(part.products, part.columns):
-                values = reduce(
-                    product_of,
-                    [self._columns[variable][column][rows] for variable, column in product],
-                    unknown,
-                )
+                values = unknown
+                for variable, column in product:
+                    values = product_of(values, self._columns[variable][column][rows])
                 if cells is None:
                     numeric.append(values)
                     numeric_columns.append(int(columns[0]))
@@ -154,17 +154,23 @@ class Design(Rows):
 
     def times(self, coefficients: Floats) -> Floats:
         """X b for each row b of `coefficients`, or for the one vector."""
-        total = np.empty((*coefficients.shape[:-1], self.size))
         with np.errstate(all="ignore"):
+            if self.size <= _FEW_ROWS:
+                return self.whole.times(coefficients)
+            total = np.empty((*coefficients.shape[:-1], self.size))
             for place, block in self.blocks():
                 total[..., place] = block.times(coefficients)
         return total
 
     def matrix(self) -> Floats:
         dense = np.empty((self.size, self.layout.width), order="F")
-        with np.errstate(all="ignore"):
-            for place, block in self.blocks(dense=True):
-                dense[place] = block.filled()
+
+        def fill(place: slice) -> None:
+            with np.errstate(all="ignore"):
+                self._block(place).filled(out=dense[place])
+
+        step = _BLOCK_VALUES // 2
+        in_parallel(fill, [slice(start, min(start + step, self.size)) for start in range(0, self.size, step)])
         return dense
 
     def _numbers(self, variable: Vector) -> list[Floats]:

@@ -133,7 +133,9 @@ def build_frame(
     given = {name: _value(code, scope) for name, code in request.extras.items()}
     extras = {name: _variable(value, f"({name})", None) for name, value in given.items() if value is not None}
     labels = _row_labels(request, found, extras)
-    variables = [Vector("double", np.broadcast_to(0.0, len(labels)))] * skipped + list(found.values())
+    variables = list(found.values())
+    if skipped:
+        variables.insert(0, Vector("double", np.broadcast_to(0.0, len(labels))))
     subset = _subset(_value(request.subset, scope), labels)
     frame = ModelFrame(terms, variables, extras, labels, subset, subset, None, request.na_action)
     return frame if request.na_action == "na.pass" else _without_missing(frame)
@@ -192,12 +194,12 @@ def missing_rows(variable: Vector) -> Mask | None:
     """Which rows have a missing value, or None where a quick look shows that none has."""
     if variable.holds_numbers:
         numbers = variable.stored
-        if numbers.dtype.kind != "f" or not len(numbers) or (least := numbers.min()) == least:
+        if numbers.dtype.kind != "f" or not len(numbers) or (least := numbers[numbers.argmin()]) == least:
             return None
         missing = np.isnan(numbers)
     else:
         missing = variable.missing()
-    if not missing.any():
+    if not np.count_nonzero(missing):
         return None
     return missing.reshape(variable.dim, order="F").any(axis=1) if variable.dim else missing
 

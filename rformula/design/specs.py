@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import MutableMapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,10 @@ from formulaic.utils.variables import Variable
 from rformula.base.errors import RFormulaError
 from rformula.design.designs import Design
 from rformula.design.formulas import as_formula, names_in
+from rformula.design.layout import Layout
 from rformula.design.replay import Blueprint
 from rformula.design.terms import Terms, terms_of
+from rformula.syntax.tree import Node
 from rformula.values.from_python import as_r
 from rformula.values.to_python import matrix_frame, with_r_attributes
 from rformula.values.vectors import integers, r_list
@@ -66,27 +69,35 @@ class _Replayed:
 
 
 def spec_of(blueprint: Blueprint, output: str = "pandas") -> ModelSpec:
-    layout, terms = blueprint.layout, blueprint.layout.terms
+    shared = _bare_spec(blueprint.layout, frozenset(blueprint.scope.variables), output)
+    spec = object.__new__(ModelSpec)  # a copy, without checking every field again
+    vars(spec).update(vars(shared), transform_state={"rformula": _Replayed(blueprint)})
+    return spec
+
+
+@lru_cache(maxsize=64)
+def _bare_spec(layout: Layout, from_caller: frozenset[str], output: str) -> ModelSpec:
+    terms = layout.terms
     columns: dict[int, list[str]] = {}
     for number, name in zip(layout.assign, layout.column_names):
         columns.setdefault(number, []).append(name)
     members = [(), *terms.members] if terms.intercept else terms.members
     structure = []
     for number, (term, own) in enumerate(zip(formulaic_terms(terms), members), start=not terms.intercept):
-        scoped = [_scoped(blueprint, factor, member) for factor, member in zip(term.factors, own)]
+        scoped = [
+            _scoped(factor, terms.variables[member], from_caller) for factor, member in zip(term.factors, own)
+        ]
         structure.append(EncodedTermStructure(term, [ScopedTerm(scoped)], columns.get(number, [])))
     return ModelSpec(
         formula=SimpleFormula([row.term for row in structure], _ordering="none"),
         materializer=RMaterializer.REGISTER_NAME,
         output=output,
         structure=structure,
-        transform_state={"rformula": _Replayed(blueprint)},
     )
 
 
-def _scoped(blueprint: Blueprint, factor: Factor, member: int) -> ScopedFactor:
-    names = names_in(blueprint.layout.terms.variables[member])
-    sources = {name: "context" if name in blueprint.scope.variables else "data" for name in names}
+def _scoped(factor: Factor, expression: Node, from_caller: frozenset[str]) -> ScopedFactor:
+    sources = {name: "context" if name in from_caller else "data" for name in names_in(expression)}
     variables = {Variable(name, roles=["value"], source=source) for name, source in sources.items()}
     return ScopedFactor(EvaluatedFactor(factor, FactorValues(None), variables))
 
@@ -123,14 +134,7 @@ class RMaterializer(FormulaMaterializer):
 
 def materialized(design: Design, spec: ModelSpec) -> ModelMatrix:
     layout = design.layout
-    own = formulaic_terms(layout.terms)
-    numbers = (
-        [own.index(term) + (not layout.terms.intercept) for term in spec.terms] if spec.terms != own else None
-    )
-    # A spec that formulaic has cut down to some of its terms gives their columns alone.
-    chosen: Any = slice(None)
-    if numbers is not None:
-        chosen = [column for number in numbers for column, term in enumerate(layout.assign) if term == number]
+    chosen = _chosen_columns(layout, spec)
     if spec.output == "sparse":
         return ModelMatrix(design.whole.sparse()[:, chosen], spec)
     values = design.matrix()[:, chosen]
@@ -145,3 +149,12 @@ def materialized(design: Design, spec: ModelSpec) -> ModelMatrix:
     }
     frame = matrix_frame(values, design.frame.labels, spec.column_names)
     return ModelMatrix(with_r_attributes(frame, attributes), spec)
+
+
+def _chosen_columns(layout: Layout, spec: ModelSpec) -> Any:
+    """A spec that formulaic has cut down to some of its terms gives their columns alone."""
+    if tuple(spec.column_names) == layout.column_names:
+        return slice(None)
+    own = formulaic_terms(layout.terms)
+    numbers = [own.index(term) + (not layout.terms.intercept) for term in spec.terms]
+    return [column for number in numbers for column, term in enumerate(layout.assign) if term == number]

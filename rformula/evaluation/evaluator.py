@@ -20,6 +20,8 @@ _CHAINED = frozenset("+-*/&|")
 
 def evaluate(node: Node, scope: Environment, overrides: Mapping[str, Value] | None = None) -> Value:
     """The value of an expression. `overrides` replace arguments of the outermost call."""
+    if isinstance(node, Symbol):
+        return value_of(node, scope)
     # R's arithmetic gives Inf and NaN in silence, and each built-in gives R's own warnings.
     with np.errstate(all="ignore"):
         try:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
+from scipy.special import chdtrc, fdtrc
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.fits import Fit
-from rformula.numerics.distributions import pchisq, pf
 from rformula.syntax.deparser import deparse, deparse_lines
 
 SomeFit = TypeVar("SomeFit", bound=Fit)
@@ -54,20 +54,18 @@ def f_tests(change: Floats, df: Floats, scale: float, scale_df: float) -> dict[s
     with np.errstate(all="ignore"):
         statistics = change / df / scale
     statistics[(df == 0) | (statistics < 0) | np.isnan(df)] = NA
-    return {"F": statistics, "Pr(>F)": _tail(pf, statistics, np.abs(df), scale_df)}
+    size = np.abs(df)
+    tails = fdtrc(size, scale_df, statistics) if scale_df < np.inf else chdtrc(size, size * statistics)
+    return {"F": statistics, "Pr(>F)": _or_missing(statistics, tails)}
 
 
 def chi_squared_tests(change: Floats, df: Floats, scale: float) -> dict[str, Floats]:
     with np.errstate(all="ignore"):
         statistics = change / scale * np.sign(df)
     statistics[(df == 0) | (statistics < 0) | np.isnan(df)] = NA
-    return {"Pr(>Chi)": _tail(pchisq, statistics, np.abs(df))}
+    return {"Pr(>Chi)": _or_missing(statistics, chdtrc(np.abs(df), statistics))}
 
 
-def _tail(distribution: object, statistics: Floats, df: Floats, *more: float) -> Floats:
-    """Upper tails, where a missing statistic stays as it is."""
-    known = ~np.isnan(statistics)
-    tails = statistics.copy()
-    if known.any():
-        tails[known] = distribution(statistics[known], df[known], *more, lower_tail=False)  # type: ignore[operator]
-    return tails
+def _or_missing(statistics: Floats, tails: Floats) -> Floats:
+    """A missing statistic gives its own kind of missing p-value."""
+    return np.where(np.isnan(statistics), statistics, tails)

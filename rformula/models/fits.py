@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
@@ -82,9 +82,13 @@ def _is_variable(node: Node) -> bool:
     return isinstance(node, Symbol) and node.name.isidentifier()
 
 
-@cache
-def _parameter_order(function: Callable[..., Any]) -> dict[str, int]:
-    return {name: place for place, name in enumerate(inspect.signature(function).parameters)}
+@lru_cache(maxsize=256)
+def _matched_call(function: Callable[..., Any], written: tuple[tuple[str, Node], ...]) -> Language:
+    """As R's `match.call` has it: every argument named, in the order of the parameters."""
+    order = list(inspect.signature(function).parameters)
+    in_order = sorted(written, key=lambda item: order.index(item[0]))
+    arguments = tuple(Argument(name.replace("_", "."), node) for name, node in in_order)
+    return Language(Call(Symbol(function.__name__), arguments))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,10 +113,7 @@ class Fit(Result):
 
     @property
     def call(self) -> Language:
-        fitter = type(self).fitter
-        written = sorted(self.setup.written.items(), key=lambda item: _parameter_order(fitter)[item[0]])
-        arguments = tuple(Argument(name.replace("_", "."), node) for name, node in written)
-        return Language(Call(Symbol(fitter.__name__), arguments))
+        return _matched_call(type(self).fitter, tuple(self.setup.written.items()))
 
     @property
     def terms(self) -> Terms:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import blas
 
 from rformula.base.numbers import Floats
 
@@ -30,13 +31,16 @@ class CellColumns(NamedTuple):
             float, copy=False
         )
 
-    def expanded(self) -> Floats:
-        """The columns themselves, one to a row."""
-        if isinstance(self.coding, np.ndarray):
-            weights = self.coding.T.take(self.cells, axis=1)
-        else:
-            weights = self.coding[self.cells].T.toarray()
-        return weights if self.values is None else np.multiply(weights, self.values, out=weights)
+    def write(self, out: Floats) -> Floats:
+        """Put the columns themselves in the rows of `out`."""
+        if not isinstance(self.coding, np.ndarray):
+            out[:] = self.coding[self.cells].T.toarray()
+        elif out.flags.c_contiguous:
+            self.coding.T.take(self.cells, axis=1, out=out, mode="clip")
+        else:  # `take` would go through a buffer
+            for weights, row in zip(self.coding.T, out):
+                weights.take(self.cells, out=row, mode="clip")
+        return out if self.values is None else np.multiply(out, self.values, out=out)
 
 
 def product_of(first: NDArray[Any] | None, second: NDArray[Any] | None) -> NDArray[Any] | None:
@@ -44,6 +48,21 @@ def product_of(first: NDArray[Any] | None, second: NDArray[Any] | None) -> NDArr
     if first is None or second is None:
         return second if first is None else first
     return np.multiply(first, second, dtype=float)
+
+
+def multiplied(left: Floats, right: Floats) -> Floats:
+    """`left @ right` by SciPy's BLAS. NumPy has its own, and the idle threads of each slow the other down."""
+    if left.size * right.shape[1] < 50_000:
+        return left @ right
+    # BLAS reads columns, so it is given the transposes, in whichever form needs no copy.
+    (first, turn_first), (second, turn_second) = (
+        (m.T, 0) if m.flags.c_contiguous else (m, 1) for m in (right, left)
+    )
+    if len(left) == 1:
+        return blas.dgemv(1.0, first, left[0], trans=turn_first)[None]
+    if right.shape[1] == 1:
+        return blas.dgemv(1.0, second, right[:, 0], trans=1 - turn_second)[:, None]
+    return blas.dgemm(1.0, first, second, trans_a=turn_first, trans_b=turn_second).T
 
 
 class Block(NamedTuple):
@@ -58,7 +77,10 @@ class Block(NamedTuple):
     def beside(self, columns: Sequence[NDArray[Any]]) -> Block:
         """The block with further columns on its right."""
         added = range(self.width, self.width + len(columns))
-        numeric, places = [*self.numeric, *columns], [*self.numeric_columns, *added]
+        places = [*self.numeric_columns, *added]
+        if isinstance(self.numeric, np.ndarray):
+            return Block(self.size, added.stop, np.concatenate([self.numeric, columns]), places, self.coded)
+        numeric = [*self.numeric, *columns]
         return Block(self.size, added.stop, numeric, places, self.coded)
 
     def packed(
@@ -72,31 +94,49 @@ class Block(NamedTuple):
         coded = [term for term in self.coded if len(term.columns) >= narrower_than]
         places = [*self.numeric_columns, *(place for term in narrow for place in term.columns.tolist())]
         numeric = np.empty((len(places), self.size))
-        amounts = [0.0] * self.width if shifts is None else shifts.tolist()
-        for row, column, place in zip(numeric, self.numeric, places):
-            np.subtract(1.0 if column is None else column, amounts[place], out=row, dtype=float)
         filled = len(self.numeric)
+        self._write_numeric(numeric, range(filled), shifts)
         for term in narrow:
-            numeric[filled : (filled := filled + len(term.columns))] = term.expanded()
+            term.write(numeric[filled : (filled := filled + len(term.columns))])
         if scales is not None:
             numeric *= scales
             coded = [term.scaled(scales) for term in coded]
         return Block(self.size, self.width, numeric, places, coded)
 
+    def _write_numeric(self, out: Floats, rows: Sequence[int], shifts: Floats | None) -> None:
+        if isinstance(self.numeric, np.ndarray):
+            out[rows] = self.numeric if shifts is None else self.numeric - shifts[self.numeric_columns, None]
+            return
+        for row, column, place in zip(rows, self.numeric, self.numeric_columns):
+            if shifts is None or column is None:
+                out[row] = 1.0 if column is None else column
+            else:
+                np.subtract(column, shifts[place], out=out[row])
+
     @property
     def array(self) -> Floats:
         return self.numeric if isinstance(self.numeric, np.ndarray) else self.packed().array
 
-    def filled(self, shifts: Floats | None = None, scales: Floats | None = None) -> Floats:
+    def filled(
+        self, shifts: Floats | None = None, scales: Floats | None = None, out: Floats | None = None
+    ) -> Floats:
         """Every column written out, as a matrix of rows × columns in column order."""
-        packed = self.packed(shifts, scales, narrower_than=np.inf)
-        if packed.numeric_columns == sorted(packed.numeric_columns):
-            return packed.array.T
-        return packed.array[np.argsort(packed.numeric_columns)].T
+        columns = np.empty((self.width, self.size)) if out is None else out.T
+        self._write_numeric(columns, self.numeric_columns, shifts)
+        for term in self.coded:
+            first, last = term.columns[0], term.columns[-1]
+            if last - first + 1 == len(term.columns):
+                term.write(columns[first : last + 1])
+            else:  # a matrix variable varies faster than the factor, so their columns interleave
+                columns[term.columns] = term.write(np.empty((len(term.columns), self.size)))
+        if scales is not None:
+            columns *= scales
+        return columns.T
 
     def times(self, coefficients: Floats) -> Floats:
         """X b for each row b of `coefficients`, or for the one vector."""
-        total = coefficients[..., self.numeric_columns] @ self.array
+        total = multiplied(np.atleast_2d(coefficients)[:, self.numeric_columns], self.array)
+        total = total.reshape(*coefficients.shape[:-1], self.size)
         for term in self.coded:
             by_cell = (term.coding @ coefficients[..., term.columns].T).T
             by_row = by_cell.take(term.cells, axis=-1)
@@ -106,7 +146,7 @@ class Block(NamedTuple):
     def products_with(self, columns: Floats) -> Floats:
         """X'v for each row v of `columns`, as a matrix with a row for each column of X."""
         products = np.empty((self.width, len(columns)))
-        products[self.numeric_columns] = self.array @ columns.T
+        products[self.numeric_columns] = multiplied(self.array, columns.T)
         for term in self.coded:
             products[term.columns] = term.coding.T @ np.array([term.sums(column) for column in columns]).T
         return products

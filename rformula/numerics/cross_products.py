@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import blas
 
 from rformula.base.numbers import Floats
 from rformula.numerics.blocks import Block, product_of
@@ -26,7 +27,7 @@ def cross_products(blocks: Iterable[Block]) -> Floats:
 
 def _sums(block: Block) -> Iterator[NDArray[Any]]:
     numeric = block.array
-    yield numeric @ numeric.T
+    yield blas.dsyrk(1.0, numeric.T, trans=1) if len(numeric) else np.zeros((0, 0))  # the upper half
     for term in block.coded:
         yield term.sums(term.values)
         yield np.array([term.sums(column) for column in numeric]).reshape(len(numeric), term.coding.shape[0])
@@ -44,7 +45,8 @@ def _assembled(block: Block, sums: Iterator[Floats]) -> Floats:
         products[np.ix_(down, across)] = values
         products[np.ix_(across, down)] = values.T
 
-    place(block.numeric_columns, block.numeric_columns, next(sums))
+    upper = next(sums)
+    place(block.numeric_columns, block.numeric_columns, upper + np.triu(upper, 1).T)
     for term in block.coded:
         own = (term.coding.T * next(sums)) @ term.coding
         place(term.columns, term.columns, own if isinstance(own, np.ndarray) else own.toarray())

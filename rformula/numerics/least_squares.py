@@ -54,6 +54,8 @@ class Solution:
 
     def coefficients(self, aliased: float = NA) -> Floats:
         """The coefficients of all the columns."""
+        if self.rank == self.predictors:
+            return self.estimates.copy()
         full = np.full((self.predictors, self.estimates.shape[1]), aliased, float)
         full[self.kept] = self.estimates
         return full
@@ -92,7 +94,9 @@ def solve(
 ) -> Solution:
     """R's rank rule: a column is aliased when those before it leave less than `tolerance` of its norm."""
     norms = np.hypot.reduce(triangle[:, :predictors], axis=0)
-    kept = np.flatnonzero(norms).tolist()
+    kept = norms.nonzero()[0].tolist()
+    if len(kept) == predictors <= rows and (abs(triangle.diagonal()[:predictors]) >= tolerance * norms).all():
+        return Solution(triangle, predictors, kept, triangle)
     reduced = triangle
     if len(kept) < predictors:
         reduced = upper_triangle(triangle[:, [*kept, *range(predictors, len(triangle))]])

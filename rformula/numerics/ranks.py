@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from math import copysign, exp, inf, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval2d
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, stdtr
 
 from rformula.base.numbers import Floats
+from rformula.numerics.threads import in_parallel
 
 Integers = NDArray[np.int64]
 
@@ -38,13 +39,27 @@ def average_ranks(x: Floats) -> Floats:
     >>> average_ranks(np.array([3.0, 1.0, 3.0, 2.0])).tolist()
     [3.5, 1.0, 3.5, 2.0]
     """
-    order = np.argsort(x)
-    ordered = x[order]
-    ends = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1, len(x))
-    sizes = np.diff(ends, prepend=0)
-    ranks = np.empty(len(x))
-    ranks[order] = np.repeat(ends - (sizes - 1) / 2, sizes)
-    return ranks
+    codes, sizes = _codes(x)
+    if len(sizes) == len(x):
+        return np.add(codes, 1, dtype=float)
+    return (sizes.cumsum() - (sizes - 1) / 2)[codes]
+
+
+def _runs(ordered: NDArray[Any]) -> Integers:
+    """The length of each run of equal values."""
+    edges = np.ones(len(ordered) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=edges[1:-1])
+    starts = edges.nonzero()[0]
+    return starts[1:] - starts[:-1]
+
+
+def _codes(x: Floats) -> tuple[Integers, Integers]:
+    """Each value's place among the distinct values, and how often each of those occurs."""
+    order = x.argsort()
+    sizes = _runs(x[order])
+    codes = np.empty(len(x), np.int64)
+    codes[order] = np.arange(len(x)) if len(sizes) == len(x) else np.arange(len(sizes)).repeat(sizes)
+    return codes, sizes
 
 
 @cache
@@ -130,19 +145,28 @@ class KendallCounts(NamedTuple):
 
 
 def _pairs_within(sizes: Integers) -> int:
-    return int((sizes * (sizes - 1)).sum()) // 2
+    return int(sizes @ (sizes - 1)) // 2
 
 
 def _inversions(codes: Integers) -> int:
     """The number of pairs in which the earlier code is the larger, by a bottom-up merge sort."""
     size = len(codes)
     if size <= _COMPARED_DIRECTLY:
-        return int(np.count_nonzero(np.triu(codes[:, None] > codes)))
+        places = np.arange(size)
+        return int(np.count_nonzero((codes[:, None] > codes) & (places[:, None] < places)))
     # The lowest bit marks the right-hand run of a merge. Codes as large as any pad to a power of two.
     padded = 1 << (size - 1).bit_length()
     keys: NDArray[np.signedinteger] = np.full(padded, 2 * size, np.int32 if size < 2**30 else np.int64)
     keys[:size] = 2 * codes
-    total, run = 0, 1
+    half = padded // 2
+    halves = [(keys[:half], half), (keys[half:], size - half)]
+    within = in_parallel(lambda part: _merge_runs(*part, run=1), halves, worthwhile=size > 50_000)
+    return sum(within) + _merge_runs(keys, size, run=half)
+
+
+def _merge_runs(keys: NDArray[np.signedinteger], size: int, run: int) -> int:
+    """Sort the first `size` keys, which are in sorted runs, and count the inversions."""
+    total = 0
     while run < size:
         merges = keys.reshape(-1, 2 * run)[: -(-size // (2 * run))]
         merges[:, run:] |= 1
@@ -162,11 +186,11 @@ def kendall_counts(x: Floats, y: Floats) -> KendallCounts:
     (2, 5, 5)
     """
     n = len(x)
-    _, x_codes, x_sizes = np.unique(x, return_inverse=True, return_counts=True)
-    _, y_codes, y_sizes = np.unique(y, return_inverse=True, return_counts=True)
-    points, repeats = np.unique(x_codes * n + y_codes, return_counts=True)
+    (x_codes, x_sizes), (y_codes, y_sizes) = in_parallel(_codes, [x, y], worthwhile=n > 50_000)
+    points = np.sort(x_codes << 32 | y_codes)
+    repeats = _runs(points)
     # In order of x and then y, the discordant pairs are the inversions of y.
-    discordant = _inversions(np.repeat(points % n, repeats))
+    discordant = _inversions(points & 0xFFFF_FFFF)
     pairs = n * (n - 1) // 2
     untied_x, untied_y = pairs - _pairs_within(x_sizes), pairs - _pairs_within(y_sizes)
     untied = untied_x + untied_y - pairs + _pairs_within(repeats)

@@ -8,13 +8,14 @@ that set in a second pass over the rows, and what is left of it goes through the
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from rformula.base.numbers import Floats
-from rformula.numerics.blocks import Block, Positions
+from rformula.numerics.blocks import Block, Positions, multiplied
 from rformula.numerics.cross_products import cross_products
 
 # Bounds on a column's variance inflation, which is the factor by which cross-products magnify rounding.
@@ -58,10 +59,13 @@ def upper_triangle(rows: Floats) -> Floats:
     factor = np.zeros((width, width))
     if height and width:
         reflected = lapack.dgeqrf(rows, lwork=64 * width, overwrite_a=True)[0][:width]
-        np.copyto(
-            factor[:height], reflected, where=np.arange(min(height, width))[:, None] <= np.arange(width)
-        )
+        np.copyto(factor[:height], reflected, where=_upper_half(width)[:height])
     return factor
+
+
+@lru_cache(maxsize=16)
+def _upper_half(width: int) -> np.ndarray:
+    return ~np.tri(width, k=-1, dtype=bool)
 
 
 def merged(factor: Floats, rows: Floats) -> Floats:
@@ -78,7 +82,7 @@ def _centres(block: Block, weights: Floats | None) -> Floats:
     shifts = np.zeros(block.width)
     total = block.size if weights is None else weights.sum()
     if total > 0:
-        sums = block.array @ (np.ones(block.size) if weights is None else weights)
+        sums = block.array.sum(axis=1) if weights is None else np.einsum("ij,j->i", block.array, weights)
         shifts[block.numeric_columns] = sums / total
     shifts[0] = 0
     return shifts
@@ -136,7 +140,7 @@ def _completed(base_factor: Floats, base: Positions, products: Floats, blocks: I
         remainder = merged(remainder, residuals.T)
     factor = np.zeros((width, width), order="F")
     factor[: len(base), base] = base_factor
-    factor[: len(base), others] = base_factor @ slopes + solve_triangular(
+    factor[: len(base), others] = multiplied(base_factor, slopes) + solve_triangular(
         base_factor, leftovers[base], trans="T"
     )
     factor[len(base) :, others] = remainder

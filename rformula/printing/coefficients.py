@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from math import floor, isfinite, log10
 from sys import float_info
 
-import numpy as np
-
-from rformula.base.numbers import Floats, format_number, format_numbers, round_decimals
-from rformula.base.options import current_options
+from rformula.base.numbers import Floats, format_number, format_numbers, non_finite_text, rounded
+from rformula.base.options import Options, current_options
 from rformula.printing.layout import format_pvalues, padded, single_quoted, table_lines, wrapped
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (1, " "))
@@ -21,10 +20,10 @@ def model_digits(digits: int | None, fewer: int = 3) -> int:
     return max(3, current_options().digits - fewer) if digits is None else digits
 
 
-def zapped(values: Floats, digits: int) -> Floats:
+def zapped(values: Sequence[float], digits: int) -> list[float]:
     """R's `zapsmall`: rounded to `digits` significant digits of the largest."""
-    largest = max((abs(value) for value in values.tolist() if isfinite(value)), default=0)
-    return round_decimals(values, floor(max(0, digits - log10(largest)) + 0.5) if largest else digits)
+    largest = max([abs(value) for value in values if isfinite(value)], default=0)
+    return rounded(values, floor(max(0, digits - log10(largest)) + 0.5) if largest else digits)
 
 
 def c_format(value: float, digits: int) -> str:
@@ -50,72 +49,74 @@ def coefficient_lines(
     """R's `printCoefmat`. `estimates`, `statistics` and `zap` list the columns of each kind."""
     count = len(titles) - has_p_values
     test_digits = max(1, min(5, digits - 1))
-    numbers = values.T[:count].copy()
+    columns: list[list[float]] = values.T.tolist()
     for column in zap:
-        numbers[column] = zapped(numbers[column], digits)
+        columns[column] = zapped(columns[column], digits)
     cells: list[list[str]] = [[] for _ in range(count)]
-    _format_together(cells, numbers, estimates, _estimate_decimals(numbers[list(estimates)], digits), digits)
-    _format_together(cells, numbers, statistics, test_digits, digits)
+    _format_together(cells, columns, estimates, None, digits)
+    _format_together(cells, columns, statistics, test_digits, digits)
     for column in range(count):
-        cells[column] = cells[column] or format_numbers(numbers[column], digits)
-    _show_what_rounded_to_zero(cells, numbers, statistics, digits)
+        cells[column] = cells[column] or format_numbers(columns[column], digits)
+    _show_what_rounded_to_zero(cells, columns, statistics, digits)
     stars = []
     if has_p_values:
-        p_values = values[:, -1].tolist()
-        cells.append(format_pvalues(p_values, test_digits, eps_Pvalue))
+        cells.append(format_pvalues(columns[-1], test_digits, eps_Pvalue))
         wanted = current_options().show_signif_stars if signif_stars is None else signif_stars
-        if wanted and any(p < 0.1 for p in p_values):
-            stars = [
-                padded([next((mark for bound, mark in _STARS if p <= bound), "") for p in p_values], False)
-            ]
-    for row, column in np.argwhere(np.isnan(values)).tolist():
-        text = format_number(values[row, column])
-        cells[column][row] = na_print if text == "NA" else text
+        if wanted and any(p < 0.1 for p in columns[-1]):
+            stars = [padded(list(map(_stars, columns[-1])), False)]
+    for texts, numbers in zip(cells, columns):
+        for row, value in enumerate(numbers):
+            if value != value:
+                texts[row] = na_print if non_finite_text(value) == "NA" else "NaN"
     lines = table_lines(row_names, [*titles, *[""] * len(stars)], cells + stars)
     return [*lines, *legend_lines()] if stars and signif_legend else lines
 
 
-def _estimate_decimals(numbers: Floats, digits: int) -> int:
-    """Enough decimals to show the smallest estimate or standard error to `digits` digits."""
-    sizes = [abs(value) for value in numbers.ravel().tolist() if value and isfinite(value)]
-    return max(1, digits - 1 - (floor(log10(min(sizes))) if sizes else 0))
+def _stars(p_value: float) -> str:
+    return _STARS[bisect_left(_STARS, (p_value,))][1] if p_value <= 1 else ""
 
 
 def _format_together(
-    cells: list[list[str]], numbers: Floats, columns: Sequence[int], decimals: int, digits: int
+    cells: list[list[str]],
+    numbers: list[list[float]],
+    columns: Sequence[int],
+    decimals: int | None,
+    digits: int,
 ) -> None:
-    if columns:
-        texts = format_numbers(round_decimals(numbers[list(columns)].ravel(), decimals), digits)
-        rows = numbers.shape[1]
-        for place, column in enumerate(columns):
-            cells[column] = texts[place * rows : (place + 1) * rows]
+    """With no `decimals`, enough to show the smallest of the numbers to `digits` digits."""
+    values = [value for column in columns for value in numbers[column]]
+    if not values:
+        return
+    if decimals is None:
+        sizes = [abs(value) for value in values if value and isfinite(value)]
+        decimals = max(1, digits - 1 - (floor(log10(min(sizes))) if sizes else 0))
+    texts, rows = format_numbers(rounded(values, decimals), digits), len(numbers[0])
+    for place, column in enumerate(columns):
+        cells[column] = texts[place * rows : (place + 1) * rows]
 
 
 def _show_what_rounded_to_zero(
-    cells: list[list[str]], numbers: Floats, skipped: Sequence[int], digits: int
+    cells: list[list[str]], numbers: list[list[float]], skipped: Sequence[int], digits: int
 ) -> None:
-    hidden = [
-        (column, row)
-        for column, (texts, values) in enumerate(zip(cells, numbers.tolist()))
+    hidden = {
+        (column, row): value
+        for column, (texts, values) in enumerate(zip(cells, numbers))
         if column not in skipped
-        for row, (text, value) in enumerate(zip(texts, values))
-        if 0 < abs(value) < 1 and float(text) == 0
-    ]
+        for row, value in enumerate(values)
+        if 0 < abs(value) < 1 and float(texts[row]) == 0
+    }
     if hidden:
-        for (column, row), text in zip(
-            hidden, format_numbers([numbers[place] for place in hidden], max(1, digits - 1))
-        ):
+        for (column, row), text in zip(hidden, format_numbers(list(hidden.values()), max(1, digits - 1))):
             cells[column][row] = text
 
 
-@cache
-def _bound_texts(scipen: int) -> list[str]:
-    return [format_numbers([bound], scipen=scipen)[0] for bound in (0.0, *(float(b) for b, _ in _STARS))]
-
-
 def legend_lines() -> list[str]:
-    zero, *bounds = _bound_texts(current_options().scipen)
-    legend = zero + "".join(f" {single_quoted(mark)} {bound}" for bound, (_, mark) in zip(bounds, _STARS))
-    title, width = "Signif. codes:  ", current_options().width
+    return list(_legend(current_options()))
+
+
+@lru_cache(maxsize=8)
+def _legend(settings: Options) -> list[str]:
+    marks = "".join(f" {single_quoted(mark)} {format_number(bound)}" for bound, mark in _STARS)
+    title, legend, width = "Signif. codes:  ", format_number(0) + marks, settings.width
     pieces = wrapped(legend, width - 4, prefix="  ") if width < len(legend) else [legend]
     return ["---", title + legend] if len(title + legend) <= width else ["---", title, *pieces]

@@ -32,11 +32,10 @@ def _htest_lines(test: HTest, digits: int | None = None, prefix: str = "\t") -> 
 
 def _figures(test: HTest, digits: int) -> Iterator[str]:
     for quantity in (test.statistic, test.parameter):
-        if quantity is not None:
-            names, values = zip(
-                *([(quantity.name, quantity)] if isinstance(quantity, Named) else quantity.items())
-            )
-            for name, cell in zip(names, format_numbers(values, max(digits - 2, 1))):
+        if isinstance(quantity, Named):
+            yield f"{quantity.name} = {format_number(quantity, max(digits - 2, 1))}"
+        elif quantity is not None:
+            for name, cell in zip(quantity.index, format_numbers(quantity.tolist(), max(digits - 2, 1))):
                 yield f"{name} = {cell}"
     if test.p_value is not None:
         (cell,) = format_pvalues([test.p_value], max(digits - 3, 1))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.numbers import NA, Floats, format_number, format_numbers, round_decimals, round_significant
+from rformula.base.numbers import NA, Floats, format_number, format_numbers, round_decimals
 from rformula.base.result import printed_lines
 from rformula.models.fits import Fit
 from rformula.models.likelihood import LogLik
@@ -48,7 +48,7 @@ def _summary_lines(
     eps_Pvalue: float = float_info.epsilon,
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
-    sigma = format_number(round_significant(np.array([summary.sigma]), digits)[0])
+    sigma = format_number(significant(summary.sigma, digits))
     lines = [
         *call_lines(fit.call),
         f"{'Weighted ' * fit.weights_vary}Residuals:",
@@ -72,6 +72,11 @@ def _summary_lines(
     return [*lines, *correlation_lines(summary, digits), ""]
 
 
+def significant(value: float, digits: int) -> float:
+    """R's `signif` of one number."""
+    return float(f"{value:.{max(digits, 1)}g}") if value == value else value
+
+
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
     if summary.fit.df_residual > 5:
         return quartile_lines(summary.fit.residual_quartiles, digits)
@@ -81,16 +86,17 @@ def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
 
 
 def quartile_lines(quartiles: Floats, digits: int) -> list[str]:
-    return named_vector_lines(_QUARTILE_NAMES, format_numbers(zapped(quartiles, digits + 1), digits))
+    return named_vector_lines(_QUARTILE_NAMES, format_numbers(zapped(quartiles.tolist(), digits + 1), digits))
 
 
 def coefficient_section(summary: FitSummary, digits: int, **style: Any) -> list[str]:
     names = summary.fit.column_names
     if not names:
         return ["No Coefficients"]
-    table = np.full((len(names), 4), NA)
-    table[summary.fit.solution.kept] = summary.table
-    aliased = len(names) - summary.fit.rank
+    table, aliased = summary.table, len(names) - summary.fit.rank
+    if aliased:
+        table = np.full((len(names), 4), NA)
+        table[summary.fit.solution.kept] = summary.table
     title = f"Coefficients: ({aliased} not defined because of singularities)" if aliased else "Coefficients:"
     return [title, *coefficient_lines(names, summary.column_titles, table, digits, **style)]
 

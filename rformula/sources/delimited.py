@@ -204,7 +204,7 @@ class DelimitedFile(File):
         first = last_row.iloc[0]
         label = first.decode(errors="replace") if isinstance(first, bytes) else str(first)
         if _TOTALS.fullmatch(label.strip()) and self._r_names[0] not in self._settings.text:
-            hint = f'Delete it. If it is an observation, give text="{self._r_names[0]}" in data_file(), or --text.'
+            hint = f"Delete it, or keep it by giving text='{self._r_names[0]}' in data_file(), or --text."
             raise RFormulaError(f"the last row of '{self.path.name}' is labelled '{label}'", hint=hint)
 
     def load(self, columns: Sequence[str]) -> pd.DataFrame:

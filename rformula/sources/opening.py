@@ -63,7 +63,8 @@ def data_file(
         message = f"cannot open file '{path}': No such file or directory"
         raise RFormulaError(message, hint=suggestion(place.name, neighbours))
     settings = {
-        "sep": sep, "dec": dec, "skip": skip, "encoding": encoding, "date_format": date_format, "sheet": sheet,
+        "sep": sep, "dec": dec, "skip": skip, "encoding": encoding, "date_format": date_format,
+        "sheet": sheet,
         "na_strings": (na_strings,) if isinstance(na_strings, str) else tuple(na_strings),
         "text": (text,) if isinstance(text, str) else tuple(text),
     }  # fmt: skip

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 
 from rformula.base.numbers import format_number
+from rformula.base.options import current_options
 from rformula.syntax.names import backticked, is_syntactic, quoted
 from rformula.syntax.operators import (
     Level,
@@ -46,6 +48,12 @@ def deparse_lines(node: Node, cutoff: float = 60, backtick: bool = True) -> list
     """
     if isinstance(node, Symbol):
         return [backticked(node.name) if backtick else node.name]
+    return list(_lines(node, cutoff, current_options().scipen))
+
+
+@lru_cache(maxsize=512)
+def _lines(node: Node, cutoff: float, scipen: int) -> list[str]:
+    """Trees never change, so a call that is made in a loop is written once. Numbers depend on `scipen`."""
     writer = _Writer(cutoff)
     writer.expression(node)
     writer.end_line()

@@ -25,15 +25,20 @@ from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value,
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _SCALARS = (bool, int, float, str, np.generic, datetime.date, datetime.timedelta, type(pd.NA))
 _CONTAINERS = (np.ndarray, pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray, range)
+_last_columns: list[tuple[pd.Index, tuple[str, ...]]] = []
 
 
 class _Column(Vector):
     """Numbers or text left in pandas' own type until R's form is needed, which for a large fit is never."""
 
-    def __init__(self, kind: Kind, stored: Any) -> None:
+    def __init__(self, kind: Kind, stored: Any, owner: Any = None) -> None:
         self.kind = kind
+        self._owner = owner  # pandas copies on write only while the object that shares the data lives
         self._stored = stored
         self.attributes = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_owner": None}
 
     def __len__(self) -> int:
         return len(self._stored)
@@ -49,24 +54,30 @@ class _Column(Vector):
         return with_na_marked(np.asarray(self._stored, float))
 
 
+def _column_names(columns: pd.Index) -> tuple[str, ...]:
+    """Unpacking an index is slow, and a frame that is used again has the same one."""
+    for known, names in _last_columns[:]:
+        if known.is_(columns):
+            return names
+    names = tuple(map(str, columns.tolist()))
+    _last_columns[:] = [(columns, names)]
+    return names
+
+
 class PandasFrame(Frame):
     """A pandas DataFrame whose columns are converted when they are first used."""
 
     def __init__(self, source: pd.DataFrame, time_units: Mapping[str, int] | None = None) -> None:
         self.source = source.copy(deep=not _COPY_ON_WRITE)
         self.index = source.index
-        self._keys = source.columns.tolist()
         self._time_units = time_units or {}
         self._converted: dict[int, Vector] = {}
-        self.attributes = {"names": tuple(map(str, self._keys)), "class": ("data.frame",)}
+        self.attributes = {"names": _column_names(source.columns), "class": ("data.frame",)}
+        self._positions = dict(zip(reversed(self.names), range(len(self.names) - 1, -1, -1)))
 
     @cached_property
     def data(self) -> NDArray[np.object_]:  # type: ignore[override]
         return r_list(map(self._column_at, range(len(self)))).data
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in reversed(list(enumerate(self.names)))}
 
     def column(self, name: str) -> Vector | None:
         position = self._positions.get(name)
@@ -79,9 +90,15 @@ class PandasFrame(Frame):
 
     def _column_at(self, position: int) -> Vector:
         if position not in self._converted:
-            unique = len(self._positions) == len(self._keys)
-            series = self.source[self._keys[position]] if unique else self.source.iloc[:, position]
-            self._converted[position] = _from_series(series, self._time_units.get(self.names[position]))
+            # Making a Series costs more than fitting a column, so this uses pandas' own short cut.
+            values = self.source._get_column_array(position)
+            if type(values) is np.ndarray and values.dtype.kind in "biuf":
+                self._converted[position] = _from_numbers(values, self.source)
+            elif isinstance(values, pd.Categorical):
+                self._converted[position] = _from_categorical(values)
+            else:
+                unit = self._time_units.get(self.names[position])
+                self._converted[position] = _from_series(self.source.iloc[:, position], unit)
         return self._converted[position]
 
 
@@ -182,12 +199,11 @@ def _from_array(array: NDArray[Any]) -> Vector:
     return vector.with_attributes({"dim": array.shape}) if array.ndim > 1 else vector
 
 
-def _from_numbers(numbers: NDArray[Any]) -> Vector:
-    if numbers.dtype.kind == "f":
-        return _Column("double", numbers)
-    if numbers.dtype.kind == "b":
-        return _Column("logical", numbers)
-    return _Column(_whole_number_kind(numbers), numbers)
+def _from_numbers(numbers: NDArray[Any], owner: Any = None) -> Vector:
+    code = numbers.dtype.kind
+    return _Column(
+        "double" if code == "f" else "logical" if code == "b" else _whole_number_kind(numbers), numbers, owner
+    )
 
 
 def _whole_number_kind(numbers: NDArray[Any]) -> Kind:
@@ -201,9 +217,7 @@ def _whole_number_kind(numbers: NDArray[Any]) -> Kind:
 def _from_series(series: pd.Series, time_unit: int | None = None) -> Vector:
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
-        column = _from_numbers(series.values)
-        column.owner = series  # type: ignore[attr-defined]  # pandas copies on write only while this lives
-        return column
+        return _from_numbers(series.values, series)
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categorical(series.array)
     if isinstance(dtype, pd.StringDtype) or dtype.kind == "U":

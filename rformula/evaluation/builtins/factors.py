@@ -59,6 +59,8 @@ def factor(
     ):
         x = Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
     found = as_factor(texts([]) if x is None else x)
+    if found is not x and levels is None and labels is None and exclude is EMPTY and not ordered:
+        return found
     excluded = {NA_LEVEL} if exclude is EMPTY else set() if exclude is None else set(as_levels(exclude))
     if NA_LEVEL not in excluded:
         found = _with_na_level(found)

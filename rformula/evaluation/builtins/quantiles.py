@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,15 +53,25 @@ def quantiles_by_rank(
     """Quantiles of `count` values, given a way to find those at some zero-based ranks."""
     if type not in range(1, 10):
         raise RFormulaError("'type' must be an integer in 1..9")
-    wanted = np.atleast_1d(np.asarray(probs, float))
+    wanted = tuple(np.ravel(probs).tolist())
     if not count:
         return np.full(len(wanted), NA)
-    rank, weight = _rank_and_weight(count, wanted, type)
-    ranks = np.concatenate([rank - 1, rank]).astype(np.intp)
-    below, above = at_ranks(np.minimum(np.maximum(ranks, 0), count - 1)).reshape(2, -1)
-    with np.errstate(invalid="ignore"):
-        between = np.where(weight == 1, above, (1 - weight) * below + weight * above)
-    return np.where((weight == 0) | (below == above), below, between)
+    ranks, weights = _neighbours(count, wanted, type)
+    found = at_ranks(ranks).tolist()
+    return np.array(list(map(_between, found[: len(wanted)], found[len(wanted) :], weights)), float)
+
+
+@lru_cache(maxsize=32)
+def _neighbours(count: int, probs: tuple[float, ...], type: int) -> tuple[Positions, list[float]]:
+    """The ranks below all the quantiles and then those above, and the weights of those above."""
+    rank, weight = _rank_and_weight(count, np.array(probs, float), type)
+    return np.concatenate([rank - 1, rank]).astype(np.intp).clip(0, count - 1), weight.tolist()
+
+
+def _between(below: float, above: float, weight: float) -> float:
+    if weight == 0 or below == above:
+        return below
+    return above if weight == 1 else (1 - weight) * below + weight * above
 
 
 def percent_label(probability: float) -> str:

@@ -221,7 +221,7 @@ def _kendall_test(
     exact = n < _KENDALL_EXACT_BELOW if exact is None else exact
     if exact and not len(counts.ties_x) and not len(counts.ties_y):
         statistic = Named((counts.score + counts.untied_x) // 2, "T")
-        tails = kendall_tail(statistic, n, True), _kendall_upper_tail(int(statistic), n)
+        tails = _kendall_tails(int(statistic), n)
     else:
         if exact:
             warn(_TIES)
@@ -232,11 +232,12 @@ def _kendall_test(
     return _rank_result("Kendall", Named(tau, "tau"), statistic, p_value, alternative, data_name)
 
 
-def _kendall_upper_tail(t: int, n: int) -> float:
-    """P(T >= t). R takes it as one less the lower tail, and the rounding shows in p-values below 1e-8."""
-    if n >= _KENDALL_EXACT_BELOW or t == 0:
-        return kendall_tail(t, n, False)
-    return max(1 - float(_share_of_orders(n)[t - 1]), 0.0)
+def _kendall_tails(t: int, n: int) -> tuple[float, float]:
+    """P(T <= t) and P(T >= t). R takes the second as one less a lower tail, which shows below 1e-8."""
+    if n >= _KENDALL_EXACT_BELOW:
+        return kendall_tail(t, n, True), kendall_tail(t, n, False)
+    shares = _share_of_orders(n)
+    return min(float(shares[t]), 1.0), max(1 - float(shares[t - 1]), 0.0) if t else 1.0
 
 
 @cache

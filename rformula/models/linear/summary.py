@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc, stdtr
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
@@ -16,7 +17,6 @@ from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.design.terms import Terms
 from rformula.models.fits import Fit
-from rformula.numerics.distributions import pf, pt
 from rformula.values.scalars import Named
 from rformula.values.to_python import named_matrix, named_series
 
@@ -85,14 +85,11 @@ class FitSummary(Result):
 
 def coefficient_table(fit: Fit, variance: float, df: float) -> Floats:
     """Wald tests on `df` degrees of freedom, which are infinite for z tests."""
-    table = np.full((fit.rank, 4), np.nan)
-    table[:, 0] = fit.solution.estimates[:, 0]
+    estimates = fit.solution.estimates[:, 0]
     with np.errstate(all="ignore"):
-        table[:, 1] = np.sqrt(fit.solution.unscaled_variances * variance)
-        table[:, 2] = table[:, 0] / table[:, 1]
-    if df:
-        table[:, 3] = 2 * pt(-np.abs(table[:, 2]), df)
-    return table
+        errors = np.sqrt(fit.solution.unscaled_variances * variance)
+        statistics = estimates / errors
+    return np.array([estimates, errors, statistics, 2 * stdtr(df, -np.abs(statistics))]).T
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,9 +123,9 @@ class LinearSummary(FitSummary):
         return self.fit.rank - self.fit.terms.intercept if self.fit.rank else 0
 
     @cached_property
-    def _explained(self) -> np.float64:
+    def _explained(self) -> float:
         effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
-        return np.float64(effects @ effects)
+        return float(effects @ effects)
 
     @property
     def r_squared(self) -> float:
@@ -143,13 +140,13 @@ class LinearSummary(FitSummary):
 
     @property
     def f_value(self) -> float:
-        with np.errstate(all="ignore"):
-            return float(self._explained / self.model_df / self.fit.residual_variance)
+        variance = self.fit.residual_variance
+        return self._explained / self.model_df / variance if variance else self._explained * np.inf
 
     @property
     def f_p_value(self) -> float:
         residual_df = self.fit.df_residual
-        return pf(self.f_value, self.model_df, residual_df, lower_tail=False) if residual_df else np.nan
+        return float(fdtrc(self.model_df, residual_df, self.f_value)) if residual_df else np.nan
 
     @property
     def fstatistic(self) -> pd.Series | None:
