@@ -112,7 +112,7 @@ def start_up():
         return time.perf_counter() - start
 
     ours, bare = map(median, zip(*[(seconds(FIRST_SUMMARY), seconds(BARE_IMPORTS)) for _ in range(15)]))
-    return f"New process to first summary: {duration(ours)}, {ours / bare:.2f} of the {duration(bare)} of the imports."
+    return f"First summary: {duration(ours)}, {ours / bare:.2f} of the bare imports' time."
 
 
 def chart(all_results, path):

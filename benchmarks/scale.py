@@ -51,9 +51,7 @@ def main():
     rows = parser.parse_args().rows
     for formula, make in ((sum_of(20), data.numeric), (MIXED, data.factors)):
         small, large = (in_memory(formula, make(count)) for count in (1_000_000, 10_000_000))
-        print(
-            f"{make.__name__}: {small:.3f} s at 1,000,000 rows, and {large / small:.1f} times that at 10,000,000"
-        )
+        print(f"{make.__name__}: {small:.3f} s at 1,000,000 rows, {large / small:.1f}× that at 10,000,000")
     with tempfile.TemporaryDirectory() as folder:
         from_file(parquet.ParquetWriter, Path(folder, "rows.parquet"), rows)
         from_file(csv.CSVWriter, Path(folder, "rows.csv"), rows)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +13,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import MAX_COLUMNS
 from rformula.base.options import current_options
+from rformula.base.start_up import without_collection
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, as_function, builtin
 from rformula.evaluation.matching import Supplied
@@ -45,8 +49,13 @@ def indicators(levels: Sequence[str]) -> Coding:
     return Coding(np.eye(count) if count <= _FEW_LEVELS else sparse.eye_array(count, format="csr"), levels)
 
 
+@cache
+def _formulaic_contrasts() -> ModuleType:
+    with without_collection():
+        return import_module("formulaic.transforms.contrasts")
+
+
 def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
-    from formulaic.transforms import contrasts
     from scipy import sparse
 
     if scheme not in _SCHEMES:
@@ -60,7 +69,7 @@ def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
         raise RFormulaError(message.format(count - 1))
     if scheme == "contr.helmert" and count > MAX_COLUMNS:
         raise RFormulaError(f"Helmert contrasts for {count:,} levels need more than {MAX_COLUMNS:,} columns")
-    encoder = getattr(contrasts, _SCHEMES[scheme])(**settings)
+    encoder = getattr(_formulaic_contrasts(), _SCHEMES[scheme])(**settings)
     is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
     weights = encoder.get_coding_matrix(range(count), sparse=is_sparse)
     names = None

@@ -47,14 +47,14 @@ def anova(site: CallSite, object: Any, *others: Any, **named: Any) -> AnovaTable
 
     >>> from rformula import anova
     >>> from rformula.datasets import mtcars
-    >>> anova("mpg ~ wt", "mpg ~ wt + drat", data=mtcars)  # doctest: +NORMALIZE_WHITESPACE
+    >>> anova("mpg ~ wt", "mpg ~ wt + drat", data=mtcars)
     Analysis of Variance Table
     <BLANKLINE>
     Model 1: mpg ~ wt
     Model 2: mpg ~ wt + drat
       Res.Df    RSS Df Sum of Sq      F Pr(>F)
     1     30 278.32
-    2     29 269.24  1     9.081 0.9781 0.3309
+    2     29 269.24  1    9.0806 0.9781 0.3309
     """
     fits = [object, *others]
     if any(map(is_formula, fits)):

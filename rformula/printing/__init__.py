@@ -1,3 +1,15 @@
 """Results as the text that R prints. Importing this stage registers every printer."""
 
-from rformula.printing import anova, descriptions, htest, language, linear
+from rformula.printing import (
+    addons,
+    anova,
+    classical,
+    descriptions,
+    diagnostics,
+    generalized,
+    htest,
+    language,
+    linear,
+    selection,
+    variance,
+)

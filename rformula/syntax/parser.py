@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -48,7 +49,10 @@ def _grammar() -> tuple[Lark, re.Pattern[str]]:
     path = packaged if packaged.exists() else Path(__file__).parents[2] / "grammar" / "r.lark"
     builder: Any = TreeBuilder()
     source = path.read_text(encoding="utf-8")
-    lark = Lark(source, start="program", parser="lalr", lexer="basic", transformer=builder)
+    # The tables take a twentieth of a second to work out, so they are kept where Python keeps compiled code.
+    compiled = Path(__file__).with_name("__pycache__")
+    saved = os.access(compiled, os.W_OK) and str(compiled / "r.lark.tables")
+    lark = Lark(source, start="program", parser="lalr", lexer="basic", transformer=builder, cache=saved)
     tokens = "|".join(f"(?P<{token.name}>{token.pattern.to_regexp()})" for token in lark.terminals)
     return lark, re.compile(tokens)
 

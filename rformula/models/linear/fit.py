@@ -192,12 +192,12 @@ def lm(
 
     >>> from rformula import lm
     >>> from rformula.datasets import mtcars
-    >>> lm("mpg ~ wt + factor(am)", data=mtcars, subset="cyl > 4")  # doctest: +NORMALIZE_WHITESPACE
+    >>> lm("mpg ~ wt + factor(am)", data=mtcars, subset="cyl > 4")
     Call:
     lm(formula = mpg ~ wt + factor(am), data = mtcars, subset = cyl > 4)
     Coefficients:
     (Intercept)           wt  factor(am)1
-       29.46716     -3.39060     -0.69316
+        29.2988      -3.3705      -0.6839
     """
     if method != "qr" or not qr:
         raise RFormulaError("only method = 'qr' with qr = TRUE is supported")

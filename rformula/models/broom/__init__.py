@@ -1,0 +1,3 @@
+"""broom's tidy, glance and augment."""
+
+__all__: list[str] = []

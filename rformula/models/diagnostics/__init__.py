@@ -1,0 +1,3 @@
+"""Leverage, residuals and influence."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Dropping and adding terms."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Analysis of variance: aov, its strata, and comparisons of means."""
+
+__all__: list[str] = []
