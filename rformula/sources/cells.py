@@ -38,8 +38,10 @@ class ColumnType:
 
     def read(self, cells: pd.Series) -> pd.Series:
         """The values of the cells, with NA for any that is not of this type."""
-        if self.kind == "text" or (self.kind == "number" and cells.dtype.kind in "iuf"):
+        if self.kind == "number" and cells.dtype.kind in "iuf":
             return cells
+        if self.kind == "text":
+            return cells.astype("string").str.strip().replace("", None)
         text = cells.astype("string").str.strip()
         if self.kind == "logical":
             return text.str.lower().map(_TRUTH).astype("boolean")
@@ -58,7 +60,11 @@ class ColumnType:
 
     def converted(self, cells: pd.Series) -> pd.Series:
         values = self.read(cells)
-        if values is not cells and (wrong := values.isna() & cells.notna() & cells.ne("NaN")).any():
+        if (
+            self.kind != "text"
+            and values is not cells
+            and (wrong := values.isna() & cells.notna() & cells.ne("NaN")).any()
+        ):
             raise _mistyped(cells[wrong], self.kind)
         return values
 
@@ -82,8 +88,11 @@ def column_type(cells: pd.Series, dec: str, date_format: str | None, dec_is_know
         dates = _date_type(distinct, date_format)
         if dates is not None:
             return dates
-    numbers = candidates[-1].read(distinct).notna().sum()
-    if numbers >= 5 and numbers > 2 * (len(distinct) - numbers):
+    numbers = candidates[-1].read(distinct).dropna()
+    are_measurements = (
+        len(numbers) > 2 * (len(distinct) - len(numbers)) or np.count_nonzero(numbers % 1 > 0) >= 5
+    )
+    if len(numbers) >= 5 and are_measurements:
         return candidates[-1]
     if len(distinct) >= 5 and distinct.str.fullmatch(r"[-+(]?[$€£]? ?[\d.,]*\d ?[%$€£)]?").all():
         return candidates[-1]  # amounts with a unit, which would otherwise pass for levels

@@ -94,8 +94,11 @@ class DelimitedFile(File):
 
     def names(self, mentioned: Collection[str] = ()) -> tuple[str, ...]:
         """R's `read.csv` makes `total cost` into `total.cost`, and a formula may use either."""
+        spellings = enumerate(zip(self._given_names, self._r_names))
         return tuple(
-            given if given in mentioned else made for given, made in zip(self._given_names, self._r_names)
+            given if given in mentioned else made
+            for i, (given, made) in spellings
+            if i not in self._dialect.blank
         )
 
     def _sheet_text(self) -> str:

@@ -22,6 +22,7 @@ class Dialect(NamedTuple):
     skipped_lines: int  # up to and including the header
     names: list[str]
     has_row_names: bool  # as R writes them: the header is one cell short
+    blank: set[int]  # columns with no name and no values, as a spreadsheet leaves them
 
 
 class _Row(NamedTuple):
@@ -69,7 +70,9 @@ def find_dialect(lines: list[str], sep: str | None, dec: str | None, skip: int |
     one_short = bool(body) and len(header.cells) == width - 1
     has_row_names = one_short and any(row.cells[-1] for row in body)
     names = header.cells + [""] * (one_short and not has_row_names)
-    return Dialect(sep, dec or _decimal_mark(body, sep), header.last_line, names, has_row_names)
+    filled = {place - has_row_names for row in body for place, cell in enumerate(row.cells) if cell}
+    blank = {place for place, name in enumerate(names) if not name and place not in filled}
+    return Dialect(sep, dec or _decimal_mark(body, sep), header.last_line, names, has_row_names, blank)
 
 
 def _is_number(cell: str) -> bool:

@@ -14,6 +14,7 @@ from rformula.design.designs import Design
 from rformula.numerics.blocks import Block
 from rformula.numerics.triangles import Problem, merged, triangle
 from rformula.values.labels import label_texts
+from rformula.values.vectors import Vector
 
 
 class Reduction(NamedTuple):
@@ -71,7 +72,8 @@ def first_label(design: Design, flagged: ArrayLike) -> str:
 def _not_finite(design: Design, responses: list[Floats], weights: Floats | None) -> RFormulaError:
     frame = design.frame
     for position in [*sorted({member for term in frame.terms.members for member in term}), 0]:
-        values = frame.in_use(design.variables[position])
+        variable = design.variables[position]
+        values = frame.in_use(Vector("double", variable.data, variable.shape_attributes()))
         flagged = ~np.isfinite(values.array if position else np.transpose(responses))
         if flagged.any():
             row = first_label(design, flagged.reshape(design.size, -1).any(axis=1))
