@@ -1,0 +1,82 @@
+"""Checks and conversions of the arguments that the classical tests share."""
+
+from __future__ import annotations
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import Floats
+from rformula.evaluation.call_site import CallSite
+from rformula.models.classical.covariance import is_numeric
+from rformula.syntax.deparser import deparse
+from rformula.values.coercion import frame_as_matrix
+from rformula.values.from_python import as_r
+from rformula.values.vectors import Frame, Value
+
+
+def written(site: CallSite, *names: str) -> str:
+    """The arguments as the caller wrote them, for the `data:` line."""
+    return " and ".join(deparse(site.written[name], backtick=False) for name in names)
+
+
+def require(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is None:
+            raise RFormulaError(f'argument "{name}" is missing, with no default')
+
+
+def refuse_given(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            raise RFormulaError(f"unused argument ({name})", hint="Give vectors, or a formula with data.")
+
+
+def refuse_simulation(simulate_p_value: bool) -> None:
+    if simulate_p_value:
+        raise RFormulaError("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
+
+
+def check_flags(**flags: object) -> None:
+    """None passes, as the default that R works out for itself."""
+    for name, flag in flags.items():
+        if flag is not None and not isinstance(flag, int | np.bool_):
+            message = f"invalid '{name.replace('_', '.')}' argument"
+            raise RFormulaError(message, hint="It must be True or False.")
+
+
+def single_number(value: Any, message: str, low: float = -np.inf, high: float = np.inf) -> float:
+    if not isinstance(value, float | int | Real) or not low <= float(value) <= high:
+        raise RFormulaError(message)
+    return float(value)
+
+
+def confidence_level(value: Any, closed: bool = False) -> float:
+    """Only some tests take the levels 0 and 1."""
+    margin = 0 if closed else 2**-53
+    return single_number(value, "'conf.level' must be a single number between 0 and 1", margin, 1 - margin)
+
+
+def numbers(given: Value, message: str, logical: bool = False) -> Floats:
+    """The values as doubles, only to be read. `message` is the error for anything else."""
+    # Nothing here outlives the call, so a column of doubles needs no snapshot.
+    if isinstance(given, pd.Series | np.ndarray) and given.dtype == np.float64 and given.ndim == 1:
+        if type(values := getattr(given, "values", given)) is np.ndarray:
+            return values
+    value = as_r(given)
+    if isinstance(value, Frame) and all(map(is_numeric, value.data)):
+        value = frame_as_matrix(value)
+    if not is_numeric(value) or (value.kind == "logical" and not logical):
+        raise RFormulaError(message)
+    return value.data
+
+
+def kept(values: Floats, wanted: np.ndarray) -> Floats:
+    return values if np.count_nonzero(wanted) == len(values) else values[wanted]
+
+
+def present(values: Floats) -> Floats:
+    return kept(values, values == values)
