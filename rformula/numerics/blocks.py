@@ -83,6 +83,22 @@ class Block(NamedTuple):
         numeric = [*self.numeric, *columns]
         return Block(self.size, added.stop, numeric, places, self.coded)
 
+    def only(self, columns: Positions) -> Block:
+        """Some of the columns, in the order given."""
+        if np.array_equal(columns, np.arange(self.width)):
+            return self
+        places = np.full(self.width, -1)
+        places[columns] = np.arange(len(columns))
+        rows = [row for row, column in enumerate(self.numeric_columns) if places[column] >= 0]
+        coded = []
+        for term in self.coded:
+            own = np.flatnonzero(places[term.columns] >= 0)
+            own = own[np.argsort(places[term.columns[own]])]
+            if len(own):
+                coded.append(term._replace(coding=term.coding[:, own], columns=places[term.columns[own]]))
+        numeric_columns = [int(places[self.numeric_columns[row]]) for row in rows]
+        return Block(self.size, len(columns), [self.numeric[row] for row in rows], numeric_columns, coded)
+
     def packed(
         self, shifts: Floats | None = None, scales: Floats | None = None, narrower_than: float = 0
     ) -> Block:

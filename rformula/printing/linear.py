@@ -20,7 +20,7 @@ from rformula.printing.layout import format_pvalues, named_vector_lines, table_l
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
 
-_QUARTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
+QUARTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
 
 
 @printed_lines.register
@@ -86,7 +86,7 @@ def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
 
 
 def quartile_lines(quartiles: Floats, digits: int) -> list[str]:
-    return named_vector_lines(_QUARTILE_NAMES, format_numbers(zapped(quartiles.tolist(), digits + 1), digits))
+    return named_vector_lines(QUARTILE_NAMES, format_numbers(zapped(quartiles.tolist(), digits + 1), digits))
 
 
 def coefficient_section(summary: FitSummary, digits: int, **style: Any) -> list[str]:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
-from rformula.design.designs import Design
+from rformula.design.designs import Design, Rows
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
 from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interval_table, tail_probabilities
@@ -25,7 +25,7 @@ from rformula.models.linear.reduction import Reduction, reduce_rows
 from rformula.models.linear.summary import LinearSummary
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
-from rformula.numerics.least_squares import RANK_TOLERANCE, solve
+from rformula.numerics.least_squares import RANK_TOLERANCE, Solution, solve
 from rformula.values.to_python import named_series, to_python
 
 QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
@@ -213,16 +213,10 @@ def fit_linear(setup: Setup) -> LinearModel:
     if setup.blueprint.classes[0] in ("factor", "ordered"):
         warn('using type = "numeric" with a factor response will be ignored')
         warn("‘-’ not meaningful for factors")
-    if design.size == 0:
-        cause = (
-            "Every row has a missing value." if design.omitted_count else "The data or subset has no rows."
-        )
-        raise RFormulaError("0 (non-NA) cases", hint=cause)
+    check_some_rows(design)
     reduction = design.reduce(reduce_rows, Reduction.merge)
     solution = solve(reduction.triangle, design.layout.width, setup.settings["tol"], reduction.observations)
-    if not setup.settings["singular_ok"] and solution.rank < design.layout.width:
-        aliased = [name for i, name in enumerate(design.layout.column_names) if i not in solution.kept]
-        raise RFormulaError("singular fit encountered", hint=f"Aliased: {', '.join(aliased)}.")
+    check_not_singular(setup, solution)
     kind = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
     fit = kind(
         setup, solution, reduction.observations, bool(reduction.least_weight < reduction.greatest_weight)
@@ -230,6 +224,21 @@ def fit_linear(setup: Setup) -> LinearModel:
     if design.is_streamed:
         fit.measure()
     return fit
+
+
+def check_some_rows(design: Rows) -> None:
+    if design.size == 0:
+        cause = (
+            "Every row has a missing value." if design.omitted_count else "The data or subset has no rows."
+        )
+        raise RFormulaError("0 (non-NA) cases", hint=cause)
+
+
+def check_not_singular(setup: Setup, solution: Solution) -> None:
+    layout = setup.design.layout
+    if not setup.settings["singular_ok"] and solution.rank < layout.width:
+        aliased = [name for i, name in enumerate(layout.column_names) if i not in solution.kept]
+        raise RFormulaError("singular fit encountered", hint=f"Aliased: {', '.join(aliased)}.")
 
 
 LinearModel.fitter = lm

@@ -63,7 +63,7 @@ def predict_linear(
         if fit.rank < len(fit.column_names):  # for its warnings
             linear_predictions(fit, design, rankdeficient, tol)
         values = term_contributions(fit, design, terms)
-        leverages = _term_leverages(fit, design, terms) if needs_errors else None
+        leverages = term_leverages(fit, design, terms) if needs_errors else None
     else:
         values = linear_predictions(fit, design, rankdeficient, tol)
         leverages = design.per_row(lambda part: doubles(leverages_of(fit, part))) if needs_errors else None
@@ -229,7 +229,7 @@ def term_contributions(
     return values.with_attributes({"constant": doubles(_column_means(fit) @ coefficients)})
 
 
-def _term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
+def term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
     roots = dict(zip(fit.solution.kept, fit.solution.inverse_factor))
 
     def leverages(rows: Floats, own: list[int]) -> Floats:

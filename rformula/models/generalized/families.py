@@ -1,0 +1,290 @@
+"""R's family objects, and the functions that make them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.numbers import NA
+from rformula.base.result import Result, python_name
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import evaluate
+from rformula.evaluation.functions import Builtin, RCode, builtin
+from rformula.numerics.links import LINKS, Link, power_link
+from rformula.numerics.variances import VARIANCES, Variance
+from rformula.syntax.deparser import deparse
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Node
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Vector
+
+# R code gives a family's function its own variables, to evaluate a link such as `power(k)`.
+_NO_VARIABLES = Environment()
+
+
+def _elementwise(function: Callable[..., Any], *given: Any) -> Any:
+    """Apply a function of arrays to numbers, lists or pandas objects, keeping the first one's labels."""
+    arrays = np.broadcast_arrays(
+        *(np.asarray(to_python(v) if isinstance(v, Vector) else v, float) for v in given)
+    )
+    with np.errstate(all="ignore"):
+        values = function(*map(np.atleast_1d, arrays))
+    if isinstance(first := given[0], pd.Series):
+        return pd.Series(values, first.index)
+    if isinstance(first, pd.DataFrame):
+        return pd.DataFrame(values, first.index, first.columns)
+    return values if arrays[0].ndim else float(values[0])
+
+
+@dataclass(frozen=True, repr=False)
+class _WithLink(Result):
+    link_function: Link
+
+    def linkfun(self, mu: Any) -> Any:
+        return _elementwise(self.link_function.linkfun, mu)
+
+    def linkinv(self, eta: Any) -> Any:
+        return _elementwise(self.link_function.linkinv, eta)
+
+    def mu_eta(self, eta: Any) -> Any:
+        return _elementwise(self.link_function.mu_eta, eta)
+
+    def valideta(self, eta: Any) -> bool:
+        return self.link_function.valideta(np.asarray(eta, float))
+
+
+class LinkObject(_WithLink):
+    """The result of `make_link` and `power`."""
+
+    r_class = ("link-glm",)
+    r_fields = ("linkfun", "linkinv", "mu.eta", "valideta", "name")
+
+    @property
+    def name(self) -> str:
+        return self.link_function.name
+
+
+@dataclass(frozen=True, repr=False)
+class Family(_WithLink):
+    """An error distribution with a link. Its methods are R's functions, such as `linkinv` and `variance`."""
+
+    family: str
+    variance_function: Variance
+
+    r_class = ("family",)
+    r_fields = (
+        "family", "link", "linkfun", "linkinv", "variance", "dev.resids", "mu.eta", "validmu", "valideta",
+        "varfun", "dispersion",
+    )  # fmt: skip
+
+    @property
+    def link(self) -> str:
+        return self.link_function.name
+
+    @property
+    def varfun(self) -> str | None:
+        return self.variance_function.name if self.family == "quasi" else None
+
+    @property
+    def has_fixed_dispersion(self) -> bool:
+        return self.family in ("binomial", "poisson")
+
+    @property
+    def dispersion(self) -> float:
+        return 1.0 if self.has_fixed_dispersion else NA
+
+    @property
+    def has_likelihood(self) -> bool:
+        return not self.family.startswith("quasi")
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.family in ("binomial", "quasibinomial")
+
+    def variance(self, mu: Any) -> Any:
+        return _elementwise(self.variance_function, mu)
+
+    def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
+        """Each row's part of the deviance."""
+        return _elementwise(lambda y, mu, wt: wt * self.variance_function.unit_deviances(y, mu), y, mu, wt)
+
+    def validmu(self, mu: Any) -> bool:
+        # R lets the mean of an inverse Gaussian take any value.
+        return self.family == "inverse.gaussian" or self.variance_function.validmu(np.asarray(mu, float))
+
+
+def _named(given: Any, known: Any, scope: Environment) -> Any:
+    """What an argument stands for. R code may give one of the `known` names without quotes."""
+    if isinstance(given, Node):
+        text = deparse(given).replace(" ", "")
+        given = text if text in known else evaluate(given, scope)
+    return to_python(given) if isinstance(given, Vector) else given
+
+
+def _family(name: str, variance: str, link: Any, scope: Environment) -> Family:
+    link = _named(link, LINKS, scope)
+    if isinstance(link, str):
+        link = make_link(link)
+    if not isinstance(link, LinkObject):
+        hint = 'Name the link, as in link="log", or give power() or make_link().'
+        raise RFormulaError(f'link "{link}" not available for {name} family', hint=hint)
+    return Family(link.link_function, name, VARIANCES[variance])
+
+
+@builtin("make.link")
+def make_link(link: str) -> LinkObject:
+    """The link of a name: logit, probit, cauchit, cloglog, identity, log, sqrt, 1/mu^2 or inverse.
+
+    >>> from rformula import make_link
+    >>> make_link("logit").linkinv(0)
+    0.5
+    """
+    if link not in LINKS:
+        hint = suggestion(link, LINKS) or f"The links are {', '.join(LINKS)}."
+        raise RFormulaError(f"‘{link}’ link not recognised", hint=hint)
+    return LinkObject(LINKS[link])
+
+
+@builtin
+def power(lambda_: float = 1) -> LinkObject:
+    """The link mu^lambda, which is the logarithm where lambda is not above zero.
+
+    >>> from rformula import power, quasi
+    >>> quasi(link=power(1 / 3), variance="mu").link
+    'mu^0.333'
+    """
+    if not isinstance(lambda_, int | float) or lambda_ != lambda_:
+        raise RFormulaError("invalid argument 'lambda'")
+    return LinkObject(power_link(lambda_))
+
+
+@builtin
+def gaussian(link: RCode = "identity", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """Normal errors. The usual links are identity, log and inverse.
+
+    >>> from rformula import gaussian
+    >>> gaussian()
+    Family: gaussian
+    Link function: identity
+    """
+    return _family("gaussian", "constant", link, scope)
+
+
+@builtin
+def binomial(link: RCode = "logit", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """Successes among trials. The usual links are logit, probit, cauchit, log and cloglog.
+
+    >>> from rformula import binomial
+    >>> binomial()
+    Family: binomial
+    Link function: logit
+    """
+    return _family("binomial", "mu(1-mu)", link, scope)
+
+
+@builtin
+def poisson(link: RCode = "log", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """Counts. The usual links are log, identity and sqrt.
+
+    >>> from rformula import poisson
+    >>> poisson()
+    Family: poisson
+    Link function: log
+    """
+    return _family("poisson", "mu", link, scope)
+
+
+@builtin
+def Gamma(link: RCode = "inverse", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """Positive values with a constant coefficient of variation. Links: inverse, identity and log.
+
+    >>> from rformula import Gamma
+    >>> Gamma()
+    Family: Gamma
+    Link function: inverse
+    """
+    return _family("Gamma", "mu^2", link, scope)
+
+
+@builtin
+def inverse_gaussian(link: RCode = "1/mu^2", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """Positive values whose variance is the cube of the mean. Links: 1/mu^2, inverse, identity and log.
+
+    >>> from rformula import inverse_gaussian
+    >>> inverse_gaussian()
+    Family: inverse.gaussian
+    Link function: 1/mu^2
+    """
+    return _family("inverse.gaussian", "mu^3", link, scope)
+
+
+@builtin
+def quasibinomial(link: RCode = "logit", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """The binomial family with an estimated dispersion.
+
+    >>> from rformula import quasibinomial
+    >>> quasibinomial()
+    Family: quasibinomial
+    Link function: logit
+    """
+    return _family("quasibinomial", "mu(1-mu)", link, scope)
+
+
+@builtin
+def quasipoisson(link: RCode = "log", *, scope: Environment = _NO_VARIABLES) -> Family:
+    """The Poisson family with an estimated dispersion.
+
+    >>> from rformula import quasipoisson
+    >>> quasipoisson()
+    Family: quasipoisson
+    Link function: log
+    """
+    return _family("quasipoisson", "mu", link, scope)
+
+
+@builtin
+def quasi(
+    link: RCode = "identity", variance: RCode = "constant", *, scope: Environment = _NO_VARIABLES
+) -> Family:
+    """A quasi-likelihood, whose `variance` is "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3".
+
+    >>> from rformula import quasi
+    >>> quasi(link="log", variance="mu^2").variance(3)
+    9.0
+    """
+    name = str(_named(variance, VARIANCES, scope)).replace(" ", "")
+    if name not in VARIANCES:
+        choices = '"mu(1-mu)", "mu", "mu^2", "mu^3" and "constant"'
+        raise RFormulaError(f"'variance' \"{name}\" is invalid: possible values are {choices}")
+    return _family("quasi", name, link, scope)
+
+
+_MAKERS: dict[str, Callable[[], Family]] = {
+    maker.__name__: maker
+    for maker in (gaussian, binomial, poisson, Gamma, inverse_gaussian, quasibinomial, quasipoisson, quasi)
+}
+
+
+def as_family(given: Any) -> Family:
+    """From a family, its function, its name, or the R code of a call that makes it."""
+    if isinstance(given, Vector):
+        given = to_python(given)
+    if isinstance(given, str) and "(" in given:
+        given = evaluate(parse(given), _NO_VARIABLES)
+    elif isinstance(given, str):
+        if python_name(given) not in _MAKERS:
+            hint = suggestion(given, _MAKERS) or f"The families are {', '.join(_MAKERS)}."
+            raise RFormulaError(f"object '{given}' of mode 'function' was not found", hint=hint)
+        given = _MAKERS[python_name(given)]
+    maker = given.body if isinstance(given, Builtin) else given
+    if any(maker is known for known in _MAKERS.values()):
+        return maker()
+    if not isinstance(given, Family):
+        hint = "The second argument of glm is the family, so name the data: data=..."
+        raise RFormulaError("'family' not recognized", hint=hint if isinstance(given, pd.DataFrame) else None)
+    return given

@@ -1,0 +1,176 @@
+"""The result of `glm`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import choose, warn
+from rformula.base.numbers import Floats
+from rformula.design.designs import Design, Rows
+from rformula.design.formulas import Formula
+from rformula.models.fits import Fit
+from rformula.models.generalized.anova import deviance_anova
+from rformula.models.generalized.estimates import Estimate, FittedRows
+from rformula.models.generalized.families import Family
+from rformula.models.generalized.prediction import predict_generalized
+from rformula.models.generalized.profiles import profile_intervals
+from rformula.models.generalized.summary import GeneralizedSummary
+from rformula.models.likelihood import LogLik
+from rformula.models.linear.prediction import term_contributions
+from rformula.values.lists import NamedList
+from rformula.values.to_python import to_python
+
+_RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneralizedModel(Fit):
+    """The result of `glm`. Its attributes are R's fields, such as `deviance` and `fitted_values`."""
+
+    estimate: Estimate
+    null_deviance: float
+
+    r_class: ClassVar[tuple[str, ...]] = ("glm", "lm")
+    r_fields = (
+        "coefficients", "residuals", "fitted.values", "rank", "family", "linear.predictors", "deviance",
+        "aic", "null.deviance", "iter", "weights", "prior.weights", "df.residual", "df.null", "y",
+        "converged", "boundary", "model", "na.action", "x", "call", "formula", "terms", "data", "offset",
+        "control", "method", "contrasts", "xlevels",
+    )  # fmt: skip
+    method: ClassVar[str] = "glm.fit"
+
+    @property
+    def family(self) -> Family:
+        return self.estimate.family
+
+    @property
+    def deviance(self) -> float:
+        return self.estimate.deviance
+
+    @property
+    def aic(self) -> float:
+        return self.estimate.aic
+
+    @property
+    def df_null(self) -> int:
+        return self.observations - self.terms.intercept
+
+    @property
+    def iter(self) -> int:
+        return self.estimate.scored.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.scored.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.estimate.scored.at_boundary
+
+    @property
+    def control(self) -> NamedList:
+        return NamedList(self.estimate.control._asdict())
+
+    @property
+    def formula(self) -> Formula:
+        return self.setup.formula
+
+    @property
+    def data(self) -> Any:
+        return to_python(self.setup.request.data)
+
+    @property
+    def has_fixed_dispersion(self) -> bool:
+        return self.family.has_fixed_dispersion
+
+    @property
+    def dispersion(self) -> float:
+        """One, or else Pearson's statistic over the residual degrees of freedom."""
+        if self.has_fixed_dispersion:
+            return 1.0
+        if not self.df_residual:
+            return np.nan
+        if self.observations < self.design.size:
+            warn("observations with zero weight not used for calculating dispersion")
+        return self.estimate.pearson_statistic / self.df_residual
+
+    def rows_of(self, part: Design) -> FittedRows:
+        return self.estimate.rows_of(part)
+
+    @np.errstate(all="ignore")
+    def residuals_of(self, part: Design, type: str = "deviance") -> Floats:
+        if type == "working":
+            return self.rows_of(part).working_residuals
+        observed, mu = self.estimate.estimation.response.read(part), self.estimate.means_of(part)
+        y, weights, variance = observed.y, observed.prior_weights, self.family.variance_function
+        if type == "response":
+            return y - mu
+        if type == "pearson":
+            return (y - mu) * np.sqrt(weights / variance(mu))
+        if not self.df_residual:
+            return np.zeros(part.size)
+        return np.copysign(np.sqrt(np.maximum(weights * variance.unit_deviances(y, mu), 0)), y - mu)
+
+    def _field(self, name: str) -> pd.Series:
+        return self.series(lambda part: getattr(self.rows_of(part), name), padded=False)
+
+    @property
+    def residuals(self) -> pd.Series:
+        """The working residuals, as in R. `resid()` gives the deviance residuals."""
+        return self._field("working_residuals")
+
+    @property
+    def fitted_values(self) -> pd.Series:
+        return self.series(self.estimate.means_of, padded=False)
+
+    @property
+    def linear_predictors(self) -> pd.Series:
+        return self._field("eta")
+
+    @property
+    def weights(self) -> pd.Series:
+        """The working weights."""
+        return self._field("working_weights")
+
+    @property
+    def prior_weights(self) -> pd.Series:
+        return self._field("prior_weights")
+
+    @property
+    def y(self) -> pd.Series:
+        return self._field("y")
+
+    def fitted(self) -> pd.Series:
+        return self.series(self.estimate.means_of)
+
+    def resid(self, type: str = "deviance") -> Any:
+        kind = choose(type, _RESIDUAL_TYPES, "type")
+        if kind != "partial":
+            return self.series(lambda part: self.residuals_of(part, kind))
+        return to_python(
+            term_contributions(self, self.design, plus=lambda part: self.residuals_of(part, "working"))
+        )
+
+    def submodel(self, columns: Sequence[int], design: Rows | None = None) -> Estimate:
+        """A fit to some columns of the design, or of another `design`, from the family's starting values."""
+        return self.estimate.refitted(columns, design)
+
+    def vcov(self, complete: bool = True, dispersion: float | None = None) -> pd.DataFrame:
+        return self.covariance(self.dispersion if dispersion is None else dispersion, complete)
+
+    def logLik(self) -> LogLik:
+        df = self.rank + (self.family.has_likelihood and not self.has_fixed_dispersion)
+        return LogLik(df - self.aic / 2, df, self.design.size)
+
+    def summary(self, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+        """The table of coefficients, at a given `dispersion` or the fit's own, with their `correlation`."""
+        return GeneralizedSummary.of(self, dispersion, correlation)
+
+    anova = deviance_anova
+    confint = profile_intervals
+    predict = predict_generalized

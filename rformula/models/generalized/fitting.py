@@ -1,0 +1,170 @@
+"""`glm` and its control."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, suggestion, warn
+from rformula.design.designs import Design
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.functions import RCode, builtin
+from rformula.models.fits import Setup, fit_call
+from rformula.models.generalized.estimates import Estimate
+from rformula.models.generalized.estimation import Estimation, Start
+from rformula.models.generalized.families import as_family
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.generalized.responses import Response
+from rformula.models.linear.fit import check_not_singular, check_some_rows
+from rformula.numerics.scoring import Control
+from rformula.values.coercion import as_numbers
+from rformula.values.from_python import as_vector
+from rformula.values.lists import NamedList
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Vector
+
+
+@sees_caller
+def glm(
+    site: CallSite,
+    formula: Any,
+    family: Any = "gaussian",
+    data: Any = None,
+    weights: RCode = None,
+    subset: RCode = None,
+    na_action: Any = None,
+    start: Any = None,
+    etastart: RCode = None,
+    mustart: RCode = None,
+    offset: RCode = None,
+    control: Any = None,
+    model: bool = True,
+    method: str = "glm.fit",
+    x: bool = False,
+    y: bool = True,
+    singular_ok: bool = True,
+    contrasts: Any = None,
+    *,
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    trace: bool | None = None,
+    env: Mapping[str, Any] | None = None,
+) -> GeneralizedModel:
+    """Fit a generalised linear model by iteratively reweighted least squares.
+
+    `family` is a family such as `binomial(link="probit")`, its function, or its name.
+    A binomial response is 0 and 1, logical, a factor or text (the first level is failure), proportions with
+    the trials as `weights`, or `cbind(successes, failures)`.
+    `control` is a `glm_control()`, whose arguments may be given here instead. The rest are as for `lm`.
+
+    >>> from rformula import binomial, glm
+    >>> from rformula.datasets import mtcars
+    >>> glm("am ~ wt", binomial, mtcars)
+    Call:  glm(formula = am ~ wt, family = binomial, data = mtcars)
+    Coefficients:
+    (Intercept)           wt
+         12.040       -4.024
+    Degrees of Freedom: 31 Total (i.e. Null);  30 Residual
+    Null Deviance:      43.23
+    Residual Deviance: 19.18    AIC: 23.18
+    """
+    if method != "glm.fit":
+        raise RFormulaError("invalid 'method' argument", hint='Only "glm.fit" is supported.')
+    settings = {
+        "family": as_family(family), "start": None if start is None else as_vector(start, "start"),
+        "control": control, "epsilon": epsilon, "maxit": maxit, "trace": trace,
+        "model": model, "singular_ok": singular_ok, "contrasts": contrasts,
+    }  # fmt: skip
+    rows = {"weights": weights, "etastart": etastart, "mustart": mustart, "offset": offset}
+    return fit_call(
+        fit_generalized, site, formula, data, settings, subset=subset, na_action=na_action, env=env, **rows
+    )
+
+
+@builtin("glm.control")
+def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> NamedList:
+    """When `glm` stops: at a relative change in deviance below `epsilon`, or after `maxit` iterations.
+
+    >>> from rformula import glm_control
+    >>> glm_control(maxit=50)
+    {'epsilon': 1e-08, 'maxit': 50, 'trace': False}
+    """
+    if not isinstance(epsilon, Real) or not epsilon > 0:
+        raise RFormulaError("value of 'epsilon' must be > 0")
+    if not isinstance(maxit, Real) or not 1 <= maxit < np.inf:
+        raise RFormulaError("maximum number of iterations must be > 0")
+    return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
+
+
+def _control(settings: Mapping[str, Any]) -> Control:
+    listed = settings["control"]
+    listed = to_python(listed) if isinstance(listed, Vector) else listed
+    if listed is not None and not isinstance(listed, Mapping) and np.size(listed):
+        raise RFormulaError("invalid 'control' argument", hint="Give glm_control(...) or a dict.")
+    chosen = dict(listed) if isinstance(listed, Mapping) else {}
+    chosen |= {name: settings[name] for name in Control._fields if settings[name] is not None}
+    for name in chosen.keys() - Control._fields:
+        raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, Control._fields))
+    return Control(**glm_control(**chosen)) if chosen else Control()
+
+
+def _start(setup: Setup) -> Start:
+    given, names = setup.settings["start"], setup.design.layout.column_names
+    if given is None or "etastart" in setup.request.extras or not names:
+        return Start(as_called=True)
+    if len(given) != len(names):
+        listed = ", ".join(f'"{name}"' for name in names)
+        listed = listed if len(names) == 1 else f"c({listed})"
+        raise RFormulaError(
+            f"length of 'start' should equal {len(names)} and correspond to initial coefs for {listed}"
+        )
+    return Start(np.array(as_numbers(given)), is_fallback=True, as_called=True)
+
+
+def fit_generalized(setup: Setup) -> GeneralizedModel:
+    design, width, control = setup.design, setup.design.layout.width, _control(setup.settings)
+    check_some_rows(design)
+    response = Response.of(setup.settings["family"], design, setup.blueprint.classes[0])
+    survey = response.survey(design)
+    estimation = Estimation(response, survey, width, np.arange(width))
+    estimate = Estimate.of(design, estimation, _start(setup), control)
+    check_not_singular(setup, estimate.solution)
+    _ = estimate.aic  # for its warnings
+    if design.is_streamed and not response.family.has_fixed_dispersion:
+        _ = estimate.pearson_statistic  # the rows may be out of reach when a summary is asked for
+    return GeneralizedModel(
+        setup, estimate.solution, survey.observations, estimate, _null_deviance(setup, estimate)
+    )
+
+
+def _null_deviance(setup: Setup, estimate: Estimate) -> float:
+    terms, estimation, family = setup.request.terms, estimate.estimation, estimate.family
+    if terms.intercept and (terms.offsets or "offset" in setup.request.extras):
+        null = estimate.refitted([0], start=Start(estimate.point))
+        if not null.scored.converged:
+            warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
+        return null.deviance
+    survey = estimation.survey
+
+    @np.errstate(all="ignore")
+    def deviance(part: Design) -> float:
+        if terms.intercept:
+            mu = np.array([survey.weighted_sum]) / survey.total_weight
+        else:
+            mu = family.link_function.linkinv(np.zeros(1) if part.offset is None else part.offset)
+        y, weights, _ = estimation.response.read(part)
+        if not survey.not_binary and len(mu) == 1 and 0 < mu[0] < 1:  # there are only two different rows
+            ones = y.sum() if weights is None else (y * weights).sum()
+            zeros = (len(y) if weights is None else weights.sum()) - ones
+            y, weights = np.array([0.0, 1.0]), np.array([zeros, ones])
+        deviances = family.variance_function.unit_deviances(y, mu)
+        return float((deviances if weights is None else weights * deviances).sum())
+
+    return setup.design.reduce(deviance, operator.add)
+
+
+GeneralizedModel.fitter = glm

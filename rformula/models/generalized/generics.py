@@ -1,0 +1,66 @@
+"""The generic functions that matter most to generalised models. They take linear ones too."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from rformula.base.errors import choose
+from rformula.evaluation.functions import builtin
+from rformula.models.dispatch import field_of, method_of, no_method
+from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.generalized.families import Family, gaussian
+from rformula.models.generalized.fit import GeneralizedModel
+
+
+@builtin
+def family(object: Any) -> Family:
+    """A fit's family, which for a linear model is the Gaussian.
+
+    >>> from rformula import family, glm
+    >>> from rformula.datasets import cars
+    >>> family(glm("dist ~ speed", "poisson", cars))
+    Family: poisson
+    Link function: log
+    """
+    if not isinstance(object, Fit):
+        raise no_method(object, "family")
+    return object.family if isinstance(object, GeneralizedModel) else gaussian()
+
+
+@builtin
+def weights(object: Any, type: str = "prior") -> pd.Series | None:
+    """A fit's "prior" weights, or the "working" weights of its last iteration. An unweighted `lm` has None.
+
+    >>> from rformula import glm, weights
+    >>> from rformula.datasets import esoph
+    >>> weights(glm("cbind(ncases, ncontrols) ~ agegp", "binomial", esoph)).head(3).tolist()
+    [40.0, 10.0, 6.0]
+    """
+    kind = choose(type, ("prior", "working"), "type")
+    if isinstance(object, GeneralizedModel):
+        return object.series(lambda part: getattr(object.rows_of(part), f"{kind}_weights"))
+    if not isinstance(object, Fit):
+        raise no_method(object, "weights")
+    return object.series(lambda part: part.weights) if "weights" in object.setup.request.extras else None
+
+
+@builtin("confint.default")
+def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+    """Wald intervals: each estimate with a normal quantile times its standard error on either side.
+
+    >>> from rformula import confint_default, glm, rprint
+    >>> from rformula.datasets import mtcars
+    >>> rprint(confint_default(glm("am ~ wt", "binomial", mtcars)))
+                    2.5 %    97.5 %
+    (Intercept)  3.201493 20.879246
+    wt          -6.839290 -1.208650
+    """
+    errors = np.sqrt(np.diag(method_of(object, "vcov")()))
+    estimates = field_of(object, "coefficients", "coef")
+    limits = np.ravel(estimates, order="F")[:, None] + errors[:, None] * ndtri(tail_probabilities(level))
+    names = list(estimates.index)
+    return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)

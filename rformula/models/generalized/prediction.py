@@ -1,0 +1,67 @@
+"""Predictions of a generalised linear model, on the scale of the link or of the response."""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rformula.base.errors import choose
+from rformula.models.generalized.summary import dispersion_and_df
+from rformula.models.linear.prediction import (
+    leverages_of,
+    linear_predictions,
+    rows_to_predict,
+    term_contributions,
+    term_leverages,
+)
+from rformula.values.lists import NamedList
+from rformula.values.scalars import Named
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Vector, doubles
+
+if TYPE_CHECKING:
+    from rformula.models.generalized.fit import GeneralizedModel
+
+
+@np.errstate(all="ignore")
+def predict_generalized(
+    fit: GeneralizedModel,
+    newdata: Any = None,
+    type: str = "link",
+    se_fit: bool = False,
+    dispersion: float | None = None,
+    terms: Any = None,
+    na_action: Any = "na.pass",
+) -> Any:
+    """Predictions for `newdata`, or for the rows of the fit, of `type` "link", "response" or "terms".
+
+    They are a Series, or for terms a DataFrame; with `se_fit`, a dict of `fit`, `se.fit` and `residual.scale`.
+    """
+    kind, link = choose(type, ("link", "response", "terms"), "type"), fit.family.link_function
+    design = rows_to_predict(fit, newdata, na_action)
+    values = eta = linear_predictions(fit, design, "warnif", 1e-6)
+    if kind == "terms":
+        values = term_contributions(fit, design, terms)
+    elif kind == "response":
+        values = Vector("double", _keeping_missing(link.linkinv(eta.data), eta), eta.attributes)
+    if not se_fit:
+        return to_python(values)
+    scale = sqrt(dispersion_and_df(fit, dispersion or None)[0])
+    if kind == "terms":
+        leverages = term_leverages(fit, design, terms)
+    else:
+        leverages = design.per_row(lambda part: doubles(leverages_of(fit, part)))
+    errors = np.sqrt(leverages.data) * scale
+    if kind == "response":
+        errors *= np.abs(link.mu_eta(eta.data))
+    # Several of R's ways to the standard errors lose the rows' names.
+    is_named = kind == "terms" or (fit.rank > 1 and design.size > 1)
+    is_named |= kind == "response" and fit.family.link != "identity"
+    shown = Vector("double", errors, leverages.attributes) if is_named else doubles(errors)
+    return NamedList({"fit": to_python(values), "se.fit": to_python(shown), "residual.scale": Named(scale)})
+
+
+def _keeping_missing(means: np.ndarray, eta: Vector) -> np.ndarray:
+    return np.where(np.isnan(eta.data), eta.data, means)

@@ -1,0 +1,94 @@
+"""Confidence intervals from the profile of the likelihood.
+
+As in Venables and Ripley (2002), Modern Applied Statistics with S, section 8.4, the signed root of the
+deviance is found on a grid about each estimate, and the limits are interpolated. So they are R's to the
+digits that it prints, where exact roots would differ in the fourth.
+"""
+
+from __future__ import annotations
+
+import sys
+from math import sqrt
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import NA, Floats
+from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.generalized.estimation import Start
+from rformula.numerics.distributions import qt
+from rformula.numerics.interpolation import cubic_spline
+
+if TYPE_CHECKING:
+    from rformula.models.generalized.fit import GeneralizedModel
+
+_STEPS_TO_THE_END = 5  # if the profile is straight
+_MOST_STEPS = 9
+
+
+def profile_intervals(
+    fit: GeneralizedModel, parm: Any = None, level: float = 0.95, test: str = "LRT"
+) -> pd.DataFrame | pd.Series:
+    """Intervals that invert the likelihood-ratio test, or with `test="Rao"` the score test.
+
+    As in R, one parameter gives a vector and several a matrix.
+    """
+    by_score = choose(test, ("LRT", "Rao"), "test") == "Rao"
+    chosen, tails = chosen_parameters(parm, fit.column_names), tail_probabilities(level)
+    print("Waiting for profiling to be done...", file=sys.stderr)
+    # The profile goes on to a quarter of the tails that are asked for.
+    df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)
+    profile = _Profile(fit, float(qt(1 - tails[0] / 4, df)), by_score)
+    limits = {
+        name: _limits(*profile.of(position), ndtri(tails))
+        for position, name in enumerate(fit.kept_names)
+        if name in chosen
+    }
+    table = interval_table(limits, chosen, level)
+    return table.iloc[0].rename(None) if len(chosen) == 1 else table
+
+
+class _Profile:
+    def __init__(self, fit: GeneralizedModel, reach: float, by_score: bool) -> None:
+        self.fit, self.reach, self.by_score = fit, reach, by_score
+        self.dispersion = fit.dispersion
+        if not self.dispersion > 0 or not np.isfinite(reach):
+            hint = "A profile needs a dispersion above zero, and a level below one."
+            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
+
+    def of(self, position: int) -> tuple[Floats, Floats]:
+        """Values of one of the kept coefficients, in order, and the signed root of the statistic at each."""
+        solution = self.fit.solution
+        column, error = solution.kept[position], sqrt(solution.unscaled_variances[position] * self.dispersion)
+        step = error * self.reach / _STEPS_TO_THE_END
+        centre = self.fit.estimate.point[column], 0.0
+        points = np.array([*self._walk(column, -step)[::-1], centre, *self._walk(column, step)])
+        return points[:, 0], points[:, 1]
+
+    def _walk(self, column: int, step: float) -> list[tuple[float, float]]:
+        best = last = self.fit.estimate
+        others = [other for other in best.solution.kept if other != column]
+        points: list[tuple[float, float]] = []
+        while len(points) < _MOST_STEPS and (not points or abs(points[-1][1]) < self.reach):
+            held = np.zeros(len(best.point))
+            held[column] = best.point[column] + (len(points) + 1) * step
+            last = best.refitted(others, start=Start(last.point), held=held)
+            if self.by_score:
+                statistic = last.score_statistic(best.solution.kept) / self.dispersion
+            elif (statistic := (last.deviance - best.deviance) / self.dispersion) < -1e-3:
+                raise RFormulaError(
+                    "profiling has found a better solution, so original fit had not converged"
+                )
+            points.append((held[column], np.copysign(sqrt(max(statistic, 0)), step)))
+        return points
+
+
+def _limits(values: Floats, roots: Floats, cutoffs: Floats) -> list[float]:
+    """Read the cutoffs, by straight lines, off a spline through the profile at three times as many points."""
+    grid = np.linspace(values[0], values[-1], 3 * len(values))
+    heights, places = np.unique(cubic_spline(values, roots, grid), return_inverse=True)
+    means = np.bincount(places, grid) / np.bincount(places)
+    return np.interp(cutoffs, heights, means, left=NA, right=NA).tolist()

@@ -1,0 +1,70 @@
+"""The summary of a generalised linear model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.models.linear.summary import FitSummary, coefficient_table
+
+if TYPE_CHECKING:
+    from rformula.models.generalized.fit import GeneralizedModel
+
+
+def dispersion_and_df(fit: GeneralizedModel, given: Any) -> tuple[float, float]:
+    """The dispersion to use, and its degrees of freedom, which are infinite unless it is estimated."""
+    if given is None:
+        return fit.dispersion, np.inf if fit.has_fixed_dispersion else fit.df_residual
+    if not isinstance(given, Real) or given < 0:
+        raise RFormulaError("invalid 'dispersion' argument", hint="It must be one number, not below zero.")
+    return float(given), np.inf
+
+
+def _of_the_fit(name: str) -> Any:
+    return property(lambda summary: getattr(summary.fit, name))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneralizedSummary(FitSummary):
+    """The result of `summary` for a `glm`, with R's fields such as `coefficients` and `dispersion`."""
+
+    fit: GeneralizedModel
+    dispersion: float
+    statistic: str = "t"
+
+    r_class = ("summary.glm",)
+    r_fields = (
+        "call", "terms", "family", "deviance", "aic", "contrasts", "df.residual", "null.deviance", "df.null",
+        "iter", "na.action", "deviance.resid", "coefficients", "aliased", "dispersion", "df", "cov.unscaled",
+        "cov.scaled", "correlation",
+    )  # fmt: skip
+
+    family = _of_the_fit("family")
+    deviance = _of_the_fit("deviance")
+    aic = _of_the_fit("aic")
+    contrasts = _of_the_fit("contrasts")
+    df_residual = _of_the_fit("df_residual")
+    null_deviance = _of_the_fit("null_deviance")
+    df_null = _of_the_fit("df_null")
+    iter = _of_the_fit("iter")
+
+    @classmethod
+    def of(cls, fit: GeneralizedModel, dispersion: float | None, correlation: bool) -> GeneralizedSummary:
+        scale, df = dispersion_and_df(fit, dispersion)
+        return cls(fit, correlation, coefficient_table(fit, scale, df), scale, "z" if df == np.inf else "t")
+
+    @property
+    def deviance_resid(self) -> pd.Series:
+        return self.fit.resid()
+
+    @property
+    def cov_scaled(self) -> pd.DataFrame:
+        return self.vcov(complete=False)
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        return self.fit.covariance(self.dispersion, complete)
