@@ -75,8 +75,8 @@ class _Identity(NamedTuple):
 @lru_cache(maxsize=128)
 def _layout(key: _Identity, variables: tuple[Numeric | Categorical, ...], sparse: bool) -> Layout:
     terms = key.terms
-    reduced = _reduced(terms, variables)
-    _check_width(terms, variables, reduced, MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS)
+    reduced = reduced_factors(terms, variables)
+    _check_width(terms, variables, MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS)
     parts = [TermLayout((), None, ((),), np.zeros((1, 1), np.intp))] if terms.intercept else []
     names, assign = ["(Intercept)"] * terms.intercept, [0] * terms.intercept
     for number, (members, flags) in enumerate(zip(terms.members, reduced), start=1):
@@ -94,7 +94,7 @@ def _layout(key: _Identity, variables: tuple[Numeric | Categorical, ...], sparse
     return Layout(terms, variables, tuple(parts), tuple(names), tuple(assign))
 
 
-def _reduced(terms: Terms, variables: Sequence[Numeric | Categorical]) -> list[list[bool]]:
+def reduced_factors(terms: Terms, variables: Sequence[Numeric | Categorical]) -> list[list[bool]]:
     """Which factors take contrasts. With no intercept, the first factor takes indicators in its place."""
     flags = [list(own) for own in terms.takes_contrasts]
     if not terms.intercept:
@@ -106,15 +106,18 @@ def _reduced(terms: Terms, variables: Sequence[Numeric | Categorical]) -> list[l
     return flags
 
 
-def _check_width(
-    terms: Terms, variables: Sequence[Numeric | Categorical], reduced: list[list[bool]], limit: int
-) -> None:
+def term_widths(terms: Terms, variables: Sequence[Numeric | Categorical]) -> list[int]:
+    """How many columns each term gives, found without making them."""
+
     def width(variable: Numeric | Categorical, takes_contrasts: bool) -> int:
         return variable.width if isinstance(variable, Numeric) else len(variable.levels) - takes_contrasts
 
-    widths = [
-        prod(map(width, (variables[m] for m in members), own)) for members, own in zip(terms.members, reduced)
-    ]
+    pairs = zip(terms.members, reduced_factors(terms, variables))
+    return [prod(map(width, (variables[m] for m in members), own)) for members, own in pairs]
+
+
+def _check_width(terms: Terms, variables: Sequence[Numeric | Categorical], limit: int) -> None:
+    widths = term_widths(terms, variables)
     if sum(widths) > limit:
         widest = widths.index(max(widths))
         raise RFormulaError(
