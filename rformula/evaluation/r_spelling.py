@@ -58,7 +58,7 @@ def _spell(node: ast.expr) -> Node | None:
         case ast.Constant(value):
             return spell_value(value)
         case ast.Name(name):
-            return Symbol(_r_name(name) if name.startswith(("na_", "contr_")) else name)
+            return Symbol(_r_name(name) if name.startswith(("na_", "contr_", "inverse_")) else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:
             return Symbol(_r_name(name))
         case ast.Attribute(owner, name):

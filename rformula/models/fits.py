@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -83,10 +82,10 @@ def _is_variable(node: Node) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _matched_call(function: Callable[..., Any], written: tuple[tuple[str, Node], ...]) -> Language:
+def _matched_call(function: Any, written: tuple[tuple[str, Node], ...]) -> Language:
     """As R's `match.call` has it: every argument named, in the order of the parameters."""
-    order = list(inspect.signature(function).parameters)
-    in_order = sorted(written, key=lambda item: order.index(item[0]))
+    order = function.positional_names  # the others are R's `...`, which stay as they were written
+    in_order = sorted(written, key=lambda item: order.index(item[0]) if item[0] in order else len(order))
     arguments = tuple(Argument(name.replace("_", "."), node) for name, node in in_order)
     return Language(Call(Symbol(function.__name__), arguments))
 
