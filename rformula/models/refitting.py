@@ -72,11 +72,11 @@ def refit(
     # With new data and the same formula, a dot stands for the new data's columns.
     arguments |= {"formula": formula or fit.setup.formula, "data": request.data, **changes}
     if "data" not in changes:
-        arguments["data"] = _data_with_new_columns(fit, formula, changes, caller)
+        arguments["data"] = data_with_new_columns(fit, formula, changes, caller)
     return fitter.with_site(CallSite(request.scope.in_front_of(caller), call, ()), **arguments)
 
 
-def _data_with_new_columns(
+def data_with_new_columns(
     fit: Fit, formula: Formula | None, changes: Mapping[str, Any], caller: Environment
 ) -> Any:
     """The fit's data, unless the new model needs a column that the caller has added to it since."""
