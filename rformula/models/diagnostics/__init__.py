@@ -1,3 +1,21 @@
 """Leverage, residuals and influence."""
 
-__all__: list[str] = []
+from rformula.models.diagnostics.deletion import influence, lm_influence
+from rformula.models.diagnostics.measures import (
+    cooks_distance,
+    covratio,
+    dfbeta,
+    dfbetas,
+    dffits,
+    hat,
+    hatvalues,
+    rstandard,
+    rstudent,
+    weighted_residuals,
+)
+from rformula.models.diagnostics.table import influence_measures
+
+__all__ = [
+    "cooks_distance", "covratio", "dfbeta", "dfbetas", "dffits", "hat", "hatvalues", "influence",
+    "influence_measures", "lm_influence", "rstandard", "rstudent", "weighted_residuals",
+]  # fmt: skip

@@ -1,3 +1,7 @@
 """Dropping and adding terms."""
 
-__all__: list[str] = []
+from rformula.models.selection.criteria import extractAIC
+from rformula.models.selection.single_terms import add1, drop1
+from rformula.models.selection.stepwise import step, stepAIC
+
+__all__ = ["add1", "drop1", "extractAIC", "step", "stepAIC"]

@@ -1,0 +1,51 @@
+"""Short forms of names, as R's `abbreviate` makes them for the columns of a table."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from rformula.base.errors import warn
+
+
+def _removals(name: str) -> list[tuple[Callable[[str], bool], bool]]:
+    """What goes, in order, and whether only from the end of a word."""
+    vowels = "aeiou" if name.isascii() else "aeiouø."  # outside ASCII, R drops dots along with vowels
+
+    def is_vowel(character: str) -> bool:
+        return unicodedata.normalize("NFD", character)[0] in vowels
+
+    def is_lower(character: str) -> bool:
+        return character.islower() and character != "ß"
+
+    return [(is_vowel, True), (is_vowel, False), (is_lower, True), (is_lower, False), (bool, False)]
+
+
+def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
+    """Names whose short forms would be the same get longer ones."""
+    if any(len(name) > length and not name.isascii() for name in names):
+        warn("abbreviate used with non-ASCII chars")
+    short: dict[str, str] = {}
+    clashing = set(names)
+    while clashing and length <= max(4, *map(len, names)):
+        short |= {name: _shortened(name, length) for name in clashing}
+        counts = Counter(short.values())
+        clashing = {name for name in short if counts[short[name]] > 1}
+        length += 1
+    return [short[name] for name in names]
+
+
+def _shortened(name: str, length: int) -> str:
+    """Each word keeps its first character, and spaces go last."""
+    if len(name) <= length:
+        return name
+    words = [list(word) for word in name.split()]
+    excess = sum(map(len, words)) - length
+    for goes, only_last in _removals(name):
+        for word in reversed(words):
+            for place in range(len(word) - 1, 0, -1):
+                if excess > 0 and goes(word[place]) and (not only_last or place == len(word) - 1):
+                    del word[place]
+                    excess -= 1
+    return " ".join(map("".join, words))[::-1].replace(" ", "", max(len(words) - 1 + excess, 0))[::-1]

@@ -1,0 +1,219 @@
+"""What leaving out each row would do to a fit, from one pass over the rows and no refitting."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from sys import float_info
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import Floats
+from rformula.design.designs import Design
+from rformula.evaluation.functions import builtin
+from rformula.models.dispatch import no_method
+from rformula.models.fits import Fit
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.generics import deviance
+from rformula.models.linear.multivariate import MultivariateModel
+from rformula.numerics.blocks import multiplied
+from rformula.numerics.least_squares import Solution
+from rformula.values.from_python import as_r, as_vector
+from rformula.values.lists import NamedList
+from rformula.values.to_python import matrix_frame, named_matrix, named_series
+from rformula.values.vectors import Vector, matrix
+
+_NO_WEIGHT = -1  # in place of a leverage, it marks a row to leave out of the results
+
+
+class WeightedRows(NamedTuple):
+    weights: Floats | None  # those of the least-squares problem that the fit solved
+    residuals: Floats  # a row for each response, or the deviance residuals and then Pearson's
+
+
+def checked_fit(model: Any, generic: str) -> Fit:
+    if not isinstance(model, Fit):
+        raise no_method(model, generic)
+    return model
+
+
+def is_generalized(fit: Fit) -> bool:
+    return isinstance(fit, GeneralizedModel)
+
+
+def weighted_rows(fit: Any, part: Design) -> WeightedRows:
+    if not is_generalized(fit):
+        return WeightedRows(part.weights, fit.residuals_of(part, weighted=True))
+    residuals = [fit.residuals_of(part, kind) for kind in ("deviance", "pearson")]
+    return WeightedRows(fit.rows_of(part).working_weights, np.array(residuals))
+
+
+@dataclass(frozen=True, eq=False)
+class Deletions:
+    """The last axis of each array runs over the rows. One that `na.exclude` put back has no leverage."""
+
+    fit: Any
+    labels: pd.Index
+    hat: Floats
+    residuals: Floats  # weighted, and for a generalised model the deviance residuals
+    pearson: Floats
+    changes: Floats | None  # a row for each coefficient that is not aliased
+    given_sigma: Floats | None = None
+
+    @property
+    def deviance(self) -> Any:
+        """Shaped to combine with the residuals."""
+        total = np.asarray(deviance(self.fit), float)
+        return total[:, None] if total.ndim else total
+
+    @property
+    def scale(self) -> Any:
+        return np.sqrt(self.deviance / self.fit.df_residual)
+
+    @cached_property
+    def sigma(self) -> Floats:
+        """The residual standard deviation without each row."""
+        if self.given_sigma is not None:
+            return self.given_sigma
+        with np.errstate(all="ignore"):
+            own = np.where(self.hat < 1, np.square(self.residuals) / (1 - self.hat), 0)
+            # With one degree of freedom nothing is left but rounding.
+            left = (self.deviance - own) * (self.fit.df_residual != 1 or is_generalized(self.fit))
+            sigma = np.sqrt(left / (self.fit.df_residual - 1)) + 0.0
+            if self.fit.design.omitted_count:  # R then fills every gap, and not only those of missing rows
+                sigma = np.where(np.isnan(sigma), self.scale, sigma)
+        return sigma
+
+    def labelled(self, values: Floats) -> Any:
+        if values.ndim == 1:
+            return named_series(values, self.labels)
+        return named_matrix(values.T, self.labels, self.fit.response_names)
+
+    def by_coefficient(self, values: Floats) -> pd.DataFrame:
+        return matrix_frame(values.T, self.labels, self.fit.kept_names)
+
+    def per_row(self, value: Any, argument: str) -> Floats:
+        """A caller's own number for each row, or one for all."""
+        given = as_vector(value, argument)
+        if not given.holds_numbers or given.row_count not in (1, len(self.hat)):
+            hint = f"It needs one number for each of the {len(self.hat)} rows."
+            raise RFormulaError(f"invalid '{argument}' argument", hint=hint)
+        return np.array(given.array.T)
+
+    def with_residuals(self, res: Any) -> Deletions:
+        if res is None:
+            return self
+        residuals = self.per_row(res, "res")
+        return replace(self, residuals=residuals, pearson=residuals, given_sigma=self.sigma)
+
+
+def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = False) -> Deletions:
+    """`infl` is a result of `influence`, whose numbers then take the place of the fit's own."""
+    fit = checked_fit(model, generic)
+    several = isinstance(fit, MultivariateModel)
+    if several and with_changes:
+        hint = "Fit each response by itself."
+        raise RFormulaError('changes in the coefficients are not implemented for "mlm" models', hint=hint)
+    measured = fit.design.per_row(lambda part: _measured(fit, part, with_changes))
+    values, labels = measured.array.T, measured.row_labels
+    assert isinstance(labels, pd.Index)
+    if (unweighted := values[0] == _NO_WEIGHT).any():
+        values, labels = values[:, ~unweighted], labels[~unweighted]
+    end = len(values) - with_changes * fit.rank
+    if fit.design.omitted_count:
+        excluded = np.isnan(values[0])
+        values[0, excluded] = values[end:, excluded] = 0
+    residuals, pearson = (values[1:end],) * 2 if several else (values[1], values[end - 1])
+    found = Deletions(fit, labels, values[0], residuals, pearson, values[end:] if with_changes else None)
+    return found if infl is None else _overridden(found, infl)
+
+
+def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
+    """For each row: its leverage, its residuals, and the changes in the coefficients."""
+    solution, (weights, residuals) = fit.solution, weighted_rows(fit, part)
+    end = 1 + len(residuals)
+    values = np.empty((end + with_changes * fit.rank, part.size))
+    values[1:end] = residuals
+    whitening = np.zeros((fit.rank, solution.predictors))
+    whitening[:, solution.kept] = solution.inverse_factor.T
+    nearly_one = 1 - _leverage_rounding(solution)
+    with np.errstate(all="ignore"):
+        for place, block in part.blocks(dense=True):
+            basis = block.times(whitening)  # the rows of Q in the QR decomposition
+            if weights is not None:
+                basis *= np.sqrt(weights[place])
+            hat = np.einsum("ij,ij->j", basis, basis, out=values[0, place])
+            exact = np.flatnonzero(hat > nearly_one)
+            hat[exact], values[1, place][exact] = 1, 0
+            if with_changes:
+                basis *= values[1, place] / (1 - hat)
+                basis[:, exact] = 0
+                values[end:, place] = multiplied(solution.inverse_factor, basis)
+    if weights is not None:
+        values[0, weights == 0] = _NO_WEIGHT
+    return matrix(values.T)
+
+
+def _leverage_rounding(solution: Solution) -> float:
+    """How far rounding can take a leverage from one. It grows with the condition of the scaled design."""
+    inflations = np.square(solution.factor).sum(axis=0) * solution.unscaled_variances
+    return 100 * float_info.epsilon * float(np.sqrt(inflations.max(initial=1)))
+
+
+def _overridden(found: Deletions, infl: Any) -> Deletions:
+    if not isinstance(infl, Mapping) and isinstance(listed := as_r(infl), Vector) and listed.kind == "list":
+        infl = dict(zip(listed.names or (), listed.data))
+    if not isinstance(infl, Mapping) or "hat" not in infl:
+        raise RFormulaError("invalid 'infl' argument", hint="It must be a result of influence().")
+    fields = {"hat": "hat", "sigma": "given_sigma", "wt.res": "residuals", "dev.res": "residuals"}
+    fields |= {"pear.res": "pearson", "coefficients": "changes"}
+    given: dict[str, Any] = {
+        field: found.per_row(infl[name], "infl")
+        for name, field in fields.items()
+        if infl.get(name) is not None
+    }
+    return replace(found, **given)
+
+
+def _listed(found: Deletions) -> NamedList:
+    # R's list has a nameless gap where the coefficients would be.
+    changes = (
+        {"<NA>": None} if found.changes is None else {"coefficients": found.by_coefficient(found.changes)}
+    )
+    return NamedList({"hat": found.labelled(found.hat), **changes, "sigma": found.labelled(found.sigma)})
+
+
+@builtin
+def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
+    """Each row's leverage and weighted residual, and the coefficients' changes and `sigma` without it.
+
+    Rows with a weight of zero are left out, here and in every measure that is built on these.
+
+    >>> from rformula import lm, lm_influence, rprint
+    >>> from rformula.datasets import cars
+    >>> rprint(lm_influence(lm("dist ~ speed", cars)).sigma.head(3))
+           1        2        3
+    15.53088 15.43338 15.51624
+    """
+    found = deletions(model, "lm.influence", with_changes=do_coef)
+    return NamedList({**_listed(found), "wt.res": found.labelled(found.residuals)})
+
+
+@builtin
+def influence(model: Any, do_coef: bool = True) -> NamedList:
+    """As `lm_influence`, but a generalised model gets both its deviance and its Pearson residuals.
+
+    >>> from rformula import influence, lm
+    >>> from rformula.datasets import cars
+    >>> list(influence(lm("dist ~ speed", cars)))
+    ['hat', 'coefficients', 'sigma', 'wt.res']
+    """
+    if not is_generalized(checked_fit(model, "influence")):
+        return lm_influence(model, do_coef)
+    found = deletions(model, "influence", with_changes=do_coef)
+    residuals = {"dev.res": found.labelled(found.residuals), "pear.res": found.labelled(found.pearson)}
+    return NamedList({**_listed(found), **residuals})

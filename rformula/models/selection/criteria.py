@@ -1,0 +1,58 @@
+"""The criterion that model selection minimises."""
+
+from __future__ import annotations
+
+from math import inf, log
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.functions import builtin
+from rformula.models.dispatch import no_method
+from rformula.models.fits import Fit
+from rformula.models.linear.fit import LinearModel
+from rformula.values.to_python import plain_array
+
+
+def misfit(rss: float, rows: int, scale: float) -> float:
+    """Minus twice a normal log-likelihood, up to a constant. With a `scale`, that of Mallows' Cp."""
+    if scale > 0:
+        return rss / scale - rows
+    return rows * log(rss / rows) if rss > 0 else -inf
+
+
+def linear_criterion(rss: float, rows: int, df_residual: int, scale: float, k: float) -> float:
+    return misfit(rss, rows, scale) + k * (rows - df_residual)
+
+
+def criterion(fit: Any, scale: float, k: float) -> float:
+    rows = fit.design.size
+    if isinstance(fit, LinearModel):
+        return linear_criterion(float(np.sum(fit.deviance())), rows, fit.df_residual, scale, k)
+    return fit.aic + (k - 2) * (rows - fit.df_residual)
+
+
+def checked(fit: Any, generic: str, scale: Any, k: Any) -> tuple[float, float]:
+    """The scale and the penalty as numbers, once it is certain that they and the fit make sense."""
+    if not isinstance(fit, Fit):
+        raise no_method(fit, generic)
+    scale = 0 if scale is None else scale
+    for name, value in (("scale", scale), ("k", k)):
+        if not isinstance(value, Real) or not np.isfinite(value):
+            raise RFormulaError(f"invalid '{name}' argument", hint="It must be one finite number.")
+    return float(scale), float(k)
+
+
+@builtin
+def extractAIC(fit: Any, scale: float | None = 0, k: float = 2) -> np.ndarray:
+    """The number of parameters and the AIC as `step` counts it, or Mallows' Cp at a known `scale`.
+
+    >>> from rformula import extractAIC, lm, rprint
+    >>> from rformula.datasets import cars
+    >>> rprint(extractAIC(lm("dist ~ speed", cars)))
+    [1]   2.000 275.263
+    """
+    value = criterion(fit, *checked(fit, "extractAIC", scale, k))
+    return plain_array(np.array([fit.design.size - fit.df_residual, value]))

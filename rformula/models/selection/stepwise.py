@@ -1,0 +1,193 @@
+"""Stepwise search for the model with the least AIC."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from math import inf, isnan
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import NA
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.models.fits import Fit
+from rformula.models.linear.fit import LinearModel
+from rformula.models.selection import scopes
+from rformula.models.selection.criteria import criterion, linear_criterion
+from rformula.models.selection.linear import Rules, Table
+from rformula.models.selection.path import Arrival, Move, Path
+from rformula.models.selection.pool import Model, Pool
+from rformula.models.selection.single_terms import additions, deletions, rules_for
+from rformula.models.tables import AnovaTable
+
+_LEAST_GAIN = -1e-7  # a move that costs less than this still counts, so that aliased terms can go
+
+
+class _Outcome(NamedTuple):
+    model: Model
+    moves: list[Move]
+    kept: list[Any]
+
+
+@dataclass(frozen=True)
+class _Search:
+    pool: Pool
+    lower: scopes.TermLabels
+    upper: scopes.TermLabels | None
+    direction: str
+    rules: Rules
+    trace: bool
+    keep: Callable[[Any, float], Any] | None
+
+    def run(self, model: Model, steps: float) -> _Outcome:
+        value = self._criterion(model)
+        if isnan(value) or value == -inf:
+            state = "not defined" if isnan(value) else "-infinity"
+            raise RFormulaError(f"AIC is {state} for this model, so 'step' cannot proceed")
+        self._show(Arrival(True, model.terms, value))
+        moves, kept, rows = (
+            [Move("", model.df_residual, model.deviance, value)],
+            self._kept(model, value),
+            model.rows,
+        )
+        while len(moves) - 1 < steps and (change := self._best_change(model)):
+            model = self.pool.model(scopes.changed(model.terms, change))
+            if model.rows != rows:
+                hint = f"With {change} the fit has {model.rows} rows, and before it had {rows}."
+                raise RFormulaError("number of rows in use has changed: remove missing values?", hint=hint)
+            value = self._criterion(model)
+            self._show(Arrival(False, model.terms, value))
+            if moves[-1].criterion - value <= _LEAST_GAIN:
+                break
+            moves.append(Move(change, model.df_residual, model.deviance, value))
+            kept += self._kept(model, value)
+        return _Outcome(model, moves, kept)
+
+    def fitted(self, model: Model) -> Fit:
+        return model.source if model.is_fitted else self.pool.fit(model.terms)
+
+    def _kept(self, model: Model, value: float) -> list[Any]:
+        return [self.keep(self.fitted(model), value)] if self.keep else []
+
+    def _criterion(self, model: Model) -> float:
+        scale, k, _ = self.rules
+        if isinstance(model.source, LinearModel):
+            return linear_criterion(model.deviance, model.rows, model.df_residual, scale, k)
+        return criterion(model.source, scale, k)
+
+    def _show(self, report: Arrival | AnovaTable) -> None:
+        if self.trace:
+            print(report)
+
+    def _best_change(self, model: Model) -> str | None:
+        leaving = scopes.droppable(model.labels, self.lower)
+        if lacking := scopes.outside(model.labels, self.upper or {}):
+            raise scopes.not_included("upper", lacking, "A dot stands for the model's terms: ~ . + x.")
+        changes, table = ["<none>"], None
+        if leaving and self.direction != "forward":
+            changes += [f"- {label}" for label in leaving.values()]
+            table = deletions(model, list(leaving), self.rules)
+            if idle := [change for change, df in zip(changes, table["Df"].tolist()) if df == 0]:
+                return idle[-1]
+        if self.direction != "backward" and (joining := scopes.addable(model.labels, self.upper or {})):
+            changes += [f"+ {label}" for label in joining.values()]
+            added = additions(model, self.pool, list(joining.values()), list(joining), self.rules)
+            table = added if table is None else _stacked(table, added)
+        return None if table is None else self._ranked_first(changes, table)
+
+    def _ranked_first(self, changes: list[str], table: Table) -> str | None:
+        order = table["Cp" if "Cp" in table else "AIC"].argsort(kind="stable")
+        order = order[table["Df"][order] != 0]
+        if self.trace:
+            columns = {title: column[order] for title, column in table.items()}
+            self._show(AnovaTable.of([], [changes[row] for row in order], columns))
+        return changes[order[0]] if order[0] else None
+
+
+def _stacked(dropped: Table, added: Table) -> Table:
+    """One row stands for the model as it is."""
+    lacking = np.full(len(added["Df"]), NA)
+    return {title: np.append(column, added.get(title, lacking)[1:]) for title, column in dropped.items()}
+
+
+@sees_caller
+def step(
+    site: CallSite,
+    object: Any,
+    scope: Any = None,
+    scale: float | None = 0,
+    direction: str | None = None,
+    trace: float = 1,
+    keep: Any = None,
+    steps: float = 1000,
+    k: float = 2,
+    *,
+    test: str | None = "none",
+    env: Mapping[str, Any] | None = None,
+) -> Any:
+    """Add and drop terms, one at a time, for as long as that lowers the AIC.
+
+    `scope` is the largest model, or a dict of the "lower" and "upper" ones, each a formula or a fit.
+    `direction` is "both", "backward" or "forward"; with no scope it is "backward". `k=log(n)` selects by BIC.
+    The fit that is returned has the steps taken in `anova`, and in `keep` a list of what
+    `keep(fit, aic)` gave for each.
+
+    >>> from rformula import lm, step
+    >>> from rformula.datasets import mtcars
+    >>> step(lm("mpg ~ wt + qsec + disp", mtcars), trace=0).anova
+        Step Df    Deviance Resid. Df Resid. Dev      AIC
+    1        NA          NA        28   195.4626 65.90826
+    2 - disp  1 0.001023399        29   195.4636 63.90843
+    """
+    rules = rules_for(object, "step", scale, k, test)
+    for name, value in (("trace", trace), ("steps", steps)):
+        if not isinstance(value, Real):
+            raise RFormulaError(f"invalid '{name}' argument", hint="It must be one number.")
+    if keep is not None and not callable(keep):
+        raise RFormulaError("invalid 'keep' argument", hint="It must be a function of a fit and its AIC.")
+    default = "backward" if scope is None else "both"
+    direction = choose(direction or default, ("both", "backward", "forward"), "direction")
+    lower, upper = scopes.bounds(object.terms, scope)
+    search = _Search(Pool(object, site.scope(env), upper), lower, upper, direction, rules, bool(trace), keep)
+    model, moves, kept = search.run(Model.of(object), steps)
+    fit = search.fitted(model)
+    # Even where nothing changed, the call has the formula itself, with any dot written out.
+    fit = replace(fit, setup=replace(fit.setup, written={**fit.setup.written, "formula": fit.terms.tree}))
+    uses_cp = rules.scale > 0 and isinstance(fit, LinearModel) and len(moves) > 1
+    fields = {"anova": Path(fit, tuple(moves), "Cp" if uses_cp else "AIC", None)}
+    return _with_fields(fit, {**fields, "keep": kept} if keep else fields)
+
+
+@sees_caller
+def stepAIC(
+    site: CallSite,
+    object: Any,
+    scope: Any = None,
+    scale: float | None = 0,
+    direction: str | None = None,
+    trace: float = 1,
+    keep: Any = None,
+    steps: float = 1000,
+    *,
+    k: float = 2,
+    env: Mapping[str, Any] | None = None,
+) -> Any:
+    """MASS's name for `step`. Its `anova` prints under a heading.
+
+    >>> from rformula import formula, lm, stepAIC
+    >>> from rformula.datasets import mtcars
+    >>> formula(stepAIC(lm("mpg ~ .", mtcars), trace=False))
+    mpg ~ wt + qsec + am
+    """
+    fit = step.with_site(site, object, scope, scale, direction, trace, keep, steps, k, env=env)  # type: ignore[attr-defined]
+    return _with_fields(fit, {"anova": replace(fit.anova, initial=object.terms)})
+
+
+def _with_fields(fit: Fit, fields: Mapping[str, Any]) -> Fit:
+    marked = copy(fit)
+    vars(marked).update(fields, r_fields=tuple(dict.fromkeys([*fit.r_fields, *fields])))
+    return marked

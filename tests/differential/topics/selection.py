@@ -1,0 +1,61 @@
+"""Single-term changes and stepwise searches."""
+
+from random import Random
+
+from differential.spelling import Code, assign, call, field, name, quoted, show
+from differential.topics.formulas import right_side, variable
+from differential.topics.linear import FIT, fitting, some
+
+FAMILIES = [
+    ("k", "poisson"), ("k", "quasipoisson"), ("I(y > median(y, TRUE))", "binomial"), ("y", "gaussian"),
+    ("cbind(k, 2)", "binomial"), ("w", 'Gamma("log")'),
+]  # fmt: skip
+
+
+def generalized_fitting(rng: Random) -> Code:
+    response, family = rng.choice(FAMILIES)
+    arguments = some(rng, 0.15, weights=[quoted("k + 1")], na_action=["na.exclude"], offset=[quoted("p/10")])
+    terms = rng.choice([" + ", " + ", " * "]).join(rng.sample(["x", "z", "p", "g", "h"], rng.randint(1, 2)))
+    formula = quoted(f"{response} ~ {terms}{rng.choice(['', '', '', ' - 1'])}")
+    return assign("fit", call("glm", formula, name(family), name("d"), **arguments))
+
+
+def _start(rng: Random) -> tuple[Code, dict]:
+    is_linear = rng.random() < 0.6
+    tests = ["F", "Chisq"] if is_linear else ["F", "Chisq", "LRT", "Rao"]
+    arguments = {**some(rng, 0.5, test=tests), **some(rng, 0.15, k=[0.5, 4], scale=[2.5])}
+    return fitting(rng) if is_linear else generalized_fitting(rng), arguments
+
+
+def _upper(rng: Random) -> Code:
+    larger = [
+        f"~ . + {variable(rng)} + {variable(rng)}",
+        "~ .^2 + z",
+        "~ . * h",
+        f"~ . + ({right_side(rng, 1)})",
+    ]
+    return quoted(rng.choice(larger))
+
+
+def single_terms(rng: Random) -> list[Code]:
+    fit, arguments = _start(rng)
+    choices = [
+        call("drop1", FIT, **some(rng, 0.3, scope=[quoted("~ .")]), **arguments),
+        call("add1", FIT, _upper(rng), **arguments),
+        call("extractAIC", FIT, **some(rng, 0.3, k=[3], scale=[2])),
+    ]
+    return [fit, show(rng.choices(choices, [4, 4, 1])[0])]
+
+
+def search(rng: Random) -> list[Code]:
+    fit, arguments = _start(rng)
+    function = rng.choice(["step", "step", "step", "stepAIC"])
+    if function == "stepAIC":
+        arguments.pop("test", None)
+    arguments |= some(rng, 0.6, scope=[_upper(rng), {"upper": _upper(rng), "lower": quoted("~ 1")}])
+    arguments |= some(rng, 0.3, direction=["both", "forward", "backward"]) | some(rng, 0.1, steps=[0, 1])
+    best = name("best")
+    return [fit, assign("best", call(function, FIT, **arguments)), show(best), show(field(best, "anova"))]
+
+
+MAKERS = [single_terms, search]
