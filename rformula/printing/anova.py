@@ -23,7 +23,7 @@ def anova_lines(
     titles = table.columns
     has_p_values = titles[-1].startswith(("Pr(", "P("))
     numbers = list(enumerate(titles[: len(titles) - has_p_values]))
-    statistics = [i for i, title in numbers if title in ("F", "F value", "Cp", "Chisq")]
+    statistics = [i for i, title in numbers if title in ("F", "F value", "F values", "Cp", "Chisq")]
     body = coefficient_lines(
         table.row_names,
         titles,
