@@ -39,10 +39,15 @@ def average_ranks(x: Floats) -> Floats:
     >>> average_ranks(np.array([3.0, 1.0, 3.0, 2.0])).tolist()
     [3.5, 1.0, 3.5, 2.0]
     """
+    return ranks_and_ties(x)[0]
+
+
+def ranks_and_ties(x: Floats) -> tuple[Floats, float]:
+    """The average ranks, and the sum of t^3 - t over the sets of t tied values."""
     codes, sizes = _codes(x)
     if len(sizes) == len(x):
-        return np.add(codes, 1, dtype=float)
-    return (sizes.cumsum() - (sizes - 1) / 2)[codes]
+        return np.add(codes, 1, dtype=float), 0.0
+    return (sizes.cumsum() - (sizes - 1) / 2)[codes], float((sizes * sizes - 1.0) @ sizes)
 
 
 def _runs(ordered: NDArray[Any]) -> Integers:

@@ -1,0 +1,38 @@
+"""The printed forms of contingency tables and of pairwise comparisons."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rformula.base.options import current_options
+from rformula.base.result import printed_lines
+from rformula.models.classical.pairwise import PairwiseTest
+from rformula.printing.layout import format_pvalues
+from rformula.printing.values import value_lines
+from rformula.values.tables import Table
+from rformula.values.vectors import matrix
+
+
+@printed_lines.register
+def _table_lines(table: Table) -> list[str]:
+    return value_lines(table.vector)
+
+
+@printed_lines.register
+def _pairwise_lines(test: PairwiseTest, digits: int | None = None) -> list[str]:
+    frame = test.to_frame()
+    p = frame.to_numpy()
+    cells = np.full(p.shape, "-", object)
+    cells[p == p] = format_pvalues(
+        p[p == p], max(current_options().digits - 5, 1) if digits is None else digits
+    )
+    return [
+        "",
+        f"\tPairwise comparisons using {test.method} ",
+        "",
+        f"data:  {test.data_name} ",
+        "",
+        *value_lines(matrix(cells, frame.index, frame.columns, "character"), quote=False),
+        "",
+        f"P value adjustment method: {test.p_adjust_method} ",
+    ]

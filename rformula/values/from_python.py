@@ -12,13 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import with_na_marked
+from rformula.base.numbers import is_true_nan, with_na_marked
 from rformula.base.result import Result
 from rformula.values.coercion import as_texts, frame_as_matrix
-from rformula.values.labels import counts_rows
+from rformula.values.labels import Labels, counts_rows, take_labels
 from rformula.values.scalars import Named
+from rformula.values.tables import Table
 from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
-from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_ROWS, KeptAttributes
+from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_GAPS, UNNAMED_ROWS, KeptAttributes
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
@@ -121,11 +122,11 @@ def as_r(value: Any) -> Value:
         return value
     if isinstance(value, pd.Series):
         snapshot = value.copy(deep=not _COPY_ON_WRITE)
-        return _from_series(snapshot).with_attributes({"names": value.index, **_kept_attributes(value)})
+        return _from_series(snapshot).with_attributes({"names": _names(value), **_kept_attributes(value)})
     if isinstance(value, pd.DataFrame):
         return _from_frame(value)
     if isinstance(value, Result):
-        return value
+        return value.vector if isinstance(value, Table) else value
     if isinstance(value, _SCALARS):
         return _from_scalar(value)
     if isinstance(value, np.ndarray):
@@ -150,6 +151,14 @@ def as_vector(value: Any, argument: str) -> Vector:
         given = "NULL" if value is None else f"a {type(value).__name__}"
         raise RFormulaError(f"invalid '{argument}' argument", hint=f"It must hold data, and it is {given}.")
     return converted
+
+
+def _names(series: pd.Series) -> Labels:
+    if UNNAMED_GAPS not in series.attrs or series.dtype != np.float64:
+        return series.index
+    values = series.to_numpy()
+    gaps = np.isnan(values) & ~is_true_nan(with_na_marked(values))
+    return take_labels(series.index, np.where(gaps, -1, np.arange(len(values))))
 
 
 def _kept_attributes(value: pd.Series | pd.DataFrame) -> Mapping[str, Value]:

@@ -25,4 +25,5 @@ from rformula.evaluation.builtins import (
     splines,
     strings,
     summaries,
+    tables,
 )

@@ -63,9 +63,9 @@ def confidence_level(value: Any, closed: bool = False) -> float:
 def numbers(given: Value, message: str, logical: bool = False) -> Floats:
     """The values as doubles, only to be read. `message` is the error for anything else."""
     # Nothing here outlives the call, so a column of doubles needs no snapshot.
-    if isinstance(given, pd.Series | np.ndarray) and given.dtype == np.float64 and given.ndim == 1:
-        if type(values := getattr(given, "values", given)) is np.ndarray:
-            return values
+    values = given.values if isinstance(given, pd.Series) else given
+    if type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == 1:
+        return values
     value = as_r(given)
     if isinstance(value, Frame) and all(map(is_numeric, value.data)):
         value = frame_as_matrix(value)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache, partial
 from math import atanh, copysign, inf, nan, sqrt, tanh
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,15 @@ from rformula.design.formulas import is_formula
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
-from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, is_numeric, pearson
+from rformula.models.classical.arguments import (
+    check_flags,
+    confidence_level,
+    numbers,
+    refuse_given,
+    require,
+    written,
+)
+from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, pearson
 from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, p_value_for
 from rformula.numerics.ranks import (
     KendallCounts,
@@ -28,8 +35,6 @@ from rformula.numerics.ranks import (
     spearman_t_tail,
     spearman_tail,
 )
-from rformula.syntax.deparser import deparse
-from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
 
@@ -68,16 +73,18 @@ def cor_test(
     """
     alternative = choose(alternative, ALTERNATIVES, "alternative")
     method = choose(method, METHODS, "method")
-    _check_settings(exact, conf_level, continuity)
+    conf_level = confidence_level(conf_level, closed=True)
+    check_flags(exact=exact, continuity=continuity)
     if formula is None and not isinstance(x, pd.Series) and is_formula(x):
         formula, x = x, None
     if formula is None:
-        _refuse_given(data=data, subset=subset, na_action=na_action, env=env)
-        data_name = _written_names(site, x, y)
+        refuse_given(data=data, subset=subset, na_action=na_action, env=env)
+        require(x=x, y=y)
+        data_name = written(site, "x", "y")
     else:
         if data is None:  # it comes second in the formula form
             data, y = y, None
-        _refuse_given(x=x, y=y)
+        refuse_given(x=x, y=y)
         frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
         if frame.terms.response is not None or len(frame.names) != 2:
             message = "invalid formula" if frame.terms.response is None else "'formula' missing or invalid"
@@ -93,28 +100,8 @@ def cor_test(
 cor.test = cor_test  # type: ignore[attr-defined]
 
 
-def _check_settings(exact: object, conf_level: object, continuity: object) -> None:
-    if not isinstance(conf_level, float | Real) or not 0 <= float(conf_level) <= 1:
-        raise RFormulaError("'conf.level' must be a single number between 0 and 1")
-    for name, flag in (("exact", False if exact is None else exact), ("continuity", continuity)):
-        if not isinstance(flag, int | np.bool_):
-            raise RFormulaError(f"invalid '{name}' argument", hint="It must be True or False.")
-
-
-def _refuse_given(**arguments: object) -> None:
-    for name, value in arguments.items():
-        if value is not None:
-            raise RFormulaError(f"unused argument ({name})", hint="Give two vectors, or a formula with data.")
-
-
-def _written_names(site: CallSite, x: Value, y: Value) -> str:
-    if x is None or y is None:
-        raise RFormulaError(f'argument "{"x" if x is None else "y"}" is missing, with no default')
-    return " and ".join(deparse(site.written[name], backtick=False) for name in "xy")
-
-
 def _complete_pairs(x: Value, y: Value, least: int) -> tuple[Floats, Floats]:
-    u, v = _numbers(x, "x"), _numbers(y, "y")
+    u, v = numbers(x, "'x' must be a numeric vector"), numbers(y, "'y' must be a numeric vector")
     if len(u) != len(v):
         hint = f"'x' has {len(u)} values and 'y' has {len(v)}."
         raise RFormulaError("'x' and 'y' must have the same length", hint=hint)
@@ -124,16 +111,6 @@ def _complete_pairs(x: Value, y: Value, least: int) -> tuple[Floats, Floats]:
     if len(u) < least:
         raise RFormulaError("not enough finite observations", hint=f"The test needs {least} complete pairs.")
     return u, v
-
-
-def _numbers(given: Value, name: str) -> Floats:
-    # Nothing here outlives the call, so a column of doubles needs no snapshot.
-    if isinstance(given, pd.Series) and given.dtype == np.float64:
-        return given.values
-    value = as_r(given)
-    if not is_numeric(value) or value.kind == "logical":
-        raise RFormulaError(f"'{name}' must be a numeric vector")
-    return value.data
 
 
 def _pearson_test(x: Floats, y: Floats, alternative: str, conf_level: float, data_name: str) -> HTest:

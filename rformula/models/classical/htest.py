@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from math import inf
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc
 
 from rformula.base.result import Result
 from rformula.values.scalars import Named
+from rformula.values.to_python import named_series
 
 # One named number, or several.
 Quantity: TypeAlias = Named | pd.Series
@@ -77,3 +82,32 @@ def p_value_for(alternative: str, less: float, greater: float) -> float:
     if alternative == "two.sided":
         return min(2 * min(less, greater), 1.0)
     return less if alternative == "less" else greater
+
+
+def tail_area(alternative: str, level: float) -> float:
+    """The probability that a confidence interval leaves beyond each of its finite limits."""
+    return (1 - level) / 2 if alternative == "two.sided" else 1 - level
+
+
+def interval_for(
+    alternative: str, lower: float, upper: float, level: float, least: float = -inf, most: float = inf
+) -> ConfidenceInterval:
+    """A one-sided interval runs to the `least` or the `most` that the parameter can be."""
+    return ConfidenceInterval(
+        least if alternative == "less" else lower, most if alternative == "greater" else upper, level
+    )
+
+
+def named_numbers(values: ArrayLike, names: Sequence[str]) -> pd.Series:
+    return named_series(np.asarray(values, float), names)
+
+
+def chi_squared_test(statistic: Named, df: float, method: str, data_name: str, **others: Any) -> HTest:
+    return HTest(
+        statistic=statistic,
+        parameter=Named(df, "df"),
+        p_value=Named(1 if statistic <= 0 else chdtrc(df, statistic)),
+        method=method,
+        data_name=data_name,
+        **others,
+    )

@@ -48,7 +48,7 @@ _HYPERGEOMETRIC = Family(
 
 
 @lru_cache(maxsize=16)
-def _signed_rank_chances(n: int) -> Floats:
+def signed_rank_chances(n: int) -> Floats:
     chances = np.zeros(n * (n + 1) // 2 + 1)
     chances[0] = 1
     for rank in range(1, n + 1):  # each rank joins the sum or not, evenly
@@ -58,7 +58,7 @@ def _signed_rank_chances(n: int) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _rank_sum_chances(m: int, n: int) -> Floats:
+def rank_sum_chances(m: int, n: int) -> Floats:
     """The coefficients of the product of (1 - q^(n + i)) / (1 - q^i), in integers since they cancel."""
     m, n = sorted((m, n))
     counts = np.zeros(m * n + 1, object)
@@ -87,8 +87,8 @@ def _tabulated(chances: Callable[..., Floats], largest: Kernel) -> Family:
     )
 
 
-_SIGNED_RANK = _tabulated(_signed_rank_chances, lambda n: n * (n + 1) / 2)
-_RANK_SUM = _tabulated(_rank_sum_chances, lambda m, n: m * n)
+_SIGNED_RANK = _tabulated(signed_rank_chances, lambda n: n * (n + 1) / 2)
+_RANK_SUM = _tabulated(rank_sum_chances, lambda m, n: m * n)
 
 
 def dhyper(x: ArrayLike, m: ArrayLike, n: ArrayLike, k: ArrayLike, log: bool = False) -> Values:

@@ -1,0 +1,217 @@
+"""Contingency tables, their margins and their proportions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import Floats
+from rformula.evaluation.builtins.factors import addNA, as_levels
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Dot, Dots, Function, as_function, builtin
+from rformula.evaluation.matching import EMPTY
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Symbol
+from rformula.values.coercion import as_factor, as_numbers, as_texts, frame_as_matrix
+from rformula.values.from_python import as_r, as_vector
+from rformula.values.labels import NA_NAME, counts_rows
+from rformula.values.tables import Table
+from rformula.values.to_python import to_python
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, doubles, matrix
+
+
+def as_array(given: Value, argument: str = "x") -> Vector:
+    """A vector or an array. Nested lists are its rows, and a DataFrame is a matrix with its labels."""
+    if isinstance(given, list | tuple) and given and np.ndim(given[0]):
+        if len({np.shape(row) for row in given}) > 1:
+            raise RFormulaError(f"invalid '{argument}' argument", hint="Its rows differ in length.")
+        given = np.array(given)
+    value = as_vector(given, argument)
+    if isinstance(value, Frame):
+        if not all(column.holds_numbers for column in value.data):
+            raise RFormulaError("invalid 'type' (character) of argument", hint="Count the rows with table().")
+        value = frame_as_matrix(value)
+    if isinstance(given, pd.DataFrame) and given.columns.name is not None:  # from pd.crosstab
+        titles = tuple(str(axis.name or "") for axis in given.axes)
+        return value.with_attributes({"dimnames_names": titles, "class": ("table",)})
+    if isinstance(given, pd.Series) and counts_rows(given.index):
+        return value.with_attributes({"names": None})
+    return value
+
+
+def table_or_plain(value: Vector) -> Any:
+    return Table(value) if "table" in value.classes else to_python(value)
+
+
+def cross_tabulated(
+    factors: Sequence[Factor], titles: Sequence[str], weights: Vector | None = None
+) -> Vector:
+    """The number of rows in each cell, or the sum of their weights."""
+    if len({len(each) for each in factors}) > 1:
+        hint = f"Their lengths are {', '.join(str(len(each)) for each in factors)}."
+        raise RFormulaError("all arguments must have the same length", hint=hint)
+    # Each dimension has a place in front for its missing values, which saves looking for them.
+    padded = [len(each.levels) + 1 for each in factors]
+    size, cells = checked_size(prod(padded)), np.zeros(len(factors[0]), np.intp)
+    for each, extent in zip(factors[::-1], padded[::-1]):
+        cells *= extent
+        cells += each.codes
+        cells += 1
+    sums = np.bincount(cells, None if weights is None else weights.data, size).reshape(padded, order="F")
+    sums = sums[(slice(1, None),) * len(factors)]
+    levels = tuple([NA_NAME if text is None else text for text in each.level_texts] for each in factors)
+    kind: Kind = "double" if weights is not None and weights.kind == "double" else "integer"
+    return _array(sums, kind, levels, tuple(titles), ("table",))
+
+
+def _array(cells: np.ndarray, kind: Kind, levels: Any, titles: Any, classes: Sequence[str]) -> Vector:
+    shape = {"dim": cells.shape, "dimnames": levels, "dimnames_names": titles, "class": classes or None}
+    return Vector(kind, cells.astype(float).ravel(order="F")).with_attributes(shape)
+
+
+def classified(x: Vector, exclude: Value, use_na: str) -> Factor:
+    """The factor that a table counts."""
+    groups = as_factor(x)
+    if exclude is EMPTY:
+        excluded = ["NaN"] if use_na == "no" and x.kind == "double" else []
+    else:
+        excluded = [] if exclude is None else as_levels(as_vector(exclude, "exclude"))
+    if use_na != "no":
+        groups = addNA(groups, ifany=use_na == "ifany")
+    if dropped := set(groups.levels).intersection(excluded) - ({NA_LEVEL} if use_na == "always" else set()):
+        groups = groups.recoded([level for level in groups.levels if level not in dropped])
+    return groups
+
+
+@builtin("table")
+def tabulated(
+    dots: Dots, exclude: Value = EMPTY, useNA: str | None = None, dnn: Value = EMPTY, deparse_level: int = 1
+) -> Vector:
+    drops_na = exclude is EMPTY or (exclude is not None and as_vector(exclude, "exclude").missing().any())
+    use_na = choose(useNA or ("no" if drops_na else "ifany"), ("no", "ifany", "always"), "useNA")
+    if exclude is not EMPTY and drops_na and use_na != "no":
+        warn("'exclude' containing NA and 'useNA' != \"no\"' are a bit contradicting")
+    vectors = [as_vector(dot.value, dot.name or "...") for dot in dots]
+    titles: Sequence[str] = [_title(dot, deparse_level) for dot in dots]
+    if len(vectors) == 1 and vectors[0].kind == "list":
+        titles = vectors[0].names or [f"{titles[0]}.{i + 1}" for i in range(len(vectors[0]))]
+        vectors = list(vectors[0].data)
+    if not vectors:
+        raise RFormulaError("nothing to tabulate")
+    if dnn is not EMPTY:
+        titles = [] if dnn is None else [str(text) for text in as_texts(as_vector(dnn, "dnn"))]
+        if len(titles) > len(vectors):
+            lengths = f"[{len(titles)}] must be the same length as the vector [{len(vectors)}]"
+            raise RFormulaError(f"'names' attribute {lengths}")
+        titles = titles and [*titles, *["NA"] * (len(vectors) - len(titles))]
+    counts = cross_tabulated([classified(each, exclude, use_na) for each in vectors], titles)
+    return counts if titles else counts.with_attributes({"dimnames_names": None})
+
+
+def _title(dot: Dot, deparse_level: int) -> str:
+    if deparse_level not in (0, 1, 2):
+        raise RFormulaError("invalid 'deparse.level' argument", hint="It must be 0, 1 or 2.")
+    shown = dot.node is not None and deparse_level >= (1 if isinstance(dot.node, Symbol) else 2)
+    return dot.name or (deparse(dot.node, backtick=False) if dot.node and shown else "")
+
+
+def _axes(x: Vector, margin: Value) -> list[int]:
+    """The zero-based dimensions that `margin` gives by title, or by number from 1."""
+    if not x.dim:
+        raise RFormulaError("'x' is not an array")
+    given, titles = as_vector(margin, "margin"), x.attributes.get("dimnames_names", ())
+    if given.kind == "character":
+        if not set(given.data) <= set(titles):
+            raise RFormulaError("not all elements of 'MARGIN' are names of dimensions")
+        return [titles.index(title) for title in given.data]
+    if not set(given.data) <= set(range(1, len(x.dim) + 1)):
+        hint = f"Dimensions count from 1, as in R, and there are {len(x.dim)}."
+        raise RFormulaError("'MARGIN' does not match dim(X)", hint=hint)
+    return [int(number) - 1 for number in given.data]
+
+
+def _sums_over_others(x: Vector, axes: Sequence[int]) -> Floats:
+    if not x.holds_numbers:
+        raise RFormulaError("invalid 'type' (character) of argument", hint="Count the values with table().")
+    return x.array.sum(tuple(axis for axis in range(x.array.ndim) if axis not in axes), keepdims=True)
+
+
+@builtin("prop.table", "proportions")
+def prop_table(x: Value, margin: Value = None) -> Any:
+    """Each cell as a share of the whole, or of its row (`margin=1`), its column (2) or a named dimension.
+
+    >>> from rformula import prop_table, table
+    >>> prop_table(table(list("aabc")))["a"]
+    0.5
+    """
+    counts = as_array(x)
+    with np.errstate(all="ignore"):
+        shares = counts.array / _sums_over_others(counts, [] if margin is None else _axes(counts, margin))
+    return table_or_plain(Vector("double", shares.ravel(order="F"), counts.attributes))
+
+
+@builtin("margin.table", "marginSums")
+def margin_table(x: Value, margin: Value = None) -> Any:
+    """The sums for each level of the dimensions in `margin`, or the grand total.
+
+    >>> from rformula import margin_table, table
+    >>> margin_table(table(list("aab"), list("xyy")), 2)["y"]
+    2
+    """
+    counts = as_array(x)
+    axes = _axes(counts, [] if margin is None else margin)
+    sums = _sums_over_others(counts, axes)
+    if not axes:
+        return to_python(Vector(counts.kind, sums.ravel()))
+    sums = np.moveaxis(sums, axes, range(len(axes))).reshape([sums.shape[axis] for axis in axes])
+    levels, titles = (
+        tuple(counts.attributes[key][axis] for axis in axes) if key in counts.attributes else None
+        for key in ("dimnames", "dimnames_names")
+    )
+    return table_or_plain(_array(sums, counts.kind, levels, titles, counts.classes))
+
+
+Summary = Callable[[Floats], float]
+
+
+def summaries_of(given: Value, name: str, scope: Environment) -> dict[str, Summary]:
+    """The functions for the margins, by label: one, or a named list of them."""
+    if isinstance(given, Vector) and given.kind == "list" and given.names:
+        given = dict(zip(given.names, given.data))
+    labelled = given if isinstance(given, Mapping) else {given if isinstance(given, str) else name: given}
+
+    def summary(function: Value) -> Summary:
+        if callable(function) and not isinstance(function, Function):
+            return function
+        return lambda cells: as_numbers(as_function(as_r(function), scope)(scope, doubles(cells)))[0]
+
+    return {label: summary(function) for label, function in labelled.items()}
+
+
+def with_margins(x: Vector, margin: Value, summaries: Mapping[str, Summary] | None) -> Vector:
+    """The array with further levels that summarise each dimension in `margin`. The default is `Sum`."""
+    if not x.dim:
+        raise RFormulaError("'A' must be an array or table")
+    cells, levels = x.array, [list(x.dimnames(axis) or [""] * extent) for axis, extent in enumerate(x.dim)]
+    for axis in range(cells.ndim) if margin is None else _axes(x, margin):
+        if summaries is None:
+            added = [cells.sum(axis)]
+        else:
+            added = [np.apply_along_axis(function, axis, cells) for function in summaries.values()]
+        cells = np.concatenate([cells, np.stack(added, axis)], axis)
+        levels[axis] += summaries or ["Sum"]
+    return _array(cells, "double", tuple(levels), x.attributes.get("dimnames_names"), x.classes[-1:])
+
+
+@builtin("Pair")
+def paired_columns(x: Vector, y: Vector) -> Vector:
+    if len(x) != len(y):
+        raise RFormulaError("'x' and 'y' must have the same length")
+    pairs = matrix(np.column_stack((as_numbers(x), as_numbers(y))), None, ("x", "y"))
+    return pairs.with_attributes({"class": ("Pair",)})

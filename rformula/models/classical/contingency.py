@@ -1,0 +1,169 @@
+"""The chi-squared tests of counts: Pearson's and McNemar's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from sys import float_info
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import Floats
+from rformula.evaluation.builtins.tables import as_array, cross_tabulated, table_or_plain
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.models.classical.arguments import check_flags, numbers, refuse_simulation, written
+from rformula.models.classical.htest import HTest, chi_squared_test
+from rformula.values.coercion import as_factor
+from rformula.values.from_python import as_vector
+from rformula.values.scalars import Named
+from rformula.values.vectors import Factor, Value, Vector
+
+_LONGEST_TITLE = 30
+
+
+class _Cells(Mapping[str, Any]):
+    """Fields with a value for each cell. Making a DataFrame costs more than the test, so it waits."""
+
+    def __init__(self, **vectors: Vector) -> None:
+        self._vectors = vectors
+
+    def __getitem__(self, name: str) -> Any:
+        return table_or_plain(self._vectors[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._vectors)
+
+    def __len__(self) -> int:
+        return len(self._vectors)
+
+
+def is_matrix(x: Vector) -> bool:
+    return len(x.dim or ()) == 2
+
+
+def two_factor_table(site: CallSite, x: Vector, y: Value, unused_levels: bool) -> Vector:
+    """The table of the complete pairs, with or without the `unused_levels` of factors."""
+    if y is None:
+        raise RFormulaError("if 'x' is not a matrix, 'y' must be given")
+    vectors = x, as_vector(y, "y")
+    if len(x) != len(vectors[1]):
+        raise RFormulaError("'x' and 'y' must have the same length")
+    titles = [name if len(name := written(site, each)) <= _LONGEST_TITLE else "" for each in "xy"]
+    factors = [as_factor(each) for each in vectors]
+    if (absent := factors[0].missing() | factors[1].missing()).any():
+        factors = [each.take(np.flatnonzero(~absent)) for each in factors]
+    factors = [
+        each if unused_levels and isinstance(given, Factor) else each.recoded(each.used_levels())
+        for each, given in zip(factors, vectors)
+    ]
+    return cross_tabulated(factors, titles)
+
+
+def checked_counts(x: Vector) -> Floats:
+    if not x.holds_numbers or not ((x.data >= 0) & (x.data < np.inf)).all():
+        raise RFormulaError("all entries of 'x' must be nonnegative and finite")
+    return x.array
+
+
+def warn_if_sparse(expected: Floats) -> None:
+    if (expected < 5).any():
+        warn("Chi-squared approximation may be incorrect")
+
+
+@sees_caller
+def chisq_test(
+    site: CallSite,
+    x: Value,
+    y: Value = None,
+    correct: bool = True,
+    p: Value = None,
+    rescale_p: bool = False,
+    simulate_p_value: bool = False,
+    B: int = 2000,
+) -> HTest:
+    """Pearson's test of independence in a table or of two factors, or of counts against probabilities `p`.
+
+    The result also has `observed`, `expected`, `residuals` and `stdres`. `simulate_p_value` is refused.
+
+    >>> from rformula import chisq_test
+    >>> round(chisq_test([[12, 5], [7, 9]]).p_value, 4)
+    0.2276
+    """
+    check_flags(correct=correct, rescale_p=rescale_p)
+    refuse_simulation(simulate_p_value)
+    observed, data_name = as_array(x), written(site, "x")
+    if is_matrix(observed) and 1 in observed.array.shape:
+        observed = Vector(observed.kind, observed.data)
+    if not is_matrix(observed) and y is not None:
+        observed, data_name = two_factor_table(site, observed, y, False), written(site, "x", "y")
+        if min(observed.array.shape) < 2:
+            raise RFormulaError("'x' and 'y' must have at least 2 levels")
+    counts = checked_counts(observed)
+    if (n := counts.sum()) == 0:
+        raise RFormulaError("at least one entry of 'x' must be positive")
+    if is_matrix(observed):
+        rows, columns = counts.sum(1, keepdims=True), counts.sum(0)
+        expected, df = rows * columns / n, (len(rows) - 1) * (len(columns) - 1)
+        variances, method = expected * (1 - rows / n) * (1 - columns / n), "Pearson's Chi-squared test"
+        layout = {key: value for key, value in observed.attributes.items() if key != "class"}
+    else:
+        counts, chances = observed.data, _probabilities(p, len(observed), rescale_p)
+        expected, variances, df = n * chances, n * chances * (1 - chances), len(counts) - 1
+        method = "Chi-squared test for given probabilities"
+        named = len(observed.dim or ()) < 2 and observed.row_labels is not None
+        layout = {"names": observed.row_labels} if named else {}
+    excess = counts - expected
+    yates = min(0.5, np.abs(excess).min()) if correct and counts.shape == (2, 2) else 0
+    warn_if_sparse(expected)
+    with np.errstate(all="ignore"):
+        statistic = Named(((np.abs(excess) - yates) ** 2 / expected).sum(), "X-squared")
+        cells = _Cells(
+            observed=observed,
+            expected=Vector("double", expected.ravel("F"), layout),
+            residuals=Vector("double", (excess / np.sqrt(expected)).ravel("F"), observed.attributes),
+            stdres=Vector("double", (excess / np.sqrt(variances)).ravel("F"), observed.attributes),
+        )
+    method += " with Yates' continuity correction" if yates else ""
+    return chi_squared_test(statistic, df, method, data_name, extras=cells)
+
+
+def _probabilities(p: Value, count: int, rescale: bool) -> Floats:
+    if count == 1:
+        raise RFormulaError("'x' must at least have 2 elements")
+    chances = np.full(count, 1 / count) if p is None else numbers(p, "'p' must be numeric")
+    if len(chances) != count:
+        raise RFormulaError("'x' and 'p' must have the same number of elements")
+    if not (chances >= 0).all():
+        raise RFormulaError("probabilities must be non-negative.")
+    if abs(chances.sum() - 1) <= float_info.epsilon**0.5:
+        return chances
+    if not rescale:
+        raise RFormulaError("probabilities must sum to 1.", hint="rescale_p=True divides them by their sum.")
+    return chances / chances.sum()
+
+
+@sees_caller
+def mcnemar_test(site: CallSite, x: Value, y: Value = None, correct: bool = True) -> HTest:
+    """McNemar's test of symmetry in a square table, or in the table of two factors.
+
+    >>> from rformula import mcnemar_test
+    >>> round(mcnemar_test([[794, 150], [86, 570]]).statistic, 3)
+    16.818
+    """
+    check_flags(correct=correct)
+    observed, data_name = as_array(x), written(site, "x")
+    problem = "'x' must be square with at least two rows and columns"
+    if not is_matrix(observed):
+        observed, data_name = two_factor_table(site, observed, y, True), written(site, "x", "y")
+        problem = "'x' and 'y' must have the same number of levels (minimum 2)"
+    k, columns = observed.array.shape
+    if k < 2 or k != columns:
+        raise RFormulaError(problem)
+    counts, pairs = checked_counts(observed), np.tri(k, k, -1, bool)
+    gaps, totals = np.abs(counts - counts.T)[pairs], (counts + counts.T)[pairs]
+    corrected = bool(correct and k == 2 and gaps[0])
+    with np.errstate(all="ignore"):
+        statistic = Named(((gaps - corrected) ** 2 / totals).sum(), "McNemar's chi-squared")
+    method = "McNemar's Chi-squared test" + (" with continuity correction" if corrected else "")
+    return chi_squared_test(statistic, len(gaps), method, data_name)

@@ -1,0 +1,155 @@
+"""Fisher's exact test."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf, log
+from sys import float_info
+
+import numpy as np
+from scipy.special import gammaln
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import Floats, format_number
+from rformula.evaluation.builtins.tables import as_array
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.models.classical.arguments import (
+    check_flags,
+    confidence_level,
+    refuse_simulation,
+    single_number,
+    written,
+)
+from rformula.models.classical.contingency import checked_counts, is_matrix, two_factor_table
+from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, tail_area
+from rformula.numerics.fixed_margins import no_likelier_tables
+from rformula.numerics.zeros import find_zero
+from rformula.values.scalars import Named
+from rformula.values.vectors import Value
+
+_METHOD = "Fisher's Exact Test for Count Data"
+_LEAST_ROOM = 2e7
+
+
+@sees_caller
+def fisher_test(
+    site: CallSite,
+    x: Value,
+    y: Value = None,
+    workspace: float = 200000,
+    hybrid: bool = False,
+    hybridPars: Value = None,
+    control: Value = None,
+    or_: float = 1,
+    alternative: str = "two.sided",
+    conf_int: bool = True,
+    conf_level: float = 0.95,
+    simulate_p_value: bool = False,
+    B: int = 2000,
+) -> HTest:
+    """Fisher's exact test of independence in a table, or of two factors.
+
+    A 2 by 2 table also gets the conditional estimate of the odds ratio, whose null value is `or_`. A
+    `workspace` above 2e7 lets a larger table use more memory. Hybrid and simulated p-values are refused.
+
+    >>> from rformula import fisher_test
+    >>> test = fisher_test([[3, 1], [1, 3]])
+    >>> round(test.p_value, 4), round(test.estimate, 6)
+    (0.4857, 6.408309)
+    """
+    check_flags(hybrid=hybrid, conf_int=conf_int)
+    counts, data_name = _counts(site, x, y)
+    if hybridPars is not None or control is not None or (hybrid and counts.shape != (2, 2)):
+        raise RFormulaError(
+            "'hybrid', 'hybridPars' and 'control' are not supported", hint="The test is exact."
+        )
+    side = choose(alternative, ALTERNATIVES, "alternative")
+    if counts.shape != (2, 2):
+        refuse_simulation(simulate_p_value)
+        room = max(single_number(workspace, "invalid 'workspace' argument"), _LEAST_ROOM)
+        p = no_likelier_tables(counts.astype(np.int64), room)
+        return HTest(p_value=Named(p), alternative=alternative, method=_METHOD, data_name=data_name)
+    if hybrid:
+        warn("'hybrid' is ignored for a 2 x 2 table")
+    ratio = single_number(or_, "'or' must be a single number between 0 and Inf", 0)
+    cell = _FirstCell(counts)
+    return HTest(
+        p_value=Named(cell.p_value(ratio, side)),
+        conf_int=cell.interval(side, confidence_level(conf_level)) if conf_int else None,
+        estimate=Named(cell.estimate(), "odds ratio"),
+        null_value=Named(ratio, "odds ratio"),
+        alternative=side,
+        method=_METHOD,
+        data_name=data_name,
+    )
+
+
+def _counts(site: CallSite, x: Value, y: Value) -> tuple[Floats, str]:
+    observed = as_array(x)
+    if not is_matrix(observed):
+        counts = two_factor_table(site, observed, y, True).array
+        if min(counts.shape) < 2:
+            raise RFormulaError("'x' and 'y' must have at least 2 levels")
+        return counts, written(site, "x", "y")
+    if min(observed.array.shape) < 2:
+        raise RFormulaError("'x' must have at least 2 rows and columns")
+    given = checked_counts(observed)
+    counts = np.rint(given)
+    if (changed := counts != given).any():
+        change = np.abs(counts - given)[changed].sum() / given[changed].sum()
+        if change > 1.5e-8:
+            warn(f"'x' has been rounded to integer: Mean relative difference: {format_number(change)}")
+    return counts, written(site, "x")
+
+
+class _FirstCell:
+    """The first cell of a 2 by 2 table, which given the margins is noncentral hypergeometric."""
+
+    def __init__(self, counts: Floats) -> None:
+        (a, b), (c, d) = counts.tolist()
+        self.place = int(min(a, d))  # of the observed table among those possible
+        self.moves = moves = np.arange(checked_size(self.place + min(b, c) + 1), dtype=float) - self.place
+        self.logs = -(gammaln(a + 1 + moves) + gammaln(d + 1 + moves))
+        self.logs -= gammaln(b + 1 - moves) + gammaln(c + 1 - moves)
+
+    def chances(self, ratio: float) -> Floats:
+        if ratio in (0, inf):
+            return (self.moves == self.moves[-1 if ratio else 0]).astype(float)
+        logs = self.logs + log(ratio) * self.moves
+        weights = np.exp(logs - logs.max())
+        return weights / weights.sum()
+
+    def at_most(self, ratio: float) -> float:
+        return float(self.chances(ratio)[: self.place + 1].sum())
+
+    def at_least(self, ratio: float) -> float:
+        return float(self.chances(ratio)[self.place :].sum())
+
+    def p_value(self, ratio: float, alternative: str) -> float:
+        if alternative != "two.sided":
+            return min(self.at_most(ratio) if alternative == "less" else self.at_least(ratio), 1)
+        chances = self.chances(ratio)
+        return min(float(chances[chances <= chances[self.place] * (1 + 1e-7)].sum()), 1)
+
+    def estimate(self) -> float:
+        if not self.moves[0] or not self.moves[-1]:
+            return inf if self.moves[0] else 0
+        return _solved(lambda ratio: float(self.moves @ self.chances(ratio)))
+
+    def interval(self, alternative: str, level: float) -> ConfidenceInterval:
+        lower, upper, area = 0.0, inf, tail_area(alternative, level)
+        if alternative != "less" and self.moves[0]:
+            lower = _solved(lambda ratio: self.at_least(ratio) - area)
+        if alternative != "greater" and self.moves[-1]:
+            upper = _solved(lambda ratio: area - self.at_most(ratio))
+        return ConfidenceInterval(lower, upper, level)
+
+
+def _solved(increasing: Callable[[float], float]) -> float:
+    """The odds ratio at which the function is zero. R's digits are those of a search between 0 and 1."""
+    if abs(at_one := increasing(1)) < 1e-14:
+        return 1
+    if at_one > 0:
+        return find_zero(increasing, 0, 1)
+    return 1 / find_zero(lambda inverse: increasing(1 / inverse), float_info.epsilon, 1)
