@@ -22,7 +22,7 @@ def model_digits(digits: int | None, fewer: int = 3) -> int:
 
 def zapped(values: Sequence[float], digits: int) -> list[float]:
     """R's `zapsmall`: rounded to `digits` significant digits of the largest."""
-    largest = max([abs(value) for value in values if isfinite(value)], default=0)
+    largest = max([abs(value) for value in values if value == value], default=0)
     return rounded(values, floor(max(0, digits - log10(largest)) + 0.5) if largest else digits)
 
 

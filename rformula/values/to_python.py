@@ -24,6 +24,8 @@ UNNAMED_ROWS = "unnamed rows"
 SPECIAL_COLUMNS = "r_special_columns"
 # The key under which a Series or a DataFrame keeps R's other attributes, such as `assign`.
 ATTRIBUTES_MARK = "r_attributes"
+# The key of a Series whose NAs have no names in R, though it keeps their labels so that it still aligns.
+UNNAMED_GAPS = "r_unnamed_gaps"
 
 
 class KeptAttributes(str):

@@ -94,7 +94,9 @@ class Deletions:
         return named_matrix(values.T, self.labels, self.fit.response_names)
 
     def by_coefficient(self, values: Floats) -> pd.DataFrame:
-        return matrix_frame(values.T, self.labels, self.fit.kept_names)
+        # Only a NaN needs the copy in which it is told from NA.
+        as_frame = named_matrix if np.isnan(values).any() else matrix_frame
+        return as_frame(values.T, self.labels, self.fit.kept_names)
 
     def per_row(self, value: Any, argument: str) -> Floats:
         """A caller's own number for each row, or one for all."""

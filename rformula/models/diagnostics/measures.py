@@ -24,13 +24,21 @@ from rformula.numerics.least_squares import solve
 from rformula.numerics.triangles import upper_triangle
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_vector
-from rformula.values.to_python import named_matrix, named_series
+from rformula.values.to_python import UNNAMED_GAPS, named_matrix, named_series
 from rformula.values.vectors import Frame, Vector, matrix
 
 
 def _finite(values: Floats) -> Floats:
     """A row with a leverage of one has no measure."""
     values[np.isinf(values)] = np.nan
+    return values
+
+
+def _as_weighted(fit: Any, values: Any) -> Any:
+    """In dropping the rows that have no weight, R loses the names of those that `na.exclude` put back."""
+    is_padded = fit.design.omitted_count and fit.setup.request.na_action == "na.exclude"
+    if is_padded and (is_generalized(fit) or fit.is_weighted):
+        values.attrs[UNNAMED_GAPS] = True
     return values
 
 
@@ -154,7 +162,8 @@ def cooks_distance(
     else:
         _refuse("dispersion", dispersion, "glm")
         variance = None if sd is None else np.square(found.per_row(sd, "sd"))
-    return found.labelled(cook_distances(found, variance))
+    distances = found.labelled(cook_distances(found, variance))
+    return distances if is_generalized(model) else _as_weighted(model, distances)
 
 
 @builtin
@@ -167,7 +176,7 @@ def dffits(model: Any, infl: Any = None, res: Any = None) -> Any:
     [1] 0.9
     """
     found = deletions(model, "dffits", infl).with_residuals(res)
-    return found.labelled(fit_changes(found))
+    return _as_weighted(model, found.labelled(fit_changes(found)))
 
 
 @builtin
@@ -236,7 +245,8 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
         values, labels = values[~unweighted], labels[~unweighted]
     if isinstance(fit, MultivariateModel):
         return named_matrix(values[:, 1:], labels, fit.response_names)
-    return named_series(values[:, 1], labels)
+    series = named_series(values[:, 1], labels)
+    return _as_weighted(fit, series) if drop0 else series
 
 
 @builtin

@@ -78,12 +78,15 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
     >>> from rformula import influence_measures, lm, summary
     >>> from rformula.datasets import cars
     >>> summary(influence_measures(lm("dist ~ speed", cars))).to_frame().index.tolist()
-    [0, 1, 22, 48]
+    [0, 1, 22, 48, 49]
     """
     found = deletions(model, "influence", infl, with_changes=True)
     if not model.rank:
-        raise RFormulaError("lm object does not have a proper 'qr' component.", hint="Its rank is zero.")
-    if (count := np.count_nonzero(found.hat)) <= model.rank:
+        raise RFormulaError(
+            "lm object does not have a proper 'qr' component.\n"
+            " Rank zero or should not have used lm(.., qr=FALSE)."
+        )
+    if (count := int(np.count_nonzero(found.hat))) <= model.rank:
         raise RFormulaError("too few cases i with h_ii > 0), n < k")
     with np.errstate(all="ignore"):
         ratios = (found.sigma / found.scale) ** (2 * model.rank) / (1 - found.hat)

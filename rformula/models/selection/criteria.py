@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf, log
+from math import inf, isnan, log
 from numbers import Real
 from typing import Any
 
@@ -38,11 +38,13 @@ def checked(fit: Any, generic: str, scale: Any, k: Any) -> tuple[float, float]:
     """The scale and the penalty as numbers, once it is certain that they and the fit make sense."""
     if not isinstance(fit, Fit):
         raise no_method(fit, generic)
-    scale = 0 if scale is None else scale
-    for name, value in (("scale", scale), ("k", k)):
-        if not isinstance(value, Real) or not np.isfinite(value):
-            raise RFormulaError(f"invalid '{name}' argument", hint="It must be one finite number.")
-    return float(scale), float(k)
+    return 0 if scale is None else one_number(scale, "scale"), one_number(k, "k")
+
+
+def one_number(value: Any, argument: str) -> float:
+    if not isinstance(value, Real | np.bool_) or isnan(value):
+        raise RFormulaError(f"invalid '{argument}' argument", hint="It must be one number.")
+    return float(value)
 
 
 @builtin

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 
 import numpy as np
 
 from rformula.base.errors import warn
-from rformula.base.numbers import NA
+from rformula.base.numbers import NA, Floats
+from rformula.design.designs import Design
 from rformula.models.comparison import chi_squared_tests
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.fit import GeneralizedModel
@@ -19,7 +21,7 @@ from rformula.models.selection.pool import Model
 def generalized_deletions(model: Model, terms: Sequence[Term], rules: Rules) -> Table:
     fit, everything = model.source, set(range(model.solution.predictors))
     smaller = [fit.submodel(sorted(everything.difference(model.columns[term]))) for term in terms]
-    scores = [estimate.score_statistic() for estimate in smaller if rules.test == "Rao"]
+    scores = [_score(estimate) for estimate in smaller if rules.test == "Rao"]
     return _table(fit, [fit.estimate, *smaller], scores, rules, adding=False)
 
 
@@ -28,8 +30,22 @@ def generalized_additions(model: Model, combined: Model, terms: Sequence[Term], 
     base, groups = addition_columns(model, combined, terms)
     choices = [sorted([*base, *group]) for group in groups]
     start, *larger = (fit.submodel(columns, design) for columns in [base, *choices])
-    scores = [start.score_statistic(columns) for columns in choices if rules.test == "Rao"]
+    scores = [_score(start, columns) for columns in choices if rules.test == "Rao"]
     return _table(fit, [start, *larger], scores, rules, adding=True)
+
+
+def _score(smaller: Estimate, columns: Sequence[int] | None = None) -> float:
+    """Here R measures from the mean of the working residuals even if the model has no intercept."""
+    score = smaller.score_statistic(columns)
+    if smaller.design.layout.terms.intercept:
+        return score
+
+    def sums(part: Design) -> Floats:
+        *_, weights, residuals = smaller.rows_of(part)
+        return np.array([weights @ residuals, weights.sum()])
+
+    total, weight = smaller.design.reduce(sums, operator.add)
+    return max(score - total**2 / weight, 0)
 
 
 @np.errstate(all="ignore")

@@ -46,10 +46,12 @@ class Path(Result):
 
     def as_frame(self) -> Frame:
         changes, df, deviances, criteria = zip(*self.moves)
-        numbers = {
-            "Df": [NA, *np.diff(df)],
+        steps = np.diff(df) if self.initial is None else np.abs(np.diff(df))
+        weightless = self.fit.design.size - self.fit.observations  # R takes these rows off a second time
+        numbers: dict[str, Any] = {
+            "Df": [NA, *steps],
             "Deviance": [NA, *np.abs(np.diff(deviances))],
-            "Resid. Df": df,
+            "Resid. Df": np.subtract(df, weightless),
             "Resid. Dev": deviances,
             self.criterion_name: criteria,
         }

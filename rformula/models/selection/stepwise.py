@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from math import inf, isnan
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +13,11 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA
 from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.environments import Environment
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.selection import scopes
-from rformula.models.selection.criteria import criterion, linear_criterion
+from rformula.models.selection.criteria import criterion, linear_criterion, one_number
 from rformula.models.selection.linear import Rules, Table
 from rformula.models.selection.path import Arrival, Move, Path
 from rformula.models.selection.pool import Model, Pool
@@ -35,6 +35,8 @@ class _Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class _Search:
+    name: str
+    start: Fit
     pool: Pool
     lower: scopes.TermLabels
     upper: scopes.TermLabels | None
@@ -43,17 +45,24 @@ class _Search:
     trace: bool
     keep: Callable[[Any, float], Any] | None
 
-    def run(self, model: Model, steps: float) -> _Outcome:
+    def selected(self, steps: float) -> Fit:
+        model, moves, kept = self._run(Model.of(self.start), one_number(steps, "steps"))
+        fit = self._fitted(model)
+        # Even where nothing changed, the call has the formula itself, with any dot written out.
+        fit = replace(fit, setup=replace(fit.setup, written={**fit.setup.written, "formula": fit.terms.tree}))
+        uses_cp = self.rules.scale > 0 and isinstance(fit, LinearModel) and len(moves) > 1
+        initial = self.start.terms if self.name == "stepAIC" else None
+        fields = {"anova": Path(fit, tuple(moves), "Cp" if uses_cp else "AIC", initial)}
+        return _with_fields(fit, {**fields, "keep": kept} if self.keep else fields)
+
+    def _run(self, model: Model, steps: float) -> _Outcome:
         value = self._criterion(model)
         if isnan(value) or value == -inf:
             state = "not defined" if isnan(value) else "-infinity"
-            raise RFormulaError(f"AIC is {state} for this model, so 'step' cannot proceed")
+            raise RFormulaError(f"AIC is {state} for this model, so '{self.name}' cannot proceed")
         self._show(Arrival(True, model.terms, value))
-        moves, kept, rows = (
-            [Move("", model.df_residual, model.deviance, value)],
-            self._kept(model, value),
-            model.rows,
-        )
+        moves = [Move("", model.df_residual, model.deviance, value)]
+        kept, rows = self._kept(model, value), model.rows
         while len(moves) - 1 < steps and (change := self._best_change(model)):
             model = self.pool.model(scopes.changed(model.terms, change))
             if model.rows != rows:
@@ -63,15 +72,18 @@ class _Search:
             self._show(Arrival(False, model.terms, value))
             if moves[-1].criterion - value <= _LEAST_GAIN:
                 break
-            moves.append(Move(change, model.df_residual, model.deviance, value))
+            # Without an aliased term a linear model is the same fit, whatever rounding says.
+            is_same = model.df_residual == moves[-1].df_residual and isinstance(self.start, LinearModel)
+            deviance = moves[-1].deviance if is_same else model.deviance
+            moves.append(Move(change, model.df_residual, deviance, value))
             kept += self._kept(model, value)
         return _Outcome(model, moves, kept)
 
-    def fitted(self, model: Model) -> Fit:
+    def _fitted(self, model: Model) -> Fit:
         return model.source if model.is_fitted else self.pool.fit(model.terms)
 
     def _kept(self, model: Model, value: float) -> list[Any]:
-        return [self.keep(self.fitted(model), value)] if self.keep else []
+        return [self.keep(self._fitted(model), value)] if self.keep else []
 
     def _criterion(self, model: Model) -> float:
         scale, k, _ = self.rules
@@ -141,25 +153,10 @@ def step(
     >>> step(lm("mpg ~ wt + qsec + disp", mtcars), trace=0).anova
         Step Df    Deviance Resid. Df Resid. Dev      AIC
     1        NA          NA        28   195.4626 65.90826
-    2 - disp  1 0.001023399        29   195.4636 63.90843
+    2 - disp  1 0.001023935        29   195.4636 63.90843
     """
     rules = rules_for(object, "step", scale, k, test)
-    for name, value in (("trace", trace), ("steps", steps)):
-        if not isinstance(value, Real):
-            raise RFormulaError(f"invalid '{name}' argument", hint="It must be one number.")
-    if keep is not None and not callable(keep):
-        raise RFormulaError("invalid 'keep' argument", hint="It must be a function of a fit and its AIC.")
-    default = "backward" if scope is None else "both"
-    direction = choose(direction or default, ("both", "backward", "forward"), "direction")
-    lower, upper = scopes.bounds(object.terms, scope)
-    search = _Search(Pool(object, site.scope(env), upper), lower, upper, direction, rules, bool(trace), keep)
-    model, moves, kept = search.run(Model.of(object), steps)
-    fit = search.fitted(model)
-    # Even where nothing changed, the call has the formula itself, with any dot written out.
-    fit = replace(fit, setup=replace(fit.setup, written={**fit.setup.written, "formula": fit.terms.tree}))
-    uses_cp = rules.scale > 0 and isinstance(fit, LinearModel) and len(moves) > 1
-    fields = {"anova": Path(fit, tuple(moves), "Cp" if uses_cp else "AIC", None)}
-    return _with_fields(fit, {**fields, "keep": kept} if keep else fields)
+    return _search("step", object, site.scope(env), scope, direction, rules, trace, keep).selected(steps)
 
 
 @sees_caller
@@ -183,8 +180,27 @@ def stepAIC(
     >>> formula(stepAIC(lm("mpg ~ .", mtcars), trace=False))
     mpg ~ wt + qsec + am
     """
-    fit = step.with_site(site, object, scope, scale, direction, trace, keep, steps, k, env=env)  # type: ignore[attr-defined]
-    return _with_fields(fit, {"anova": replace(fit.anova, initial=object.terms)})
+    rules = rules_for(object, "stepAIC", scale, k, None)
+    return _search("stepAIC", object, site.scope(env), scope, direction, rules, trace, keep).selected(steps)
+
+
+def _search(
+    name: str,
+    start: Fit,
+    caller: Environment,
+    scope: Any,
+    direction: str | None,
+    rules: Rules,
+    trace: Any,
+    keep: Any,
+) -> _Search:
+    if keep is not None and not callable(keep):
+        raise RFormulaError("invalid 'keep' argument", hint="It must be a function of a fit and its AIC.")
+    default = "backward" if scope is None else "both"
+    direction = choose(direction or default, ("both", "backward", "forward"), "direction")
+    lower, upper = scopes.bounds(start.terms, scope)
+    pool = Pool(start, caller, upper)
+    return _Search(name, start, pool, lower, upper, direction, rules, bool(one_number(trace, "trace")), keep)
 
 
 def _with_fields(fit: Fit, fields: Mapping[str, Any]) -> Fit:

@@ -6,13 +6,13 @@ from differential.spelling import Code, call, field, show
 from differential.topics.linear import FIT, fitting, some
 from differential.topics.selection import generalized_fitting
 
-PLAIN = "hatvalues rstudent cooks_distance dffits dfbeta dfbetas covratio influence_measures influence lm_influence"
+PLAIN = "hatvalues rstudent cooks_distance dffits dfbeta dfbetas covratio influence_measures"
 
 
 def measure(rng: Random) -> list[Code]:
     is_linear = rng.random() < 0.6
     choices = [
-        *(call(function, FIT) for function in PLAIN.split()),
+        *(call(function, FIT) for function in [*PLAIN.split(), "influence", "lm_influence"]),
         call("rstandard", FIT, **some(rng, 0.5, type=["pred" if is_linear else "pearson"])),
         call("weighted_residuals", FIT, **some(rng, 0.3, drop0=[False])),
         field(call("influence_measures", FIT), "is_inf"),

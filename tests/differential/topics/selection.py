@@ -4,7 +4,7 @@ from random import Random
 
 from differential.spelling import Code, assign, call, field, name, quoted, show
 from differential.topics.formulas import right_side, variable
-from differential.topics.linear import FIT, fitting, some
+from differential.topics.linear import FIT, some
 
 FAMILIES = [
     ("k", "poisson"), ("k", "quasipoisson"), ("I(y > median(y, TRUE))", "binomial"), ("y", "gaussian"),
@@ -20,11 +20,29 @@ def generalized_fitting(rng: Random) -> Code:
     return assign("fit", call("glm", formula, name(family), name("d"), **arguments))
 
 
+def _hierarchical_fitting(rng: Random) -> Code:
+    """Where margins are missing, R's `add1` can lose an interaction, and we do not follow it there."""
+    products = [
+        " * ".join(variable(rng) for _ in range(rng.choice([1, 1, 2]))) for _ in range(rng.randint(1, 3))
+    ]
+    weights = [quoted("w"), quoted("k")]
+    arguments = some(
+        rng,
+        0.15,
+        weights=weights,
+        na_action=["na.exclude"],
+        offset=[quoted("p/10")],
+        subset=[quoted("p > 1")],
+    )
+    formula = quoted(f"y ~ {' + '.join(products)}{rng.choice(['', '', '', ' - 1'])}")
+    return assign("fit", call("lm", formula, name("d"), **arguments))
+
+
 def _start(rng: Random) -> tuple[Code, dict]:
     is_linear = rng.random() < 0.6
     tests = ["F", "Chisq"] if is_linear else ["F", "Chisq", "LRT", "Rao"]
     arguments = {**some(rng, 0.5, test=tests), **some(rng, 0.15, k=[0.5, 4], scale=[2.5])}
-    return fitting(rng) if is_linear else generalized_fitting(rng), arguments
+    return _hierarchical_fitting(rng) if is_linear else generalized_fitting(rng), arguments
 
 
 def _upper(rng: Random) -> Code:
