@@ -14,6 +14,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.descriptions import describe
 from rformula.models.dispatch import field_of, method_of, refuse_unknown
+from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.refitting import fits_on_common_rows
 from rformula.models.tables import AnovaTable
@@ -42,8 +43,9 @@ def summary(object: Any, *arguments: object, **named: object) -> Any:
 def anova(site: CallSite, object: Any, *others: Any, **named: Any) -> AnovaTable:
     """The analysis of variance of one fit, or the comparison of several, with `test` "F", "Chisq" or "Cp".
 
-    It also takes formulas, with `data` and the other arguments of `lm`. They are fitted on the rows that all
-    of them can use, with a warning if that leaves out any that one alone could have used.
+    It also takes formulas, with `data` and the other arguments of `lm`, or with a `family` those of `glm`.
+    They are fitted on the rows that all of them can use, with a warning if that leaves out any that one alone
+    could have used.
 
     >>> from rformula import anova
     >>> from rformula.datasets import mtcars
@@ -58,7 +60,7 @@ def anova(site: CallSite, object: Any, *others: Any, **named: Any) -> AnovaTable
     """
     fits = [object, *others]
     if any(map(is_formula, fits)):
-        own: dict[str, Any] = {name: named.pop(name) for name in ("test", "scale") if name in named}
+        own = {name: named.pop(name) for name in ("test", "scale", "dispersion") if name in named}
         fits, named = fits_on_common_rows(site, fits, named), own
     return method_of(fits[0], "anova")(*fits[1:], **named)
 
@@ -91,8 +93,10 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, **named: object)
 
 
 @builtin("coef", "coefficients")
-def coef(object: Any, complete: bool = True) -> Any:
+def coef(object: Any, complete: bool | None = None) -> Any:
     """The coefficients of a fit, with NA for the aliased if `complete`, or the table of a summary.
+
+    As in R, `complete` is true by default, except for `aov`.
 
     >>> from rformula import coef, lm
     >>> from rformula.datasets import cars
@@ -100,11 +104,15 @@ def coef(object: Any, complete: bool = True) -> Any:
     3.932
     """
     coefficients = field_of(object, "coefficients", "coef")
-    return coefficients if complete else coefficients.dropna(how="all")
+    return coefficients if _is_complete(object, complete) else coefficients.dropna(how="all")
+
+
+def _is_complete(object: Any, complete: bool | None) -> bool:
+    return "aov" not in getattr(object, "r_class", ()) if complete is None else complete
 
 
 @builtin
-def vcov(object: Any, complete: bool = True, **named: object) -> pd.DataFrame:
+def vcov(object: Any, complete: bool | None = None, **named: object) -> pd.DataFrame:
     """The covariance matrix of a fit's coefficients.
 
     >>> from rformula import lm, rprint, vcov
@@ -114,7 +122,7 @@ def vcov(object: Any, complete: bool = True, **named: object) -> pd.DataFrame:
     (Intercept)   45.676514 -2.6588234
     speed         -2.658823  0.1726509
     """
-    return method_of(object, "vcov")(complete=complete, **named)
+    return method_of(object, "vcov")(complete=_is_complete(object, complete), **named)
 
 
 @builtin("residuals", "resid")
@@ -177,7 +185,7 @@ def sigma(object: Any) -> Any:
     >>> round(sigma(lm("dist ~ speed", cars)), 3)
     15.38
     """
-    if isinstance(object, MultivariateModel):
+    if isinstance(object, MultivariateModel | GeneralizedModel):
         return object.sigma()
     return Named((deviance(object) / (df_residual(object) or np.nan)) ** 0.5)
 

@@ -14,6 +14,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
 from rformula.models.dispatch import refuse_unknown
 from rformula.models.fits import Fit
+from rformula.models.generalized.fitting import glm
 from rformula.models.linear.fit import lm
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node, Symbol
@@ -32,6 +33,8 @@ def update(site: CallSite, object: Any, formula: Any = None, **changes: Any) -> 
     >>> update("y ~ a * b", ". ~ . - a:b + log(x)")
     y ~ a + b + log(x)
     """
+    if "aovlist" in getattr(object, "r_class", ()):
+        raise RFormulaError("need an object with call component", hint="Call aov() again for new strata.")
     if isinstance(object, Fit):
         model = None if formula is None else updated(object.terms, as_formula(formula))
         written = {name: site.written[name] for name in changes}
@@ -91,10 +94,11 @@ def data_with_new_columns(
 
 
 def fits_on_common_rows(site: CallSite, models: Sequence[Any], arguments: Mapping[str, Any]) -> list[Fit]:
-    """A linear model of each formula, without the rows where any of them has a missing value."""
+    """A model of each formula, without the rows where any of them has a missing value."""
     if not all(map(is_formula, models)):
         raise RFormulaError("give either formulas or fits, and not both", hint="Name the data: data=...")
-    refuse_unknown(lm.with_site, dict(arguments))  # type: ignore[attr-defined]
+    fitter: Any = glm if "family" in arguments else lm
+    refuse_unknown(fitter.with_site, dict(arguments))
     data = as_data(arguments.get("data"))
     formulas = [as_formula(model) for model in models]
     all_terms = [terms_in(formula, data) for formula in formulas]
@@ -103,7 +107,7 @@ def fits_on_common_rows(site: CallSite, models: Sequence[Any], arguments: Mappin
 
     def fit(terms: Any, formula: Formula) -> Fit:
         own_site = CallSite(site.scope(), {**shared, "formula": formula.tree}, ())
-        return lm.with_site(own_site, replace(terms, scope=formula.scope), **{**arguments, "data": data})  # type: ignore[attr-defined]
+        return fitter.with_site(own_site, replace(terms, scope=formula.scope), **{**arguments, "data": data})
 
     fits = [fit(terms.also_needing(variables), formula) for terms, formula in zip(all_terms, formulas)]
     if fits[0].design.omitted_count and len(fits) > 1:

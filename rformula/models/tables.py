@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ class AnovaTable(Result):
     row_names: tuple[str, ...]
     _columns: Mapping[str, Floats]
 
-    r_class = ("anova", "data.frame")
+    r_class: ClassVar[tuple[str, ...]] = ("anova", "data.frame")
 
     @classmethod
     def of(cls, heading: Sequence[str], rows: Sequence[str] | None, columns: Mapping[str, ArrayLike]) -> Self:

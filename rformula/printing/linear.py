@@ -102,7 +102,10 @@ def coefficient_section(summary: FitSummary, digits: int, **style: Any) -> list[
 
 
 def missingness_lines(fit: Fit, template: str = "  ({})") -> list[str]:
-    count = fit.design.omitted_count
+    return omitted_rows_lines(fit.design.omitted_count, template)
+
+
+def omitted_rows_lines(count: int, template: str) -> list[str]:
     return (
         [template.format(f"{count} observation{'s' * (count > 1)} deleted due to missingness")]
         if count
@@ -129,7 +132,7 @@ def _list_lines(results: ResultList, **style: Any) -> list[str]:
     return [
         line
         for title, result in results.items()
-        for line in (f"{title} :", *value_lines(result, **style), "")
+        for line in (f"{title} :", *value_lines(as_r(result), **style), "")
     ]
 
 

@@ -121,7 +121,7 @@ class LinearModel(Fit):
         return self.solution.rss / self.df_residual if self.df_residual else np.nan
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
-        return self.covariance(self.summary().sigma ** 2, complete)
+        return self.covariance(LinearModel.summary(self).sigma ** 2, complete)
 
     def logLik(self, REML: bool = False) -> LogLik:
         count = self.observations - REML * self.rank
@@ -143,7 +143,7 @@ class LinearModel(Fit):
 
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
         """Confidence intervals for the coefficients that `parm` names, or for all."""
-        errors = self.summary().sigma * np.sqrt(self.solution.unscaled_variances)
+        errors = LinearModel.summary(self).sigma * np.sqrt(self.solution.unscaled_variances)
         limits = self.solution.estimates + errors[:, None] * qt(tail_probabilities(level), self.df_residual)
         return interval_table(
             dict(zip(self.kept_names, limits)), chosen_parameters(parm, self.column_names), level

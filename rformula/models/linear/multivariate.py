@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ class ResultList(Result, Mapping[str, Any]):
 
     results: Mapping[str, Any]
 
-    r_class = ("listof",)
+    r_class: ClassVar[tuple[str, ...]] = ("listof",)
 
     def __getitem__(self, key: str | int) -> Any:
         return list(self.results.values())[key] if isinstance(key, int) else self.results[key]
@@ -61,7 +61,7 @@ class _OneResponse(LinearModel):
 class MultivariateModel(LinearModel):
     """The result of `lm` for a matrix of responses. What is a Series for one response is a DataFrame here."""
 
-    r_class = ("mlm", "lm")
+    r_class: ClassVar[tuple[str, ...]] = ("mlm", "lm")
 
     @property
     def response_names(self) -> Sequence[str] | None:
@@ -185,17 +185,23 @@ class MultivariateModel(LinearModel):
 
     def tests(self, test: str, hypotheses: Sequence[tuple[Floats, float] | None]) -> dict[str, Floats]:
         """The columns of a table that tests each hypothesis against this fit's residuals."""
-        error = self._error_products
-        spreads = np.sqrt(error.diagonal())
-        rank = np.linalg.matrix_rank(error / spreads / spreads[:, None], 1e-7) if spreads.all() else 0
-        if min(rank, self.df_residual) < len(error):
-            raise RFormulaError(f"residuals have rank {min(rank, self.df_residual)} < {len(error)}")
-        rows = np.full((len(hypotheses), 5), NA)
-        for row, hypothesis in zip(rows, hypotheses):
-            if hypothesis is not None:
-                row[:4] = multivariate_test(test, hypothesis[0], error, hypothesis[1], self.df_residual)
-                row[4] = pf(row[1], row[2], row[3], lower_tail=False)
-        return dict(zip((test, "approx F", "num Df", "den Df", "Pr(>F)"), rows.T))
+        return multivariate_tests(test, hypotheses, self._error_products, self.df_residual)
+
+
+def multivariate_tests(
+    test: str, hypotheses: Sequence[tuple[Floats, float] | None], error: Floats, df: int, tol: float = 1e-7
+) -> dict[str, Floats]:
+    """A table's columns, from the products and degrees of freedom of each hypothesis and of the `error`."""
+    spreads = np.sqrt(error.diagonal())
+    rank = np.linalg.matrix_rank(error / spreads / spreads[:, None], tol) if spreads.all() else 0
+    if min(rank, df) < len(error):
+        raise RFormulaError(f"residuals have rank {min(rank, df)} < {len(error)}")
+    rows = np.full((len(hypotheses), 5), NA)
+    for row, hypothesis in zip(rows, hypotheses):
+        if hypothesis is not None:
+            row[:4] = multivariate_test(test, hypothesis[0], error, hypothesis[1], df)
+            row[4] = pf(row[1], row[2], row[3], lower_tail=False)
+    return dict(zip((test, "approx F", "num Df", "den Df", "Pr(>F)"), rows.T))
 
 
 def _comparison(fits: Sequence[MultivariateModel], test: str) -> AnovaTable:

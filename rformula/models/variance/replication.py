@@ -1,0 +1,134 @@
+"""The cells of a term, and how many rows each has."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA, Floats
+from rformula.base.result import Result
+from rformula.design.frames import ModelFrame, frame_for_call
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.values.coercion import as_factor
+from rformula.values.lists import NamedList
+from rformula.values.to_python import named_series, plain_array
+from rformula.values.vectors import Factor, Frame, Positions, Vector
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CellTable(Result):
+    """A number for each combination of levels. Index it by them: `table["A"]` or `table["A", "L"]`."""
+
+    values: Floats  # with the first variable's levels varying fastest
+    levels: Mapping[str, Sequence[str]]
+
+    r_class = ("table",)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.levels.values()))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.asarray(plain_array(self.values).reshape(self.shape, order="F"), dtype)
+
+    def to_series(self) -> pd.Series:
+        index = pd.MultiIndex.from_product(list(self.levels.values()), names=list(self.levels))
+        return pd.Series(np.ravel(self), index if index.nlevels > 1 else index.get_level_values(0))
+
+    def to_frame(self) -> pd.DataFrame:
+        """With the last of several variables across the columns."""
+        return self.to_series().to_frame() if len(self.levels) == 1 else self.to_series().unstack(sort=False)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.to_series().loc[key]
+
+
+class Cells:
+    """The combinations of a term's variables, which are taken as factors whatever they are."""
+
+    def __init__(self, frame: ModelFrame, members: Sequence[int]) -> None:
+        self._variables = {frame.terms.variable_labels[i]: frame.in_use(frame.variables[i]) for i in members}
+
+    @property
+    def is_categorical(self) -> bool:
+        return all(isinstance(own, Factor) or own.kind == "character" for own in self._variables.values())
+
+    @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        factors = {name: _as_factor(own, name) for name, own in self._variables.items()}
+        return {name: own.recoded(own.used_levels()) for name, own in factors.items()}
+
+    @cached_property
+    def _numbers(self) -> Positions:
+        factors = self._factors.values()
+        return np.ravel_multi_index([own.codes for own in factors], self._shape, order="F")
+
+    @property
+    def _shape(self) -> list[int]:
+        return [len(own.levels) for own in self._factors.values()]
+
+    def _table(self, values: Floats) -> CellTable:
+        return CellTable(values, {name: own.levels for name, own in self._factors.items()})
+
+    @cached_property
+    def counts(self) -> CellTable:
+        return self._table(np.bincount(self._numbers, minlength=prod(self._shape)).astype(float))
+
+    def means(self, values: Floats) -> CellTable:
+        counts = self.counts.values
+        sums = np.bincount(self._numbers, values, len(counts))
+        return self._table(np.divide(sums, counts, out=np.full(len(counts), NA), where=counts > 0))
+
+    def check_factors(self) -> bool:
+        """Whether all the variables are factors, with R's warning if not."""
+        if not self.is_categorical:
+            warn(f"non-factors ignored: {', '.join(self._variables)}")
+        return self.is_categorical
+
+
+def _as_factor(variable: Vector, name: str) -> Factor:
+    if len(variable) > variable.row_count:
+        raise RFormulaError(
+            "arguments must have same length", hint=f"{name} is a matrix, so it has no cells."
+        )
+    return as_factor(variable)
+
+
+def replication_of(terms: Mapping[str, Cells]) -> Any:
+    """A Series of each term's rows in a cell, or a list with a table for the terms whose cells differ."""
+    counts = {label: cells.counts for label, cells in terms.items() if cells.check_factors()}
+    equal = {label: int(own.values[0]) for label, own in counts.items() if np.ptp(own.values) == 0}
+    if len(equal) == len(counts):
+        return named_series(np.array(list(equal.values()), int), list(equal))
+    return NamedList({label: equal.get(label, counts.get(label)) for label in terms})
+
+
+@sees_caller
+def replications(
+    site: CallSite,
+    formula: Any,
+    data: Any = None,
+    na_action: Any = None,
+    *,
+    env: Mapping[str, Any] | None = None,
+) -> Any:
+    """How often each term's levels are repeated. The design is balanced if that is one number for each.
+
+    >>> from rformula import replications, rprint
+    >>> from rformula.datasets import npk
+    >>> rprint(replications("~ N * P", npk))
+      N   P N:P
+     12  12   6
+    """
+    if isinstance(formula, pd.DataFrame | Frame) and data is None:
+        formula, data = "~ .", formula
+    frame = frame_for_call(site, formula, data, na_action=na_action, env=env)
+    terms = frame.terms
+    return replication_of({label: Cells(frame, own) for label, own in zip(terms.term_labels, terms.members)})

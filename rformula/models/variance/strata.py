@@ -1,0 +1,187 @@
+"""Fits with an `Error()` term: the model is fitted again in each stratum that the error terms mark out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import Floats
+from rformula.base.result import Result
+from rformula.design.designs import Design
+from rformula.design.formulas import Formula, Language, two_sided
+from rformula.design.layout import term_widths
+from rformula.design.terms import Terms, terms_of, updated
+from rformula.models.dispatch import refuse_unknown
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.multivariate import ResultList
+from rformula.models.variance.partition import INTERCEPT, Partition
+from rformula.numerics.least_squares import solve
+from rformula.numerics.strata import CellTerm, crossed_cells, projected
+from rformula.numerics.triangles import upper_triangle
+from rformula.syntax.tree import Call, Symbol, call
+from rformula.values.coercion import as_factor
+from rformula.values.to_python import named_matrix, named_series
+from rformula.values.vectors import Factor
+
+_ABSENT = 1e-5  # R leaves a column out of a stratum where its sum of squares is no more than this
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stratum(Result):
+    """The fit within one error stratum."""
+
+    partition: Partition
+    column_names: tuple[str, ...]
+    is_manova: bool = False
+
+    r_class = ("aov", "lm")
+    r_fields = ("coefficients", "rank", "assign", "df.residual")
+
+    @property
+    def coefficients(self) -> Any:
+        values = self.partition.solution.coefficients()
+        if self.partition.response_count == 1:
+            return named_series(values[:, 0], self.column_names)
+        return named_matrix(values, self.column_names, self.partition.response_names)
+
+    @property
+    def rank(self) -> int:
+        return self.partition.solution.rank
+
+    @property
+    def assign(self) -> np.ndarray:
+        return np.array(self.partition.assign)
+
+    @property
+    def df_residual(self) -> int:
+        return self.partition.df_residual
+
+    def deviance(self) -> Any:
+        squares = self.partition.residual_squares
+        return float(squares[0]) if len(squares) == 1 else squares.copy()
+
+    def summary(self, **arguments: Any) -> Any:
+        method = Partition.multivariate_summary if self.is_manova else Partition.summary
+        refuse_unknown(method, arguments)
+        return method(self.partition, **arguments)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StrataSummary(ResultList):
+    """Each stratum's summary, under a title such as "Error: Within" or just its name."""
+
+    r_class = ("summary.aovlist",)
+
+    def __getitem__(self, key: str | int) -> Any:
+        return super().__getitem__(key if isinstance(key, int) or key in self.results else f"Error: {key}")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The strata's tables, one under another."""
+        return pd.concat({title.removeprefix("Error: "): own.to_frame() for title, own in self.items()})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StratifiedFit(ResultList):
+    """The result of `aov` with an `Error()` term. Index it by a stratum's name, or its position from 0."""
+
+    call: Language
+    terms: Terms
+    pooled: LinearModel  # the fit that takes no account of the strata
+
+    r_class = ("aovlist", "listof")
+
+    @property
+    def coefficients(self) -> ResultList:
+        return ResultList(
+            {
+                name: own.coefficients.dropna(how="all") if own.rank else np.empty(0)
+                for name, own in self.items()
+            }
+        )
+
+    def summary(self, **arguments: Any) -> StrataSummary:
+        """The summary of each stratum but the grand mean's."""
+        tested = {name: own for name, own in self.items() if name != INTERCEPT}
+        return StrataSummary({f"Error: {name}": own.summary(**arguments) for name, own in tested.items()})
+
+
+def separated(terms: Terms) -> tuple[Terms, Terms] | None:
+    """The terms outside `Error()` and those inside it, if it is there."""
+    found = [node for node in terms.variables if isinstance(node, Call) and node.name == "Error"]
+    if not found:
+        return None
+    if len(found) > 1:
+        raise RFormulaError(f"there are {len(found)} Error terms: only 1 is allowed", span=found[1].span)
+    if len(found[0].operands) != 1:
+        hint = "Error() takes the terms of the strata, as in Error(subject/time)."
+        raise RFormulaError("invalid Error term", span=found[0].span, hint=hint)
+    errors = terms_of(Formula(two_sided(None, found[0].operands[0])))
+    fixed = terms_of(updated(terms, Formula(two_sided(None, call("-", Symbol("."), found[0])))))
+    return fixed.also_needing(errors.variables), replace(
+        errors, intercept=errors.intercept and fixed.intercept
+    )
+
+
+def fit_strata(pooled: LinearModel, errors: Terms) -> dict[str, Stratum]:
+    design = pooled.design.in_memory()
+    offset = 0 if design.offset is None else design.offset
+    left = np.column_stack([design.matrix(), *(response - offset for response in design.responses)])
+    strata, used = {}, 0
+    for name, terms, groups in _growing_spans(design, errors):
+        part, rank = projected(left, terms, groups)
+        if rank > used:
+            left = left - part
+            strata[name] = _stratum(pooled, part, rank - used)
+            used = rank
+    variables = tuple(design.layout.variables[position] for position in _positions(design, errors))
+    if used < errors.intercept + sum(term_widths(errors, variables)):
+        warn("Error() model is singular")
+    if used < design.size:
+        strata["Within"] = _stratum(pooled, left, design.size - used)
+    return strata
+
+
+def _positions(design: Design, errors: Terms) -> list[int]:
+    """Where the design has each variable of the error terms."""
+    return [design.frame.terms.variable_labels.index(label) for label in errors.variable_labels]
+
+
+def _growing_spans(design: Design, errors: Terms) -> Iterator[tuple[str, list[CellTerm], np.ndarray]]:
+    """For each error term: its name, the span of it and those before it, and groups that no cell crosses."""
+    variables = [design.frame.in_use(design.variables[position]) for position in _positions(design, errors)]
+    variables = [own if own.holds_numbers and own.kind != "logical" else as_factor(own) for own in variables]
+    codes = {i: own.codes for i, own in enumerate(variables) if isinstance(own, Factor)}
+    named = [(INTERCEPT, ())] * errors.intercept + list(zip(errors.term_labels, errors.members))
+    spanning: dict[frozenset[int], list[CellTerm]] = {}
+    for name, members in named:
+        cells = crossed_cells([codes[i] for i in members if i in codes], design.size)
+        numeric = [variables[i].data.reshape(-1, design.size) for i in members if i not in codes]
+        # A term makes another redundant when it differs from it only by having more factors.
+        own = frozenset(members)
+        spanning = {
+            key: span for key, span in spanning.items() if not (key < own and own - key <= codes.keys())
+        }
+        spanning[own] = [
+            CellTerm(cells, np.prod(parts, axis=0) if parts else None) for parts in product(*numeric)
+        ]
+        shared = frozenset(codes).intersection(*spanning)
+        groups = crossed_cells([codes[i] for i in shared], design.size)
+        yield name, [term for span in spanning.values() for term in span], groups
+
+
+def _stratum(pooled: LinearModel, part: Floats, size: int) -> Stratum:
+    """`part` is what the stratum, which has `size` dimensions, holds of [X y]."""
+    layout = pooled.design.layout
+    present = np.flatnonzero(np.square(part[:, : layout.width]).sum(axis=0) > _ABSENT).tolist()
+    triangle = upper_triangle(part[:, [*present, *range(layout.width, part.shape[1])]])
+    solution = solve(triangle, len(present), pooled.setup.settings["tol"], size)
+    assign = [layout.assign[column] for column in present]
+    names = pooled.setup.blueprint.response_names
+    partition = Partition(solution, pooled.terms, assign, size - solution.rank, names)
+    return Stratum(partition, tuple(layout.column_names[column] for column in present))
