@@ -15,6 +15,7 @@ IMPORTS = {
     "hea": "import hea.R, hea.models, polars as pl; d = pl.from_pandas(d)",
     "scipy": "from scipy import stats",
     "formulaic": "import formulaic",
+    "glum": "import glum",
     "R": "library(splines)",
     "fixest": "library(fixest); library(splines); setFixest_notes(FALSE); setFixest_nthreads(0)",
 }
@@ -100,6 +101,19 @@ TWO_FITS = {
     "statsmodels": "t = sm.stats.anova_lm(smf.ols('mpg ~ wt', d).fit(), smf.ols('mpg ~ wt + hp', d).fit())"
     "; print(t); answer = t.F[1]",
 }
+LOGISTIC = {
+    "rformula": "fit = glm('hit ~ x1 + x2 + h', binomial, d); print(summary(fit)); answer = fit.solution.coefficients()",
+    "R": "fit <- glm(hit ~ x1 + x2 + h, binomial, d); print(summary(fit)); answer <- coef(fit)",
+    "fixest": "fit <- feglm(hit ~ x1 + x2 + h, d, binomial); print(summary(fit), n = 1000); answer <- coef(fit)",
+    "statsmodels": "fit = smf.glm('hit ~ x1 + x2 + h', d, family=sm.families.Binomial()).fit()"
+    "; print(fit.summary()); answer = fit.params",
+    "glum": "fit = glum.GeneralizedLinearRegressor(family='binomial', formula='hit ~ x1 + x2 + h', drop_first=True"
+    ", gradient_tol=1e-6).fit(d); table = fit.coef_table(d, d.hit, robust=False); print(table); answer = table.coef",
+}
+STEP = {
+    "rformula": "answer = step(lm('mpg ~ .', d), trace=0).solution.coefficients()",
+    "R": "answer <- coef(step(lm(mpg ~ ., d), trace = 0))",
+}
 WITHOUT_R = {
     name: code for name, code in correlation("x1", "y", "kendall").items() if name != "R"
 }  # R's is n²
@@ -107,6 +121,7 @@ WITHOUT_R = {
 JOBS = {
     "small": Job("Small fit, repeated", data.mtcars, 32, summary_of(CARS), 3),
     "anova": Job("Two small fits and their anova", data.mtcars, 32, TWO_FITS, 3),
+    "step": Job("step from 10 terms, 32 rows", data.mtcars, 32, STEP, 5),
     "cor": Job("cor_test, 32 rows", data.mtcars, 32, correlation("mpg", "wt", "pearson")),
     "unseen": Job("Small fit, new formula text", data.mtcars, 32, summary_of("mpg ~ wt + I(hp + {i} * 0) + factor(cyl)"), 1),
     "tall": Job("1,000,000 × 20 numeric", data.numeric, MILLION, summary_of(sum_of(20)), 4),
@@ -117,6 +132,7 @@ JOBS = {
     "splines": Job("1,000,000 rows, ns and poly", data.factors, MILLION, summary_of("y ~ ns(x1, 6) + poly(x2, 3) + h", peers=R_LIBRARIES)),
     "crossed": Job("200,000 rows, three factors", data.factors, 200_000, summary_of("y ~ h * k + g + x1")),
     "medium": Job("5,000 rows, 10 and 100 levels", data.text, 5000, summary_of(MIXED)),
+    "logistic": Job("Logistic, 1,000,000 rows, 10 levels", data.factors, MILLION, LOGISTIC),
     "predict-small": prediction(CARS, 32, data.mtcars),
     "predict": prediction("y ~ x1 * h + log(x2)", MILLION, data.factors),
     "matrix-small": design_matrix("~ wt + hp + factor(cyl)", 32, data.mtcars),
