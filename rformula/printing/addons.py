@@ -1,0 +1,58 @@
+"""The printed forms of car's and lmtest's results, other than their tables of variance and plain tests."""
+
+from __future__ import annotations
+
+from sys import float_info
+
+from rformula.base.numbers import format_number, round_significant
+from rformula.base.result import printed_lines
+from rformula.models.addons.coefficient_tests import CoefficientTests
+from rformula.models.addons.outliers import OutlierTest
+from rformula.models.addons.unequal_variance import ScoreTest
+from rformula.printing.coefficients import coefficient_lines, model_digits
+from rformula.printing.layout import format_pvalues
+from rformula.printing.values import value_lines
+from rformula.syntax.deparser import deparse
+from rformula.values.from_python import as_r
+
+
+@printed_lines.register
+def _coefficient_test_lines(
+    tests: CoefficientTests,
+    digits: int | None = None,
+    signif_stars: bool | None = None,
+    signif_legend: bool = True,
+    eps_Pvalue: float = float_info.epsilon,
+) -> list[str]:
+    table = coefficient_lines(
+        tests.row_names,
+        tests.columns,
+        tests.table,
+        model_digits(digits, fewer=2),
+        signif_stars=signif_stars,
+        signif_legend=signif_legend,
+        eps_Pvalue=eps_Pvalue,
+    )
+    return ["", f"{tests.method}:", "", *table, ""]
+
+
+@printed_lines.register
+def _score_test_lines(test: ScoreTest) -> list[str]:
+    (p_value,) = format_pvalues([test.p])
+    return [
+        f"{test.test} ",
+        f"{test.formula_name} formula: ~ {deparse(test.formula.right)} ",
+        f"Chisquare = {format_number(test.ChiSquare)}, Df = {test.Df}, p = {p_value}",
+    ]
+
+
+@printed_lines.register
+def _outlier_lines(test: OutlierTest, digits: int = 5) -> list[str]:
+    table = test.to_frame()
+    for column in table.columns[1:]:
+        table[column] = round_significant(table[column].to_numpy(), digits)
+    none = [
+        f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}",
+        "Largest |rstudent|:",
+    ]
+    return [*([] if test.signif else none), *value_lines(as_r(table))]

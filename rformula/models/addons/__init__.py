@@ -1,3 +1,21 @@
 """What scripts load from car, lmtest and sandwich."""
 
-__all__: list[str] = []
+from rformula.models.addons.autocorrelated import NeweyWest
+from rformula.models.addons.auxiliary import bgtest, resettest
+from rformula.models.addons.clustered import vcovCL
+from rformula.models.addons.coefficient_tests import coefci, coeftest
+from rformula.models.addons.durbin_watson import dwtest
+from rformula.models.addons.heteroscedastic import hccm, meat, sandwich, vcovHC
+from rformula.models.addons.inflation import vif
+from rformula.models.addons.linear_hypothesis import linearHypothesis
+from rformula.models.addons.nested import lrtest, waldtest
+from rformula.models.addons.outliers import outlierTest
+from rformula.models.addons.scores import bread, estfun
+from rformula.models.addons.term_tests import Anova
+from rformula.models.addons.unequal_variance import bptest, leveneTest, ncvTest
+
+__all__ = [
+    "Anova", "NeweyWest", "bgtest", "bptest", "bread", "coefci", "coeftest", "dwtest", "estfun", "hccm",
+    "leveneTest", "linearHypothesis", "lrtest", "meat", "ncvTest", "outlierTest", "resettest", "sandwich",
+    "vcovCL", "vcovHC", "vif", "waldtest",
+]  # fmt: skip

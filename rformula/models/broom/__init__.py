@@ -1,3 +1,5 @@
 """broom's tidy, glance and augment."""
 
-__all__: list[str] = []
+from rformula.models.broom.generics import augment, glance, tidy
+
+__all__ = ["augment", "glance", "tidy"]

@@ -1,0 +1,221 @@
+"""car's `Anova`: each term tested after all the others (type III), or all that do not contain it (II)."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import as_fit, either_spelling, is_glm, kept_estimates, refuse_others
+from rformula.models.addons.linear_hypothesis import adjusted_covariance, require_residuals
+from rformula.models.addons.nested import wald_columns
+from rformula.models.fits import Fit
+from rformula.models.tables import AnovaTable
+from rformula.numerics.multivariate import STATISTICS
+from rformula.syntax.deparser import deparse_lines
+from rformula.values.coercion import as_texts
+from rformula.values.from_python import as_vector
+
+_ERROR_ESTIMATES = {
+    "pearson": "Pearson residuals",
+    "dispersion": "estimated dispersion",
+    "deviance": "deviance",
+}
+
+
+class _Term(NamedTuple):
+    """A term's columns, those of the terms that its test sets aside, and all the rest."""
+
+    own: list[int]
+    containing: list[int]
+    others: list[int]
+
+
+class _Plan(NamedTuple):
+    fit: Any
+    kind: str  # "II" or "III"
+    terms: dict[str, _Term]
+
+    def without_intercept(self) -> _Plan:
+        return self._replace(terms={name: own for name, own in self.terms.items() if name != "(Intercept)"})
+
+    def table(self, title: str, columns: dict[str, Any], note: str | None = None) -> AnovaTable:
+        responses = deparse_lines(self.fit.terms.variables[0], backtick=False)
+        heading = [f"{title} (Type {self.kind} tests)\n", *(f"Response: {line}" for line in responses)]
+        rows = [*self.terms, "Residuals"][: len(columns["Df"])]
+        return AnovaTable.of([*heading, note] if note else heading, rows, columns)
+
+
+@builtin
+def Anova(
+    mod: Any,
+    error: Any = None,
+    type: Any = "II",
+    white_adjust: Any = False,
+    vcov: Any = None,
+    singular_ok: bool | None = None,
+    *,
+    test_statistic: str | None = None,
+    error_estimate: str | None = None,
+    **arguments: Any,
+) -> AnovaTable:
+    """Tests of `type` "II" or "III" (2 or 3) for each term of a fit.
+
+    `test_statistic` (or `test`) is "LR", "Wald" or "F" for a generalised model, and "Pillai", "Wilks",
+    "Hotelling-Lawley" or "Roy" for several responses. `vcov` (or `vcov_`) and `white_adjust` give Wald tests
+    under other covariances. `error` is a fit whose residuals serve for F tests, and `error_estimate` is
+    "pearson", "dispersion" or "deviance".
+
+    >>> from rformula import Anova, lm
+    >>> from rformula.datasets import mtcars
+    >>> print(round(Anova(lm("mpg ~ drat + wt", mtcars))["drat", "Sum Sq"], 4))
+    9.0806
+    """
+    fit = as_fit(mod, "Anova", several_responses=True)
+    test, vcov = either_spelling(test_statistic, arguments, "test"), either_spelling(vcov, arguments, "vcov_")
+    refuse_others(arguments, ["type", "test_statistic", "vcov", "white_adjust", "singular_ok"])
+    test = test and as_texts(as_vector(test, "test.statistic"))[0]
+    if not is_glm(fit):
+        require_residuals(fit)
+    plan, vcov = _planned(fit, type, singular_ok), adjusted_covariance(fit, vcov, white_adjust)
+    if is_glm(fit):
+        return _generalized(plan, test or "LR", vcov, error, error_estimate)
+    if "mlm" in fit.r_class:
+        _refuse(error=error, vcov=vcov, error_estimate=error_estimate)
+        return _multivariate(plan, choose(test or "Pillai", STATISTICS, "test.statistic"))
+    _refuse(error_estimate=error_estimate, test_statistic=None if test == "F" else test)
+    if vcov is None:
+        return _linear(plan, fit if error is None else as_fit(error, "Anova"))
+    _refuse(error=error)
+    return _wald(plan, "F", vcov)
+
+
+def _refuse(**given: Any) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise RFormulaError(f"unused argument ({name})", hint="It does not apply to this model and test.")
+
+
+def _is_aliased(fit: Fit) -> bool:
+    return fit.rank < len(fit.column_names)
+
+
+def _planned(fit: Fit, given_type: Any, singular_ok: bool | None) -> _Plan:
+    chosen = choose(as_texts(as_vector(given_type, "type"))[0], ("II", "III", "2", "3"), "type")
+    kind = "II" if chosen in ("II", "2") else "III"
+    if kind == "II" and not fit.terms.members and fit.terms.intercept:
+        warn("the model contains only an intercept: Type III test substituted")
+        kind = "III"
+    if _is_aliased(fit) and not (kind == "II" if singular_ok is None else singular_ok):
+        hint = "Pass singular_ok=True to test what can be tested."
+        raise RFormulaError("there are aliased coefficients in the model", hint=hint)
+    labels, members = ("(Intercept)", *fit.terms.term_labels), [set(), *map(set, fit.terms.members)]
+    terms = {}
+    for number in range(0 if kind == "III" and fit.terms.intercept else 1, len(labels)):
+        term = terms[labels[number]] = _Term([], [], [])
+        for column, owner in enumerate(fit.design.layout.assign):
+            contains = kind == "II" and members[number] < members[owner]
+            (term.own if owner == number else term.containing if contains else term.others).append(column)
+    return _Plan(fit, kind, terms)
+
+
+def _effects(fit: Fit, term: _Term) -> Floats:
+    """What the term's columns add to the fit of the others."""
+    solution = fit.solution.restricted([*term.others, *term.own])
+    return solution.effects[np.array(solution.kept, int) >= len(term.others)]
+
+
+def _linear(plan: _Plan, error: Any) -> AnovaTable:
+    aliased = _is_aliased(plan.fit)
+    plan = plan.without_intercept() if aliased else plan
+    effects = [_effects(plan.fit, term) for term in plan.terms.values()]
+    sums, df = np.array([np.square(own).sum() for own in effects]), np.array([len(own) for own in effects])
+    columns = _f_columns(plan, sums, df, error.deviance(), error.df_residual, by_comparison=aliased)
+    return plan.table("Anova Table", columns)
+
+
+def _f_columns(
+    plan: _Plan, sums: Floats, df: Floats, error_sum: float, error_df: float, by_comparison: bool
+) -> dict[str, Floats]:
+    tested, all_df = np.append(np.where(df > 0, sums, NA), NA), np.append(df, error_df)
+    with np.errstate(all="ignore"):
+        tests = wald_columns("F", tested / np.divide(error_sum, error_df), all_df, error_df)
+    shown = np.append(tested[:-1] if plan.kind == "II" else sums, error_sum)
+    title = "F values" if by_comparison and plan.kind == "III" else "F value"
+    return {"Sum Sq": shown, "Df": all_df, title: tests["F"], "Pr(>F)": tests["Pr(>F)"]}
+
+
+def _wald(plan: _Plan, test: str, vcov: Any) -> AnovaTable:
+    if _is_aliased(plan.fit):
+        raise RFormulaError(
+            "non-standard coefficient covariance matrix\n"
+            "  may not be used for model with aliased coefficients"
+            if test == "F"
+            else "non-conformable arguments",
+            hint="Wald tests need a model without aliased coefficients.",
+        )
+    estimates = kept_estimates(plan.fit, vcov)
+    statistics = [estimates.wald(term.own, after=term.containing) for term in plan.terms.values()]
+    df = [len(term.own) for term in plan.terms.values()]
+    if test == "F":
+        statistics, df = [*statistics, NA], [*df, plan.fit.df_residual]
+    tests = wald_columns(test, np.array(statistics), np.array(df), plan.fit.df_residual)
+    return plan.table("Analysis of Deviance Table", {"Df": df, **tests})
+
+
+def _generalized(plan: _Plan, test: str, vcov: Any, error: Any, error_estimate: str | None) -> AnovaTable:
+    test = choose(test, ("LR", "Wald", "F"), "test.statistic")
+    if test != "F":
+        _refuse(error=error, error_estimate=error_estimate)
+    if test == "Wald":
+        return _wald(plan, "Chisq", vcov)
+    _refuse(vcov=vcov)
+    plan = plan.without_intercept()
+    changes, df = _deviance_changes(plan)
+    if test == "LR":
+        scaled = np.where(df > 0, changes, NA if plan.kind == "II" else 0) / plan.fit.dispersion
+        tails = wald_columns("Chisq", np.where(df > 0, scaled, NA), df, None)["Pr(>Chisq)"]
+        return plan.table("Analysis of Deviance Table", {"LR Chisq": scaled, "Df": df, "Pr(>Chisq)": tails})
+    error = plan.fit if error is None else as_fit(error, "Anova")
+    estimate, error_sum = _error_sum(error, error_estimate or "pearson")
+    columns = _f_columns(plan, changes, df, error_sum, error.df_residual, by_comparison=True)
+    note = f"Error estimate based on {_ERROR_ESTIMATES[estimate]} \n"
+    return plan.table("Analysis of Deviance Table", columns, note)
+
+
+def _deviance_changes(plan: _Plan) -> tuple[Floats, Floats]:
+    @cache
+    def measured(*columns: int) -> tuple[float, int]:
+        fit = plan.fit if len(columns) == len(plan.fit.column_names) else plan.fit.submodel(list(columns))
+        return fit.deviance, -fit.solution.rank
+
+    pairs = [
+        (measured(*term.others), measured(*sorted(term.others + term.own))) for term in plan.terms.values()
+    ]
+    changes, df = np.array([np.subtract(*pair) for pair in pairs]).reshape(-1, 2).T
+    return changes, df
+
+
+def _error_sum(fit: Any, wanted: str) -> tuple[str, float]:
+    estimate = choose(wanted, tuple(_ERROR_ESTIMATES), "error.estimate")
+    if estimate == "dispersion" and fit.has_fixed_dispersion:
+        warn("dispersion parameter estimated from the Pearson residuals, not taken as 1")
+        estimate = "pearson"
+    if estimate == "pearson":
+        return estimate, float(np.square(fit.resid("pearson")).sum())
+    return estimate, fit.deviance if estimate == "deviance" else fit.dispersion * fit.df_residual
+
+
+def _multivariate(plan: _Plan, test: str) -> AnovaTable:
+    if _is_aliased(plan.fit):
+        raise RFormulaError("model is singular")
+    effects = [_effects(plan.fit, term) for term in plan.terms.values()]
+    tests = plan.fit.tests(test, [(own.T @ own, len(own)) for own in effects])
+    columns = {"Df": [len(own) for own in effects], "test stat": tests.pop(test), **tests}
+    return AnovaTable.of(
+        [f"\nType {plan.kind} MANOVA Tests: {test} test statistic"], list(plan.terms), columns
+    )

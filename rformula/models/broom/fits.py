@@ -1,0 +1,104 @@
+"""The coefficients and the overall figures of fits and their summaries."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import log
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.numbers import NA, Floats
+from rformula.models.broom.tibbles import one_row, tibble
+from rformula.models.linear.summary import LinearSummary
+
+_COEFFICIENT_COLUMNS = ("estimate", "std.error", "statistic", "p.value")
+
+
+def _coefficients(terms: Sequence[str], table: Floats, limits: Any = None) -> dict[str, Any]:
+    columns = {"term": terms, **dict(zip(_COEFFICIENT_COLUMNS, table.T))}
+    return columns if limits is None else columns | dict(zip(("conf.low", "conf.high"), np.asarray(limits).T))
+
+
+def _all_coefficients(fit: Any, conf_int: bool, conf_level: float) -> dict[str, Any]:
+    """With a row of NA for each that is aliased."""
+    table = np.full((len(fit.column_names), 4), NA)
+    table[fit.solution.kept] = fit.summary().table
+    return _coefficients(fit.column_names, table, fit.confint(level=conf_level) if conf_int else None)
+
+
+def tidy_fit(
+    x: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
+) -> pd.DataFrame:
+    columns = _all_coefficients(x, conf_int, conf_level)
+    if exponentiate:
+        with np.errstate(all="ignore"):
+            columns |= {
+                name: np.exp(columns[name]) for name in {"estimate", "conf.low", "conf.high"} & {*columns}
+            }
+    return tibble(columns)
+
+
+def _kept_coefficients(summary: Any, conf_int: bool, conf_level: float) -> dict[str, Any]:
+    names = summary.fit.kept_names
+    return _coefficients(names, summary.table, summary.fit.confint(names, conf_level) if conf_int else None)
+
+
+def tidy_summary(x: Any, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+    return tibble(_kept_coefficients(x, conf_int, conf_level))
+
+
+def tidy_responses(x: Any, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+    parts = [
+        tibble({"response": [name] * fit.rank, **_kept_coefficients(fit.summary(), conf_int, conf_level)})
+        for name, fit in x.separate_fits.items()
+    ]
+    return pd.concat(parts, ignore_index=True)
+
+
+def tidy_coefficient_tests(x: Any, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+    return tibble(_coefficients(x.row_names, x.table, x.confint(level=conf_level) if conf_int else None))
+
+
+def _criteria(fit: Any) -> dict[str, float]:
+    likelihood = fit.logLik()
+    penalties = {"AIC": 2, "BIC": log(likelihood.nobs)}
+    criteria = {name: penalty * likelihood.df - 2 * likelihood for name, penalty in penalties.items()}
+    return {"logLik": float(likelihood), **criteria}
+
+
+def _explained(summary: Any) -> dict[str, float]:
+    test = (summary.f_value, summary.f_p_value, float(summary.model_df)) if summary.model_df else (NA,) * 3
+    figures = {"r.squared": summary.r_squared, "adj.r.squared": summary.adj_r_squared, "sigma": summary.sigma}
+    return figures | dict(zip(("statistic", "p.value", "df"), test))
+
+
+def _sizes(fit: Any) -> dict[str, int]:
+    return {"df.residual": fit.df_residual, "nobs": fit.observations}
+
+
+def glance_linear(x: Any) -> pd.DataFrame:
+    return one_row({**_explained(x.summary()), **_criteria(x), "deviance": x.deviance(), **_sizes(x)})
+
+
+def glance_summary(x: Any) -> pd.DataFrame:
+    return one_row({**_explained(x), **_sizes(x.fit)})
+
+
+def glance_generalized(x: Any) -> pd.DataFrame:
+    null = {"null.deviance": x.null_deviance, "df.null": x.df_null}
+    return one_row({**null, **_criteria(x), "deviance": x.deviance, **_sizes(x)})
+
+
+def glance_aov(x: Any) -> pd.DataFrame:
+    r_squared = LinearSummary.of(x, correlation=False).r_squared
+    return one_row({**_criteria(x), "deviance": x.deviance(), "nobs": x.observations, "r.squared": r_squared})
+
+
+def glance_coefficient_tests(x: Any) -> pd.DataFrame:
+    if x.saved:
+        return glance_generalized(x.fit) if "glm" in x.fit.r_class else glance_linear(x.fit)
+    criteria = _criteria(x.fit)
+    # broom gives this log-likelihood as text.
+    return one_row({**criteria, "logLik": f"{criteria['logLik']:.3f}", "nobs": x.nobs})

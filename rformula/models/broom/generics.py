@@ -1,0 +1,96 @@
+"""broom's three verbs. Each finds its method by R's classes of the result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import Result
+from rformula.evaluation.functions import builtin
+from rformula.models.broom import augmented, classical, fits, variance
+from rformula.models.dispatch import refuse_unknown
+
+Methods = Mapping[str, Callable[..., pd.DataFrame]]
+
+_TIDY: Methods = {
+    "lm": fits.tidy_fit,
+    "mlm": fits.tidy_responses,
+    "summary.lm": fits.tidy_summary,
+    "coeftest": fits.tidy_coefficient_tests,
+    "anova": variance.tidy_anova,
+    "aov": variance.tidy_aov,
+    "aovlist": variance.tidy_strata,
+    "manova": variance.tidy_manova,
+    "TukeyHSD": variance.tidy_tukey,
+    "htest": classical.tidy_test,
+    "pairwise.htest": classical.tidy_pairwise,
+}
+_GLANCE: Methods = {
+    "lm": fits.glance_linear,
+    "glm": fits.glance_generalized,
+    "aov": fits.glance_aov,
+    "summary.lm": fits.glance_summary,
+    "coeftest": fits.glance_coefficient_tests,
+    "anova": variance.glance_anova,
+    "htest": classical.tidy_test,
+}
+_AUGMENT: Methods = {
+    "lm": augmented.augment_linear,
+    "glm": augmented.augment_generalized,
+    "htest": classical.augment_test,
+}
+
+
+def _applied(verb: str, methods: Methods, x: Any, arguments: Any, named: dict[str, Any]) -> pd.DataFrame:
+    classes = x.r_class if isinstance(x, Result) else (type(x).__name__,)
+    method = next((methods[name] for name in classes if name in methods), None)
+    if method is None or ("mlm" in classes and verb != "tidy"):
+        raise RFormulaError(f"No `{verb}()` method for objects of class <{'/'.join(classes)}>.")
+    refuse_unknown(method, named)
+    return method(x, *arguments, **named)
+
+
+@builtin
+def tidy(x: Any, *arguments: object, **named: object) -> pd.DataFrame:
+    """A row for each coefficient, term, comparison or test of a result.
+
+    Coefficients take `conf_int`, `conf_level` and `exponentiate`; `aov` takes `intercept`; `manova`, `test`.
+
+    >>> from rformula import lm, rprint, tidy
+    >>> from rformula.datasets import cars
+    >>> rprint(tidy(lm("dist ~ speed", cars)))
+             term   estimate std.error statistic      p.value
+    1 (Intercept) -17.579095 6.7584402 -2.601058 1.231882e-02
+    2       speed   3.932409 0.4155128  9.463990 1.489836e-12
+    """
+    return _applied("tidy", _TIDY, x, arguments, named)
+
+
+@builtin
+def glance(x: Any, **named: object) -> pd.DataFrame:
+    """One row of figures that describe a fit or a test.
+
+    >>> from rformula import glance, lm
+    >>> from rformula.datasets import cars
+    >>> print(round(glance(lm("dist ~ speed", cars))["r.squared"][0], 4))
+    0.6511
+    """
+    return _applied("glance", _GLANCE, x, (), named)
+
+
+@builtin
+def augment(x: Any, *arguments: Any, **named: object) -> pd.DataFrame:
+    """A fit's rows, or `data` or `newdata`, with fitted values, residuals and influence.
+
+    It takes `se_fit`; for a linear model `interval` and `conf_level`; and for a generalised one
+    `type_predict` and `type_residuals`. As in broom, row labels become the column `.rownames`.
+
+    >>> from rformula import augment, lm
+    >>> from rformula.datasets import cars
+    >>> list(augment(lm("dist ~ speed", cars)))
+    ['dist', 'speed', '.fitted', '.resid', '.hat', '.sigma', '.cooksd', '.std.resid']
+    """
+    return _applied("augment", _AUGMENT, x, arguments, named)
