@@ -48,10 +48,11 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
     117 3.647406          0.0004022     0.046655
     """
     fit = as_fit(model, "outlierTest")
-    residuals = rstudent(fit).dropna()
-    if not len(residuals):
+    residuals = rstudent(fit)
+    known = np.flatnonzero(~np.isnan(residuals.to_numpy()))
+    if not len(known):
         raise RFormulaError("no studentized residual can be computed", hint="The fit is exact.")
-    values = residuals.to_numpy()
+    values = residuals.to_numpy()[known]
     p_values = 2 * stdtr(np.inf if is_glm(fit) else fit.df_residual - 1, -np.abs(values))
     adjusted = p_values * len(values)
     rows = np.flatnonzero(adjusted <= cutoff)
@@ -60,5 +61,6 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
         rows = rows[np.argsort(adjusted[rows], kind="stable")]
     rows = rows[: int(min(n_max, len(rows)))] if significant else np.abs(values).argmax(keepdims=True)
     columns = values, p_values, np.where(adjusted > 1, NA, adjusted)
-    shown, p, bonferroni = (named_series(column[rows], residuals.index[rows]) for column in columns)
+    labels = residuals.index.take(known[rows])
+    shown, p, bonferroni = (named_series(column[rows], labels) for column in columns)
     return OutlierTest(shown, p, bonferroni, significant, cutoff)

@@ -104,6 +104,7 @@ def _beside_own_rows(fit: Any, data: Any, columns: Mapping[str, Any]) -> pd.Data
 
 
 def _beside(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
-    own = table.drop(columns=list(columns), errors="ignore").reset_index(drop=True)
+    replaced = list(set(columns).intersection(table.columns))
+    own = (table.drop(columns=replaced) if replaced else table).reset_index(drop=True)
     labels = [] if is_automatic(table.index) else [tibble({".rownames": label_texts(table.index)})]
     return pd.concat([*labels, own, tibble(columns)], axis=1)
