@@ -60,7 +60,7 @@ def anova(site: CallSite, object: Any, *others: Any, **named: Any) -> AnovaTable
     """
     fits = [object, *others]
     if any(map(is_formula, fits)):
-        own = {name: named.pop(name) for name in ("test", "scale", "dispersion") if name in named}
+        own = {name: named.pop(name) for name in named.keys() & {"test", "scale", "dispersion"}}
         fits, named = fits_on_common_rows(site, fits, named), own
     return method_of(fits[0], "anova")(*fits[1:], **named)
 

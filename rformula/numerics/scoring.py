@@ -20,6 +20,10 @@ class Control(NamedTuple):
     maxit: int = 25
     trace: bool = False
 
+    @property
+    def rank_tolerance(self) -> float:
+        return min(RANK_TOLERANCE, self.epsilon / 1000)
+
 
 class Standing(NamedTuple):
     """What a pass over the rows finds at one set of coefficients."""
@@ -48,7 +52,6 @@ def fisher_scoring(
     """Iterate from `standing`. A first step that fails is halved towards `start`, if there is one."""
     if not standing.is_valid:
         raise RFormulaError(NO_VALID_START, hint="Give start, etastart or mustart.")
-    tolerance = min(RANK_TOLERANCE, control.epsilon / 1000)
     current, weighted_at, at_boundary, converged, iteration = start, None, False, False, 0
     while not converged and iteration < control.maxit:
         iteration += 1
@@ -56,7 +59,7 @@ def fisher_scoring(
             hint = "No row has a weight above zero."
             raise RFormulaError(f"no observations informative at iteration {iteration}", hint=hint)
         triangle = standing.triangle()
-        solution = solve(triangle, len(triangle) - 1, tolerance, standing.informative)
+        solution = solve(triangle, len(triangle) - 1, control.rank_tolerance, standing.informative)
         proposed = solution.coefficients(aliased=0)[:, 0]
         if not isfinite(proposed.sum()):
             raise RFormulaError(f"non-finite coefficients at iteration {iteration}")

@@ -38,7 +38,7 @@ class Variance:
 def _y_log_ratio(y: Floats, mu: Floats) -> Floats:
     """y log(y / mu), which is zero where y is."""
     ratios = y / mu
-    ratios += y == 0
+    np.putmask(ratios, y == 0, 1)
     return np.multiply(y, np.log(ratios, out=ratios), out=ratios)
 
 
@@ -64,8 +64,9 @@ def binary_deviances(y: Floats, mu: Floats) -> Floats:
     """The binomial's unit deviances where y is 0 or 1 and mu between them, for one logarithm, not two."""
     chances = y - 1
     chances += mu
-    np.log(np.abs(chances, out=chances), out=chances)
-    return np.multiply(chances, -2, out=chances)
+    # The reciprocal is rounded as in the general form, which shows when the deviance is next to nothing.
+    logs = np.log(np.reciprocal(np.abs(chances, out=chances), out=chances), out=chances)
+    return np.multiply(logs, 2, out=logs)
 
 
 class _Positive(Variance):

@@ -23,6 +23,7 @@ from rformula.printing.linear import (
     missingness_lines,
     significant,
 )
+from rformula.printing.values import indexed_lines
 from rformula.values.labels import label_texts
 
 
@@ -95,7 +96,9 @@ def _summary_lines(
 def _residual_lines(fit: GeneralizedModel, digits: int) -> list[str]:
     if fit.df_residual > 5:
         names, values = list(QUARTILE_NAMES), fit.design.quantiles(fit.residuals_of, QUARTILES)
+    elif not fit.df_residual:
+        return indexed_lines(["0"] * fit.design.size, right=True, gap=2)
     else:
         residuals = fit.resid()
-        names, values = label_texts(residuals.index), residuals.to_numpy()
+        names, values = list(label_texts(residuals.index)), residuals.to_numpy()
     return named_vector_lines(names, format_numbers(zapped(values.tolist(), digits + 1), digits), gap=2)

@@ -95,14 +95,14 @@ def _plain_lines(value: Vector, style: Style, tag: str = "") -> list[str]:
     else:
         cells = print_cells(Vector(value.kind, value.data[:count]), style)
         if names is None:
-            lines = _indexed_lines(cells, bool(style.right) or value.kind != "character", style.print_gap)
+            lines = indexed_lines(cells, bool(style.right) or value.kind != "character", style.print_gap)
         else:
             lines = named_vector_lines(escaped(names[:count]), cells, style.print_gap)
             lines = [*value.attributes.get("dimnames_names", ()), *lines]
     return [*lines, omitted(f"{len(value) - count} entries")] if count < len(value) else lines
 
 
-def _indexed_lines(cells: Sequence[str], right: bool, gap: int) -> list[str]:
+def indexed_lines(cells: Sequence[str], right: bool, gap: int) -> list[str]:
     """Lines that each start with the position of their first element."""
     cells = padded(cells, right)
     label_width = len(str(len(cells))) + 2
@@ -147,7 +147,8 @@ def _table_lines(table: Vector, style: Style) -> list[str]:
     if table.kind == "character":
         return _plain_lines(table, style.with_defaults(quote=False, na_print=""))
     # Unlike the columns of a matrix, all the cells of a table share one notation.
-    cells = padded(print_cells(table, Style(style.digits, na_print=style.na_print or "")), right=True)
+    cells = padded(print_cells(table, Style(style.digits)), right=True)
+    cells = [(style.na_print or "") if absent else cell for cell, absent in zip(cells, table.missing())]
     text = Vector("character", texts(cells).data, table.attributes)
     return _plain_lines(text, style.with_defaults(quote=False, right=True))
 

@@ -79,7 +79,7 @@ def _score(first: GeneralizedModel, second: GeneralizedModel) -> float:
 
 
 def _tests(table: AnovaTable, test: str, largest: GeneralizedModel, dispersion: Any) -> dict[str, Floats]:
-    scale, scale_df = dispersion_and_df(largest, dispersion)
+    scale = dispersion_and_df(largest, dispersion)[0]
     df, change = table.column("Df"), table.column("Rao" if test == "Rao" else "Deviance")
     if test == "Cp":
         parameters = largest.design.size - table.column("Resid. Df")
@@ -88,6 +88,5 @@ def _tests(table: AnovaTable, test: str, largest: GeneralizedModel, dispersion: 
         return chi_squared_tests(change, df, scale)
     if largest.has_fixed_dispersion:
         warn(f"using F test with a '{largest.family.family}' family is inappropriate")
-    elif dispersion is not None:
-        warn("using F test with a fixed dispersion is inappropriate")
-    return f_tests(change, df, scale, scale_df)
+        return f_tests(change, df, scale, np.inf)
+    return f_tests(change, df, scale, largest.df_residual) if largest.df_residual else {}

@@ -161,9 +161,10 @@ class Estimate:
         else:
             factor = self._residual_triangle(self.design.in_memory(), larger.in_memory())
         chosen = range(larger.layout.width) if columns is None else columns
-        effects = solve(upper_triangle(factor[:, [*chosen, -1]]), len(chosen), 1e-11).effects[:, 0]
+        factor = upper_triangle(factor[:, [*chosen, -1]])
+        effects = solve(factor, len(chosen), self.control.rank_tolerance).effects[:, 0]
         # Like R's, it is measured from the residuals' mean, which is zero but for the last step.
-        is_centred = larger.layout.terms.intercept and len(chosen) and chosen[0] == 0
+        is_centred = larger.layout.terms.intercept and 0 in self.estimation.columns and chosen[0] == 0
         return float(np.square(effects[1:] if is_centred else effects).sum())
 
     def _residual_triangle(self, own: Design, larger: Design) -> Floats:

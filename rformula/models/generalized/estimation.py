@@ -66,8 +66,11 @@ class Estimation:
         full[self.columns] = coefficients
         return full
 
-    @np.errstate(all="ignore")
     def run(self, design: Rows, start: Start, control: Control) -> Scored:
+        with np.errstate(all="ignore"):
+            return self._run(design, start, control)
+
+    def _run(self, design: Rows, start: Start, control: Control) -> Scored:
         kept = _Part(self, design) if isinstance(design, Design) else None
 
         def assess(point: Floats | Start) -> Standing:
@@ -85,7 +88,8 @@ class Estimation:
             self._warn_of_extremes(scored.standing)
             return scored
         if not (standing := assess(np.zeros(0))).is_valid:
-            raise RFormulaError("invalid linear predictor values in empty model")
+            culprit = "fitted means" if self.response.family.valideta(0) else "linear predictor values"
+            raise RFormulaError(f"invalid {culprit} in empty model")
         return Scored(solve(np.zeros((1, 1)), 0), np.zeros(0), standing, 0, True, True)
 
     def _takes_logarithms(self, standing: Standing) -> bool:

@@ -23,6 +23,7 @@ from rformula.models.generalized.summary import GeneralizedSummary
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.prediction import term_contributions
 from rformula.values.lists import NamedList
+from rformula.values.scalars import Named
 from rformula.values.to_python import to_python
 
 _RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
@@ -151,7 +152,9 @@ class GeneralizedModel(Fit):
     def resid(self, type: str = "deviance") -> Any:
         kind = choose(type, _RESIDUAL_TYPES, "type")
         if kind != "partial":
-            return self.series(lambda part: self.residuals_of(part, kind))
+            residuals = self.series(lambda part: self.residuals_of(part, kind))
+            # A saturated fit's deviance residuals are all zero, and R does not name them.
+            return residuals.to_numpy() if kind == "deviance" and not self.df_residual else residuals
         return to_python(
             term_contributions(self, self.design, plus=lambda part: self.residuals_of(part, "working"))
         )
@@ -163,8 +166,11 @@ class GeneralizedModel(Fit):
     def vcov(self, complete: bool = True, dispersion: float | None = None) -> pd.DataFrame:
         return self.covariance(self.dispersion if dispersion is None else dispersion, complete)
 
+    def sigma(self) -> float:
+        return Named(self.dispersion**0.5)
+
     def logLik(self) -> LogLik:
-        df = self.rank + (self.family.has_likelihood and not self.has_fixed_dispersion)
+        df = self.rank + (not self.has_fixed_dispersion)
         return LogLik(df - self.aic / 2, df, self.design.size)
 
     def summary(self, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:

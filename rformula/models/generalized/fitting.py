@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -21,6 +22,8 @@ from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.responses import Response
 from rformula.models.linear.fit import check_not_singular, check_some_rows
 from rformula.numerics.scoring import Control
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Constant
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
@@ -126,6 +129,7 @@ def _start(setup: Setup) -> Start:
 
 
 def fit_generalized(setup: Setup) -> GeneralizedModel:
+    setup = _with_family_as_code(setup)
     design, width, control = setup.design, setup.design.layout.width, _control(setup.settings)
     check_some_rows(design)
     response = Response.of(setup.settings["family"], design, setup.blueprint.classes[0])
@@ -139,6 +143,14 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
     return GeneralizedModel(
         setup, estimate.solution, survey.observations, estimate, _null_deviance(setup, estimate)
     )
+
+
+def _with_family_as_code(setup: Setup) -> Setup:
+    """A family that was given as a string of R, such as "poisson(sqrt)", shows as the R that it holds."""
+    match setup.written.get("family"):
+        case Constant(str(text)) if "(" in text:
+            return replace(setup, written={**setup.written, "family": parse(text)})
+    return setup
 
 
 def _null_deviance(setup: Setup, estimate: Estimate) -> float:

@@ -32,7 +32,7 @@ def family(object: Any) -> Family:
 
 
 @builtin
-def weights(object: Any, type: str = "prior") -> pd.Series | None:
+def weights(object: Any, type: str = "prior") -> pd.Series | np.ndarray | None:
     """A fit's "prior" weights, or the "working" weights of its last iteration. An unweighted `lm` has None.
 
     >>> from rformula import glm, weights
@@ -45,7 +45,8 @@ def weights(object: Any, type: str = "prior") -> pd.Series | None:
         return object.series(lambda part: getattr(object.rows_of(part), f"{kind}_weights"))
     if not isinstance(object, Fit):
         raise no_method(object, "weights")
-    return object.series(lambda part: part.weights) if "weights" in object.setup.request.extras else None
+    is_weighted = "weights" in object.setup.request.extras
+    return object.series(lambda part: part.weights).to_numpy() if is_weighted else None  # R's have no names
 
 
 @builtin("confint.default")
@@ -56,8 +57,8 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
     >>> from rformula.datasets import mtcars
     >>> rprint(confint_default(glm("am ~ wt", "binomial", mtcars)))
                     2.5 %    97.5 %
-    (Intercept)  3.201493 20.879246
-    wt          -6.839290 -1.208650
+    (Intercept)  3.201508 20.879231
+    wt          -6.839293 -1.208647
     """
     errors = np.sqrt(np.diag(method_of(object, "vcov")()))
     estimates = field_of(object, "coefficients", "coef")

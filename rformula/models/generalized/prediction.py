@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from rformula.models.generalized.fit import GeneralizedModel
 
 
-@np.errstate(all="ignore")
 def predict_generalized(
     fit: GeneralizedModel,
     newdata: Any = None,
@@ -37,15 +36,17 @@ def predict_generalized(
 ) -> Any:
     """Predictions for `newdata`, or for the rows of the fit, of `type` "link", "response" or "terms".
 
-    They are a Series, or for terms a DataFrame; with `se_fit`, a dict of `fit`, `se.fit` and `residual.scale`.
+    They are a Series, or a DataFrame of terms. With `se_fit` they are in a dict, beside `se.fit`.
     """
-    kind, link = choose(type, ("link", "response", "terms"), "type"), fit.family.link_function
+    kind = choose(type, ("link", "response", "terms"), "type")
     design = rows_to_predict(fit, newdata, na_action)
     values = eta = linear_predictions(fit, design, "warnif", 1e-6)
     if kind == "terms":
         values = term_contributions(fit, design, terms)
     elif kind == "response":
-        values = Vector("double", _keeping_missing(link.linkinv(eta.data), eta), eta.attributes)
+        values = Vector(
+            "double", np.where(np.isnan(eta.data), eta.data, fit.family.linkinv(eta.data)), eta.attributes
+        )
     if not se_fit:
         return to_python(values)
     scale = sqrt(dispersion_and_df(fit, dispersion or None)[0])
@@ -55,13 +56,12 @@ def predict_generalized(
         leverages = design.per_row(lambda part: doubles(leverages_of(fit, part)))
     errors = np.sqrt(leverages.data) * scale
     if kind == "response":
-        errors *= np.abs(link.mu_eta(eta.data))
+        with np.errstate(invalid="ignore"):
+            errors *= np.abs(fit.family.mu_eta(eta.data))
+    elif kind == "terms" and np.isnan(scale):  # a term whose columns are all aliased has no error even then
+        errors[leverages.data == 0] = 0
     # Several of R's ways to the standard errors lose the rows' names.
     is_named = kind == "terms" or (fit.rank > 1 and design.size > 1)
     is_named |= kind == "response" and fit.family.link != "identity"
     shown = Vector("double", errors, leverages.attributes) if is_named else doubles(errors)
     return NamedList({"fit": to_python(values), "se.fit": to_python(shown), "residual.scale": Named(scale)})
-
-
-def _keeping_missing(means: np.ndarray, eta: Vector) -> np.ndarray:
-    return np.where(np.isnan(eta.data), eta.data, means)

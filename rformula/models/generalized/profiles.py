@@ -38,6 +38,9 @@ def profile_intervals(
     """
     by_score = choose(test, ("LRT", "Rao"), "test") == "Rao"
     chosen, tails = chosen_parameters(parm, fit.column_names), tail_probabilities(level)
+    if not set(chosen) <= set(fit.column_names):
+        hint = f"The coefficients are {', '.join(fit.column_names) or 'none'}."
+        raise RFormulaError("argument is of length zero", hint=hint)
     print("Waiting for profiling to be done...", file=sys.stderr)
     # The profile goes on to a quarter of the tails that are asked for.
     df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)
@@ -90,5 +93,8 @@ def _limits(values: Floats, roots: Floats, cutoffs: Floats) -> list[float]:
     """Read the cutoffs, by straight lines, off a spline through the profile at three times as many points."""
     grid = np.linspace(values[0], values[-1], 3 * len(values))
     heights, places = np.unique(cubic_spline(values, roots, grid), return_inverse=True)
+    if len(heights) < 2:
+        hint = "The likelihood is flat in a coefficient, as it is when the responses are separated."
+        raise RFormulaError("need at least two non-NA values to interpolate", hint=hint)
     means = np.bincount(places, grid) / np.bincount(places)
     return np.interp(cutoffs, heights, means, left=NA, right=NA).tolist()

@@ -59,7 +59,12 @@ class GeneralizedSummary(FitSummary):
         return cls(fit, correlation, coefficient_table(fit, scale, df), scale, "z" if df == np.inf else "t")
 
     @property
-    def deviance_resid(self) -> pd.Series:
+    def correlation(self) -> pd.DataFrame | None:
+        """Unlike a linear model's, it is defined whatever the dispersion."""
+        return FitSummary(self.fit, self.with_correlation, np.ones_like(self.table)).correlation
+
+    @property
+    def deviance_resid(self) -> Any:
         return self.fit.resid()
 
     @property
