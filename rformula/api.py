@@ -34,9 +34,12 @@ from rformula.models.linear.fit import lm
 from rformula.models.missing import na_exclude, na_fail, na_omit, na_pass
 from rformula.models.refitting import update
 from rformula.models.selection import *
+from rformula.models.simulation import *
 from rformula.models.subsets import subset
 from rformula.models.variance import *
 from rformula.numerics.distributions import *
+from rformula.numerics.random import *
+from rformula.plots import *
 from rformula.printing.console import rprint
 from rformula.sources.opening import data_file
 

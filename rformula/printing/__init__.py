@@ -11,5 +11,6 @@ from rformula.printing import (
     language,
     linear,
     selection,
+    simulation,
     variance,
 )

@@ -1,0 +1,3 @@
+"""R's random streams."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Pictures of results, through matplotlib, which is imported only to draw."""
+
+__all__: list[str] = []
