@@ -16,6 +16,8 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 
 Integers = NDArray[np.int64]
+# For each node: bounds on its shortest and its longest way to the end, and the log of the sum over its ways.
+_Outlook = tuple[Floats, Floats, Floats]
 
 _TIE = 1e-7  # lengths that differ by less count as equal
 _MERGED = 1e-9
@@ -29,19 +31,21 @@ class _Step(NamedTuple):
     lengths: Floats
 
 
-def _ranges(firsts: Integers, counts: Integers, room: float) -> tuple[Integers, Integers]:
-    """Ranges of whole numbers laid end to end, with the range that each number is from."""
-    if counts.sum() > room:
+def _check_room(size: int, room: float) -> None:
+    if size > room:
         hint = "The table is too large for the exact test. Raise 'workspace', or use chisq_test()."
         raise RFormulaError("FEXACT error: out of workspace", hint=hint)
+
+
+def _ranges(firsts: Integers, counts: Integers, room: float) -> tuple[Integers, Integers]:
+    """Ranges of whole numbers laid end to end, with the range that each number is from."""
+    _check_room(counts.sum(), room)
     owners = np.arange(len(counts)).repeat(counts)
     return np.arange(len(owners)) + (firsts - counts.cumsum() + counts)[owners], owners
 
 
-def _fill(
-    nodes: Integers, total: int, log_factorials: Floats, room: float, last: bool
-) -> tuple[_Step, Integers]:
-    """The step from these nodes, and the nodes that it reaches. The `last` step fills two columns."""
+def _fill(nodes: Integers, total: int, log_factorials: Floats, room: float) -> tuple[_Step, Integers]:
+    """The step from these nodes, and the nodes that it reaches."""
     sources, wanted, lengths = np.arange(len(nodes)), np.full(len(nodes), total), np.zeros(len(nodes))
     below, left = nodes.sum(1), list[Integers]()
     for row in nodes.T:
@@ -53,13 +57,8 @@ def _fill(
             wanted[owners] - cells,
             lengths[owners] - log_factorials[cells],
         )
-        if last:
-            lengths -= log_factorials[row[sources] - cells]
-        else:
-            left = [*(each[owners] for each in left), row[sources] - cells]
+        left = [*(each[owners] for each in left), row[sources] - cells]
     starts = sources.searchsorted(np.arange(len(nodes) + 1))
-    if last:
-        return _Step(starts, np.zeros(len(sources), np.int64), lengths), nodes[:0]
     reached, targets = _distinct_rows(np.sort(np.column_stack(left)))
     return _Step(starts, targets, lengths), reached
 
@@ -74,15 +73,24 @@ def _distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
     return rows[firsts], places
 
 
-def _outlooks(steps: list[_Step]) -> list[tuple[Floats, Floats, Floats]]:
-    """For the nodes before each step: the shortest way to the end, the longest, and the log of their sum."""
-    outlooks = [(np.zeros(1), np.zeros(1), np.zeros(1))]
+def _last_outlook(nodes: Integers, total: int, log_factorials: Floats) -> _Outlook:
+    """With two columns left. Letting each row take its binomial mode bounds the longest way."""
+    size = int(nodes[0].sum())
+    modes = np.minimum((nodes + 1) * total // size, nodes)
+    tilt = (modes.sum(1) - total) * np.log(total / (size - total))
+    longest = tilt - (log_factorials[modes] + log_factorials[nodes - modes]).sum(1)
+    shortest = -log_factorials[nodes].sum(1)
+    return shortest, longest, shortest + log_factorials[size] - log_factorials[[total, size - total]].sum()
+
+
+def _outlooks(steps: list[_Step], last: _Outlook) -> list[_Outlook]:
+    outlooks = [last]
     for starts, targets, lengths in reversed(steps):
         short, long, total = (lengths + each[targets] for each in outlooks[0])
         longest = np.maximum.reduceat(long, starts[:-1])
         shares = np.add.reduceat(np.exp(total - longest.repeat(np.diff(starts))), starts[:-1])
         outlooks.insert(0, (np.minimum.reduceat(short, starts[:-1]), longest, longest + np.log(shares)))
-    return outlooks[:-1]
+    return outlooks
 
 
 def _merged(nodes: Integers, pasts: Floats, ways: Floats) -> tuple[Integers, Floats, Floats]:
@@ -93,16 +101,20 @@ def _merged(nodes: Integers, pasts: Floats, ways: Floats) -> tuple[Integers, Flo
     return nodes[firsts], pasts[firsts], np.add.reduceat(ways[order], firsts)
 
 
-def _last_step(step: _Step, nodes: Integers, pasts: Floats, chances: Floats, limit: float) -> float:
-    """The probability of the paths that end within the limit, without forming them."""
-    distinct, firsts = np.unique(nodes, return_index=True)
-    found = 0.0
-    for node, first, end in zip(distinct.tolist(), firsts.tolist(), [*firsts[1:].tolist(), len(nodes)]):
-        lengths = np.sort(step.lengths[step.starts[node] : step.starts[node + 1]])
-        shares = np.exp(lengths - lengths[-1]).cumsum()
-        within = lengths[1:].searchsorted(limit - pasts[first:end], "right")
-        found += chances[first:end] @ shares[within] / shares[-1]
-    return found
+def _share_within(left: list[int], total: int, limits: Floats, log_factorials: Floats, room: float) -> Floats:
+    """For each limit, the chance that the last two columns of a path through a node are no longer."""
+    *rows, largest = [-(log_factorials[: row + 1] + log_factorials[row::-1]) for row in left]
+    lengths, wanted = np.zeros(1), np.full(1, total)
+    for row in rows:
+        _check_room(len(lengths) * len(row), room)
+        lengths = np.add.outer(lengths, row).ravel()
+        wanted = np.subtract.outer(wanted, np.arange(len(row))).ravel()
+        lengths, wanted = lengths[possible := wanted >= 0], wanted[possible]
+    possible = wanted < len(largest)
+    lengths = np.sort(lengths[possible] + largest[wanted[possible]])
+    shares = np.zeros(len(lengths) + 1)
+    np.exp(lengths - lengths[-1]).cumsum(out=shares[1:])
+    return shares[lengths.searchsorted(limits, "right")] / shares[-1]
 
 
 def no_likelier_tables(counts: Integers, room: float) -> float:
@@ -115,25 +127,35 @@ def no_likelier_tables(counts: Integers, room: float) -> float:
         return 1.0
     counts = counts if len(counts) <= counts.shape[1] else counts.T
     margins, totals = np.sort(counts.sum(1))[None], np.sort(counts.sum(0)).tolist()
-    log_factorials = gammaln(_ranges(np.ones(1, np.int64), margins[:, -1] + 1, room)[0])
-    steps = []
-    for column, total in enumerate(totals[:-1], 2):
-        step, margins = _fill(margins, total, log_factorials, room, last=column == len(totals))
+    _check_room(sum(totals), room)
+    log_factorials, steps = gammaln(np.arange(sum(totals) + 1) + 1), []
+    for total in totals[:-2]:
+        step, margins = _fill(margins, total, log_factorials, room)
         steps.append(step)
-    limit, outlooks = _TIE - log_factorials[counts].sum(), _outlooks(steps)
+    limit = _TIE - log_factorials[counts].sum()
+    outlooks = _outlooks(steps, _last_outlook(margins, totals[-2], log_factorials))
+    found, nodes, pasts, chances = _walk(steps, outlooks, limit, room)
+    order = nodes.argsort()
+    distinct, firsts = np.unique(nodes[order], return_index=True)
+    for left, paths in zip(margins[distinct].tolist(), np.split(order, firsts[1:])):
+        shares = _share_within(left, totals[-2], limit - pasts[paths], log_factorials, room)
+        found += float(chances[paths] @ shares)
+    return min(float(found), 1.0)
+
+
+def _walk(
+    steps: list[_Step], outlooks: list[_Outlook], limit: float, room: float
+) -> tuple[float, Integers, Floats, Floats]:
+    """The chance of the paths sure to end within the limit, and each undecided node, length and chance."""
     nodes, pasts, ways, found = np.zeros(1, np.int64), np.zeros(1), np.ones(1), 0.0
-    for step, (shortest, longest, onward) in zip(steps, outlooks):
+    for step, (shortest, longest, onward) in zip([*steps, None], outlooks):
         chances = ways * np.exp(pasts + onward[nodes] - outlooks[0][2])
         settled = pasts + longest[nodes] <= limit
         found += chances[settled].sum()
-        open_ = np.flatnonzero(~settled & (pasts + shortest[nodes] <= limit))
-        if not len(open_):
+        undecided = np.flatnonzero(~settled & (pasts + shortest[nodes] <= limit))
+        if step is None or not len(undecided):
             break
-        if step is steps[-1]:
-            open_ = open_[nodes[open_].argsort()]
-            found += _last_step(step, nodes[open_], pasts[open_], chances[open_], limit)
-        else:
-            nodes, pasts, ways = _merged(nodes[open_], pasts[open_], ways[open_])
-            edges, paths = _ranges(step.starts[nodes], np.diff(step.starts)[nodes], room)
-            nodes, pasts, ways = step.targets[edges], pasts[paths] + step.lengths[edges], ways[paths]
-    return min(float(found), 1.0)
+        nodes, pasts, ways = _merged(nodes[undecided], pasts[undecided], ways[undecided])
+        edges, paths = _ranges(step.starts[nodes], np.diff(step.starts)[nodes], room)
+        nodes, pasts, ways = step.targets[edges], pasts[paths] + step.lengths[edges], ways[paths]
+    return found, nodes[undecided], pasts[undecided], chances[undecided]

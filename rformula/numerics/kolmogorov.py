@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from math import exp, pi, sqrt
+from math import comb, exp, pi, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, kolmogorov, rgamma
+from scipy.special import kolmogorov, rgamma
 
 
 def limiting_tail(x: float) -> float:
@@ -25,10 +25,11 @@ def one_sample_tail(d: float, n: int) -> float:
     steps[:, 0] -= powers
     steps[-1] -= powers[::-1]
     steps[-1, 0] += max(2 * h - 1, 0) ** size
-    # Dividing by e makes the entries Poisson probabilities, so no power overflows.
-    steps *= np.append(rgamma(np.arange(1, size + 2)), np.zeros(size))[orders] / np.e
+    # The power grows as e^n. Scaling that away costs digits, so it waits until overflow is near.
+    scale = np.e if n > 600 else 1.0
+    steps *= np.append(rgamma(np.arange(1, size + 2)), np.zeros(size))[orders] / scale
     staying = np.linalg.matrix_power(steps, n)[k - 1, k - 1]
-    return 1 - float(staying * np.exp(gammaln(n + 1) + n - n * np.log(n)))
+    return 1 - float(staying * (np.arange(1, n + 1, dtype=np.longdouble) * scale / n).prod())
 
 
 def two_sample_tail(gap: int, m: int, n: int, distinct: NDArray[np.bool_], two_sided: bool) -> float:
@@ -36,17 +37,17 @@ def two_sample_tail(gap: int, m: int, n: int, distinct: NDArray[np.bool_], two_s
 
     Only the ends of runs of ties count, which `distinct` marks (Schröer and Trenkler 1995).
     """
-    chances, reached = np.zeros(m + 2), 0.0  # by i, for the paths that have not reached the gap
-    chances[0] = 1
-    left = m - np.arange(m + 1.0)
+    orders = comb(m + n, m)
+    width = orders.bit_length()
+    # One long integer holds, `width` bits apiece from i = `first` on, the numbers of ways to stay within.
+    ways, first = 1, 0
     for dealt, counts in enumerate(distinct.tolist(), 1):
-        moving = chances[:-1] * left / (m + n - dealt + 1)
-        chances[:-1] -= moving
-        chances[1:] += moving
+        low, high = max(first, dealt - n), m + 1
         if counts:
-            above = -(-(dealt * m + gap) // (m + n))
-            below = (dealt * m - gap) // (m + n) + 1 if two_sided else 0
-            for beyond in (chances[above:], chances[: max(below, 0)]):
-                reached += beyond.sum()
-                beyond[:] = 0
-    return float(reached)
+            high = min(high, -(-(dealt * m + gap) // (m + n)))
+            low = max(low, (dealt * m - gap) // (m + n) + 1) if two_sided else low
+        if high <= low:
+            return 1.0
+        ways = ((ways + (ways << width)) >> (low - first) * width) & ((1 << (high - low) * width) - 1)
+        first = low
+    return (orders - ways) / orders

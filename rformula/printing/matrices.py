@@ -10,7 +10,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError
 from rformula.printing.cells import Style, column_texts, counted, escaped, omitted, print_cells
 from rformula.printing.layout import display_width, numbered_columns, numbered_rows, table_lines, widest
-from rformula.values.labels import label_texts
+from rformula.values.labels import NA_NAME, label_texts
 from rformula.values.vectors import Frame, Vector, matrix, objects
 
 
@@ -79,7 +79,8 @@ def _slice_heading(value: Vector, place: Sequence[np.intp]) -> str:
         if (names := value.dimnames(axis)) is None:
             parts.append(str(position + 1))
         else:
-            parts.append(f"{titles[axis]} = {names[position]}" if titles else names[position])
+            name = "NA" if names[position] == NA_NAME else names[position]
+            parts.append(f"{titles[axis]} = {name}" if titles else name)
     return ", , " + ", ".join(parts)
 
 

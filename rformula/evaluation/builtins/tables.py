@@ -39,7 +39,8 @@ def as_array(given: Value, argument: str = "x") -> Vector:
         value = frame_as_matrix(value)
     if isinstance(given, pd.DataFrame) and given.columns.name is not None:  # from pd.crosstab
         titles = tuple(str(axis.name or "") for axis in given.axes)
-        return value.with_attributes({"dimnames_names": titles, "class": ("table",)})
+        levels = tuple(as_texts(as_r(axis)).tolist() for axis in given.axes)
+        return value.with_attributes({"dimnames": levels, "dimnames_names": titles, "class": ("table",)})
     if isinstance(given, pd.Series) and counts_rows(given.index):
         return value.with_attributes({"names": None})
     return value

@@ -49,7 +49,9 @@ def two_factor_table(site: CallSite, x: Vector, y: Value, unused_levels: bool) -
     vectors = x, as_vector(y, "y")
     if len(x) != len(vectors[1]):
         raise RFormulaError("'x' and 'y' must have the same length")
-    titles = [name if len(name := written(site, each)) <= _LONGEST_TITLE else "" for each in "xy"]
+    titles = [
+        name if len(name) <= _LONGEST_TITLE else "" for name in (written(site, "x"), written(site, "y"))
+    ]
     factors = [as_factor(each) for each in vectors]
     if (absent := factors[0].missing() | factors[1].missing()).any():
         factors = [each.take(np.flatnonzero(~absent)) for each in factors]

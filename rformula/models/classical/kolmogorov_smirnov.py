@@ -78,7 +78,7 @@ def ks_test(
         return _one_sample(sample, chances, alternative, exact, data_name)
     other = numbers(y, "'y' must be numeric or a function or a string naming a valid function")
     if parameters or named:
-        warn("Parameter(s) ignored")
+        warn(f"Parameter(s) {', '.join([*[''] * len(parameters), *named])} ignored")
     return _two_samples(sample, np.sort(present(other)), alternative, exact, data_name, levels)
 
 
@@ -109,7 +109,7 @@ def _one_sample(x: Floats, chances: Floats, alternative: str, exact: bool | None
     excess = chances - np.arange(n) / n
     d = float(_distance(1 / n - excess.min(), excess.max(), alternative))
     if exact and d == d:
-        p = one_sample_tail(d, n) if alternative == "two.sided" else smirnov(n, d)
+        p = one_sample_tail(d, n) if alternative == "two.sided" else smirnov(n, max(d, 0))
     else:
         p = _asymptotic_tail(d, n, alternative)
     return _result(d, p, "one", exact, alternative, ("x", "the null hypothesis"), data_name)

@@ -31,6 +31,7 @@ from rformula.models.classical.htest import (
     tail_area,
 )
 from rformula.models.classical.samples import FormulaForm, Samples, frame_groups, read_samples
+from rformula.syntax.deparser import deparse
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
 
@@ -131,7 +132,7 @@ def mean_and_squares(x: Floats) -> tuple[float, float]:
     """The mean, in extended precision as R has it, and the sum of squares about it."""
     mean = np.float64(x.sum(dtype=np.longdouble) / len(x))
     deviations = x - mean
-    return mean, deviations @ deviations
+    return mean, np.square(deviations, out=deviations).sum()
 
 
 def _compare(x: Floats, y: Floats, pooled: bool) -> tuple[tuple[float, float], float, float]:
@@ -168,9 +169,8 @@ def oneway_test(
     0.01739
     """
     check_flags(var_equal=var_equal)
-    frame = FormulaForm(as_formula(formula), data, subset, na_action, env).frame(site, None, None)
-    assert frame is not None
-    groups = frame_groups(frame, " and ")
+    formula = as_formula(formula)
+    groups = frame_groups(FormulaForm(formula, data, subset, na_action, env).evaluated(site))
     sizes, k = groups.sizes, len(groups.sizes)
     if k < 2:
         raise RFormulaError("not enough groups")
@@ -191,5 +191,5 @@ def oneway_test(
         parameter=named_numbers((k - 1, df), ("num df", "denom df")),
         p_value=Named(fdtrc(k - 1, df, f)),
         method="One-way analysis of means" + ("" if var_equal else " (not assuming equal variances)"),
-        data_name=groups.data_name,
+        data_name=" and ".join(deparse(side, backtick=False) for side in formula.tree.operands),
     )

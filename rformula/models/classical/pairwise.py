@@ -187,7 +187,7 @@ def _pooled_p_values(values: Floats, groups: Factor, alternative: str) -> Floats
     means, variances = Groups(values[complete], codes, sizes, "").moments()
     (later, earlier), df = np.nonzero(np.tri(k, k, -1)), len(codes) - k
     with np.errstate(all="ignore"):
-        variance = (sizes - 1) @ variances / df
+        variance = np.where(sizes == 1, 0, variances) @ (sizes - 1) / df
         t = (means[later] - means[earlier]) / np.sqrt(variance * (1 / sizes[later] + 1 / sizes[earlier]))
     return (
         2 * stdtr(df, -abs(t))

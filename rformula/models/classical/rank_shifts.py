@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from math import inf, isfinite, nan, sqrt
+from math import exp, inf, isfinite, ldexp, log, nan, sqrt
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -61,6 +61,14 @@ class SignedRank:
     def chances(self) -> Floats:
         return signed_rank_chances(len(self.x))
 
+    def at_most(self, value: int) -> float:
+        """R's 2^-n is off in its last bit, which decides whether 1/128 prints as 0.007813."""
+        chances, n = self.chances(), len(self.x)
+        inexact = ldexp(exp(-n * log(2)), n) if n < 1000 else 1
+        if 2 * value < len(chances):
+            return float((chances[: value + 1] * inexact).cumsum()[-1])
+        return 1 - float((chances[value + 1 :] * inexact).sum())
+
     def steps(self) -> Floats:
         """The shifts at which the statistic changes."""
         return np.add.outer(self.x, self.x)[np.tri(len(self.x), dtype=bool)] / 2
@@ -73,7 +81,8 @@ class SignedRank:
         z = _z_of_shift(self, alternative if correct else None)
         sides, alpha = 2 if alternative == "two.sided" else 1, 1 - level
         reach = min(inf if alternative == "less" else z(low), inf if alternative == "greater" else -z(high))
-        while alpha < 1 and reach < -ndtri(alpha / sides):
+        # R asks more of the upper limit alone than it needs: half the tail.
+        while alpha < 1 and reach < -ndtri(alpha if alternative == "greater" else alpha / 2):
             alpha *= 2
         if alpha > 1 - level:
             warn(_UNACHIEVABLE)
@@ -99,6 +108,9 @@ class RankSum:
 
     def chances(self) -> Floats:
         return rank_sum_chances(*self.sizes)
+
+    def at_most(self, value: int) -> float:
+        return min(float(self.chances()[: value + 1].cumsum()[-1]), 1)
 
     def steps(self) -> Floats:
         return np.subtract.outer(self.x, self.y).ravel()
@@ -141,7 +153,7 @@ def exact_shift(ranked: RankStatistic, alternative: str, level: float) -> Shift:
     steps, below, area = np.sort(ranked.steps()), ranked.chances().cumsum(), tail_area(alternative, level)
     outside = max(int(below.searchsorted(area - 2e-15)) - 1, 0)
     if below[outside] - area > area / 2:
-        missed = below[outside : outside + 1] * (2 if alternative == "two.sided" else 1)
+        missed = np.array([ranked.at_most(outside)]) * (2 if alternative == "two.sided" else 1)
         one_sample = isinstance(ranked, SignedRank)
         warn(_UNACHIEVABLE if one_sample else "R" + _UNACHIEVABLE[1:])
         level = 1 - float((round_significant(missed, 2) if one_sample else missed)[0])

@@ -79,8 +79,8 @@ def wilcox_test_of(
         wanted = max(ranked.sizes) < _EXACT_BELOW if exact is None else exact
         exact = wanted and not score.tied and not zeros
         if exact:
-            chances, w = ranked.chances(), int(score.value)
-            tails = min(chances[: w + 1].sum(), 1), min(chances[w:].sum(), 1)
+            w, largest = int(score.value), int(2 * score.mean)
+            tails = ranked.at_most(w), ranked.at_most(largest - w)  # the distribution is symmetric
         else:
             z = score.standardised(alternative if correct else None)
             tails = ndtr(z), ndtr(-z)

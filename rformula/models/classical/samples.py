@@ -32,7 +32,7 @@ class FormulaForm(NamedTuple):
     na_action: Value
     env: Mapping[str, Any] | None
 
-    def frame(self, site: CallSite, x: Value, y: Value, na_default: str | None = None) -> ModelFrame | None:
+    def frame(self, site: CallSite, x: Value, y: Value) -> ModelFrame | None:
         """None if the call has no formula. In the formula form, `x` and `y` are the formula and the data."""
         formula, data, subset, na_action, env = self
         if formula is None and not isinstance(x, pd.Series) and is_formula(x):
@@ -44,7 +44,10 @@ class FormulaForm(NamedTuple):
         if data is None:
             data, x, y = (y, x, None) if x is None else (x, None, y)
         refuse_given(x=x, y=y)
-        na_action = na_default if na_action is None else na_action
+        return FormulaForm(formula, data, subset, na_action, env).evaluated(site)
+
+    def evaluated(self, site: CallSite) -> ModelFrame:
+        formula, data, subset, na_action, env = self
         frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
         if frame.terms.response is None:
             raise RFormulaError(_INCORRECT, hint="It needs a response, as in y ~ group.")
@@ -63,7 +66,7 @@ class Samples(NamedTuple):
 
 def read_samples(site: CallSite, x: Value, y: Value, form: FormulaForm, paired: bool | None) -> Samples:
     """From vectors, `y ~ group`, `y ~ 1` or `Pair(x, y) ~ 1`."""
-    frame = form.frame(site, x, y, na_default="na.pass")
+    frame = form.frame(site, x, y)
     if frame is None:
         return Samples(x, y, written(site, *("x" if y is None else "xy")), bool(paired))
     if paired is not None:
@@ -144,12 +147,12 @@ def response_values(x: Value) -> Floats:
     return numbers(x, "'x' must be numeric", logical=True)
 
 
-def frame_groups(frame: ModelFrame, joint: str, ranked: bool = False) -> Groups:
+def frame_groups(frame: ModelFrame, ranked: bool = False) -> Groups:
     if len(frame.names) < 2:
         raise RFormulaError(_INCORRECT, hint="It needs a grouping variable, as in y ~ group.")
     response = frame.in_use(frame.variables[0])
     values = response.data if ranked and response.kind != "character" else response_values(response)
-    return grouped(values, _grouping(frame), joint.join(frame.names))
+    return grouped(values, _grouping(frame), " by ".join(frame.names))
 
 
 def listed(x: Value) -> list[Value] | None:
@@ -158,15 +161,21 @@ def listed(x: Value) -> list[Value] | None:
     return list(value.data) if isinstance(value, Vector) and value.kind == "list" else None
 
 
+def written_list(site: CallSite) -> str:
+    """Python's `[a, b]` is `c(a, b)` elsewhere, but a list of samples here."""
+    text = written(site, "x")
+    return f"list{text[1:]}" if site.from_python and text.startswith("c(") else text
+
+
 def read_groups(site: CallSite, x: Value, g: Value, form: FormulaForm, ranked: bool = False) -> Groups:
     """From values and their groups, a list of samples or `y ~ group`. Levels and times can be `ranked`."""
     if (frame := form.frame(site, x, g)) is not None:
         if len(frame.names) != 2:
             raise RFormulaError("'formula' should be of the form response ~ group")
-        groups = frame_groups(frame, " by ", ranked)
+        groups = frame_groups(frame, ranked)
     elif (items := listed(x)) is not None:
         refuse_given(g=g)
-        return _from_list(items, written(site, "x"))
+        return _from_list(items, written_list(site))
     else:
         require(g=g)
         vector = as_vector(x, "x")

@@ -30,7 +30,14 @@ from rformula.models.classical.htest import (
     tail_area,
 )
 from rformula.models.classical.means import mean_and_squares
-from rformula.models.classical.samples import FormulaForm, listed, read_groups, response_values, split_in_two
+from rformula.models.classical.samples import (
+    FormulaForm,
+    listed,
+    read_groups,
+    response_values,
+    split_in_two,
+    written_list,
+)
 from rformula.numerics.ranks import average_ranks
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
@@ -121,7 +128,7 @@ def bartlett_test(
     """
     if len(fits := listed(x) or ()) > 1 and all(map(_is_fit, fits)):
         refuse_given(g=g, formula=formula, data=data, subset=subset, na_action=na_action, env=env)
-        (variances, df), data_name = np.array([_variance(fit, "x") for fit in fits]).T, written(site, "x")
+        (variances, df), data_name = np.array([_variance(fit, "x") for fit in fits]).T, written_list(site)
     else:
         groups = read_groups(site, x, g, FormulaForm(formula, data, subset, na_action, env))
         if groups.sizes.min() < 2:
@@ -162,7 +169,7 @@ def fligner_test(
         mean, squares = mean_and_squares(scores)
         statistic = groups.sizes @ groups._replace(values=scores - mean).means() ** 2 / (squares / (n - 1))
     return chi_squared_test(
-        Named(statistic, "Fligner-Killeen:med chi-squared"),
+        Named(float(statistic), "Fligner-Killeen:med chi-squared"),
         len(groups.sizes) - 1,
         "Fligner-Killeen test of homogeneity of variances",
         groups.data_name,
