@@ -54,7 +54,8 @@ def waldtest(
     2     30 -1 0.9781 0.3309
     """
     test, vcov = choose(test, ("F", "Chisq"), "test"), vcov_ if vcov is None else vcov
-    fits = _with_one_response(_models(site, fit_or_formula(site, object, data, "waldtest"), others))
+    first = fit_or_formula(site, object, data, "waldtest")
+    fits = _with_one_response(_models(site, first, others or [". ~ 1" if first.terms.intercept else ". ~ 0"]))
     if len(fits) > 2 and vcov is not None and not callable(vcov):
         raise RFormulaError("to compare more than 2 models `vcov' needs to be a function")
     residual_df = np.array([fit.df_residual for fit in fits], float)
@@ -85,7 +86,7 @@ def lrtest(site: CallSite, object: Any, *others: Any, name: Any = None, data: An
     >>> print(round(lrtest(lm("mpg ~ wt + drat", mtcars), "drat")["2", "Chisq"], 4))
     1.0615
     """
-    fits = _models(site, fit_or_formula(site, object, data, "lrtest"), others)
+    fits = _models(site, fit_or_formula(site, object, data, "lrtest"), others or [". ~ 1"])
     likelihoods = [fit.logLik() for fit in fits]
     values, counts = np.array(likelihoods, float), np.array([own.df for own in likelihoods], float)
     df = 0 - drops(counts)
@@ -105,7 +106,7 @@ def _listed(fits: Sequence[Fit], name: Any) -> str:
 
 def _models(site: CallSite, first: Fit, others: Sequence[Any]) -> list[Any]:
     fits = [first]
-    for other in others or [". ~ 1"]:
+    for other in others:
         fits.append(other if isinstance(other, Fit) else _updated(site, fits[-1], other))
     if len({fit.observations for fit in fits}) > 1:
         sizes = ", ".join(str(fit.observations) for fit in fits)
@@ -159,8 +160,6 @@ def _wald_statistic(first: Fit, second: Fit, vcov: Any) -> float:
     shared = set(smaller.kept_names)
     if not shared <= set(larger.kept_names):
         hint = "The smaller model has a coefficient that the larger one lacks."
-        if set(smaller.terms.term_labels) <= set(larger.terms.term_labels):
-            raise RFormulaError("models are not nested", hint=hint)
         raise RFormulaError("nesting of models cannot be determined", hint=hint)
     tested = [place for place, name in enumerate(larger.kept_names) if name not in shared]
     if not tested:
