@@ -4,5 +4,6 @@ from rformula.base.start_up import without_collection as _without_collection
 
 with _without_collection():
     from rformula.api import *
+    from rformula.scripts.entry import r, run
 
 __all__ = [name for name, value in list(globals().items()) if name[0] != "_" and callable(value)]

@@ -52,10 +52,16 @@ class RFormulaError(Exception):
         self.message = message
         self.span = span
         self.hint = hint
+        self.place: str | None = None  # the file and line, in a script
 
     def __str__(self) -> str:
-        place = self.span.underlined() if self.span else None
-        return "\n".join(part for part in (self.message, place, self.hint) if part)
+        parts = (
+            self.message,
+            self.place and f"In {self.place}:",
+            self.span and self.span.underlined(),
+            self.hint,
+        )
+        return "\n".join(part for part in parts if part)
 
 
 class RFormulaWarning(UserWarning):

@@ -82,7 +82,7 @@ def requested(
     if isinstance(data, Frame):
         scope = scope.beside(data)
     if formula.scope is not None and env is None:
-        scope = formula.scope.in_front_of(scope)
+        scope = formula.scope.in_front_of(scope) if site.from_python else formula.scope
     return Request(
         terms_in(formula, data),
         data,

@@ -57,14 +57,14 @@ class _PythonCallSite(CallSite):
         while in_package(frame) and frame.f_back is not None:
             frame = frame.f_back
         self._call = frame, function, args, kwargs
-        self._scope = PythonEnvironment(lambda: _namespaces(frame))
+        self._scope = PythonEnvironment(lambda: namespaces_of(frame))
 
     def closure(self, tree: Node, env: Mapping[str, Any] | None = None) -> Environment | None:
         frame = self._call[0]
         if env is not None:
             return super().closure(tree, env)
         # Globals outlive the call and may still change, so only a function's own variables are taken.
-        own = [namespace for namespace in _namespaces(frame) if namespace is not frame.f_globals]
+        own = [namespace for namespace in namespaces_of(frame) if namespace is not frame.f_globals]
         return CallSite(PythonEnvironment(lambda: own), {}, ()).closure(tree) if own else None
 
     @cached_property
@@ -75,7 +75,7 @@ class _PythonCallSite(CallSite):
         return dict(zip(parameters, positional)) | named, positional[len(parameters) :]
 
 
-def _namespaces(frame: FrameType) -> list[Mapping[str, Any]]:
+def namespaces_of(frame: FrameType) -> list[Mapping[str, Any]]:
     """The frame's variables, those of the running functions that it is written inside, and the globals."""
     found = [frame.f_locals]
     inner, outer = frame, frame.f_back

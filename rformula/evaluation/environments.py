@@ -35,6 +35,9 @@ class Environment:
     def own_names(self) -> list[str]:
         return list(self.variables)
 
+    def own_function_names(self) -> list[str]:
+        return [name for name, value in self.variables.items() if isinstance(value, Function)]
+
     def chain(self) -> Iterator[Environment]:
         scope: Environment | None = self
         while scope is not None:
@@ -69,7 +72,7 @@ class Environment:
 
     def in_front_of(self, other: Environment) -> Environment:
         """These variables, with `other` to fall back on."""
-        return _Fallback(self, other)
+        return self if other is self else _Fallback(self, other)
 
     def kept_for(self, trees: Iterable[Node], besides: Collection[str] = ()) -> Environment:
         """`kept`, for expressions that have not been evaluated yet."""
@@ -90,13 +93,16 @@ class _Fallback(Environment):
         super().__init__(
             first.variables, second if first.parent is None else first.parent.in_front_of(second)
         )
-        self._first = first
+        self._first, self._second = first, second
 
     def own(self, name: str) -> Value:
         return self._first.own(name)
 
+    def own_function(self, name: str) -> Function | None:
+        return self._first.own_function(name)
+
     def kept(self) -> Environment:
-        return Environment(self.variables, self.parent and self.parent.kept())
+        return self._first.kept().in_front_of(self._second.kept())
 
 
 class DataEnvironment(Environment):
@@ -157,7 +163,7 @@ class PythonEnvironment(Environment):
 
     def own_function(self, name: str) -> Function | None:
         if self._with_functions and name not in self.variables and callable(value := self.raw(name)):
-            self.variables[name] = PythonFunction(name, value)
+            self.variables[name] = value if isinstance(value, Function) else PythonFunction(name, value)
         return super().own_function(name)
 
     def own_names(self) -> list[str]:

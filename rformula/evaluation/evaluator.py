@@ -11,7 +11,7 @@ from rformula.base.numbers import NA
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Function, as_function
 from rformula.evaluation.hints import unknown_function, unknown_variable
-from rformula.evaluation.matching import Supplied
+from rformula.evaluation.matching import DOTS, Supplied
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 from rformula.values.vectors import Value, Vector, texts
 
@@ -45,7 +45,11 @@ def value_of(node: Node, scope: Environment) -> Value:
     if isinstance(node, Constant):
         return _constant(node)
     if isinstance(node, Lambda):
-        raise RFormulaError("a formula cannot define a function", span=node.span, hint="Pass one in env=.")
+        if (define := scope.find_function("function")) is None:
+            raise RFormulaError(
+                "a formula cannot define a function", span=node.span, hint="Pass one in env=."
+            )
+        return define.apply([Supplied(None, node, scope, value_of)], scope)
     if node.name in _CHAINED and len(node.arguments) == 2:
         return _chain(node, scope)
     return _call(node, scope)
@@ -79,7 +83,7 @@ def _call(
     first: Supplied | None = None,
 ) -> Value:
     function = scope.stand_in(node) or function_of(node, scope)
-    supplied = [Supplied(name, argument, scope, value_of) for name, argument in node.arguments]
+    supplied = arguments_of(node, scope)
     if first is not None:
         supplied[0] = first
     try:
@@ -89,6 +93,19 @@ def _call(
     except RFormulaError as error:
         error.span = error.span or node.span
         raise
+
+
+def arguments_of(node: Call, scope: Environment) -> list[Supplied]:
+    """The arguments of a call, not yet evaluated, with `...` standing for those of the running function."""
+    supplied: list[Supplied] = []
+    for name, argument in node.arguments:
+        if type(argument) is Symbol and argument.name == DOTS:
+            if not isinstance(dots := scope.find(DOTS), list):
+                raise RFormulaError("'...' used in an incorrect context", span=argument.span)
+            supplied += dots
+        else:
+            supplied.append(Supplied(name, argument, scope, value_of))
+    return supplied
 
 
 def function_of(node: Call, scope: Environment) -> Function:

@@ -14,7 +14,7 @@ from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
 from rformula.values.from_python import as_r
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Value, Vector
+from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, integers
 
 if TYPE_CHECKING:
     from rformula.evaluation.environments import Environment
@@ -31,6 +31,7 @@ class Dot(NamedTuple):
 
 
 Dots: TypeAlias = list[Dot]
+Promises: TypeAlias = list[Supplied]
 
 
 class Function:
@@ -68,7 +69,8 @@ class Builtin(Function):
     - `Function`: a function, found by its name where it is given as text.
     - `Node`, `RCode`: the unevaluated expression. `Supplied`: the argument, to evaluate if needed.
     - `Dots`: R's `...`, with names and expressions. So are `*args` and `**kwargs`, without them.
-    - `Environment`, `CallSite`: not R's arguments, but the calling environment and the call as written.
+      `Promises` is `...` with nothing evaluated yet.
+    - `Environment`, `Call`, `CallSite`: not R's arguments, but the calling environment and the call itself.
     - anything else: the plain Python value.
 
     R's `na.rm` is `na_rm`, and a trailing underscore (`from_`, `sum_`) is not part of R's name.
@@ -89,13 +91,18 @@ class Builtin(Function):
         described = []
         for parameter in inspect.signature(self.body).parameters.values():
             wanted = str(parameter.annotation)
-            variadic = wanted == "Dots" or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            variadic = wanted in ("Dots", "Promises") or parameter.kind in (
+                parameter.VAR_POSITIONAL,
+                parameter.VAR_KEYWORD,
+            )
             described.append((DOTS if variadic else parameter.name.removesuffix("_"), wanted, parameter))
         return described
 
     @cached_property
     def formals(self) -> tuple[str, ...]:
-        names = (name for name, wanted, _ in self._parameters if wanted not in ("Environment", "CallSite"))
+        names = (
+            name for name, wanted, _ in self._parameters if wanted not in ("Environment", "Call", "CallSite")
+        )
         return tuple(dict.fromkeys(names))
 
     def apply(
@@ -120,8 +127,10 @@ class Builtin(Function):
             else:
                 if wanted == "Dots":
                     value, extra = [Dot(item.name, item.value, item.node) for item in extra], []
-                elif wanted == "Environment":
-                    value = scope
+                elif wanted == "Promises":
+                    value, extra = extra, []
+                elif wanted in ("Environment", "Call"):
+                    value = scope if wanted == "Environment" else call
                 elif wanted == "CallSite":
                     value = _call_site(scope, matched, extra)
                 elif name in matched:
@@ -132,8 +141,10 @@ class Builtin(Function):
                     named[parameter.name] = value
                 else:
                     positional.append(value)
-        match_arguments((), extra)  # refuses whatever no parameter took
-        return as_r(self.body(*positional, **named))
+        if extra:
+            match_arguments((), extra)  # refuses whatever no parameter took
+        result = self.body(*positional, **named)
+        return integers(result) if type(result) is int and abs(result) <= LARGEST_INTEGER else as_r(result)
 
 
 def _call_site(scope: Environment, matched: Mapping[str, Supplied], extra: Sequence[Supplied]) -> Any:

@@ -69,7 +69,9 @@ def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
     elif callable(_in_caller(name, scope)):
         hint = f'To use your own function, pass it: env={{"{name}": {name}}}.'
     else:
-        hint = suggestion(name, [function.name.replace("_", ".") for function in BUILTINS.values()])
+        known = [own for environment in scope.chain() for own in environment.own_function_names()]
+        known += [function.name for function in BUILTINS.values()]
+        hint = suggestion(name, [own.replace("_", ".") for own in known])
     return RFormulaError(f'could not find function "{name}"', span=symbol.span, hint=hint)
 
 

@@ -1,0 +1,95 @@
+"""Functions written in R."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Function
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Call, Lambda, Node
+from rformula.values.vectors import Value
+
+_DEEPEST_CALLS = 800
+
+
+class Return(BaseException):
+    """Leaves the function that `scope` belongs to, with a value."""
+
+    def __init__(self, value: Value, scope: Environment) -> None:
+        self.value = value
+        self.scope = scope
+
+
+class CallEnvironment(Environment):
+    """The variables of one call. An argument is evaluated when it is first read."""
+
+    def __init__(
+        self, closure: Closure, supplied: Sequence[Supplied], caller: Environment, call: Call | None
+    ) -> None:
+        super().__init__(parent=closure.scope)
+        self.closure, self.supplied, self.caller, self.call = closure, supplied, caller, call
+        self.given, dots = match_arguments(closure.formals, supplied)
+        self.on_exit: list[Node] = []
+        for name, default in closure.definition.parameters:
+            if name is not None:
+                self.variables[name] = (
+                    dots if name == DOTS else self.given.get(name) or Supplied(name, default, self, value_of)
+                )
+
+    def own(self, name: str) -> Value:
+        value = self.variables.get(name, ABSENT)
+        if type(value) is not Supplied:
+            return value
+        if value.is_empty:
+            raise RFormulaError(f'argument "{name}" is missing, with no default')
+        return value.value
+
+    def own_function(self, name: str) -> Function | None:
+        held = self.variables.get(name)
+        value = held.value if type(held) is Supplied else held
+        return value if isinstance(value, Function) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Closure(Function):
+    definition: Lambda
+    scope: Environment
+
+    @cached_property
+    def formals(self) -> tuple[str, ...]:
+        return tuple(str(parameter.name) for parameter in self.definition.parameters)
+
+    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
+        session = current_session()
+        if len(session.calls) >= _DEEPEST_CALLS:
+            raise RFormulaError("evaluation nested too deeply: infinite recursion / options(expressions=)?")
+        own = CallEnvironment(self, supplied, scope, call)
+        session.calls.append(own)
+        session.reveal()
+        try:
+            return value_of(self.definition.body, own)
+        except Return as leaving:
+            if leaving.scope is not own:
+                raise
+            return leaving.value
+        finally:
+            session.calls.pop()
+            for node in own.on_exit:
+                value_of(node, own)
+
+
+def running_call(scope: Environment) -> CallEnvironment | None:
+    """The call whose body holds the code that is being evaluated in `scope`."""
+    return next((own for own in scope.chain() if isinstance(own, CallEnvironment)), None)
+
+
+def user_method(generic: str, classes: Sequence[str], scope: Environment) -> Closure | None:
+    """The S3 method that the script has defined for the first of the classes that has one."""
+    methods = (scope.find_function(f"{generic}.{kind}") for kind in classes)
+    return next((method for method in methods if isinstance(method, Closure)), None)

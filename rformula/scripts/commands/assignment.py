@@ -1,0 +1,67 @@
+"""Assignment. `f(x, i) <- v` is `x <- `f<-`(x, i, value = v)`, and each `f<-` is an ordinary function."""
+
+from __future__ import annotations
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.evaluator import arguments_of, function_of, value_of
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.registry import command
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Call, Constant, Node, Symbol
+from rformula.values.vectors import Value
+
+
+@command("<-", "=", invisible=True)
+def assign_here(scope: Environment, target: Node, value: Value) -> Value:
+    _assign(target, value, scope, scope)
+    return value
+
+
+@command("<<-", invisible=True)
+def assign_outside(scope: Environment, target: Node, value: Value) -> Value:
+    name, workspace = variable_of(target), current_session().workspace
+    outside = scope.parent.chain() if scope.parent and scope is not workspace else ()
+    owners = (owner for owner in outside if owner is workspace or name in owner.variables)
+    _assign(target, value, scope, next(owners, workspace))
+    return value
+
+
+def variable_of(target: Node) -> str:
+    """The name that an assignment to `target` binds."""
+    while isinstance(target, Call) and target.operands:
+        target = target.operands[0]
+    match target:
+        case Symbol(name) | Constant(str(name)):
+            return name
+    raise RFormulaError("invalid (do_set) left-hand side to assignment", span=target.span)
+
+
+def _assign(target: Node, value: Value, scope: Environment, owner: Environment) -> None:
+    name = variable_of(target)
+    if isinstance(target, Call):
+        current = owner.find(name)
+        value = _replaced(
+            target, value_of(Symbol(name, target.span), owner) if current is ABSENT else current, value, scope
+        )
+    owner.variables[name] = value
+
+
+def _replaced(target: Node, whole: Value, value: Value, scope: Environment) -> Value:
+    """The variable's new value, once `value` has been put in the part of it that `target` names."""
+    steps = []
+    while isinstance(target, Call):
+        steps.append((target, arguments_of(target, scope)[1:]))
+        target = target.operands[0]
+    containers = [whole]  # from the variable inwards
+    for step, arguments in reversed(steps[1:]):
+        containers.append(
+            function_of(step, scope).apply([Supplied.of(None, containers[-1]), *arguments], scope, step)
+        )
+    for (step, arguments), container in zip(steps, reversed(containers)):
+        name = step.name or getattr(getattr(step.function, "operands", [None])[-1], "name", "")
+        replace = function_of(Call(Symbol(f"{name}<-", step.function.span), ()), scope)
+        value = replace.apply(
+            [Supplied.of(None, container), *arguments, Supplied.of("value", value)], scope, step
+        )
+    return value

@@ -1,0 +1,136 @@
+"""Blocks, loops, functions and formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.design.formulas import Formula
+from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.logic import condition_holds
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Promises
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import Closure, Return, running_call
+from rformula.scripts.registry import command
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Call, Lambda, Node
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Factor, Value, Vector, texts
+
+
+class LoopExit(BaseException):
+    def __init__(self, goes_on: bool) -> None:
+        self.goes_on = goes_on
+
+
+@command("{")
+def block(*statements: Supplied) -> Value:
+    session, value = current_session(), None
+    for statement in statements:
+        session.reveal()
+        value = statement.value
+    return value
+
+
+@command("(")
+def parentheses(x: Value) -> Value:
+    current_session().reveal()
+    return x
+
+
+@command(invisible=True)
+def invisible(x: Value = None) -> Value:
+    return x
+
+
+@command
+def if_(cond: Vector, yes: Supplied, no: Supplied | None = None) -> Value:
+    session = current_session()
+    branch = yes if condition_holds(cond) else no
+    session.reveal()
+    return session.hide(None) if branch is None else branch.value
+
+
+def _goes_on(body: Node, scope: Environment) -> bool:
+    try:
+        value_of(body, scope)
+    except LoopExit as leaving:
+        return leaving.goes_on
+    return True
+
+
+def elements(values: Vector) -> Iterator[Value]:
+    """What a loop sees: the items of a list, the labels of a factor, or single values with no attributes."""
+    if values.kind == "list":
+        return iter(values.data)
+    if isinstance(values, Factor):
+        values = texts(as_texts(values))
+    data: np.ndarray = values.data
+    return (Vector(values.kind, data[position : position + 1].copy()) for position in range(len(data)))
+
+
+@command(invisible=True)
+def for_(scope: Environment, variable: Node, values: Vector, body: Node) -> None:
+    name = written_name(variable)
+    for value in elements(values):
+        scope.variables[name] = value
+        if not _goes_on(body, scope):
+            break
+
+
+@command(invisible=True)
+def while_(scope: Environment, cond: Node, body: Node) -> None:
+    while condition_holds(value_of(cond, scope)) and _goes_on(body, scope):
+        pass
+
+
+@command(invisible=True)
+def repeat(scope: Environment, body: Node) -> None:
+    while _goes_on(body, scope):
+        pass
+
+
+@command
+def break_() -> None:
+    raise LoopExit(goes_on=False)
+
+
+@command
+def next_() -> None:
+    raise LoopExit(goes_on=True)
+
+
+@command
+def function(scope: Environment, definition: Node) -> Closure:
+    assert isinstance(definition, Lambda)
+    return Closure(definition, scope)
+
+
+@command
+def return_(scope: Environment, value: Value = None) -> None:
+    raise Return(value, running_call(scope) or scope)
+
+
+@command("~")
+def tilde(scope: Environment, call: Call, *sides: Node) -> Formula:
+    return Formula(call, scope)
+
+
+@command
+def switch(EXPR: Vector, /, alternatives: Promises) -> Value:
+    if len(EXPR) != 1 or EXPR.kind == "list":
+        raise RFormulaError("EXPR must be a length 1 vector")
+    if EXPR.kind == "character":
+        names = [alternative.name for alternative in alternatives]
+        wanted = EXPR.data[0] if EXPR.data[0] in names else None
+        # An empty alternative falls through to the next.
+        candidates = alternatives[names.index(wanted) :] if wanted in names else []
+    else:
+        candidates = alternatives[int(EXPR.data[0]) - 1 :] if EXPR.data[0] >= 1 else []
+    chosen = next((alternative for alternative in candidates if not alternative.is_empty), None)
+    current_session().reveal()
+    return current_session().hide(None) if chosen is None else chosen.value

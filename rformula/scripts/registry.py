@@ -1,0 +1,55 @@
+"""The functions that scripts have and formulas do not: they may loop, assign, print and use files."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, overload
+
+from rformula.base.result import python_name
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Body, Builtin
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Call
+from rformula.values.vectors import Value
+
+# Under their Python names. A command hides a built-in or a public function of the same name.
+COMMANDS: dict[str, Builtin] = {}
+
+
+class Command(Builtin):
+    def __init__(self, name: str, body: Callable[..., Any], invisible: bool = False) -> None:
+        super().__init__(name, body)
+        self.invisible = invisible
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named, (self.name,)
+
+    def apply(
+        self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
+    ) -> Value:  # type: ignore[override]
+        value = super().apply(supplied, scope, call, *more)
+        return current_session().hide(value) if self.invisible else value
+
+
+def _named(name: str) -> Any:
+    from rformula.scripts.library import Library
+
+    return Library().find_function(name)
+
+
+@overload
+def command(body: Body, /) -> Body: ...
+@overload
+def command(*names: str, invisible: bool = False) -> Callable[[Body], Body]: ...
+def command(*names: Any, invisible: bool = False) -> Any:
+    """`builtin`, for scripts alone. The value of an `invisible` command is not printed at the top level."""
+    if names and callable(names[0]):
+        return command()(names[0])
+
+    def register(body: Body) -> Body:
+        for name in names or [body.__name__.removesuffix("_")]:
+            COMMANDS[python_name(name)] = Command(name, body, invisible)
+        return body
+
+    return register

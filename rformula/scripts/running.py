@@ -1,0 +1,59 @@
+"""Running statements as `Rscript` does: each is evaluated, and its value printed unless it is invisible."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import evaluate
+from rformula.scripts.closures import Return
+from rformula.scripts.commands.control import LoopExit
+from rformula.scripts.session import current_session
+from rformula.syntax.parser import parse_program
+from rformula.syntax.tree import Node
+from rformula.values.vectors import Value
+
+
+def run_text(code: str, scope: Environment, file_name: str | None = None, printing: bool = True) -> Value:
+    """The value of the last statement."""
+    if file_name is not None:
+        current_session().file_names[code] = file_name
+    value = None
+    with _located():
+        statements = parse_program(code)
+    for statement in statements:
+        value = run_statement(statement, scope, printing)
+    return value
+
+
+def run_statement(statement: Node, scope: Environment, printing: bool = True) -> Value:
+    session = current_session()
+    session.reveal()
+    with _located(statement):
+        try:
+            value = evaluate(statement, scope)
+        except Return:
+            raise RFormulaError("no function to return from, jumping to top level") from None
+        except LoopExit:
+            raise RFormulaError("no loop for break/next, jump to top level") from None
+        if printing and session.is_visible(value):
+            print_ = session.library.find_function("print")
+            assert print_ is not None
+            print_(scope, value)
+    return value
+
+
+@contextmanager
+def _located(statement: Node | None = None) -> Iterator[None]:
+    """Give an error its file and line. One with no place in a file of its own takes the statement's."""
+    try:
+        yield
+    except RFormulaError as error:
+        names = current_session().file_names
+        error.span = error.span or (statement.span if statement else None)
+        for span in (error.span, statement.span if statement else None):
+            if error.place is None and span is not None and span.source in names:
+                error.place = f"{names[span.source]}:{span.source.count(chr(10), 0, span.start) + 1}"
+        raise

@@ -1,0 +1,88 @@
+"""One running R: its variables, its working folder, and what must be closed when it ends."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import encodable
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.values.vectors import Value
+
+Part = TypeVar("Part")
+_PYTHON_FRAMES = 15_000  # a call of an R function takes about a dozen
+_current: ContextVar[Session] = ContextVar("session")
+
+
+class Session:
+    def __init__(self, library: Environment) -> None:
+        self.library = library
+        self.workspace = Environment(parent=library)
+        self.folder = Path.cwd()
+        self.calls: list[Any] = []  # the environments of the R functions that are running
+        self.file_names: dict[str, str] = {}  # by their source text
+        self.on_close = ExitStack()
+        self._hidden: Value = ABSENT
+        self._parts: dict[Any, Any] = {}
+        self._noticed: set[str] = set()
+
+    def hide(self, value: Value) -> Value:
+        """Mark a value as not to be printed, should it be the value of the whole statement."""
+        self._hidden = value
+        return value
+
+    def reveal(self) -> None:
+        self._hidden = ABSENT
+
+    def is_visible(self, value: Value) -> bool:
+        return value is not self._hidden
+
+    def part(self, make: Callable[[Session], Part]) -> Part:
+        """The state that some commands keep, such as the graphics devices, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return self._parts[make]
+
+    def path(self, name: str, writing: bool = False) -> Path:
+        """Where a file that the script names is. Every command finds its files through this."""
+        if "://" in name:
+            hint = "Scripts have no network access. Download the file, and give its path."
+            raise RFormulaError(f"cannot open the connection to '{name}'", hint=hint)
+        return self.folder / Path(name).expanduser()
+
+    def write(self, text: str) -> None:
+        sys.stdout.write(encodable(text))
+
+    def notice(self, message: str) -> None:
+        """Tell the user something on standard error, once."""
+        if message not in self._noticed:
+            self._noticed.add(message)
+            print(f"rformula: {message}", file=sys.stderr)
+
+    @contextmanager
+    def active(self) -> Iterator[Session]:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        token = _current.set(self)
+        try:
+            yield self
+        finally:
+            _current.reset(token)
+
+    def close(self) -> None:
+        with self.active():
+            self.on_close.close()
+
+
+def current_session() -> Session:
+    """A function from a script may be called after the script has ended, and then gets a new session."""
+    session = _current.get(None)
+    if session is None:
+        from rformula.scripts.library import Library
+
+        _current.set(session := Session(Library()))
+    return session
