@@ -13,6 +13,7 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.base.pictured import Pictured
 from rformula.base.result import Result
 from rformula.design.building import designed
 from rformula.design.designs import Design, Rows
@@ -91,7 +92,7 @@ def _matched_call(function: Any, written: tuple[tuple[str, Node], ...]) -> Langu
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Result):
+class Fit(Result, Pictured):
     setup: Setup
     solution: Solution
     observations: int  # rows with a weight above zero

@@ -1,3 +1,5 @@
 """Pictures of results, through matplotlib, which is imported only to draw."""
 
-__all__: list[str] = []
+from rformula.plots.generic import plot
+
+__all__ = ["plot"]

@@ -13,6 +13,7 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
+from rformula.base.pictured import Pictured
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.functions import builtin
@@ -29,7 +30,7 @@ _COLUMNS = ("diff", "lwr", "upr", "p adj")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TukeyIntervals(ResultList):
+class TukeyIntervals(ResultList, Pictured):
     """A DataFrame of comparisons for each term: `result["tension"]` or `result.tension`."""
 
     orig_call: Language

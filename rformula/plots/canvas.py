@@ -1,0 +1,74 @@
+"""The axes that pictures are drawn on, and the style that they share."""
+
+from __future__ import annotations
+
+from functools import partial
+from math import ceil, sqrt
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.extras import optional_module
+
+# matplotlib's classes, which cannot be named without importing it.
+Axes: TypeAlias = Any
+Figure: TypeAlias = Any
+
+INK = "#222222"  # the data
+ACCENT = "#DF536B"  # what is fitted to them
+COOL = "#2277BB"  # what is compared with that
+GUIDE = "#8C8C8C"  # lines of reference
+PANEL_SIZE = (5.0, 4.0)  # inches
+
+
+def matplotlib_module(name: str) -> Any:
+    return optional_module(f"matplotlib.{name}", "Drawing", "plot")
+
+
+def axes_for(
+    ax: Any, count: int = 1, columns: int | None = None, size: tuple[float, float] = PANEL_SIZE
+) -> list[Axes]:
+    """Axes for `count` panels: the caller's `ax`, or else a new figure's, each of `size`."""
+    if ax is not None:
+        return _checked(ax, count)
+    columns = columns or (count if count <= 3 else ceil(sqrt(count)))
+    rows = ceil(count / columns)
+    figure = matplotlib_module("pyplot").figure(
+        figsize=(columns * size[0], rows * size[1]), layout="constrained"
+    )
+    return [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+
+
+def _checked(ax: Any, count: int) -> list[Axes]:
+    given, kind = np.array(ax, object).ravel().tolist(), matplotlib_module("axes").Axes
+    if len(given) != count or not all(isinstance(axes, kind) for axes in given):
+        wanted = "one matplotlib Axes" if count == 1 else f"{count} matplotlib Axes, one for each panel"
+        raise RFormulaError("invalid 'ax' argument", hint=f"It must be {wanted}.")
+    return given
+
+
+def literal(text: str) -> str:
+    """Text that matplotlib shows as it is. It would read what lies between two of R's `$` as mathematics."""
+    return text.replace("$", r"\$") if text.count("$") > 1 else text
+
+
+def label(axes: Axes, title: str, xlabel: str, ylabel: str) -> None:
+    axes.set(title=literal(title), xlabel=literal(xlabel), ylabel=literal(ylabel))
+
+
+def finished(axes: Axes) -> Figure:
+    """The figure of some axes, for a picture to return."""
+    figure = axes.figure.figure  # the whole, where the axes are in a subfigure
+    if "inline" in matplotlib_module("pyplot").get_backend():
+        figure._ipython_display_ = partial(_show_once, figure)
+    return figure
+
+
+def _show_once(figure: Figure) -> None:
+    """A notebook shows a cell's value and then every open figure, so one that has been shown is closed."""
+    from IPython.display import display
+
+    del figure._ipython_display_
+    display(figure)
+    matplotlib_module("pyplot").close(figure)
