@@ -70,7 +70,7 @@ class Builtin(Function):
     - `Node`, `RCode`: the unevaluated expression. `Supplied`: the argument, to evaluate if needed.
     - `Dots`: R's `...`, with names and expressions. So are `*args` and `**kwargs`, without them.
       `Promises` is `...` with nothing evaluated yet.
-    - `Environment`, `Call`, `CallSite`: not R's arguments, but the calling environment and the call itself.
+    - `Environment`, `Call`, `CallSite`: not R's arguments, but the calling environment and the call.
     - anything else: the plain Python value.
 
     R's `na.rm` is `na_rm`, and a trailing underscore (`from_`, `sum_`) is not part of R's name.

@@ -27,7 +27,7 @@ class Command(Builtin):
 
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
-    ) -> Value:  # type: ignore[override]
+    ) -> Value:
         value = super().apply(supplied, scope, call, *more)
         return current_session().hide(value) if self.invisible else value
 
