@@ -1,0 +1,3 @@
+"""R's base graphics."""
+
+from rformula.scripts.graphics import lacking  # noqa: F401  # registers the commands
