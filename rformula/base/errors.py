@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import NamedTuple
 
 _CONTEXT = 40  # characters shown on each side of a caret in a long line
-_held_warnings: ContextVar[list[str] | None] = ContextVar("held_warnings", default=None)
+_warning_handler: ContextVar[Callable[[str], None] | None] = ContextVar("warning_handler", default=None)
 
 
 class Span(NamedTuple):
@@ -76,20 +76,36 @@ def in_package(frame: FrameType) -> bool:
 
 
 @contextmanager
+def warnings_to(handler: Callable[[str], None]) -> Iterator[None]:
+    """Hand this thread's warnings to a function. One that it gives itself goes where it would have gone."""
+    outer = _warning_handler.get()
+
+    def handle(message: str) -> None:
+        inner = _warning_handler.set(outer)
+        try:
+            handler(message)
+        finally:
+            _warning_handler.reset(inner)
+
+    token = _warning_handler.set(handle)
+    try:
+        yield
+    finally:
+        _warning_handler.reset(token)
+
+
+@contextmanager
 def held_warnings() -> Iterator[list[str]]:
     """Collect this thread's warnings in a list, in place of giving them."""
     held: list[str] = []
-    token = _held_warnings.set(held)
-    try:
+    with warnings_to(held.append):
         yield held
-    finally:
-        _held_warnings.reset(token)
 
 
 def warn(message: str) -> None:
     """Give one of R's warnings, pointing at the line that called the package."""
-    if (held := _held_warnings.get()) is not None:
-        held.append(message)
+    if (handler := _warning_handler.get()) is not None:
+        handler(message)
         return
     frame, level = sys._getframe(), 1
     while frame.f_back is not None and in_package(frame):

@@ -21,6 +21,8 @@ _MONTHS = "January February March April May June July August September October N
 
 
 class Environment:
+    r_type = "environment"
+
     def __init__(self, variables: dict[str, Value] | None = None, parent: Environment | None = None) -> None:
         self.variables = {} if variables is None else variables
         self.parent = parent

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
@@ -16,14 +17,34 @@ from rformula.syntax.tree import Node
 from rformula.values.vectors import Value
 
 
-def run_text(code: str, scope: Environment, file_name: str | None = None, printing: bool = True) -> Value:
-    """The value of the last statement."""
+class Quit(BaseException):
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+def read_script(path: Path) -> str:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise RFormulaError(f"cannot open file '{path}': {error.strerror}") from None
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("latin-1")
+    return text.replace("\r\n", "\n")
+
+
+def statements_of(code: str, file_name: str | None = None) -> list[Node]:
     if file_name is not None:
         current_session().file_names[code] = file_name
-    value = None
     with _located():
-        statements = parse_program(code)
-    for statement in statements:
+        return parse_program(code)
+
+
+def run_text(code: str, scope: Environment, file_name: str | None = None, printing: bool = True) -> Value:
+    """The value of the last statement."""
+    value = None
+    for statement in statements_of(code, file_name):
         value = run_statement(statement, scope, printing)
     return value
 
@@ -31,7 +52,7 @@ def run_text(code: str, scope: Environment, file_name: str | None = None, printi
 def run_statement(statement: Node, scope: Environment, printing: bool = True) -> Value:
     session = current_session()
     session.reveal()
-    with _located(statement):
+    with _located(statement), own_faults_as_errors():
         try:
             value = evaluate(statement, scope)
         except Return:
@@ -43,6 +64,20 @@ def run_statement(statement: Node, scope: Environment, printing: bool = True) ->
             assert print_ is not None
             print_(scope, value)
     return value
+
+
+@contextmanager
+def own_faults_as_errors() -> Iterator[None]:
+    """Whatever goes wrong inside a command is an error of the script, which has no use for a traceback."""
+    try:
+        yield
+    except (RFormulaError, BrokenPipeError, Warning):
+        raise
+    except MemoryError:
+        raise RFormulaError("cannot allocate memory") from None
+    except Exception as fault:
+        hint = "Either the arguments are of a kind that rformula does not support, or it has a bug."
+        raise RFormulaError(f"rformula failed here ({type(fault).__name__}: {fault})", hint=hint) from fault
 
 
 @contextmanager

@@ -26,6 +26,8 @@ class Session:
         self.folder = Path.cwd()
         self.calls: list[Any] = []  # the environments of the R functions that are running
         self.file_names: dict[str, str] = {}  # by their source text
+        self.arguments: list[str] = []  # what follows the script on the command line
+        self.interactive = False
         self.on_close = ExitStack()
         self._hidden: Value = ABSENT
         self._parts: dict[Any, Any] = {}
@@ -58,11 +60,16 @@ class Session:
     def write(self, text: str) -> None:
         sys.stdout.write(encodable(text))
 
+    def tell(self, text: str) -> None:
+        """Write to standard error, after whatever has been printed."""
+        sys.stdout.flush()
+        sys.stderr.write(text)
+
     def notice(self, message: str) -> None:
         """Tell the user something on standard error, once."""
         if message not in self._noticed:
             self._noticed.add(message)
-            print(f"rformula: {message}", file=sys.stderr)
+            self.tell(f"rformula: {message}\n")
 
     @contextmanager
     def active(self) -> Iterator[Session]:

@@ -11,7 +11,10 @@ from rformula.evaluation.matching import Supplied
 from rformula.syntax.tree import Constant, Node, Symbol
 from rformula.values.vectors import Factor, Frame, Value, Vector
 
-PACKAGES = ("base", "stats", "splines", "utils", "MASS", "car", "lmtest", "sandwich", "broom", "datasets")
+PACKAGES = (
+    *("base", "stats", "splines", "utils", "graphics", "grDevices", "methods", "datasets"),
+    *("MASS", "car", "lmtest", "sandwich", "broom"),
+)
 
 
 @builtin("(", "identity", rowwise=True)
@@ -60,17 +63,25 @@ def written_name(node: Node | str) -> str:
     raise RFormulaError("invalid subscript type 'language'")
 
 
-@builtin("::", ":::")
-def exported(pkg: Node, name: Node) -> Value:
-    package, member = written_name(pkg), written_name(name)
+def check_package(package: str) -> None:
     if package not in PACKAGES:
         hint = f"rformula loads no packages. It has functions of {', '.join(PACKAGES)}."
         raise RFormulaError(f"there is no package called ‘{package}’", hint=hint)
+
+
+def not_exported(package: str, name: str) -> RFormulaError:
+    return RFormulaError(f"'{name}' is not an exported object from 'namespace:{package}'")
+
+
+@builtin("::", ":::")
+def exported(pkg: Node, name: Node) -> Value:
+    package, member = written_name(pkg), written_name(name)
+    check_package(package)
     if package == "datasets":
         from rformula.datasets import load
 
         return load(member)
     value = Environment().find(member)
     if value is ABSENT:
-        raise RFormulaError(f"'{member}' is not an exported object from 'namespace:{package}'")
+        raise not_exported(package, member)
     return value

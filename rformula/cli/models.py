@@ -1,9 +1,7 @@
-"""The `rformula` command."""
+"""The commands that fit a model to a file."""
 
 from __future__ import annotations
 
-import argparse
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -23,11 +21,7 @@ _FILE_OPTIONS = ("sep", "dec", "skip", "encoding", "na_strings", "text", "date_f
 _R_CODE = ("subset", "weights", "offset")
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="rformula", description="R's models and R's printed text, with no R."
-    )
-    commands = parser.add_subparsers(dest="command", required=True)
+def add_commands(commands: Any) -> None:
     fit = _model_command(commands, "lm", "fit a linear model and print its summary", 1)
     compare = _model_command(commands, "anova", "analyse one linear model, or compare several", "+")
     compare.add_argument("--test", help="F (the default), Chisq or Cp")
@@ -38,11 +32,11 @@ def _parser() -> argparse.ArgumentParser:
     correlate.add_argument("--method", help="pearson (the default), spearman or kendall")
     correlate.add_argument("--alternative", help="two.sided (the default), less or greater")
     correlate.add_argument("--conf-level", type=float, help="0.95 by default")
-    return parser
 
 
 def _model_command(commands: Any, name: str, purpose: str, formulas: int | str, *aliases: str) -> Any:
     command = commands.add_parser(name, aliases=aliases, help=purpose, description=purpose)
+    command.set_defaults(action=_print_result)
     command.add_argument("formulas", metavar="FORMULA", nargs=formulas)
     command.add_argument(
         "data", metavar="DATA", help="a CSV, Parquet or Excel file, or a data set such as mtcars"
@@ -90,18 +84,8 @@ def _result(command: str, arguments: dict[str, Any]) -> Any:
     return summary(result) if command == "lm" else result
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = {name: value for name, value in vars(_parser().parse_args(argv)).items() if value is not None}
-    try:
-        with warnings.catch_warnings(), options(**_taken(arguments, ("digits", "width"))):
-            warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)
-            rprint(_result(arguments.pop("command"), arguments))
-            sys.stdout.flush()
-    except RFormulaError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 1
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return 130
+def _print_result(**arguments: Any) -> int:
+    with warnings.catch_warnings(), options(**_taken(arguments, ("digits", "width"))):
+        warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)
+        rprint(_result(arguments.pop("command"), arguments))
     return 0

@@ -1,0 +1,112 @@
+"""Packages and data sets. Whatever we have of a package is there from the start, so loading only checks."""
+
+from __future__ import annotations
+
+import inspect
+
+from rformula import datasets
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.result import python_name
+from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.functions import Function, Promises
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.registry import command
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Node, Symbol
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Value, Vector, texts
+
+_ALWAYS_ATTACHED = ("stats", "graphics", "grDevices", "utils", "datasets", "methods", "base")
+
+
+def _name_in(argument: Supplied, evaluated: bool = False) -> str:
+    """A name that may be written without quotes."""
+    if isinstance(argument.node, Symbol) and not evaluated:
+        return argument.node.name
+    if not isinstance(value := argument.value, Vector) or value.kind != "character" or len(value) != 1:
+        raise RFormulaError("'package' must be of length 1", hint="It must be one name.")
+    return str(value.data[0])
+
+
+@command(invisible=True)
+def library(
+    package: Supplied,
+    *,
+    character_only: bool = False,
+    logical_return: bool = False,
+    warn_conflicts: bool = True,
+    quietly: bool = False,
+    verbose: bool = False,
+) -> Value:
+    """Loading says nothing here, so there is nothing for the last three arguments to silence."""
+    check_package(name := _name_in(package, character_only))
+    return True if logical_return else texts(dict.fromkeys((name, *_ALWAYS_ATTACHED)))
+
+
+@command(invisible=True)
+def require(
+    package: Supplied, *, quietly: bool = False, warn_conflicts: bool = True, character_only: bool = False
+) -> bool:
+    """R's FALSE for a package that is not installed would send the script down another path than in R."""
+    check_package(_name_in(package, character_only))
+    return True
+
+
+@command(invisible=True)
+def requireNamespace(package: str, *, quietly: bool = False) -> bool:
+    check_package(package)
+    return True
+
+
+@command("install.packages", invisible=True)
+def install_packages(arguments: Promises) -> None:
+    current_session().notice(f"install.packages() does nothing. Built in are {', '.join(PACKAGES)}.")
+
+
+@command("::", ":::")
+def exported(pkg: Node, name: Node) -> Value:
+    check_package(package := written_name(pkg))
+    value = Environment(parent=current_session().library).find(member := written_name(name))
+    if value is ABSENT:
+        raise not_exported(package, member)
+    return value
+
+
+@command(invisible=True)
+def data(named: Promises, list_: Vector | None = None, package: str | None = None) -> Vector:
+    session = current_session()
+    if package is not None:
+        check_package(package)
+    names = [*map(_name_in, named), *(() if list_ is None else as_texts(list_))]
+    if not names:
+        session.notice(f"The data sets are {', '.join(datasets.NAMES)}.")
+    for name in names:
+        value = session.library.own(name)
+        if value is ABSENT or isinstance(value, Function):
+            raise RFormulaError(f"data set ‘{name}’ not found", hint=suggestion(name, datasets.NAMES))
+        session.workspace.variables[name] = value
+    return texts(names)
+
+
+@command("help", "?", invisible=True)
+def help_(topic: Supplied, package: Supplied | None = None) -> None:
+    """Our own page, on standard error so that a script's output stays its results."""
+    if package is not None:
+        check_package(_name_in(package))
+    name = getattr(topic.node, "name", None)
+    if name in ("::", "?"):
+        name = written_name(topic.node.operands[-1])  # type: ignore[union-attr]
+    current_session().tell(_page(name or _name_in(topic)))
+
+
+def _page(name: str) -> str:
+    library = current_session().library
+    if python_name(name) in datasets.NAMES:
+        return f"{name} is one of R's data sets. See str({name}).\n"
+    function = library.find_function(name)
+    if function is None:
+        return f"No documentation for ‘{name}’ in specified packages and libraries\n"
+    usage = ", ".join(formal.replace("_", ".") for formal in getattr(function, "formals", ()))
+    text = inspect.getdoc(getattr(function, "body", None)) or ""
+    return f"{name}({usage})\n\n{text.partition('>>>')[0]}".rstrip() + "\n"

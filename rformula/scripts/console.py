@@ -1,0 +1,53 @@
+"""The top level as a user meets it: warnings and errors go to standard error, in R's form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rformula.base.errors import RFormulaError, warnings_to
+from rformula.base.options import options
+from rformula.scripts.running import Quit, run_statement, statements_of
+from rformula.scripts.session import Session
+
+_MOST_LISTED = 10
+
+
+def run_script(session: Session, code: str, file_name: str) -> int:
+    """Run a whole script, and return the exit status."""
+    try:
+        with options(), session.active(), session.on_close:
+            return 0 if run_reporting(session, code, file_name) else 1
+    except Quit as leaving:
+        return leaving.status
+
+
+def run_reporting(session: Session, code: str, file_name: str | None = None) -> bool:
+    """Run statements up to the first error, and say whether there was none."""
+    try:
+        for statement in statements_of(code, file_name):
+            with _warnings_told(session):
+                run_statement(statement, session.workspace)
+    except RFormulaError as error:
+        session.tell(f"Error: {error}\n")
+        return False
+    return True
+
+
+@contextmanager
+def _warnings_told(session: Session) -> Iterator[None]:
+    given: list[str] = []
+    try:
+        with warnings_to(given.append):
+            yield
+    finally:
+        if given:
+            session.tell(_warnings_text(given))
+
+
+def _warnings_text(given: list[str]) -> str:
+    if len(given) == 1:
+        return f"Warning message:\n{given[0]}\n"
+    if len(given) > _MOST_LISTED:
+        return f"There were {len(given)} warnings. The first:\n{given[0]}\n"
+    return "Warning messages:\n" + "".join(f"{number}: {text}\n" for number, text in enumerate(given, 1))
