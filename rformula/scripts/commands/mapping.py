@@ -1,0 +1,289 @@
+"""Calling a function on each element of a vector or a list."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate as running
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.evaluation.builtins.combining import bare_data, unlist
+from rformula.evaluation.builtins.logic import not_
+from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Function, Promises, as_function
+from rformula.evaluation.matching import DOTS, EMPTY, Supplied, match_arguments
+from rformula.scripts.registry import command
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Call, Node
+from rformula.values.coercion import as_kind, as_texts, type_name
+from rformula.values.labels import NA_NAME, Labels
+from rformula.values.vectors import KINDS, Value, Vector, integers, r_list
+
+
+def as_sequence(x: Value, scope: Environment) -> Vector:
+    """Whatever is not a vector, such as a fit or a call, is walked as the list that it converts to."""
+    if x is None or isinstance(x, Vector):
+        return r_list([]) if x is None else x
+    return called("as.list", scope, x)
+
+
+def called(name: str, scope: Environment, /, *values: Value, **named: Value) -> Value:
+    """Call one of R's own functions, whatever the script has defined under its name."""
+    function = current_session().library.find_function(name)
+    if function is None:
+        raise RFormulaError(f'could not find function "{name}"')
+    return function(scope, *values, **named)
+
+
+def items_of(x: Vector) -> Sequence[Value]:
+    """`x[[1]]`, `x[[2]]` and so on."""
+    if x.kind == "list":
+        return x.data.tolist()
+    if not x.classes:
+        return [Vector(x.kind, row) for row in x.data[:, None]]
+    unnamed = x.with_attributes({"names": None})
+    return [unnamed.take(position) for position in np.arange(len(x))[:, None]]
+
+
+def calling(function: Function, dots: Promises, scope: Environment) -> Callable[..., Value]:
+    """The function with its further arguments filled in."""
+    return lambda *values: function.apply([*(Supplied.of(None, value) for value in values), *dots], scope)
+
+
+def with_labels(x: Vector, labels: Sequence[Labels | None], titles: Sequence[str] | None = None) -> Vector:
+    """An array with these dimnames, unless there are none."""
+    if all(side is None for side in labels):
+        return x
+    return x.with_attributes(
+        {"dimnames": tuple(labels), "dimnames_names": titles if any(titles or ()) else None}
+    )
+
+
+def size_of(value: Value) -> int:
+    return len(value) if isinstance(value, Vector) else int(value is not None)
+
+
+def _arranged(cells: Vector, first: Vector, names: Labels | None, count: int, higher: bool) -> Vector:
+    """Results of one shape, side by side."""
+    shape, labels = (len(first),), (element_labels(first),)
+    if higher and first.dim:
+        shape, labels = first.dim, first.attributes.get("dimnames") or (None,) * len(first.dim)  # type: ignore[assignment]
+    return with_labels(Vector(cells.kind, cells.data, {"dim": (*shape, count)}), (*labels, names))
+
+
+def simplified(results: Vector, higher: bool = False) -> Vector:
+    """A vector or a matrix where the results are all of one length, and else the list itself."""
+    sizes = set(map(size_of, results.data))
+    if len(sizes) != 1 or sizes == {0}:
+        return results
+    if sizes == {1}:
+        return unlist(results, recursive=False)
+    cells = unlist(results, recursive=False, use_names=False)
+    if cells.classes:
+        cells = Vector("character", as_texts(cells))
+    return _arranged(cells, results.data[0], results.attributes.get("names"), len(results), higher)
+
+
+@command
+def simplify2array(x: Vector, higher: bool = True) -> Vector:
+    return simplified(x, higher)
+
+
+def _simplified_as(results: Vector, simplify: Vector | None) -> Vector:
+    choice = "TRUE" if simplify is None else as_texts(simplify)[0]
+    return results if choice in ("FALSE", "0") else simplified(results, choice == "array")
+
+
+def _result_names(x: Vector, wanted: bool = True) -> Labels | None:
+    labels = element_labels(x)
+    if wanted and labels is None and x.kind == "character":
+        return [NA_NAME if text is None else text for text in x.data]
+    return labels
+
+
+@command
+def lapply(scope: Environment, X: Value, FUN: Function, dots: Promises) -> Vector:
+    X = as_sequence(X, scope)
+    return r_list(map(calling(FUN, dots, scope), items_of(X)), element_labels(X))
+
+
+@command
+def sapply(
+    scope: Environment,
+    X: Value,
+    FUN: Function,
+    dots: Promises,
+    simplify: Vector | None = None,
+    USE_NAMES: bool = True,
+) -> Vector:
+    X = as_sequence(X, scope)
+    results = lapply(scope, X, FUN, dots).with_attributes({"names": _result_names(X, USE_NAMES)})
+    return _simplified_as(results, simplify)
+
+
+def _check_template(result: Value, template: Vector, number: int) -> None:
+    if size_of(result) != len(template):
+        raise RFormulaError(
+            f"values must be length {len(template)},\n but FUN(X[[{number}]]) result is length {size_of(result)}"
+        )
+    allowed = KINDS[: KINDS.index(template.kind) + 1] if template.holds_numbers else (template.kind,)
+    if (kind := getattr(result, "kind", type_name(result))) not in allowed:
+        raise RFormulaError(
+            f"values must be type '{template.kind}',\n but FUN(X[[{number}]]) result is type '{kind}'"
+        )
+
+
+@command
+def vapply(
+    scope: Environment, X: Value, FUN: Function, FUN_VALUE: Vector, dots: Promises, USE_NAMES: bool = True
+) -> Vector:
+    X = as_sequence(X, scope)
+    results = lapply(scope, X, FUN, dots).data
+    for number, result in enumerate(results, 1):
+        _check_template(result, FUN_VALUE, number)
+    parts = [bare_data(result, FUN_VALUE.kind) for result in results]
+    cells = Vector(FUN_VALUE.kind, np.concatenate([FUN_VALUE.data[:0], *parts]))
+    names = _result_names(X) if USE_NAMES else None
+    if len(FUN_VALUE) == 1:
+        return cells.with_attributes({"names": names})
+    model = results[0] if len(results) and not FUN_VALUE.attributes else FUN_VALUE
+    model = Vector(model.kind, model.data, {**(model.attributes if USE_NAMES else {}), "dim": FUN_VALUE.dim})
+    return _arranged(cells, model, names, len(results), higher=True)
+
+
+def _mapped(
+    function: Function, dots: Promises, more: Promises, use_names: bool, scope: Environment
+) -> Vector:
+    vectors = [as_sequence(dot.value, scope) for dot in dots]
+    count = max(map(len, vectors)) if vectors and all(map(len, vectors)) else 0
+    if count and any(count % len(vector) for vector in vectors):
+        warn("longer argument not a multiple of length of shorter")
+    columns = [(dot.name, items_of(vector)) for dot, vector in zip(dots, vectors)]
+    results = [
+        function.apply([*(Supplied.of(name, items[i % len(items)]) for name, items in columns), *more], scope)
+        for i in range(count)
+    ]
+    names = _result_names(vectors[0]) if use_names and vectors else None
+    return r_list(
+        results,
+        None if names is None else [*names, *[NA_NAME] * count][:count] if len(names) != count else names,
+    )
+
+
+@command
+def mapply(
+    scope: Environment,
+    FUN: Function,
+    dots: Promises,
+    MoreArgs: Vector | None = None,
+    SIMPLIFY: Vector | None = None,
+    USE_NAMES: bool = True,
+) -> Vector:
+    fixed = as_sequence(MoreArgs, scope)
+    more = [
+        Supplied.of(name or None, value)
+        for name, value in zip(fixed.names or [""] * len(fixed), items_of(fixed))
+    ]
+    return _simplified_as(_mapped(FUN, dots, more, USE_NAMES, scope), SIMPLIFY)
+
+
+@command
+def Map(
+    scope: Environment, f: Function, dots: Promises, MoreArgs: Vector | None = None, USE_NAMES: bool = True
+) -> Vector:
+    return mapply(scope, f, dots, MoreArgs, integers(0), USE_NAMES)
+
+
+@command
+def replicate(scope: Environment, n: int, expr: Supplied, simplify: Vector | None = None) -> Vector:
+    if n < 0:
+        raise RFormulaError("invalid 'length' argument")
+    node: Node | None = expr.node
+    results = [value_of(node, Environment(parent=expr.scope)) if node else expr.value for _ in range(n)]
+    return _simplified_as(r_list(results), simplify)
+
+
+@command
+def Reduce(
+    scope: Environment,
+    f: Function,
+    x: Value,
+    init: Value = EMPTY,
+    right: bool = False,
+    accumulate: bool = False,
+    simplify: bool = True,
+) -> Value:
+    direction = -1 if right else 1
+    items = [*([] if init is EMPTY else [init]), *items_of(as_sequence(x, scope))[::direction]]
+
+    def combined(so_far: Value, item: Value) -> Value:
+        return f(scope, *(so_far, item)[::direction])
+
+    if not accumulate:
+        return reduce(combined, items) if items else None
+    steps = r_list(list(running(items, combined))[::direction])
+    return simplified(steps) if simplify and set(map(size_of, steps.data)) == {1} else steps
+
+
+def _holding(f: Function, x: Vector, scope: Environment) -> np.ndarray:
+    answers = unlist(lapply(scope, x, f, []), use_names=False)
+    return np.flatnonzero([] if answers is None else as_kind(answers, "logical") == 1)
+
+
+@command
+def Filter(scope: Environment, f: Function, x: Value) -> Value:
+    return called("[", scope, x, integers(_holding(f, as_sequence(x, scope), scope) + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class _Negated(Function):
+    function: Function
+
+    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
+        return not_(self.function.apply(supplied, scope, call))
+
+
+@command
+def Negate(f: Function) -> Function:
+    return _Negated(f)
+
+
+@dataclass(frozen=True, eq=False)
+class _Vectorized(Function):
+    function: Function
+    formals: Sequence[str]
+    varying: Sequence[str]
+    simplify: Vector | None
+    use_names: bool
+
+    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
+        matched, fixed = match_arguments(self.formals, supplied)
+        named = [Supplied.of(name, matched[name].value) for name in self.formals if name in matched]
+        varying = [item for item in named if item.name in self.varying]
+        fixed += [item for item in named if item.name not in self.varying]
+        return _simplified_as(_mapped(self.function, varying, fixed, self.use_names, scope), self.simplify)
+
+
+@command
+def Vectorize(
+    scope: Environment,
+    FUN: Value,
+    vectorize_args: Vector | None = None,
+    SIMPLIFY: Vector | None = None,
+    USE_NAMES: bool = True,
+) -> Function:
+    function = as_function(FUN, scope)
+    formals = getattr(function, "formals", ())
+    varying = (
+        [name for name in formals if name != DOTS]
+        if vectorize_args is None
+        else as_texts(vectorize_args).tolist()
+    )
+    if not set(varying) <= set(formals):
+        raise RFormulaError("must specify names of formal arguments for 'vectorize'")
+    return _Vectorized(function, formals, varying, SIMPLIFY, USE_NAMES) if varying else function

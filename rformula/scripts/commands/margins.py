@@ -1,0 +1,148 @@
+"""Calling a function along the sides of an array."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.evaluation.builtins.combining import unlist
+from rformula.evaluation.builtins.matrices import as_matrix
+from rformula.evaluation.builtins.operands import recycled
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import BUILTINS, Function, Promises
+from rformula.scripts.commands.mapping import calling, size_of, with_labels
+from rformula.scripts.registry import command
+from rformula.values.coercion import as_texts
+from rformula.values.labels import Labels, label_texts
+from rformula.values.vectors import Frame, Value, Vector, r_list
+
+Side = tuple[int, Labels | None, str]  # its length, its labels and its title
+
+
+def sides_of(x: Vector) -> list[Side]:
+    if not x.dim:
+        return [(len(x), x.attributes.get("names"), "")]
+    labels = x.attributes.get("dimnames") or [None] * len(x.dim)
+    return list(zip(x.dim, labels, x.attributes.get("dimnames_names") or [""] * len(x.dim)))
+
+
+def shaped(cells: Vector, sides: Sequence[Side]) -> Vector:
+    """The cells as an array with these sides."""
+    shape, labels, titles = zip(*sides)
+    if not cells.holds_numbers and "factor" in cells.classes:
+        cells = Vector("character", as_texts(cells))
+    return with_labels(Vector(cells.kind, cells.data, {"dim": shape}), labels, titles)
+
+
+def _vector_or_array(cells: Vector, sides: Sequence[Side]) -> Vector:
+    if len(sides) > 1:
+        return shaped(cells, sides)
+    return cells.with_attributes({"names": sides[0][1] if sides else None})
+
+
+def _axes(sides: Sequence[Side], margin: Vector) -> list[int]:
+    if margin.kind == "character":
+        titles = [title for _, _, title in sides]
+        if not set(margin.data) <= set(titles):
+            raise RFormulaError("not all elements of 'MARGIN' are names of dimensions")
+        return [titles.index(name) for name in margin.data]
+    if not len(margin) or not all(1 <= abs(number) <= len(sides) for number in margin.data):
+        raise RFormulaError("'MARGIN' does not match dim(X)")
+    if margin.data[0] < 0:
+        return [axis for axis in range(len(sides)) if -axis - 1 not in margin.data]
+    return [int(number) - 1 for number in margin.data]
+
+
+def _shared_names(results: Sequence[Vector]) -> Labels | None:
+    first = results[0].names
+    same = first is not None and all(list(result.names or ()) == list(first) for result in results)
+    return first if same else None
+
+
+@command
+def apply(
+    scope: Environment, X: Vector, MARGIN: Vector, FUN: Function, dots: Promises, simplify: bool = True
+) -> Value:
+    X = as_matrix(X) if isinstance(X, Frame) else X
+    if not X.dim:
+        raise RFormulaError("dim(X) must have a positive length")
+    sides = [
+        (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(X)
+    ]
+    axes = _axes(sides, MARGIN)
+    others = [axis for axis in range(len(sides)) if axis not in axes]
+    kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
+    count, size = prod(side[0] for side in kept), prod(side[0] for side in within)
+    slices = np.ascontiguousarray(X.array.transpose(others + axes).reshape((size, count), order="F").T)
+    function = calling(FUN, dots, scope)
+    results = [function(_vector_or_array(Vector(X.kind, cells), within)) for cells in slices]
+    sizes = set(map(size_of, results))
+    if not simplify or len(sizes) > 1 or getattr(next(iter(results), None), "kind", "") == "list":
+        return _vector_or_array(r_list(results), kept)
+    cells = unlist(r_list(results), recursive=False, use_names=False)
+    if not results or sizes == {0}:
+        return cells if results else Vector(X.kind, X.data[:0])
+    if sizes == {1}:
+        return _vector_or_array(cells, kept)
+    names = _shared_names(results)
+    title = within[0][2] if len(within) == 1 and names is not None and len(names) == size else ""
+    return shaped(cells, [(sizes.pop(), names, title), *kept])
+
+
+@command
+def sweep(
+    scope: Environment,
+    x: Vector,
+    MARGIN: Vector,
+    STATS: Vector,
+    FUN: Function | None = None,
+    check_margin: bool = True,
+    dots: Promises = (),  # type: ignore[assignment]
+) -> Value:
+    sides = [(x.row_count, None, ""), (len(x), None, "")] if isinstance(x, Frame) else sides_of(x)
+    axes = _axes(sides, MARGIN)
+    order = axes + [axis for axis in range(len(sides)) if axis not in axes]
+    shape = [sides[axis][0] for axis in order]
+    if check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):
+        warn("STATS does not recycle exactly across MARGIN")
+    spread = recycled(STATS.data, prod(shape)).reshape(shape, order="F").transpose(np.argsort(order))
+    stats = Vector(STATS.kind, spread.ravel(order="F"), {"dim": spread.shape})
+    return calling(FUN or BUILTINS["-"], dots, scope)(x, stats)
+
+
+@command
+def outer(
+    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, dots: Promises = ()
+) -> Vector:  # type: ignore[assignment]
+    size = len(X) * len(Y)
+    checked_size(size)
+    of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
+    bare = [each.with_attributes({"names": None}) for each in (X, Y)]
+    cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
+    if size_of(cells) != size:
+        raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
+    if FUN is None:
+        cells = Vector("double", cells.data)
+    return shaped(cells, sides_of(X) + sides_of(Y))
+
+
+@command("%o%")
+def outer_product(scope: Environment, X: Vector, Y: Vector) -> Vector:
+    return outer(scope, X, Y)
+
+
+@command("kronecker", "%x%")
+def kronecker(
+    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, dots: Promises = ()
+) -> Vector:  # type: ignore[assignment]
+    left, right = (each.dim or (len(each),) for each in (X, Y))
+    rank = max(len(left), len(right))
+    left, right = ((*shape, *[1] * (rank - len(shape))) for shape in (left, right))
+    products = outer(scope, X, Y, FUN, dots)
+    interleaved = [axis for side in range(rank) for axis in (rank + side, side)]
+    cells = products.data.reshape(left + right, order="F").transpose(interleaved).ravel(order="F")
+    return Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})
