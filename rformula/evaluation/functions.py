@@ -12,9 +12,10 @@ from rformula.base.result import python_name
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
-from rformula.values.from_python import as_r
+from rformula.values.from_python import as_r, returned_to_r
+from rformula.values.results import as_data
 from rformula.values.to_python import to_python
-from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, integers
+from rformula.values.vectors import Value, Vector
 
 if TYPE_CHECKING:
     from rformula.evaluation.environments import Environment
@@ -143,8 +144,7 @@ class Builtin(Function):
                     positional.append(value)
         if extra:
             match_arguments((), extra)  # refuses whatever no parameter took
-        result = self.body(*positional, **named)
-        return integers(result) if type(result) is int and abs(result) <= LARGEST_INTEGER else as_r(result)
+        return returned_to_r(self.body(*positional, **named))
 
 
 def _call_site(scope: Environment, matched: Mapping[str, Supplied], extra: Sequence[Supplied]) -> Any:
@@ -166,6 +166,8 @@ def _convert(argument: Supplied, annotation: str, name: str, scope: Environment)
         return value
     if wanted == "Function":
         return as_function(value, scope)
+    if not isinstance(value, Vector) and wanted in ("Vector", "Frame", "bool", "int", "float", "str"):
+        value = as_data(value)
     if wanted in ("Vector", "Frame"):
         if value is None and wanted == "Vector":
             return Vector("logical", as_r([]).data)

@@ -144,6 +144,15 @@ def as_r(value: Any) -> Value:
     return value
 
 
+def returned_to_r(value: Any) -> Value:
+    """`as_r` for what our own functions give, where a Python int is a count and so R's integer."""
+    if type(value) is int and abs(value) <= LARGEST_INTEGER:
+        return Vector("integer", np.array([value], float))
+    if isinstance(value, Mapping):
+        return r_list(map(returned_to_r, value.values()), [str(key) for key in value])
+    return as_r(value)
+
+
 def as_vector(value: Any, argument: str) -> Vector:
     """`as_r` for an argument that must be a vector, a matrix or a data frame."""
     converted = as_r(value)

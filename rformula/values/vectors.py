@@ -241,9 +241,15 @@ class Frame(Vector):
     def column(self, name: str) -> Vector | None:
         return self.data[self.names.index(name)] if name in self.names else None
 
+    def like(self, names: Iterable[str], columns: Iterable[Vector], index: pd.Index | None = None) -> Frame:
+        """A frame of other columns, with this one's class and attributes, and by default its rows."""
+        frame = Frame(names, columns, self.index if index is None else index)
+        frame.attributes = {**self.attributes, "names": frame.names}
+        return frame
+
     def take_rows(self, positions: Positions) -> Frame:
         columns = [column.take_rows(positions) for column in self.data]
-        return Frame(self.names, columns, pd.Index(take_labels(self.index, positions)))
+        return self.like(self.names, columns, pd.Index(take_labels(self.index, positions)))
 
 
 def objects(items: Iterable[Any]) -> NDArray[np.object_]:

@@ -11,7 +11,6 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
-from rformula.base.result import Result, python_name
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import (
     element_labels,
@@ -24,8 +23,8 @@ from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.syntax.tree import Node
 from rformula.values.coercion import type_name
-from rformula.values.from_python import as_r
 from rformula.values.labels import NA_NAME, Labels, label_texts, made_unique, take_labels
+from rformula.values.results import field, field_names, has_fields, opened
 from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, r_list, take_or_fill, texts
 
 _OUT_OF_BOUNDS = "subscript out of bounds"
@@ -62,7 +61,7 @@ def positions(index: Value, length: int, labels: Labels | None = None) -> Positi
     return np.where(numbers <= length, numbers - 1, -1).astype(np.intp)
 
 
-def _positions_within(index: Value, length: int, labels: Labels | None) -> Positions:
+def positions_within(index: Value, length: int, labels: Labels | None) -> Positions:
     """`positions` along one side of a matrix, where only NA may miss."""
     picked = positions(index, length, labels)
     if isinstance(index, Vector):
@@ -73,11 +72,11 @@ def _positions_within(index: Value, length: int, labels: Labels | None) -> Posit
     return picked
 
 
-def _labels_of(x: Vector) -> Sequence[Labels | None]:
+def labels_of(x: Vector) -> Sequence[Labels | None]:
     return x.attributes.get("dimnames") or [None] * len(x.dim or ())
 
 
-def _cell_positions(x: Vector, index: Vector) -> Positions:
+def cell_positions(x: Vector, index: Vector) -> Positions:
     """The cells that the rows of an index matrix point to."""
     assert x.dim
     coordinates = index.array
@@ -85,8 +84,8 @@ def _cell_positions(x: Vector, index: Vector) -> Positions:
         if (coordinates < 0).any():
             raise RFormulaError("negative values are not allowed in a matrix subscript")
         coordinates = coordinates[~(np.trunc(coordinates) == 0).any(axis=1)]
-    sides = zip(coordinates.T, x.dim, _labels_of(x))
-    along = np.array([_positions_within(Vector(index.kind, part), n, names) for part, n, names in sides])
+    sides = zip(coordinates.T, x.dim, labels_of(x))
+    along = np.array([positions_within(Vector(index.kind, part), n, names) for part, n, names in sides])
     return np.where((along < 0).any(axis=0), -1, np.ravel_multi_index(tuple(along), x.dim, "clip", "F"))
 
 
@@ -97,7 +96,7 @@ def _elements(x: Vector, index: Value) -> Vector:
         x = x.with_attributes({"dim": None, "dimnames": None, "names": x.row_labels})
     by_cell = x.dim and isinstance(index, Vector) and index.dim and index.dim[1:] == (len(x.dim),)
     if by_cell and index.kind != "logical":
-        return x.take(_cell_positions(x, index))
+        return x.take(cell_positions(x, index))
     taken = x.take(positions(index, len(x), x.attributes.get("names")))
     return taken.with_attributes({"class": x.classes}) if "AsIs" in x.classes else taken
 
@@ -105,14 +104,14 @@ def _elements(x: Vector, index: Value) -> Vector:
 def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
     if x.dim is None or len(x.dim) != len(indices):
         raise RFormulaError("incorrect number of dimensions")
-    picked = list(map(_positions_within, indices, x.dim, _labels_of(x)))
+    picked = list(map(positions_within, indices, x.dim, labels_of(x)))
     values = x.array
     for axis in reversed(range(len(indices))):  # columns first: they lie together in memory
         if indices[axis] is not EMPTY:
             values = _take_along(values, picked[axis], axis)
     labels = [
         None if names is None or not len(where) else take_labels(names, where)
-        for names, where in zip(_labels_of(x), picked)
+        for names, where in zip(labels_of(x), picked)
     ]
     axes = [axis for axis, size in enumerate(values.shape) if size != 1 or not drop]
     attributes: dict[str, Any] = {"class": x.classes} if "AsIs" in x.classes else time_attributes(x)
@@ -166,14 +165,10 @@ def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -
     return Frame(taken.names, taken.data, pd.Index(made_unique(labels)))
 
 
-def _subsettable(x: Value) -> Vector:
+def subsettable(x: Value) -> Vector:
     if not isinstance(x, Vector):
         raise RFormulaError(f"object of type '{type_name(x)}' is not subsettable")
     return x
-
-
-def _field(result: Result, name: str) -> Value:
-    return as_r(getattr(result, python_name(name)))
 
 
 @builtin("[")
@@ -181,18 +176,20 @@ def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
     if x is None:
         return None
     chosen = [index.value for index in indices] or [EMPTY]
-    if isinstance(x, Result):
-        picked = positions(chosen[0], len(x.r_fields), x.r_fields).tolist()
+    x = opened(x)
+    if has_fields(x):
+        names = field_names(x)
+        picked = positions(chosen[0], len(names), names).tolist()
         if len(chosen) > 1 or -1 in picked:
             raise RFormulaError(_OUT_OF_BOUNDS)
-        return r_list([_field(x, x.r_fields[i]) for i in picked], [x.r_fields[i] for i in picked])
+        return r_list([field(x, names[i]) for i in picked], [names[i] for i in picked])
     if isinstance(x, Frame) and len(chosen) == 2:
         return _frame_slice(x, chosen[0], chosen[1], drop)
     if len(chosen) > 1:
-        return _slice(_subsettable(x), chosen, drop is not False)
+        return _slice(subsettable(x), chosen, drop is not False)
     if isinstance(x, Frame) and not getattr(chosen[0], "dim", None):
         return _columns(x, chosen[0])
-    taken = _elements(matrix_if_frame(_subsettable(x)), chosen[0])
+    taken = _elements(matrix_if_frame(subsettable(x)), chosen[0])
     return taken.recoded(taken.used_levels()) if drop and isinstance(taken, Factor) else taken
 
 
@@ -203,7 +200,7 @@ def _named_position(name: str, known: Sequence[str], exact: bool) -> int:
     return starts[0] if len(starts) == 1 else -1
 
 
-def _one_position(index: Value, length: int, labels: Labels | None, exact: bool) -> int:
+def one_position(index: Value, length: int, labels: Labels | None, exact: bool) -> int:
     """The position that `[[` picks, or -1 for NA and an unknown name."""
     if not isinstance(index, Vector) or index.kind == "list":
         raise RFormulaError(f"invalid subscript type '{'symbol' if index is EMPTY else type_name(index)}'")
@@ -226,15 +223,16 @@ def _one_position(index: Value, length: int, labels: Labels | None, exact: bool)
 
 
 def _element(x: Value, index: Value, exact: bool) -> Value:
-    if isinstance(x, Result):
-        position = _one_position(index, len(x.r_fields), x.r_fields, exact)
-        return None if position < 0 else _field(x, x.r_fields[position])
-    x = _subsettable(x)
+    if has_fields(x):
+        names = field_names(x)
+        position = one_position(index, len(names), names, exact)
+        return None if position < 0 else field(x, names[position])
+    x = subsettable(opened(x))
     if x.kind == "list" and isinstance(index, Vector) and len(index) > 1:
         for step in range(len(index)):
             x = _element(x, index.take(np.array([step])), exact)
         return x
-    position = _one_position(index, len(x), element_labels(x), exact)
+    position = one_position(index, len(x), element_labels(x), exact)
     if x.kind == "list":
         return None if position < 0 else _item_at(x, position)
     if position < 0:
@@ -245,12 +243,13 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
 @builtin("[[")
 def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
     chosen = [index.value for index in indices] or [EMPTY]
+    x = opened(x)
     if x is None or len(chosen) == 1:
         return None if x is None else _element(x, chosen[0], exact)
     if isinstance(x, Frame) and len(chosen) == 2:
-        row = _one_position(chosen[0], x.row_count, x.index, exact)
-        return _subsettable(_element(x, chosen[1], exact)).take(np.array([row]))
-    if len(_subsettable(x).dim or ()) != len(chosen):
+        row = one_position(chosen[0], x.row_count, x.index, exact)
+        return subsettable(_element(x, chosen[1], exact)).take(np.array([row]))
+    if len(subsettable(x).dim or ()) != len(chosen):
         raise RFormulaError("incorrect number of subscripts")
     cell = _slice(x, chosen, drop=True)
     if len(cell) != 1:
@@ -262,6 +261,7 @@ def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
 def member(x: Value, name: Node) -> Value:
     if x is None:
         return None
+    x = opened(x)
     if isinstance(x, Vector) and x.kind != "list":
         raise RFormulaError("$ operator is invalid for atomic vectors")
     return _element(x, texts([written_name(name)]), exact=False)

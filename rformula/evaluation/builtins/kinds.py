@@ -11,9 +11,11 @@ from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import time_class
 from rformula.evaluation.builtins.operands import broadcastable, matrix_if_frame, truths
+from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
+from rformula.values.results import opened
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
 
 _MODES: dict[str, Kind] = {
@@ -61,6 +63,8 @@ def unclass(x: Vector) -> Vector:
     attributes = {key: value for key, value in x.attributes.items() if key != "class"}
     if isinstance(x, Factor):
         attributes["levels"] = texts(x.level_texts)
+    if isinstance(x, Frame):
+        attributes["row.names"] = row_names_of(x)
     return Vector(x.kind, x.data, attributes)
 
 
@@ -85,7 +89,7 @@ _QUESTIONS: dict[str, Callable[[Vector], bool]] = {
 def _register_question(name: str, holds: Callable[[Vector], bool]) -> None:
     @builtin(f"is.{name}")
     def question(x: Value) -> bool:
-        return isinstance(x, Vector) and holds(x)
+        return isinstance(x := opened(x), Vector) and holds(x)
 
 
 for _name, _holds in _QUESTIONS.items():

@@ -5,14 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from rformula.base.numbers import NA
-from rformula.base.result import Result
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.functions import builtin
-from rformula.values.labels import NA_NAME, Labels, label_texts
+from rformula.values.labels import NA_NAME, Labels, counts_rows, label_texts
+from rformula.values.results import field_names, has_fields, opened
 from rformula.values.vectors import Frame, Value, Vector, integers, r_list, texts
 
 
 def shape_of(x: Value) -> tuple[int, ...] | None:
+    x = opened(x)
     if isinstance(x, Frame):
         return x.row_count, len(x)
     return x.dim if isinstance(x, Vector) else None
@@ -22,10 +23,15 @@ def _as_text(labels: Labels | None) -> Vector | None:
     return None if labels is None else texts(None if t == NA_NAME else t for t in label_texts(labels))
 
 
+def row_names_of(frame: Frame) -> Vector:
+    """The attribute, which holds numbers where the rows have no other names."""
+    return integers(frame.index + 1) if counts_rows(frame.index) else texts(label_texts(frame.index))
+
+
 @builtin
 def length(x: Value) -> Vector:
-    if isinstance(x, Result):
-        return integers(len(x.r_fields))
+    if has_fields(x := opened(x)):
+        return integers(len(field_names(x)))
     return integers(len(x) if isinstance(x, Vector) else x is not None)
 
 
@@ -59,19 +65,19 @@ def NCOL(x: Value) -> Vector:
 
 @builtin
 def names(x: Value) -> Vector | None:
-    if isinstance(x, Result):
-        return texts(x.r_fields)
+    if has_fields(x := opened(x)):
+        return texts(field_names(x))
     return _as_text(element_labels(x)) if isinstance(x, Vector) else None
 
 
 @builtin("rownames", "row.names")
 def rownames(x: Value) -> Vector | None:
-    return _as_text(x.row_labels) if shape_of(x) else None
+    return _as_text(opened(x).row_labels) if shape_of(x) else None
 
 
 @builtin
 def colnames(x: Value) -> Vector | None:
-    if isinstance(x, Frame):
+    if isinstance(x := opened(x), Frame):
         return names(x)
     return _as_text(x.dimnames(1)) if len(shape_of(x) or ()) > 1 else None
 

@@ -1,0 +1,273 @@
+"""Reading and setting attributes: names, shapes, levels, classes and any others."""
+
+from __future__ import annotations
+
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import Result
+from rformula.evaluation.builtins import shapes
+from rformula.evaluation.builtins.kinds import unclass
+from rformula.evaluation.functions import Dots
+from rformula.scripts.registry import command
+from rformula.scripts.result_forms import result_attributes
+from rformula.values.coercion import as_kind, as_texts, type_name
+from rformula.values.labels import NA_NAME
+from rformula.values.results import amended, as_data, has_fields, opened
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, r_list, texts
+
+_OLD_NAMES = {".Names": "names", ".Dim": "dim", ".Dimnames": "dimnames", ".Label": "levels"}
+
+
+def _labels(value: Vector) -> list[str]:
+    return [NA_NAME if text is None else text for text in as_texts(value)]
+
+
+def _with_names(x: Vector, value: Vector | None) -> Vector:
+    names = None if value is None else _labels(value)
+    if names is not None:
+        if len(names) > len(x):
+            raise RFormulaError(
+                f"'names' attribute [{len(names)}] must be the same length as the vector [{len(x)}]"
+            )
+        names += [NA_NAME] * (len(x) - len(names))
+    if isinstance(x, Frame):
+        return x.like(names or [""] * len(x), x.data)
+    if len(x.dim or ()) == 1:
+        return x.with_attributes({"dimnames": names and (names,)})
+    return x.with_attributes({"names": names})
+
+
+def _row_index(value: Vector) -> pd.Index:
+    if value.kind == "integer" and value.holds_numbers and len(value) == 2 and value.missing()[0]:
+        return pd.RangeIndex(abs(int(value.data[1])))  # the short form that dput writes
+    if value.missing().any():
+        raise RFormulaError("missing values in 'row.names' are not allowed")
+    is_count = value.kind == "integer" and value.holds_numbers
+    index = pd.Index(value.data.astype(np.int64) - 1 if is_count else as_texts(value))
+    if not index.is_unique:
+        raise RFormulaError("duplicate 'row.names' are not allowed")
+    return index
+
+
+def _with_row_names(x: Vector, value: Vector | None) -> Vector:
+    if not isinstance(x, Frame):
+        return x.with_attributes({"row.names": value})
+    index = pd.RangeIndex(x.row_count) if value is None else _row_index(value)
+    if len(index) != x.row_count and len(x):
+        raise RFormulaError("invalid 'row.names' length")
+    return x.like(x.names, x.data, index)
+
+
+def _with_dim(x: Vector, value: Vector | None) -> Vector:
+    shape = None if value is None else tuple(as_kind(value, "integer").astype(int).tolist())
+    if shape is not None and prod(shape) != len(x):
+        raise RFormulaError(f"dims [product {prod(shape)}] do not match the length of object [{len(x)}]")
+    return x.with_attributes({"dim": shape, "dimnames": None, "dimnames_names": None})
+
+
+def _with_dimnames(x: Vector, value: Vector | None) -> Vector:
+    if isinstance(x, Frame):
+        if value is None or value.kind != "list" or len(value) != 2:
+            raise RFormulaError("invalid 'dimnames' given for data frame")
+        return _with_names(_with_row_names(x, value.data[0]), value.data[1])
+    if value is None or not len(value):
+        return x.with_attributes({"dimnames": None, "dimnames_names": None})
+    if not x.dim:
+        raise RFormulaError("'dimnames' applied to non-array")
+    if value.kind != "list":
+        raise RFormulaError("'dimnames' must be a list")
+    if len(value) > len(x.dim):
+        raise RFormulaError(f"length of 'dimnames' [{len(value)}] must match that of 'dims' [{len(x.dim)}]")
+    padding = len(x.dim) - len(value)
+    labels = (*(_labels(side) if side else None for side in value.data), *[None] * padding)
+    for number, (side, extent) in enumerate(zip(labels, x.dim), 1):
+        if side and len(side) != extent:
+            raise RFormulaError(f"length of 'dimnames' [{number}] not equal to array extent")
+    titles = value.names and (*value.names, *[""] * padding)
+    return x.with_attributes(
+        {"dimnames": labels if titles or any(labels) else None, "dimnames_names": titles}
+    )
+
+
+def _with_levels(x: Vector, value: Vector | None) -> Vector:
+    if not isinstance(x, Factor) or value is None:
+        return (unclass(x) if isinstance(x, Factor) else x).with_attributes({"levels": value})
+    return Factor(x.codes, _level_names(value), x.ordered, x.attributes)
+
+
+def _level_names(value: Vector) -> list[str]:
+    return [NA_LEVEL if text is None else text for text in as_texts(value)]
+
+
+def _with_class(x: Vector, value: Vector | None) -> Vector:
+    """Factors and data frames have types of their own here, so a change of class may change the type."""
+    classes = tuple(as_texts(value)) if value else None
+    if isinstance(x, Frame) and "data.frame" in (classes or ()):
+        return x.like(x.names, x.data).with_attributes({"class": classes})
+    x = unclass(x)
+    others = {key: each for key, each in x.attributes.items() if key not in ("levels", "row.names")}
+    if classes and "factor" in classes:
+        codes = np.nan_to_num(x.data, nan=0).astype(np.intp) - 1
+        return Factor(
+            codes, _level_names(x.attributes.get("levels", texts([]))), "ordered" in classes, others
+        )
+    if classes and "data.frame" in classes and x.kind == "list":
+        rows = x.attributes.get("row.names")
+        frame = Frame(x.names or [""] * len(x), x.data, None if rows is None else _row_index(rows))
+        return frame.with_attributes({**others, "names": frame.names, "class": classes})
+    return x.with_attributes({"class": classes})
+
+
+_SETTERS = {
+    "names": _with_names,
+    "row.names": _with_row_names,
+    "dim": _with_dim,
+    "dimnames": _with_dimnames,
+    "levels": _with_levels,
+    "class": _with_class,
+}
+
+
+@command("attr<-")
+def with_attribute(x: Value, which: str, value: Value) -> Value:
+    if x is None:
+        if value is None:
+            return None
+        raise RFormulaError("attempt to set an attribute on NULL")
+    if isinstance(x := opened(x), Result):
+        if which == "class" and value is not None and set(x.r_class) <= set(value.data):
+            return amended(x, r_class=tuple(value.data))
+        if which not in _SETTERS and which not in result_attributes(x):
+            return amended(x, r_attributes={**vars(x).get("r_attributes", {}), which: value})
+        x = as_data(x)
+    if not isinstance(x, Vector):
+        raise RFormulaError(
+            f"setting attribute '{which}' of an object of type '{type_name(x)}' is not supported"
+        )
+    if isinstance(x, Frame):
+        x = x.like(x.names, x.data)
+    return _SETTERS[which](x, as_data(value)) if which in _SETTERS else x.with_attributes({which: value})
+
+
+def attributes_of(x: Value) -> dict[str, Value]:
+    """Every attribute as an R value, in R's order."""
+    if isinstance(x := opened(x), Result):
+        found = {"names": shapes.names(x) if has_fields(x) else None, **result_attributes(x)}
+        found |= {"class": texts(x.r_class) or None, **vars(x).get("r_attributes", {})}
+    elif isinstance(x, Vector):
+        found = {"names": shapes.names(x) if "names" in x.attributes else None}
+        if x.dim:
+            found |= {"dim": shapes.dim(x), "dimnames": shapes.dimnames(x)}
+        if isinstance(x, Factor):
+            found |= {"levels": texts(x.level_texts), "class": None}
+        found |= {key: each for key, each in x.other_attributes().items() if key != "dimnames_names"}
+        found["class"] = texts(x.classes) or None
+        if isinstance(x, Frame):
+            found["row.names"] = shapes.row_names_of(x)
+    else:
+        found = {}
+    return {name: value for name, value in found.items() if value is not None}
+
+
+@command
+def attributes(x: Value) -> Vector | None:
+    found = attributes_of(x)
+    return r_list(found.values(), list(found)) if found else None
+
+
+@command
+def attr(x: Value, which: str, exact: bool = False) -> Value:
+    found = attributes_of(x)
+    starts = [] if exact else [name for name in found if name.startswith(which)]
+    return found.get(starts[0] if len(starts) == 1 else which)
+
+
+def _with_all(x: Value, changes: dict[str, Value]) -> Value:
+    """The shape comes first and the class last, since each builds on the others."""
+    for name in sorted(changes, key=lambda name: (name != "dim") + (name == "class")):
+        x = with_attribute(x, name, changes[name])
+    return x
+
+
+@command
+def structure(_Data: Value, dots: Dots) -> Value:
+    if not all(dot.name for dot in dots):
+        raise RFormulaError("attributes must be named")
+    return _with_all(_Data, {_OLD_NAMES.get(str(dot.name), str(dot.name)): dot.value for dot in dots})
+
+
+@command("attributes<-")
+def with_attributes(x: Vector, value: Vector) -> Value:
+    if len(value) and not value.names:
+        raise RFormulaError("attributes must be named")
+    return _with_all(Vector(x.kind, x.data), dict(zip(value.names or (), value.data)))
+
+
+@command("names<-")
+def with_names(x: Value, value: Value) -> Value:
+    return with_attribute(x, "names", value)
+
+
+@command
+def setNames(object: Value = None, nm: Value = None) -> Value:
+    return with_names(nm if object is None else object, nm)
+
+
+@command("dim<-")
+def with_dim(x: Vector, value: Vector | None) -> Value:
+    return _with_dim(x, value).with_attributes({"names": None}) if value or x.dim else x
+
+
+@command("dimnames<-")
+def with_dimnames(x: Value, value: Value) -> Value:
+    return with_attribute(x, "dimnames", value)
+
+
+def _with_side(x: Vector, axis: int, value: Vector | None) -> Vector:
+    if len(x.dim or ()) <= axis:
+        if value is None:
+            return x
+        fault = "'colnames' on an object with less than two" if axis else "'rownames' on an object with no"
+        raise RFormulaError(f"attempt to set {fault} dimensions")
+    sides = shapes.dimnames(x) or r_list([None] * len(x.dim or ()))
+    return _with_dimnames(x, r_list([*sides.data[:axis], value, *sides.data[axis + 1 :]], sides.names))
+
+
+@command("rownames<-", "row.names<-")
+def with_rownames(x: Vector, value: Vector | None) -> Vector:
+    return _with_row_names(x, value) if isinstance(x, Frame) else _with_side(x, 0, value)
+
+
+@command("colnames<-")
+def with_colnames(x: Vector, value: Vector | None) -> Vector:
+    return _with_names(x, value) if isinstance(x, Frame) else _with_side(x, 1, value)
+
+
+@command("levels<-")
+def with_levels(x: Vector, value: Vector | None) -> Vector:
+    """Levels that get the same name merge. A list gives, under each new name, the old ones."""
+    if not isinstance(x, Factor) or value is None:
+        return _with_levels(x, value)
+    if value.kind == "list":
+        order = list(value.names or ())
+        renamed = {old: new for new, olds in zip(order, value.data) for old in as_texts(olds)}
+        names = [renamed.get(level) for level in x.levels]
+    else:
+        names = order = as_texts(value).tolist()
+    if len(names) < len(x.levels):
+        raise RFormulaError("number of levels differs")
+    levels = [level for level in dict.fromkeys(order) if level is not None]
+    return Factor(Factor(x.codes, names).recoded(levels).codes, levels, x.ordered, x.attributes)
+
+
+@command("length<-")
+def with_length(x: Vector, value: int) -> Vector:
+    if value < 0:
+        raise RFormulaError("invalid value")
+    wanted = np.arange(value)
+    resized = x.take(np.where(wanted < len(x), wanted, -1))
+    return resized.with_attributes({"names": x.names and [*x.names, *[""] * value][:value]})

@@ -1,0 +1,100 @@
+"""`[<-`, `[[<-` and `$<-`, and the replacement functions that are short for them."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA
+from rformula.base.result import Result, python_name
+from rformula.evaluation.builtins.indexing import extract_one, subsettable
+from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.shapes import shape_of
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Dot, Dots
+from rformula.scripts.commands.replacing_cells import with_cells, with_column
+from rformula.scripts.commands.replacing_elements import with_element, with_elements
+from rformula.scripts.registry import command
+from rformula.syntax.tree import Node
+from rformula.values.results import amended, as_data, field_names, has_fields, opened
+from rformula.values.vectors import Frame, Value, Vector, logicals, matrix, r_list, texts
+
+
+def _replaced(x: Value, indices: Sequence[Value], value: Value) -> Value:
+    if value is not None and not isinstance(value := as_data(value), Vector):
+        value = r_list([value])
+    if x is None:
+        if value is None or not len(value):
+            return None
+        x = logicals([])
+    x = subsettable(as_data(x))
+    return with_cells(x, indices, value) if isinstance(x, Frame) else with_elements(x, indices, value)
+
+
+@command("[<-")
+def replace_elements(x: Value, indices: Dots, value: Value) -> Value:
+    return _replaced(x, [index.value for index in indices], value)
+
+
+def _with_field(result: Result, name: str, value: Value) -> Result:
+    """A script may add fields and reword labels. The numbers of a result hang together, and so are fixed."""
+    added = vars(result).get("r_additions", {})
+    if name in added or name not in field_names(result):
+        return amended(result, r_additions={k: v for k, v in {**added, name: value}.items() if v is not None})
+    stored = dataclasses.is_dataclass(result) and vars(result).get(python_name(name))
+    if isinstance(stored, str) and getattr(value, "kind", None) == "character" and len(value) == 1:
+        return amended(result, **{python_name(name): value.data[0]})
+    kind = result.r_class[0]
+    raise RFormulaError(f"replacing the field '{name}' of an object of class \"{kind}\" is not supported")
+
+
+@command("[[<-")
+def replace_element(x: Value, indices: Dots, value: Value) -> Value:
+    chosen = [index.value for index in indices]
+    if not chosen:
+        raise RFormulaError("[[ ]] with missing subscript")
+    first = chosen[0]
+    if isinstance(x, Environment):
+        x.variables[first.data[0]] = value
+        return x
+    if has_fields(x):
+        is_name = first.kind == "character"
+        return _with_field(x, first.data[0] if is_name else field_names(x)[int(first.data[0]) - 1], value)
+    if x is None and value is None:
+        return None
+    x = r_list([]) if x is None else subsettable(opened(x))
+    if x.kind == "list" and len(chosen) == 1 and isinstance(first, Vector) and len(first) > 1:
+        head, rest = ([Dot(None, first.take(part), None)] for part in np.split(np.arange(len(first)), [1]))
+        return replace_element(x, head, replace_element(extract_one(x, head), rest, value))
+    if isinstance(x, Frame):
+        return with_column(x, first, value) if len(chosen) == 1 else _replaced(x, chosen, value)
+    return with_element(x, chosen, value if x.kind == "list" or has_fields(value) else opened(value))
+
+
+@command("$<-")
+def replace_member(x: Value, name: Node, value: Value) -> Value:
+    if isinstance(x, Vector) and x.kind != "list":
+        x = with_elements(x, [None], r_list([]))
+    return replace_element(x, [Dot(None, texts([written_name(name)]), None)], value)
+
+
+@command
+def replace(x: Value, list_: Value, values: Value) -> Value:
+    return _replaced(x, [list_], values)
+
+
+@command("is.na<-")
+def set_missing(x: Value, value: Value) -> Value:
+    return _replaced(x, [value], logicals(NA))
+
+
+@command("diag<-")
+def set_diagonal(x: Vector, value: Vector) -> Value:
+    if len(shape := shape_of(x) or ()) != 2:
+        raise RFormulaError("only matrix diagonals can be replaced")
+    if len(value) not in (1, min(shape)):
+        raise RFormulaError("replacement diagonal has wrong length")
+    return _replaced(x, [matrix(np.tile(np.arange(min(shape))[:, None] + 1, 2))], value)

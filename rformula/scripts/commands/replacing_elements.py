@@ -1,0 +1,145 @@
+"""Replacing parts of vectors, factors, arrays and lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import NA
+from rformula.evaluation.builtins.combining import bare_data
+from rformula.evaluation.builtins.dates import as_Date, in_units_of, time_class
+from rformula.evaluation.builtins.indexing import (
+    cell_positions,
+    labels_of,
+    one_position,
+    positions,
+    positions_within,
+)
+from rformula.evaluation.builtins.operands import broadcastable, element_labels
+from rformula.evaluation.matching import EMPTY
+from rformula.values.coercion import as_texts, common_kind
+from rformula.values.labels import Labels, label_texts
+from rformula.values.vectors import Factor, Positions, Value, Vector, r_list
+
+NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
+
+
+def places(index: Value, length: int, labels: Labels | None) -> tuple[Positions, int, list[str]]:
+    """Where an index points, with -1 for NA; the length that it needs; and the names that it adds."""
+    if not isinstance(index, Vector) or index.kind == "list":
+        return positions(index, length), length, []
+    if index.kind == "character":
+        known = () if labels is None else label_texts(labels)
+        first = dict(zip(reversed(known), range(len(known) - 1, -1, -1)))
+        added = [name for name in dict.fromkeys(index.data) if name not in first]
+        first |= {name: length + number for number, name in enumerate(added)}
+        return np.array([first[name] for name in index.data], np.intp), length + len(added), added
+    reach = len(index) if index.kind == "logical" else index.data[np.isfinite(index.data)].max(initial=0)
+    if reach > length:
+        checked_size(length := int(reach))
+    return positions(index, length), length, []
+
+
+def grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
+    """Filled up with NA. The last elements take the names that are `added`."""
+    count, labels = len(x), element_labels(x)
+    if length == count:
+        return x
+    names = None
+    if added or labels is not None:
+        names = list(() if labels is None else label_texts(labels))
+        names += [*[""] * (length - len(names) - len(added)), *added]
+    attributes = x.other_attributes() | ({} if names is None else {"names": names})
+    attributes.pop("dimnames_names", None)
+    if isinstance(x, Factor):
+        return Factor(np.concatenate([x.codes, np.full(length - count, -1)]), x.levels, x.ordered, attributes)
+    filling = np.full(length - count, NA if x.holds_numbers else None)
+    return Vector(x.kind, np.concatenate([x.data, filling]), attributes)
+
+
+def _codes_in(factor: Factor, value: Vector) -> np.ndarray:
+    code_of = {level: code for code, level in enumerate(factor.level_texts)}
+    codes = np.array([code_of.get(text, -1) for text in as_texts(value)], factor.codes.dtype)
+    if ((codes < 0) & ~value.missing()).any():
+        warn("invalid factor level, NA generated")
+    return codes
+
+
+def filled(x: Vector, where: Positions, value: Vector) -> Vector:
+    """A copy with the value recycled over positions that all exist, in a type that holds both."""
+    if len(where) and not len(value):
+        raise RFormulaError("replacement has length zero")
+    if (absent := where < 0).any():
+        if len(value) > 1:
+            raise RFormulaError("NAs are not allowed in subscripted assignments")
+        where = where[~absent]
+    if isinstance(x, Factor):
+        codes = x.codes.copy()
+        codes[where] = broadcastable(_codes_in(x, value), len(where))
+        return Factor(codes, x.levels, x.ordered, x.attributes)
+    if time_class(x):
+        is_text = value.kind == "character" and "Date" in x.classes
+        value = Vector("double", in_units_of(x, as_Date(value) if is_text else value))
+    kind = x.kind if x.kind == value.kind else common_kind([x, value])
+    data = np.array(bare_data(x, kind))
+    data[where] = broadcastable(bare_data(value, kind), len(where))
+    return Vector(kind, data, x.attributes)
+
+
+def without(x: Vector, where: Positions) -> Vector:
+    kept = np.setdiff1d(np.arange(len(x)), where)
+    return x if len(kept) == len(x) else x.take(kept).with_attributes(x.other_attributes())
+
+
+def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
+    """The positions in column order of a block of an array."""
+    cells, stride = np.zeros(1, np.intp), 1
+    for along, extent in zip(picked, x.dim or ()):
+        cells = np.where((along[:, None] < 0) | (cells < 0), -1, along[:, None] * stride + cells).ravel()
+        stride *= extent
+    return cells
+
+
+def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
+    """`x[indices] <- value`, for anything but a data frame."""
+    if len(indices) > 1:
+        if len(x.dim or ()) != len(indices):
+            raise RFormulaError(f"incorrect number of subscripts{' on matrix' * (len(indices) == 2)}")
+        where = _cells(x, list(map(positions_within, indices, x.dim or (), labels_of(x))))
+        if len(where) and (value is None or (len(value) and len(where) % len(value))):
+            raise RFormulaError(NOT_A_MULTIPLE)
+        return x if value is None else filled(x, where, value)
+    index = indices[0] if indices else EMPTY
+    shape = getattr(index, "dim", None)
+    if x.dim and shape and shape[1:] == (len(x.dim),) and index.kind != "logical":
+        where = cell_positions(x, index)
+    else:
+        where, length, added = places(index, len(x), element_labels(x))
+        x = grown(x, length, added)
+    if value is None:
+        return without(x, where) if x.kind == "list" else filled(x, where, Vector(x.kind, x.data[:0]))
+    if len(value) > 1 and len(where) % len(value):
+        warn(NOT_A_MULTIPLE)
+    return filled(x, where, value)
+
+
+def _single(index: Any, length: int) -> Vector:
+    if not isinstance(index, Vector) or len(index) != 1 or (index.kind != "character" and index.data[0] < 1):
+        one_position(index, length, None, exact=True)  # raises R's error
+    return Vector("double", index.data) if index.kind == "logical" else index
+
+
+def with_element(x: Vector, indices: Sequence[Value], value: Value) -> Vector:
+    """`x[[indices]] <- value`, for anything but a data frame."""
+    indices = [_single(index, len(x)) for index in indices]
+    if x.kind == "list" and value is None:
+        return without(x, positions(indices[0], len(x), element_labels(x)))
+    if x.kind == "list" or (value is not None and getattr(value, "kind", "list") == "list"):
+        return with_elements(x, indices, r_list([value]))
+    if value is not None and len(value) > 1:
+        raise RFormulaError("more elements supplied than there are to replace")
+    return with_elements(x, indices, value)
