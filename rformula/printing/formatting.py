@@ -1,0 +1,142 @@
+"""R's `format` and `prettyNum`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rformula.base.numbers import notation, write_numbers
+from rformula.printing.cells import Style, escaped, print_cells, time_cells, time_units, with_texts
+from rformula.printing.layout import centred, display_width, pad, padded
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_texts
+from rformula.values.times import is_time
+from rformula.values.vectors import Factor, Frame, Value, Vector
+
+_NUMBER = re.compile(r"(\D*)(\d+)(?:\.(\d*))?(.*)", re.DOTALL)
+
+
+class Marks(NamedTuple):
+    """The arguments of `prettyNum`, which dress up numbers that are already text."""
+
+    big_mark: str = ""
+    big_interval: int = 3
+    small_mark: str = ""
+    small_interval: int = 5
+    decimal_mark: str = "."
+    zero_print: str | None = None
+    drop0trailing: bool = False
+
+
+class Format(NamedTuple):
+    trim: bool = False
+    digits: int | None = None
+    nsmall: int = 0
+    justify: str = "left"
+    width: int = 0
+    na_encode: bool = True
+    scipen: int | None = None
+    marks: Marks = Marks()
+
+
+def _grouped(digits: str, mark: str, size: int) -> str:
+    return mark.join(digits[start : start + size] for start in range(0, len(digits), max(size, 1)))
+
+
+def _marked(text: str, marks: Marks) -> str:
+    if (parts := _NUMBER.fullmatch(text)) is None:
+        return text
+    before, whole, decimals, after = parts.groups()
+    if marks.zero_print is not None and not (whole + (decimals or "")).strip("0"):
+        end = len(before + whole)
+        return marks.zero_print.rjust(end).ljust(len(text))
+    whole = _grouped(whole[::-1], marks.big_mark[::-1], marks.big_interval)[::-1]
+    if marks.drop0trailing:
+        decimals, after = (decimals or "").rstrip("0") or None, after.replace("e+00", "")
+    if decimals is None:
+        return before + whole + after
+    return (
+        before
+        + whole
+        + marks.decimal_mark
+        + _grouped(decimals, marks.small_mark, marks.small_interval)
+        + after
+    )
+
+
+def with_marks(cells: Sequence[str], marks: Marks, preserve_width: str = "individual") -> list[str]:
+    """With "individual" the marks take the place of leading blanks, as far as there are any."""
+    if marks == Marks():
+        return list(cells)
+    marked = [_marked(cell, marks) for cell in cells]
+    if preserve_width == "common":
+        return padded(marked, right=True)
+    if preserve_width == "none":
+        return marked
+    return [
+        new.lstrip(" ").rjust(len(old)) if len(new) > len(old) else new for old, new in zip(cells, marked)
+    ]
+
+
+def _number_cells(x: Vector, form: Format) -> list[str]:
+    if x.kind == "double":
+        values = x.data.tolist()
+        cells = write_numbers(values, notation(values, form.digits, form.nsmall, form.scipen))
+    else:
+        cells = print_cells(x, Style())
+    cells = [cell.lstrip() for cell in cells] if form.trim else padded(cells, right=True)
+    cells = [cell.rjust(form.width) for cell in cells]
+    if form.marks.big_mark and not form.trim:
+        return (
+            with_marks(cells, form.marks._replace(), "individual")
+            if len(cells) == 1
+            else _aligned(cells, form)
+        )
+    return with_marks(cells, form.marks)
+
+
+def _aligned(cells: Sequence[str], form: Format) -> list[str]:
+    return padded(with_marks(cells, form.marks), right=True)
+
+
+def _justified(cells: Sequence[str | None], form: Format, na: str | None) -> list[str | None]:
+    filled = [na if cell is None else cell for cell in cells]
+    if form.justify == "none":
+        return filled
+    present = [cell for cell in filled if cell is not None]
+    # The padding allows for the escapes that printing will add.
+    widths = dict(zip(present, map(display_width, escaped(present))))
+    width = max([form.width, *widths.values()])
+
+    def fill(cell: str) -> str:
+        room = width - widths[cell] + display_width(cell)
+        return centred(cell, room) if form.justify == "centre" else pad(cell, room, form.justify == "right")
+
+    return [None if cell is None else fill(cell) for cell in filled]
+
+
+def _item_text(item: Value, form: Format) -> str:
+    if isinstance(item, Node):
+        return deparse(item)
+    if not isinstance(item, Vector):
+        return "NULL" if item is None else "?"
+    return ", ".join(map(str, formatted(item, form._replace(trim=True)).data))
+
+
+def formatted(x: Vector, form: Format) -> Vector:
+    if isinstance(x, Frame):
+        columns = [formatted(column, form._replace(na_encode=False)) for column in x.data]
+        return Frame(x.names, [each.with_attributes({"class": ("AsIs",)}) for each in columns], x.index)
+    if is_time(x):
+        return with_texts(x, time_cells(x))
+    if x.kind == "list":
+        return with_texts(
+            x, _justified([_item_text(item, form) for item in x.data], form._replace(justify="none"), None)
+        )
+    if not x.holds_numbers:
+        na = "<NA>" if isinstance(x, Factor) else "NA"
+        return with_texts(x, _justified(as_texts(x).tolist(), form, na if form.na_encode else None))
+    cells = _number_cells(x, form)
+    return with_texts(x, [f"{cell} {time_units(x)}" for cell in cells] if "difftime" in x.classes else cells)

@@ -1,0 +1,140 @@
+"""C's number formats, as R's `sprintf` and `formatC` apply them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import floor, isfinite, log10
+from typing import NamedTuple
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import non_finite_text
+from rformula.printing.layout import pad
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Vector
+
+_FIELD = re.compile(r"%(?:([1-9]\d*)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?(.?)", re.DOTALL)
+_ADVICE = {
+    "double": "use format %f, %e, %g or %a for numeric objects",
+    "integer": "use format %d, %i, %o, %x, %X, %f, %e, %g, %a or %s for integer objects",
+    "logical": "use format %d, %i or %s for logical objects",
+    "character": "use format %s for character objects",
+}
+
+
+class Field(NamedTuple):
+    """One `%` of a template. Where a `*` gives the width or precision, `stars` has its argument's place."""
+
+    written: str
+    argument: int
+    flags: str
+    width: int
+    precision: int | None
+    letter: str
+    stars: tuple[tuple[str, int], ...] = ()
+
+
+@lru_cache(maxsize=256)
+def template_pieces(template: str) -> list[str | Field]:
+    pieces: list[str | Field] = []
+    places, end = iter(range(len(template))), 0
+    for found in _FIELD.finditer(template):
+        pieces.append(template[end : found.start()])
+        end = found.end()
+        place, flags, width, precision, letter = found.groups()
+        if letter == "%":
+            pieces.append("%")
+            continue
+        if not letter or letter not in "dioxXfeEgGs":
+            raise RFormulaError(f"unrecognised format specification '{template[found.start() :]}'")
+        sizes = {"width": width, "precision": precision or ""}
+        stars = tuple(
+            (name, int(size[1:-1]) - 1 if size[1:] else next(places))
+            for name, size in sizes.items()
+            if size.startswith("*")
+        )
+        fixed = [int(size) if size.isdigit() else 0 for size in sizes.values()]
+        argument = int(place) - 1 if place else next(places)
+        pieces.append(
+            Field(found[0], argument, flags, fixed[0], None if precision is None else fixed[1], letter, stars)
+        )
+    return [*pieces, template[end:]]
+
+
+def number_text(value: float, field: Field) -> str:
+    if isfinite(value):
+        precision = "" if field.precision is None else f".{field.precision}"
+        number = (
+            value if field.letter in "feEgG" else int(value) % 2**32 if field.letter in "oxX" else int(value)
+        )
+        return f"%{field.flags}{field.width or ''}{precision}{field.letter}" % number
+    text = non_finite_text(value)
+    if text == "Inf" and "+" in field.flags:
+        text = "+Inf"
+    elif text != "-Inf" and " " in field.flags and field.letter in "feEgG":
+        text = f" {text}"
+    return pad(text, field.width, "-" not in field.flags)
+
+
+def _operands(x: Vector, field: Field) -> list:
+    if field.letter == "s":
+        return [
+            "NA" if text is None else text
+            for text in as_texts(Vector(x.kind, x.data) if x.holds_numbers and "difftime" in x.classes else x)
+        ]
+    whole = (
+        x.kind != "double"
+        or field.letter in "feEgG"
+        or bool(((x.data % 1 == 0) & (abs(x.data) < 2**31) | x.missing()).all())
+    )
+    if x.kind == "list":
+        raise RFormulaError("unsupported type")
+    if x.kind == "character" or not whole:
+        raise RFormulaError(f"invalid format '{field.written}'; {_ADVICE[x.kind]}")
+    return x.data.tolist()
+
+
+def filled_template(template: str, arguments: Sequence[Vector], rows: Sequence[int]) -> list[str]:
+    """The template filled in with each of these rows of the recycled arguments."""
+    columns = [
+        [piece] * len(rows) if isinstance(piece, str) else _field_texts(piece, arguments, rows)
+        for piece in template_pieces(template)
+    ]
+    return list(map("".join, zip(*columns)))
+
+
+def _field_texts(field: Field, arguments: Sequence[Vector], rows: Sequence[int]) -> list[str]:
+    if max([field.argument, *(place for _, place in field.stars)]) >= len(arguments):
+        raise RFormulaError("too few arguments")
+    values, cells = _operands(arguments[field.argument], field), []
+    for row in rows:
+        own, value = _sized(field, arguments, row), values[row % len(values)]
+        if field.letter == "s":
+            cells.append(pad(value[: own.precision], own.width, "-" not in own.flags))
+        else:
+            cells.append(number_text(value, own))
+    return cells
+
+
+def _sized(field: Field, arguments: Sequence[Vector], row: int) -> Field:
+    for name, place in field.stars:
+        sizes = arguments[place]
+        if not sizes.holds_numbers or not isfinite(size := sizes.data[row % len(sizes)]):
+            raise RFormulaError("argument for '*' conversion specification must be a number of length 1")
+        if name == "width":
+            field = field._replace(width=abs(int(size)), flags=field.flags + "-" * int(size < 0))
+        else:
+            field = field._replace(precision=int(size) if size >= 0 else None)
+    return field
+
+
+def significant_text(value: float, field: Field) -> str:
+    """`formatC`'s "fg": fixed notation, where the precision counts significant digits."""
+    if not isfinite(value) or value == 0:
+        return number_text(value, field._replace(letter="d", precision=None))
+    digits = 6 if field.precision is None else max(field.precision, 1)
+    decimals = max(digits - 1 - floor(log10(abs(float(f"{value:.{digits - 1}e}")))), 0)
+    if "#" not in field.flags:
+        decimals = len(f"{value:.{decimals}f}".partition(".")[2].rstrip("0"))
+    return number_text(value, field._replace(letter="f", precision=decimals))

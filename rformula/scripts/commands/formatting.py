@@ -1,0 +1,193 @@
+"""Numbers and other values as text."""
+
+from __future__ import annotations
+
+from sys import float_info
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.options import current_options
+from rformula.base.result import Result, python_name
+from rformula.evaluation.builtins.dates import format_times
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.matching import Supplied
+from rformula.printing.cells import time_cells, with_texts
+from rformula.printing.coefficients import zapped
+from rformula.printing.formatting import Format, Marks, formatted, with_marks
+from rformula.printing.layout import format_pvalues, pad
+from rformula.printing.templates import Field, filled_template, number_text, significant_text, template_pieces
+from rformula.scripts.closures import user_method
+from rformula.scripts.registry import Command, command
+from rformula.syntax.deparser import deparse_lines
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_texts, type_name
+from rformula.values.from_python import as_vector
+from rformula.values.times import is_time
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Factor, Value, Vector, objects, texts
+
+_WIDTH_RULES = ("common", "individual", "none")
+
+
+def _marks(dots: Dots) -> Marks:
+    given: dict[str, Any] = {}
+    for name, value, _ in dots:
+        matches = [field for field in Marks._fields if name and field.startswith(python_name(name))]
+        if not matches:
+            raise RFormulaError(f"unused argument ({name or 'without a name'})")
+        if value is not None:
+            given[matches[0]] = (int if "interval" in matches[0] else lambda each: each)(to_python(value))
+    return Marks(**given)
+
+
+def _penalty(scientific: Vector | None) -> int | None:
+    if scientific is None or scientific.missing().all():
+        return None
+    if not scientific.holds_numbers or len(scientific) != 1:
+        raise RFormulaError("invalid 'scientific' argument")
+    return int(scientific.data[0]) if scientific.kind != "logical" else -100 if scientific.data[0] else 310
+
+
+@command("format")
+def format_(scope: Environment, x: Value, rest: Promises) -> Value:
+    supplied = [Supplied.of(None, x), *rest]
+    if method := user_method("format", getattr(x, "classes", ()), scope):
+        return method.apply(supplied, scope)
+    return (_FORMAT_TIMES if isinstance(x, Vector) and is_time(x) else _FORMAT).apply(supplied, scope)
+
+
+@command("format.Date", "format.POSIXct")
+def format_dates(x: Vector, format: str = "", tz: str = "", usetz: bool = False) -> Vector:
+    if tz and "POSIXct" in x.classes:
+        x = x.with_attributes({"tzone": texts([tz])})
+    if not format:
+        return with_texts(x, time_cells(x, usetz))
+    zone = " %Z" if any(x.attributes.get("tzone", texts([])).data) else " UTC"
+    return format_times(x, format + zone * usetz, "format")
+
+
+@command("format.default", "format.factor", "format.data.frame")
+def format_default(
+    x: Value,
+    trim: bool = False,
+    digits: int | None = None,
+    nsmall: int = 0,
+    justify: str = "left",
+    width: int | None = None,
+    na_encode: bool = True,
+    scientific: Vector | None = None,
+    *,
+    marks: Dots,
+) -> Vector:
+    if x is None:
+        return texts([])
+    if isinstance(tree := getattr(x, "tree", x), Node):
+        return texts(deparse_lines(tree))
+    if not isinstance(x, Vector):
+        kind = x.r_class[0] if isinstance(x, Result) and x.r_class else type_name(x)
+        raise RFormulaError(f"format() of an object of class '{kind}' is not supported")
+    for name, value, highest in (("digits", digits or 0, 22), ("nsmall", nsmall, 20)):
+        if not 0 <= value <= highest:
+            raise RFormulaError(f"invalid '{name}' argument")
+    justify = choose(justify, ("left", "right", "centre", "none"), "justify")
+    return formatted(
+        x, Format(trim, digits, nsmall, justify, width or 0, na_encode, _penalty(scientific), _marks(marks))
+    )
+
+
+_FORMAT, _FORMAT_TIMES = Command("format.default", format_default), Command("format.Date", format_dates)
+
+
+@command
+def prettyNum(
+    x: Vector,
+    big_mark: str = "",
+    *,
+    preserve_width: str = "none",
+    digits: int | None = None,
+    nsmall: int = 0,
+    scientific: Vector | None = None,
+    marks: Dots,
+) -> Vector:
+    if x.kind == "character":
+        cells = ["NA" if text is None else text for text in x.data]
+    else:
+        form = Format(digits=digits, nsmall=nsmall, scipen=_penalty(scientific))
+        cells = [formatted(x.take(np.array([place])), form).data[0] for place in range(len(x))]
+    rule = choose(preserve_width, _WIDTH_RULES, "preserve.width")
+    return with_texts(x, with_marks(cells, _marks(marks)._replace(big_mark=big_mark), rule))
+
+
+@command
+def formatC(
+    x: Vector,
+    width: int | None = 0,
+    digits: int | None = None,
+    format: str | None = None,
+    flag: str = "",
+    mode: str | None = None,
+    *,
+    preserve_width: str = "individual",
+    marks: Dots,
+) -> Vector:
+    kind = "character" if isinstance(x, Factor) else mode or x.kind
+    letter = format or {"character": "s", "double": "g"}.get(kind, "d")
+    if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg", "s"):
+        raise RFormulaError('\'format\' must be one of ("f", "e", "E", "g", "G", "fg", "s")')
+    if set(flag) - set("0+- #"):
+        raise RFormulaError("'flag' should contain only characters [0+- #]")
+    digits = None if digits is not None and digits < 0 else digits
+    width = width or (0 if digits is None else digits + 1 if width is None or letter == "fg" else 0)
+    field = Field("", 0, flag + "-" * (width < 0), abs(width), digits, letter)
+    if not x.holds_numbers or letter == "s" or (x.kind == "logical" and not format):
+        words = ["NA" if text is None else text for text in as_texts(x)]
+        return with_texts(x, [pad(word, field.width, "-" not in field.flags) for word in words])
+    write = significant_text if letter == "fg" else number_text
+    values = np.rint(x.data) if letter == "d" else x.data
+    cells = [write(value, field) for value in values.tolist()]
+    return with_texts(
+        x, with_marks(cells, _marks(marks), choose(preserve_width, _WIDTH_RULES, "preserve.width"))
+    )
+
+
+@command("sprintf", "gettextf")
+def sprintf(fmt: Vector, values: Dots) -> Vector:
+    if fmt.kind != "character":
+        raise RFormulaError("'fmt' is not a character vector")
+    arguments = [texts([]) if dot.value is None else as_vector(dot.value, "...") for dot in values]
+    lengths = [len(fmt), *map(len, arguments)]
+    if not min(lengths):
+        return texts([])
+    count = max(lengths)
+    if any(count % length for length in lengths):
+        raise RFormulaError("arguments cannot be recycled to the same length")
+    written, used = objects([None] * count), set()
+    for place, template in enumerate(fmt.data):
+        template = "NA" if template is None else template
+        written[place :: len(fmt)] = filled_template(template, arguments, range(place, count, len(fmt)))
+        for piece in template_pieces(template):
+            if isinstance(piece, Field):
+                used |= {piece.argument, *(star for _, star in piece.stars)}
+    if unused := len(arguments) - len(used):
+        warn(f"{'one argument' if unused == 1 else 'arguments'} not used by format '{fmt.data[0]}'")
+    return Vector("character", written, fmt.attributes if count == len(fmt) else None)
+
+
+@command("format.pval")
+def format_pval(
+    pv: Vector, digits: int | None = None, eps: float = float_info.epsilon, na_form: str = "NA"
+) -> Vector:
+    cells = format_pvalues(pv.data, digits, eps)
+    return texts(na_form if absent else cell for cell, absent in zip(cells, pv.missing()))
+
+
+@command
+def zapsmall(x: Vector, digits: int | None = None) -> Vector:
+    if not x.holds_numbers:
+        raise RFormulaError("invalid 'x'")
+    finite, values = np.isfinite(x.data), x.data.copy()
+    values[finite] = zapped(values[finite].tolist(), current_options().digits if digits is None else digits)
+    return Vector(x.kind, values, x.attributes)

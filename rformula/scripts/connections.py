@@ -1,0 +1,103 @@
+"""Where text is read from and written to: files, strings and the console."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+from rformula.base.errors import RFormulaError
+from rformula.scripts.session import current_session
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Value, Vector
+
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+
+
+class Connection:
+    """A file by its name, or else text in memory. An open one carries on from where it has got to."""
+
+    r_type = "integer"
+
+    def __init__(self, name: str = "", encoding: str = "", text: str | None = None) -> None:
+        self.name, self.encoding = name, encoding
+        self.r_class = ("file" if text is None else "textConnection", "connection")
+        self.unread = None if text is None else io.StringIO(text)
+        self.write: Callable[[str], object] | None = None
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise RFormulaError(
+            "cannot open the connection", hint=f"cannot open file '{name}': {reason}"
+        ) from None
+
+
+def file_name(file: Value) -> str:
+    if isinstance(file, Connection) and file.r_class[0] == "file":
+        return file.name
+    if isinstance(file, Vector) and file.kind == "character" and len(file) == 1 and file.data[0] is not None:
+        return file.data[0]
+    raise RFormulaError("'file' must be a character string or connection")
+
+
+def read_bytes(name: str) -> bytes:
+    """As in R, a compressed file is known by its first bytes."""
+    with opening(name):
+        content = current_session().path(name).read_bytes()
+        module = next((module for start, module in _COMPRESSIONS.items() if content.startswith(start)), None)
+        return import_module(module).decompress(content) if module else content
+
+
+def _codec(encoding: str) -> str:
+    if encoding.lower() in ("", "unknown", "native.enc", "utf-8-bom"):
+        return "utf-8"
+    try:
+        return codecs.lookup(encoding.upper().replace("UCS-2", "UTF-16")).name
+    except LookupError:
+        raise RFormulaError(f"unsupported conversion from '{encoding}' to ''") from None
+
+
+def reader(file: Value, encoding: str = "") -> io.StringIO:
+    """What is still to be read of a connection or a named file, with every line ending a newline."""
+    if isinstance(file, Connection):
+        if file.unread is not None:
+            return file.unread
+        encoding = encoding or file.encoding
+    name = file_name(file)
+    if name in ("", "stdin", "clipboard"):
+        raise RFormulaError("reading from the console or the clipboard is not supported", hint="Use text=.")
+    try:
+        text = read_bytes(name).decode(_codec(encoding))
+    except UnicodeError as error:
+        hint = f"File '{name}': {error}. Give its encoding, such as fileEncoding = \"latin1\"."
+        raise RFormulaError("invalid multibyte string", hint=hint) from None
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None)
+
+
+def text_connection(lines: Vector) -> Connection:
+    return Connection(text="".join(f"{'NA' if line is None else line}\n" for line in as_texts(lines)))
+
+
+def emit(text: str, file: Value = None, append: bool = False, encoding: str = "") -> None:
+    """Write to a connection or a named file. No file, or "", is the console."""
+    if isinstance(file, Connection) and file.write is not None:
+        file.write(text)
+    elif file is None or not (name := file_name(file)):
+        current_session().write(text)
+    else:
+        codec = _codec(encoding or getattr(file, "encoding", ""))
+        with opening(name), current_session().path(name, writing=True).open("ab" if append else "wb") as out:
+            out.write(text.encode(codec, "replace"))
+
+
+def to_standard_error(text: str) -> None:
+    sys.stdout.flush()
+    sys.stderr.write(text)
