@@ -1,3 +1,6 @@
 """Random draws that are R's, and the F test with its power and its simulation."""
 
-__all__: list[str] = []
+from rformula.models.simulation.f_tests import f_test
+from rformula.models.simulation.responses import simulate
+
+__all__ = ["f_test", "simulate"]

@@ -1,0 +1,101 @@
+"""The picture of an F test: its two kinds of error, and the coefficients that chance alone gives."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import Floats
+from rformula.models.simulation.f_tests import FTest
+from rformula.numerics.distributions import df, qf
+from rformula.plots.canvas import ACCENT, COOL, GUIDE, INK, Axes, Figure, axes_for, finished, label
+from rformula.plots.generic import draws
+
+_POINTS = 300
+_FARTHEST = 8  # critical values, beyond which the axis would squeeze the null density out of sight
+_HEADROOM = 1.35  # for the legend
+
+
+@draws(FTest)
+def plot_f_test(
+    test: FTest,
+    coefficients: Any = None,
+    sigma: float | None = None,
+    nsim: int = 10_000,
+    seed: int | None = 1,
+    term: str | None = None,
+    ax: Any = None,
+) -> Figure:
+    """The density of F, and a histogram of `nsim` simulated values of the added coefficient `term`.
+
+    `coefficients` and `sigma` give an alternative, as in `power`, which is drawn beside the null hypothesis.
+    `term` is by default the first added coefficient. `ax` is two axes, or one for the density alone.
+
+    >>> from rformula import f_test
+    >>> from rformula.datasets import cars
+    >>> [axes.get_xlabel() for axes in f_test("dist ~ 1", "dist ~ speed", cars).plot(1.5).axes]
+    ['F', 'Coefficient of speed']
+    """
+    place = 0 if term is None else test.added.index(choose(term, test.added, "term"))
+    alternative = None
+    if coefficients is not None:
+        alternative = test.noncentrality(coefficients, sigma), test.power(coefficients, sigma)
+    if ax is not None and np.size(ax) == 1:
+        if term is not None or (sigma is not None and coefficients is None):
+            name = "sigma" if term is None else "term"
+            raise RFormulaError(f"unused argument ({name})", hint="The histogram needs a second axes.")
+        panels = axes_for(ax)
+    else:
+        hypotheses = [None] if coefficients is None else [None, coefficients]
+        samples = [test.simulate(nsim, seed, true, sigma).to_numpy()[:, 1 + place] for true in hypotheses]
+        panels = axes_for(ax, 2)
+        _histograms(panels[1], test, place, samples)
+    _densities(panels[0], test, alternative)
+    return finished(panels[0])
+
+
+def _densities(axes: Axes, test: FTest, alternative: tuple[float, float] | None) -> None:
+    """`alternative` is a noncentrality and the power against it."""
+    reach = [1.1 * test.F if np.isfinite(test.F) else 0]
+    if alternative:
+        reach.append(2.5 * (1 + alternative[0] / test.df[0]))
+    end = max(1.8 * test.critical, min(max(reach), _FARTHEST * test.critical))
+    accepted = np.linspace(0, test.critical, _POINTS)[1:]
+    rejected = np.linspace(test.critical, end, _POINTS)
+    grid = np.concatenate([accepted, rejected])
+
+    null = np.asarray(df(grid, *test.df))
+    axes.plot(grid, null, color=INK, label="Null hypothesis")
+    size = f"Rejected by chance: {100 * test.alpha:g}%"
+    axes.fill_between(rejected, null[len(accepted) :], color=ACCENT, alpha=0.7, linewidth=0, label=size)
+    axes.axvspan(test.critical, end, color=ACCENT, alpha=0.07, linewidth=0)
+    # With one added coefficient the density has no bound at zero, so the top is set by what lies beyond.
+    top = null.max() if test.df[0] > 1 else float(df(qf(0.5, *test.df), *test.df))
+    if alternative:
+        ncp, power = alternative
+        other = np.asarray(df(grid, *test.df, ncp=ncp)) if np.isfinite(ncp) else np.zeros(len(grid))
+        axes.plot(grid, other, color=COOL, label="Alternative")
+        misses = f"Missed: {1 - power:.1%}"
+        axes.fill_between(accepted, other[: len(accepted)], color=COOL, alpha=0.35, linewidth=0, label=misses)
+    axes.axvline(test.critical, color=ACCENT, linewidth=1, label=f"Critical F = {test.critical:.4g}")
+    _observed(axes, test.F, f"Observed F = {test.F:.4g}" + " (off the scale)" * (end < test.F))
+    axes.set(xlim=(0, end), ylim=(0, _HEADROOM * top))
+    label(axes, f"F on {test.df[0]} and {test.df[1]} degrees of freedom", "F", "Density")
+    axes.legend(loc="upper right", fontsize="small", framealpha=0.95)
+
+
+def _histograms(axes: Axes, test: FTest, place: int, samples: list[Floats]) -> None:
+    for values, color, name in zip(samples, (GUIDE, COOL), ("Null hypothesis", "Alternative")):
+        bins = int(np.clip(np.sqrt(len(values)) / 2, 5, 60))
+        axes.hist(values, bins, density=True, histtype="stepfilled", color=color, alpha=0.5, label=name)
+    estimate = float(np.ravel(test.estimate)[place])  # type: ignore[arg-type]
+    _observed(axes, estimate, f"Observed = {estimate:.4g}")
+    axes.set_ylim(top=_HEADROOM * axes.get_ylim()[1])
+    label(axes, f"{len(samples[0]):,} simulated fits", f"Coefficient of {test.added[place]}", "Density")
+    axes.legend(loc="upper right", fontsize="small", framealpha=0.95)
+
+
+def _observed(axes: Axes, value: float, text: str) -> None:
+    axes.axvline(value, color=INK, linestyle="--", linewidth=1.2, label=text)
