@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Mapping
 from functools import singledispatch
 from typing import Any, ClassVar
 
@@ -45,6 +46,13 @@ class Result:
 
     def __repr__(self) -> str:
         return encodable("\n".join(printed_lines(self)))
+
+    def __dir__(self) -> Iterable[str]:
+        return {*super().__dir__(), *map(python_name, self.r_fields)}
+
+    def _ipython_key_completions_(self) -> list[str]:
+        """What Tab offers inside brackets: the names of a list, or the columns of a table."""
+        return list(self if isinstance(self, Mapping) else getattr(self, "columns", ()))
 
 
 def python_name(r_name: str) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import dis
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -38,7 +40,8 @@ def written_arguments(
 def _from_source(frame: FrameType, function: Any) -> Written | None:
     import executing
 
-    node = executing.Source.executing(frame).node
+    running = executing.Source.executing(frame)
+    node = running.node or _call_in_place(running.statements or (), frame)
     if not isinstance(node, ast.Call) or any(isinstance(argument, ast.Starred) for argument in node.args):
         return None
     # Under `map(lm, ...)` the call being made is another function's.
@@ -46,6 +49,16 @@ def _from_source(frame: FrameType, function: Any) -> Written | None:
         return None
     named = {keyword.arg or "**": spell_expression(keyword.value) for keyword in node.keywords}
     return [spell_expression(argument) for argument in node.args], named
+
+
+def _call_in_place(statements: Iterable[ast.stmt], frame: FrameType) -> ast.Call | None:
+    """The call whose text the running instruction spans. `executing` misses it after a `;` in IPython."""
+    place = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+    calls = (node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call))
+    for node in calls:
+        if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == place:
+            return node
+    return None
 
 
 def _resolve(node: ast.expr, frame: FrameType) -> Any:

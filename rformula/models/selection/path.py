@@ -69,6 +69,9 @@ class Path(Result):
             raise AttributeError(name)
         return getattr(self.to_frame(), name)
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, self.columns)]
+
     def __len__(self) -> int:
         return len(self.moves)
 

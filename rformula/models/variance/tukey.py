@@ -47,6 +47,9 @@ class TukeyIntervals(ResultList, Pictured):
             raise AttributeError(name)
         return self[name]
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, self.results)]
+
     def to_frame(self) -> pd.DataFrame:
         """The terms' comparisons, one under another."""
         return pd.concat(dict(self.results))
