@@ -89,6 +89,14 @@ def design_matrix(formula, rows, source):
     return Job(f"model_matrix, {rows:,} rows", source, rows, code)
 
 
+def draws(function, count):
+    code = {
+        "rformula": f"set_seed(1); answer = {function}({count})[-5:]",
+        "R": f"set.seed(1); answer <- {function}({count})[{count - 4}:{count}]",
+    }
+    return Job(f"{function}, {count:,} values", data.mtcars, 32, code, 1)
+
+
 def sum_of(count):
     return "y ~ " + " + ".join(f"x{i}" for i in range(1, count + 1))
 
@@ -147,4 +155,6 @@ JOBS = {
     "kendall-small": Job("Kendall, 32 rows", data.numeric, 32, correlation("x1", "y", "kendall")),
     "spearman": Job("Spearman, 1,000,000 rows", data.factors, MILLION, correlation("x1", "y", "spearman")),
     "kendall": Job("Kendall, 1,000,000 rows", data.factors, MILLION, WITHOUT_R),
+    "runif": draws("runif", MILLION),
+    "rnorm": draws("rnorm", MILLION),
 }  # fmt: skip

@@ -7,7 +7,7 @@ from conformance.check import fault
 from conformance.record import read_cases
 
 CORPUS = Path(__file__).resolve().parent
-NOT_YET = {"select", "diagnostics", "random"}
+NOT_YET = {"select", "diagnostics"}
 CASES = [
     case
     for path in sorted(CORPUS.glob("cases/*.jsonl"))

@@ -106,7 +106,7 @@ _WEIBULL = Family(
 )
 
 
-def _scale(rate: ArrayLike | None, scale: ArrayLike | None) -> Values:
+def scale_from(rate: ArrayLike | None, scale: ArrayLike | None) -> Values:
     if rate is None:
         return 1 if scale is None else scale
     if scale is None:
@@ -134,7 +134,7 @@ def dgamma(
     >>> round(dgamma(2, 3, rate=2), 5)
     0.29305
     """
-    return GAMMA.d(x, (shape, _scale(rate, scale)), log)
+    return GAMMA.d(x, (shape, scale_from(rate, scale)), log)
 
 
 def pgamma(
@@ -150,7 +150,7 @@ def pgamma(
     >>> round(pgamma(2, 3, rate=2), 5)
     0.7619
     """
-    return GAMMA.p(q, (shape, _scale(rate, scale)), lower_tail, log_p)
+    return GAMMA.p(q, (shape, scale_from(rate, scale)), lower_tail, log_p)
 
 
 def qgamma(
@@ -166,7 +166,7 @@ def qgamma(
     >>> round(qgamma(0.95, 3, rate=2), 5)
     3.1479
     """
-    return GAMMA.q(p, (shape, _scale(rate, scale)), lower_tail, log_p)
+    return GAMMA.q(p, (shape, scale_from(rate, scale)), lower_tail, log_p)
 
 
 def dchisq(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool = False) -> Values:

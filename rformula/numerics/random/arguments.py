@@ -31,7 +31,9 @@ def draw_count(n: Any) -> int:
         return len(vector)
     count = single_number(n)
     if not 0 <= count <= LONGEST:
-        raise RFormulaError("invalid arguments", hint=f"n is the number of values to draw, and it is {n!r:.60}.")
+        raise RFormulaError(
+            "invalid arguments", hint=f"n is the number of values to draw, and it is {n!r:.60}."
+        )
     return int(count)
 
 
@@ -41,5 +43,7 @@ def parameter(value: Any) -> Any:
         return float(value)
     vector = as_r(value)
     if not isinstance(vector, Vector) or not vector.holds_numbers:
-        raise RFormulaError("invalid arguments", hint=f"A parameter must be numeric, and one is {value!r:.60}.")
+        raise RFormulaError(
+            "invalid arguments", hint=f"A parameter must be numeric, and one is {value!r:.60}."
+        )
     return float(vector.data[0]) if len(vector) == 1 else vector.data

@@ -36,7 +36,9 @@ def draw_values(law: Law, count: int, *parameters: Any) -> Floats:
             return law.draw(stream, count, *parameters)
     if not all(map(np.size, parameters)):
         return np.full(count, NA)
-    columns = [np.resize(each, count) if np.ndim(each) else np.broadcast_to(each, count) for each in parameters]
+    columns = [
+        np.resize(each, count) if np.ndim(each) else np.broadcast_to(each, count) for each in parameters
+    ]
     varies = law.varies(*columns)
     with stream.lock:
         if varies.all():

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from rformula.base.numbers import Floats
+from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.random.stream import Stream, Uniform, in_blocks
 
 # One uniform has too few bits for the tails, so it gives the leading 27 and a second gives the rest.
@@ -39,7 +40,7 @@ def exact_log(values: Floats) -> Floats:
     return xlogy(1.0, values)
 
 
-def _polynomial(coefficients: Sequence[float], x: Floats) -> Floats:
+def polynomial(coefficients: Sequence[float], x: Values) -> Values:
     total = coefficients[0] * x
     for coefficient in coefficients[1:-1]:
         total += coefficient
@@ -55,17 +56,21 @@ def normals_from(leading: Floats, trailing: Floats) -> Floats:
         return np.fromiter(map(_quantile, p.tolist()), float, len(p))
     q = p - 0.5
     r = 0.180625 - q * q
-    z = q * _polynomial(_CENTRE[0], r) / _polynomial(_CENTRE[1], r)
+    z = q * polynomial(_CENTRE[0], r) / polynomial(_CENTRE[1], r)
     tails = np.flatnonzero(np.abs(q) > 0.425)
     outer = p[tails]
     r = np.sqrt(-exact_log(np.minimum(outer, 1 - outer))) - 1.6
-    z[tails] = np.copysign(_polynomial(_TAIL[0], r) / _polynomial(_TAIL[1], r), outer - 0.5)
+    z[tails] = np.copysign(polynomial(_TAIL[0], r) / polynomial(_TAIL[1], r), outer - 0.5)
     for far in tails[r > 3.39]:
         z[far] = _quantile(p[far])
     return z
 
 
 def normals(stream: Stream, count: int) -> Floats:
+    if count < _FEW // 8:
+        uniform = iter(stream.take(2 * count).tolist()).__next__
+        return np.array([normal(uniform) for _ in range(count)])
+
     def block(size: int) -> Floats:
         uniforms = stream.take(2 * size)
         return normals_from(uniforms[::2], uniforms[1::2])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import ceil, log2
 
 import numpy as np
 
@@ -15,9 +14,20 @@ _PIECE = 65536  # each uniform gives 16 bits
 _MANY_LIKELY = 200  # ?sample: Walker's method is for more than this many reasonably probable values
 
 
-def with_replacement(stream: Stream, n: float, size: int) -> Positions:
-    """Numbers with just enough bits to reach `n`, less those that are too large."""
-    bits = max(ceil(log2(n)), 0)
+def _below(n: int, uniform: Uniform) -> int:
+    """The first number below `n`, at most 2³¹, among those with just enough bits to reach it."""
+    bits = (n - 1).bit_length()
+    while True:
+        number = int(uniform() * _PIECE)
+        if bits >= 16:
+            number = number << 16 | int(uniform() * _PIECE)
+        if (number := number & (1 << bits) - 1) < n:
+            return number
+
+
+def with_replacement(stream: Stream, n: int, size: int) -> Positions:
+    """`_below` for many values at once, and for any `n`."""
+    bits = (n - 1).bit_length()
     pieces = bits // 16 + 1
 
     def block(wanted: int) -> Floats:
@@ -41,13 +51,7 @@ def without_replacement(stream: Stream, n: int, size: int) -> Positions:
     def shuffle(uniform: Uniform) -> Iterator[int]:
         pool = list(range(n)) if n < 50 * size else _Unmoved()
         for left in range(n, n - size, -1):
-            bits = (left - 1).bit_length()
-            mask, chosen = (1 << bits) - 1, left
-            while chosen >= left:
-                chosen = int(uniform() * _PIECE)
-                if bits >= 16:
-                    chosen = chosen << 16 | int(uniform() * _PIECE)
-                chosen &= mask
+            chosen = _below(left, uniform)
             yield pool[chosen]
             pool[chosen] = pool[left - 1]
 
@@ -61,7 +65,7 @@ class _Unmoved(dict[int, int]):
         return position
 
 
-def without_repeats(stream: Stream, n: float, size: int) -> Positions:
+def without_repeats(stream: Stream, n: int, size: int) -> Positions:
     """R's hash version: draw with replacement, and pass over what has been seen."""
     seen: dict[int, None] = {}
     while len(seen) < size:
@@ -93,7 +97,7 @@ def _most_likely_first(chances: Floats) -> Positions:
     return np.array(heap, np.intp)
 
 
-def _alias_table(chances: Floats) -> tuple[Floats, Positions]:
+def _alias_table(chances: Floats) -> tuple[list[float], list[int]]:
     """Walker's table (Ripley 1987): each short cell is topped up from a long one, which may become short."""
     scaled = chances * len(chances)
     short = np.flatnonzero(scaled < 1).tolist()
@@ -106,18 +110,22 @@ def _alias_table(chances: Floats) -> tuple[Floats, Positions]:
         shares[donor] += shares[cell] - 1
         if shares[donor] < 1:
             short.append(long.pop())
-    return np.array(shares), np.array(aliases, np.intp)
+    return shares, aliases
 
 
 def weighted_with_replacement(stream: Stream, chances: Floats, size: int) -> Positions:
     n = len(chances)
-    uniforms = in_blocks(stream.take, size)
     if np.count_nonzero(n * chances > 0.1) > _MANY_LIKELY:
         shares, aliases = _alias_table(chances)
-        cells = (uniforms * n).astype(np.intp)
-        return np.where(uniforms * n < shares[cells] + cells, cells, aliases[cells])
+
+        def by_alias(uniform: Uniform) -> Iterator[int]:
+            for _ in range(size):
+                cell = _below(n, uniform)
+                yield cell if uniform() < shares[cell] else aliases[cell]
+
+        return np.array(stream.one_by_one(by_alias, size), np.intp)
     order = _most_likely_first(chances)
-    return order[chances[order].cumsum()[:-1].searchsorted(uniforms)]
+    return order[chances[order].cumsum()[:-1].searchsorted(stream.take(size))]
 
 
 def weighted_without_replacement(stream: Stream, chances: Floats, size: int) -> Positions:

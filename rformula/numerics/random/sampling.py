@@ -33,7 +33,9 @@ def _single(value: Any, argument: str) -> float:
 def _chances(prob: Any, n: int, needed: int) -> Floats:
     weights = as_numbers(as_vector(prob, "prob"))
     if len(weights) != n:
-        raise RFormulaError("incorrect number of probabilities", hint=f"There are {len(weights)} for {n} values.")
+        raise RFormulaError(
+            "incorrect number of probabilities", hint=f"There are {len(weights)} for {n} values."
+        )
     if not np.isfinite(weights).all():
         raise RFormulaError("NA in probability vector")
     if (weights < 0).any():
@@ -45,30 +47,33 @@ def _chances(prob: Any, n: int, needed: int) -> Floats:
 
 @np.errstate(all="ignore")
 def _positions(n: float, size: Any, replace: Any, prob: Any, use_hash: Any = None) -> Positions:
-    count = int(n if size is None else _single(size, "size"))
+    whole = int(n)
+    count = whole if size is None else int(_single(size, "size"))
     replace = bool(_single(replace, "replace"))
     if count and n < 1:
         raise RFormulaError("invalid first argument", hint="There is nothing to sample from.")
     if count > n and not replace:
-        hint = f"It asks for {count} of {int(n)} values."
-        raise RFormulaError("cannot take a sample larger than the population when 'replace = FALSE'", hint=hint)
+        hint = f"It asks for {count} of {whole} values."
+        raise RFormulaError(
+            "cannot take a sample larger than the population when 'replace = FALSE'", hint=hint
+        )
     can_hash = not replace and prob is None and count <= n / 2
     if use_hash and not can_hash:
         raise RFormulaError("This algorithm is for size <= n/2", hint="It takes neither replace nor prob.")
     stream = current_stream()
     with stream.lock:
         if prob is not None:
-            chances = _chances(prob, int(n), 0 if replace else count)
-            if replace or count < 2:
+            chances = _chances(prob, whole, 0 if replace else count)
+            if replace:
                 return positions.weighted_with_replacement(stream, chances, count)
             return positions.weighted_without_replacement(stream, chances, count)
         if not count:
             return np.empty(0, np.intp)
         if can_hash and (n > _HASHED_FROM if use_hash is None else use_hash or n > LARGEST_INTEGER):
-            return positions.without_repeats(stream, n, count)
+            return positions.without_repeats(stream, whole, count)
         if replace or count < 2:
-            return positions.with_replacement(stream, n, count)
-        return positions.without_replacement(stream, int(n), count)
+            return positions.with_replacement(stream, whole, count)
+        return positions.without_replacement(stream, whole, count)
 
 
 def _plain(values: Any) -> Any:
@@ -131,7 +136,9 @@ def sample(x: Any, size: Any = None, replace: Any = False, prob: Any = None) -> 
     if isinstance(population, np.ndarray):
         return _plain(population[chosen])
     if isinstance(population, Frame):
-        drawn: Vector = Frame([population.names[i] for i in chosen], population.data[chosen], population.index)
+        drawn: Vector = Frame(
+            [population.names[i] for i in chosen], population.data[chosen], population.index
+        )
     else:
         drawn = population.take(chosen)
     return drawn if isinstance(x, Vector) else to_python(drawn)
