@@ -1,0 +1,167 @@
+"""A sample beside the Gaussian: Q-Q plots and histograms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import Floats, format_number
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.models.classical.arguments import check_flags, numbers, single_number, written
+from rformula.numerics.breaks import CLASS_RULES, class_count, histogram_breaks, histogram_counts
+from rformula.numerics.distributions import dnorm, qnorm
+from rformula.plots import marks
+from rformula.plots.canvas import ACCENT, INK, Axes, Figure, axes_for, finished, label, matplotlib_module
+from rformula.plots.coordinates import QUARTILES, quantile_line, sample_of, theoretical_quantiles
+from rformula.values.from_python import as_vector
+from rformula.values.lists import NamedList
+from rformula.values.to_python import to_python
+from rformula.values.vectors import doubles
+
+
+def qqnorm(
+    y: Any,
+    *,
+    main: str = "Normal Q-Q Plot",
+    xlab: str = "Theoretical Quantiles",
+    ylab: str = "Sample Quantiles",
+    plot_it: bool = True,
+    datax: bool = False,
+    ax: Any = None,
+) -> Any:
+    """Draw a sample against the Gaussian's quantiles, and return the figure. `datax` swaps the axes.
+
+    With `plot_it=False` the result is the points' `x` and `y`, in the order of the sample.
+
+    >>> from rformula import qqnorm, rprint
+    >>> rprint(qqnorm([5, 1, 3], plot_it=False).x)
+    [1]  0.8694238 -0.8694238  0.0000000
+    """
+    check_flags(plot_it=plot_it, datax=datax)
+    values, order = sample_of(y), -1 if datax else 1
+    expected = theoretical_quantiles(values)
+    if not plot_it:
+        sample = to_python(doubles(values, as_vector(y, "y").attributes.get("names")))
+        return NamedList(zip("xy", (expected, sample)[::order]))
+    (axes,) = axes_for(ax)
+    marks.ranked_points(axes, *(expected, values)[::order])
+    label(axes, main, *(xlab, ylab)[::order])
+    return finished(axes)
+
+
+def qqline(
+    y: Any,
+    datax: bool = False,
+    distribution: Callable[[Any], Any] = qnorm,
+    probs: Any = QUARTILES,
+    qtype: int = 7,
+    *,
+    col: str = ACCENT,
+    ax: Any = None,
+) -> Figure:
+    """Add the line through two quantiles to a Q-Q plot, by default the latest, and return the figure.
+
+    `distribution` is a quantile function, `qtype` the `type` of `quantile`, and `col` a colour's name.
+
+    >>> from rformula import qqline, qqnorm
+    >>> from rformula.datasets import cars
+    >>> qqnorm(cars.dist) is qqline(cars.dist)
+    True
+    """
+    check_flags(datax=datax)
+    chosen = numbers(probs, "'probs' must be numeric")
+    if len(chosen) != 2 or not np.all((chosen >= 0) & (chosen <= 1)):
+        raise RFormulaError("length(probs) == 2 is not TRUE", hint="Give two probabilities.")
+    if not callable(distribution):
+        raise RFormulaError("is.function(distribution) is not TRUE")
+    kind = int(single_number(qtype, "'type' must be one of 1 to 9", 1, 9))
+    points = quantile_line(sample_of(y), distribution, chosen, kind)
+    if not matplotlib_module("colors").is_color_like(col):
+        raise RFormulaError(f"invalid color name '{col}'")
+    axes = _latest_axes() if ax is None else axes_for(ax)[0]
+    marks.line_through(axes, points[:, ::-1] if datax else points, color=col, linewidth=1.2)
+    return finished(axes)
+
+
+def _latest_axes() -> Axes:
+    pyplot = matplotlib_module("pyplot")
+    if not pyplot.get_fignums():
+        raise RFormulaError("plot.new has not been called yet", hint="Call qqnorm() first, or give ax=.")
+    return pyplot.gca()
+
+
+@sees_caller
+def plot_histogram(
+    site: CallSite,
+    x: Any,
+    breaks: Any = "Sturges",
+    freq: bool = False,
+    *,
+    right: bool = True,
+    gaussian: bool = True,
+    main: str | None = None,
+    xlab: str | None = None,
+    ax: Any = None,
+) -> Figure:
+    """Draw R's histogram under the Gaussian with the sample's mean and deviation, and return the figure.
+
+    `breaks` is "Sturges", "Scott", "FD", a rough number of classes, or their edges. Classes are closed on the
+    `right`. With `freq` the bars are counts and not densities. Values that are not finite are left out.
+
+    >>> from rformula import plot_histogram
+    >>> from rformula.datasets import cars
+    >>> plot_histogram(cars.dist, main="Stopping distances").axes[0].get_ylabel()
+    'Density'
+    """
+    check_flags(freq=freq, right=right, gaussian=gaussian)
+    values = numbers(x, "'x' must be numeric")
+    values = values[np.isfinite(values)]
+    edges = _edges(values, breaks)
+    counts, widths = histogram_counts(values, edges, right), np.diff(edges)
+    if counts.sum() < len(values):
+        raise RFormulaError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
+    if freq and not np.allclose(widths, widths[0], atol=0):
+        raise RFormulaError("the AREAS in the plot are wrong -- rather use 'freq = FALSE'")
+    area = len(values) * widths[0] if freq else 1
+    (axes,) = axes_for(ax)
+    _draw_bars(axes, edges, counts / (len(values) * widths) * area)
+    if gaussian and np.ptp(values):
+        _draw_gaussian(axes, edges, values.mean(), values.std(ddof=1), area)
+    name = written(site, "x") if xlab is None else xlab
+    label(axes, f"Histogram of {name}" if main is None else main, name, "Frequency" if freq else "Density")
+    return finished(axes)
+
+
+def _edges(values: Floats, breaks: Any) -> Floats:
+    message = "invalid number of 'breaks'"
+    if not len(values):
+        raise RFormulaError(message, hint="'x' has no finite values.")
+    if isinstance(breaks, str):
+        return histogram_breaks(
+            values, min(class_count(values, choose(breaks.lower(), CLASS_RULES, "breaks")), 10**6)
+        )
+    given = np.unique(numbers(breaks, "Invalid breakpoints produced by 'breaks(x)'"))
+    if not len(given) or not np.isfinite(given).all():
+        raise RFormulaError(message)
+    return (
+        given if len(given) > 1 else histogram_breaks(values, int(single_number(given[0], message, 1, 10**6)))
+    )
+
+
+def _draw_bars(axes: Axes, edges: Floats, heights: Floats) -> None:
+    """One outline, however many the bars. Where they are few enough, lines part them."""
+    axes.stairs(heights, edges, fill=True, facecolor="0.85", edgecolor=INK, linewidth=0.7, gid="bars")
+    if len(heights) <= 60:
+        axes.vlines(edges[1:-1], 0, np.minimum(heights[1:], heights[:-1]), color=INK, linewidth=0.7)
+
+
+def _draw_gaussian(axes: Axes, edges: Floats, mean: float, sd: float, area: float) -> None:
+    peak = np.clip(mean + sd * np.linspace(-4, 4, 201), edges[0], edges[-1])
+    grid = np.union1d(peak, np.linspace(edges[0], edges[-1], 101))
+    name = f"Gaussian: mean {format_number(mean, 3)}, sd {format_number(sd, 3)}"
+    axes.plot(grid, area * dnorm(grid, mean, sd), color=ACCENT, linewidth=1.8, label=name, gid="gaussian")
+    axes.margins(y=0.15)  # room for the legend
+    axes.legend(loc="upper right", frameon=False, fontsize="small")
