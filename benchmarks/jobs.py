@@ -123,9 +123,9 @@ STEP = {
     "R": "answer <- coef(step(lm(mpg ~ ., d), trace = 0))",
 }
 SIMULATE = {
-    "rformula": "answer = f_test('mpg ~ 1', 'mpg ~ wt', d).simulate(2000, seed=1)['wt'].to_numpy()[-5:]",
-    "R": "set.seed(1); centre <- mean(d$mpg); spread <- sd(d$mpg); wt <- d$wt; slopes <- numeric(2000)"
-    "; for (k in 1:2000) { y <- rnorm(32, centre, spread); slopes[k] <- coef(lm(y ~ wt))[2] }; answer <- tail(slopes, 5)",
+    "rformula": "answer = f_test('mpg ~ 1', 'mpg ~ wt', d).simulate(5000, seed=1)['wt'].to_numpy()[-5:]",
+    "R": "set.seed(1); centre <- mean(d$mpg); spread <- sd(d$mpg); wt <- d$wt; slopes <- numeric(5000)"
+    "; for (k in 1:5000) { y <- rnorm(32, centre, spread); slopes[k] <- coef(lm(y ~ wt))[2] }; answer <- tail(slopes, 5)",
 }
 WITHOUT_R = {
     name: code for name, code in correlation("x1", "y", "kendall").items() if name != "R"
@@ -135,7 +135,7 @@ JOBS = {
     "small": Job("Small fit, repeated", data.mtcars, 32, summary_of(CARS), 3),
     "anova": Job("Two small fits and their anova", data.mtcars, 32, TWO_FITS, 3),
     "step": Job("step from 10 terms, 32 rows", data.mtcars, 32, STEP, 5),
-    "simulate": Job("2,000 simulated refits, 32 rows", data.mtcars, 32, SIMULATE, 150),
+    "simulate": Job("5,000 simulated refits, 32 rows", data.mtcars, 32, SIMULATE, 150),
     "cor": Job("cor_test, 32 rows", data.mtcars, 32, correlation("mpg", "wt", "pearson")),
     "unseen": Job("Small fit, new formula text", data.mtcars, 32, summary_of("mpg ~ wt + I(hp + {i} * 0) + factor(cyl)"), 1),
     "tall": Job("1,000,000 × 20 numeric", data.numeric, MILLION, summary_of(sum_of(20)), 4),

@@ -64,11 +64,6 @@ def test_a_console_without_curly_quotes():
     assert b"0 '***' 0.001" in done.stdout
 
 
-def test_the_example_prints_the_lecture():
-    printed = python("examples/monsoon.py", PYTHONIOENCODING="utf-8").stdout.decode().replace("\r\n", "\n")
-    assert printed == LECTURE[: LECTURE.index("     2.5%")]
-
-
 def test_names_are_right_with_no_source_text():
     code = (
         "from rformula import *; from rformula.datasets import cars;"

@@ -13,6 +13,7 @@ from rformula.numerics.distributions import df, qf
 from rformula.plots.canvas import ACCENT, COOL, GUIDE, INK, Axes, Figure, axes_for, finished, label
 from rformula.plots.generic import draws
 
+_DRAWS, _SEED = 10_000, 1
 _POINTS = 300
 _FARTHEST = 8  # critical values, beyond which the axis would squeeze the null density out of sight
 _HEADROOM = 1.35  # for the legend
@@ -23,8 +24,8 @@ def plot_f_test(
     test: FTest,
     coefficients: Any = None,
     sigma: float | None = None,
-    nsim: int = 10_000,
-    seed: int | None = 1,
+    nsim: int = _DRAWS,
+    seed: int | None = _SEED,
     term: str | None = None,
     ax: Any = None,
 ) -> Figure:
@@ -43,8 +44,9 @@ def plot_f_test(
     if coefficients is not None:
         alternative = test.noncentrality(coefficients, sigma), test.power(coefficients, sigma)
     if ax is not None and np.size(ax) == 1:
-        if term is not None or (sigma is not None and coefficients is None):
-            name = "sigma" if term is None else "term"
+        idle = {"term": term is not None, "nsim": nsim != _DRAWS, "seed": seed != _SEED}
+        idle["sigma"] = sigma is not None and coefficients is None
+        if name := next(filter(idle.get, idle), None):
             raise RFormulaError(f"unused argument ({name})", hint="The histogram needs a second axes.")
         panels = axes_for(ax)
     else:

@@ -26,9 +26,10 @@ def _f_test_lines(test: FTest, digits: int | None = None, prefix: str = "\t") ->
         for figure in (test.critical, test.sse_reduced, test.sse_full, test.rho_squared)
     )
     decision = "rejected" if test.reject else "not rejected"
+    proviso = "" if test.only_appends else " when added to the reduced model"
     return [
         *printed_lines(summary, digits=digits, prefix=prefix)[:-1],
-        *wrapped(f"alternative hypothesis: {_claim(test)}", exdent=1),
+        *wrapped(f"alternative hypothesis: {_claim(test)}{proviso}", exdent=1),
         f"{format_number(100 * test.alpha)} percent critical value:",
         f" {critical}, so the reduced model is {decision}",
         "sums of squared errors:",

@@ -108,6 +108,19 @@ def test_coefficients_in_every_form():
     assert TWO_ADDED.power(1e200) == 1
 
 
+def test_a_recoded_model_adds_differences():
+    test = f_test("mpg ~ 1", "mpg ~ 0 + factor(cyl)", mtcars)
+    means = test.full.coefficients.to_numpy()
+    assert test.estimate.to_numpy() == approx(means[:2] - means[2])
+    assert "when added to the reduced model" in str(test)
+    assert f_test("mpg ~ wt", "mpg ~ poly(wt, 2)", mtcars).only_appends
+
+
+def test_an_offset_fixes_only_its_own_coefficient():
+    test = f_test("mpg ~ offset(-4 * wt)", "mpg ~ wt + hp", mtcars)
+    assert test.null_value.tolist() == approx([-4, 0], abs=0, rel=1e-9)
+
+
 def test_formulas_use_common_rows():
     with pytest.warns(RFormulaWarning, match="5 rows with missing values dropped"):
         test = f_test("Ozone ~ Wind", "Ozone ~ Wind + Solar.R", airquality)

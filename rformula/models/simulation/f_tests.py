@@ -60,6 +60,11 @@ class FTest(HTest, Pictured):
         """The names of the added coefficients."""
         return self._added.names
 
+    @property
+    def only_appends(self) -> bool:
+        """Whether they are the full model's own. From `y ~ 1` to `y ~ 0 + g` they are differences of them."""
+        return self._added.only_appends
+
     def noncentrality(self, coefficients: Any, sigma: float | None = None) -> float:
         """The `ncp` of F's distribution under an alternative. The arguments are those of `power`."""
         effects = self._added.effects(_coefficients(coefficients, self.added))

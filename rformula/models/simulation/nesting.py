@@ -27,6 +27,7 @@ class Extension:
     """The columns that extend the reduced model to the full one, and the directions that they add."""
 
     names: tuple[str, ...]
+    only_appends: bool  # the full model's other columns span the reduced model
     estimates: Floats
     null_values: Floats  # zero, unless an offset of the reduced model fixes them elsewhere
     factor: Floats  # triangular: takes their coefficients to effects along orthonormal directions
@@ -53,10 +54,11 @@ def extension(reduced: LinearModel, full: LinearModel) -> Extension:
     directions, factor = rotation[:, reduced.rank :], factor[reduced.rank :, reduced.rank :]
     means = np.hstack([larger @ full.solution.estimates, offset])
     estimates, null_values = solve_triangular(factor, directions.T @ means).T
-    names = full.kept_names
-    return Extension(
-        tuple(names[column] for column in added), estimates, null_values + 0.0, factor, larger, directions
-    )
+    null_values[np.abs(null_values * factor.diagonal()) <= _ROUNDING * np.linalg.norm(offset)] = 0
+    names = tuple(np.take(full.kept_names, added).tolist())
+    leaks = np.linalg.norm(directions.T @ np.delete(larger, added, axis=1), axis=0)
+    only_appends = bool(np.all(leaks <= RANK_TOLERANCE * np.delete(np.linalg.norm(larger, axis=0), added)))
+    return Extension(names, only_appends, estimates, null_values, factor, larger, directions)
 
 
 def weighted_rows(design: Design) -> Design:
@@ -105,8 +107,8 @@ def _different_rows(reduced: pd.Index, full: pd.Index) -> RFormulaError:
 
 def _joint_factor(reduced: LinearModel, full: LinearModel, smaller: Design, larger: Design) -> Floats:
     """The triangular factor of the full model's columns, the reduced model's, and the change of offset."""
-    offsets = [0.0 if own.offset is None else own.offset for own in (smaller, larger)]
-    shift = np.broadcast_to(np.subtract(*offsets) * _differs(*offsets), larger.size)
+    first, second = (0.0 if own.offset is None else own.offset for own in (smaller, larger))
+    shift = np.broadcast_to((first - second) * _differs(first, second), larger.size)
     if not shift.any() and (shared := _shared_columns(reduced, full, smaller, larger)) is not None:
         factor = full.solution.factor
         return np.hstack([factor, factor[:, shared], np.zeros((full.rank, 1))])
