@@ -21,7 +21,7 @@ from rformula.evaluation.evaluator import evaluate
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, frame_as_matrix, type_name
 from rformula.values.labels import label_texts, made_unique
-from rformula.values.to_python import SPECIAL_COLUMNS, to_python
+from rformula.values.to_python import SPECIAL_COLUMNS, to_python, with_r_attributes
 from rformula.values.vectors import Factor, Frame, Mask, Positions, Value, Vector
 
 
@@ -95,7 +95,7 @@ class ModelFrame:
                 notes[name] = []
         if notes:
             result.attrs[SPECIAL_COLUMNS] = notes
-        return result
+        return with_r_attributes(result, {"terms": replace(self.terms, scope=None)})
 
     def without(self, omitted: Positions) -> ModelFrame:
         """The frame less some rows, given by their positions within the subset."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import string
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -14,7 +15,8 @@ from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Function, PythonFunction
 from rformula.syntax.tree import Call, Node, Symbol, walk
 from rformula.values.from_python import as_r, is_data
-from rformula.values.vectors import Frame, Value, doubles, logicals, texts
+from rformula.values.results import opened
+from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, doubles, integers, logicals, texts
 
 ABSENT: Any = object()
 _MONTHS = "January February March April May June July August September October November December"
@@ -160,7 +162,7 @@ class PythonEnvironment(Environment):
                 return self.own_function(name) or ABSENT
             if isinstance(value, pd.Series) and self._index is not None and len(value) == len(self._index):
                 value = aligned(value, self._index, name)
-            self.variables[name] = as_r(value)
+            self.variables[name] = opened(as_r(value))
         return self.variables[name]
 
     def own_function(self, name: str) -> Function | None:
@@ -195,6 +197,16 @@ def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
 
 _CONSTANTS = {
     "pi": doubles(math.pi),
+    ".Machine": as_r(
+        {
+            "double.eps": sys.float_info.epsilon,
+            "double.neg.eps": sys.float_info.epsilon / 2,
+            "double.xmin": sys.float_info.min,
+            "double.xmax": sys.float_info.max,
+            "double.digits": integers(sys.float_info.mant_dig),
+            "integer.max": integers(LARGEST_INTEGER),
+        }
+    ),
     "T": logicals(True),
     "F": logicals(False),
     "letters": texts(string.ascii_lowercase),

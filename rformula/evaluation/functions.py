@@ -12,8 +12,8 @@ from rformula.base.result import python_name
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
-from rformula.values.from_python import as_r, returned_to_r
-from rformula.values.results import as_data
+from rformula.values.from_python import as_r
+from rformula.values.results import as_data, returned_to_r
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Body = TypeVar("Body", bound=Callable[..., Any])
 # An argument that R leaves unevaluated: from Python, a string of R or else the values themselves.
 RCode: TypeAlias = Any
+_CONTEXT = ("Environment", "Call", "CallSite")
+_STARS: dict[Any, str] = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
 class Dot(NamedTuple):
@@ -65,7 +67,7 @@ class PythonFunction(Function):
 class Builtin(Function):
     """Each parameter's annotation decides what the Python function receives for R's argument:
 
-    - `Value`, `Any`: the R value. `Vector`, `Frame`: the same, checked.
+    - `Value`: the R value. `Vector`, `Frame`: the same, checked. `Any`: the same, or the Result behind it.
     - `bool`, `int`, `float`, `str`: a single Python value. With `| None`, NULL gives None.
     - `Function`: a function, found by its name where it is given as text.
     - `Node`, `RCode`: the unevaluated expression. `Supplied`: the argument, to evaluate if needed.
@@ -87,24 +89,24 @@ class Builtin(Function):
         return _find_builtin, (self.name,)
 
     @cached_property
-    def _parameters(self) -> list[tuple[str, str, inspect.Parameter]]:
-        """Each parameter with its R name and the text of its annotation."""
-        described = []
-        for parameter in inspect.signature(self.body).parameters.values():
-            wanted = str(parameter.annotation)
-            variadic = wanted in ("Dots", "Promises") or parameter.kind in (
-                parameter.VAR_POSITIONAL,
-                parameter.VAR_KEYWORD,
-            )
-            described.append((DOTS if variadic else parameter.name.removesuffix("_"), wanted, parameter))
-        return described
+    def _parameters(self) -> list[_Parameter]:
+        return [_described(parameter) for parameter in inspect.signature(self.body).parameters.values()]
 
     @cached_property
     def formals(self) -> tuple[str, ...]:
-        names = (
-            name for name, wanted, _ in self._parameters if wanted not in ("Environment", "Call", "CallSite")
-        )
-        return tuple(dict.fromkeys(names))
+        return tuple(dict.fromkeys(own.name for own in self._parameters if own.role not in _CONTEXT))
+
+    @cached_property
+    def reads_code(self) -> bool:
+        """Whether the function looks at its arguments as they were written."""
+        return any(own.annotation.startswith(("CallSite", "Node", "RCode")) for own in self._parameters)
+
+    @property
+    def function_formals(self) -> list[str]:
+        return [own.name for own in self._parameters if own.annotation.startswith("Function")]
+
+    def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
+        return _convert(argument, annotation, name, scope)
 
     def apply(
         self,
@@ -114,37 +116,61 @@ class Builtin(Function):
         overrides: Mapping[str, Value] | None = None,
     ) -> Value:
         matched, extra = match_arguments(self.formals, supplied, python_name)
-        for name, value in (overrides or {}).items():
-            matched[name] = Supplied.of(name, value)
+        if overrides:
+            matched |= {name: Supplied.of(name, value) for name, value in overrides.items()}
         positional: list[Any] = []
         named: dict[str, Any] = {}
-        for name, wanted, parameter in self._parameters:
-            if parameter.kind is parameter.VAR_POSITIONAL:
-                positional += [_convert(item, wanted, name, scope) for item in extra if item.name is None]
-                extra = [item for item in extra if item.name is not None]
-            elif parameter.kind is parameter.VAR_KEYWORD:
-                named |= {python_name(i.name): _convert(i, wanted, i.name, scope) for i in extra if i.name}
-                extra = [item for item in extra if item.name is None]
-            else:
-                if wanted == "Dots":
-                    value, extra = [Dot(item.name, item.value, item.node) for item in extra], []
-                elif wanted == "Promises":
-                    value, extra = extra, []
-                elif wanted in ("Environment", "Call"):
-                    value = scope if wanted == "Environment" else call
-                elif wanted == "CallSite":
-                    value = _call_site(scope, matched, extra)
-                elif name in matched:
-                    value = _convert(matched[name], wanted, name, scope)
-                elif (value := parameter.default) is parameter.empty:
+        for name, annotation, role, value, keyword in self._parameters:
+            if role is None:
+                if name in matched:
+                    value = self.converted(matched[name], annotation, name, scope)
+                elif value is inspect.Parameter.empty:
                     raise RFormulaError(f'argument "{name.replace("_", ".")}" is missing, with no default')
-                if parameter.kind is parameter.KEYWORD_ONLY:
-                    named[parameter.name] = value
-                else:
-                    positional.append(value)
+            elif role == "Environment":
+                value = scope
+            elif role == "Dots":
+                value, extra = [Dot(item.name, item.value, item.node) for item in extra], []
+            elif role == "Promises":
+                value, extra = extra, []
+            elif role == "Call":
+                value = call
+            elif role == "CallSite":
+                value = _call_site(scope, matched, extra)
+            elif role == "*":
+                positional += [self.converted(i, annotation, name, scope) for i in extra if i.name is None]
+                extra = [item for item in extra if item.name is not None]
+                continue
+            else:
+                keywords = (item for item in extra if item.name)
+                named |= {python_name(i.name): self.converted(i, annotation, i.name, scope) for i in keywords}
+                extra = [item for item in extra if item.name is None]
+                continue
+            if keyword:
+                named[keyword] = value
+            else:
+                positional.append(value)
         if extra:
             match_arguments((), extra)  # refuses whatever no parameter took
-        return returned_to_r(self.body(*positional, **named))
+        result = self.body(*positional, **named)
+        return result if type(result) is Vector else returned_to_r(result)
+
+
+class _Parameter(NamedTuple):
+    name: str  # as R code gives it, but for the dots in it
+    annotation: str
+    role: str | None  # for any that is not one ordinary argument
+    default: Any
+    keyword: str | None  # its own name, if it cannot be given by position
+
+
+def _described(parameter: inspect.Parameter) -> _Parameter:
+    annotation = str(parameter.annotation)
+    role = _STARS.get(parameter.kind) or (
+        annotation if annotation in (*_CONTEXT, "Dots", "Promises") else None
+    )
+    name = DOTS if role and role not in _CONTEXT else parameter.name.removesuffix("_")
+    keyword = parameter.name if parameter.kind is parameter.KEYWORD_ONLY else None
+    return _Parameter(name, annotation, role, parameter.default, keyword)
 
 
 def _call_site(scope: Environment, matched: Mapping[str, Supplied], extra: Sequence[Supplied]) -> Any:
@@ -162,6 +188,8 @@ def _convert(argument: Supplied, annotation: str, name: str, scope: Environment)
     if wanted in ("Node", "RCode") and argument.node is not None:
         return argument.node
     value = argument.value
+    if wanted == "Any" and isinstance(value, Vector) and value.origin is not None:
+        return value.origin
     if wanted in ("Value", "Any", "RCode") or (value is None and wanted != annotation):
         return value
     if wanted == "Function":

@@ -55,13 +55,17 @@ def _column_lines(
 def _frame_lines(summary: FrameSummary) -> list[str]:
     if not summary.columns:
         return ["< table of extent 0 x 0 >"]
-    digits = model_digits(summary.digits)
-    header, columns = zip(
-        *(_block(name, column, digits) for name, column in zip(summary.names, summary.columns))
-    )
+    header, columns = summary_cells(summary)
     depth = max(map(len, columns))
     filled = [[*escaped(column), *[""] * (depth - len(column))] for column in columns]
     return table_lines([""] * depth, escaped(header), filled, right=False)
+
+
+def summary_cells(summary: FrameSummary) -> tuple[list[str], list[list[str]]]:
+    """The heading and the cells of each column."""
+    digits = model_digits(summary.digits)
+    blocks = [_block(name, column, digits) for name, column in zip(summary.names, summary.columns)]
+    return [heading for heading, _ in blocks], [cells for _, cells in blocks]
 
 
 def _block(name: str, summary: ColumnSummary | FrameSummary, digits: int) -> tuple[str, list[str]]:

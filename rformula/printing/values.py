@@ -20,6 +20,7 @@ from rformula.syntax.names import backticked
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_texts
 from rformula.values.labels import NA_NAME
+from rformula.values.results import as_result
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Frame, Value, Vector, texts
 
@@ -29,6 +30,7 @@ _LEVELS_RESERVE = 15  # the part of the Levels line that R keeps for the count, 
 
 def value_lines(value: Value, **arguments: Any) -> list[str]:
     """The lines that R's `print` writes for any R value, given the arguments of its print method."""
+    value = as_result(value)
     accepted = _printer_parameters(value) if isinstance(value, Result) else _style_parameters(value)
     for name in arguments:
         if name not in accepted:
@@ -58,6 +60,7 @@ def _lines(value: Value, style: Style, tag: str) -> list[str]:
     """`tag` is the way to the value from the outermost one, such as `$a[[2]]`."""
     if value is None:
         return ["NULL"]
+    value = as_result(value)
     if isinstance(value, Result):
         takes_digits = style.digits is not None and "digits" in _printer_parameters(value)
         return printed_lines(value, digits=style.digits) if takes_digits else printed_lines(value)

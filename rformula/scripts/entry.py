@@ -14,8 +14,10 @@ from rformula.evaluation.functions import Function, PythonFunction
 from rformula.syntax.parser import parse_program
 from rformula.values.from_python import PandasFrame, as_r
 from rformula.values.lists import NamedList
+from rformula.values.results import opened
+from rformula.values.tables import Table
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Value
+from rformula.values.vectors import Value, Vector
 
 if TYPE_CHECKING:
     from rformula.scripts.session import Session
@@ -82,10 +84,12 @@ def into_r(variables: dict[str, Any]) -> dict[str, Value]:
     return {
         name: PythonFunction(name, value)
         if callable(value) and not isinstance(value, Function)
-        else as_r(value)
+        else opened(as_r(value))
         for name, value in variables.items()
     }
 
 
 def out_of_r(value: Value) -> Any:
+    if isinstance(value, Vector) and value.origin is None and value.dim and "table" in value.classes:
+        return Table(value)
     return value.source.copy() if isinstance(value, PandasFrame) else to_python(value)

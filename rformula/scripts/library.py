@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-import rformula.scripts.commands  # noqa: F401  # registers them
+import rformula.scripts.commands  # registers them
+import rformula.scripts.result_fields  # noqa: F401
 from rformula import api, datasets
 from rformula.base.result import python_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS, Builtin, Function
-from rformula.scripts.registry import COMMANDS, Command
+from rformula.scripts.dispatch import GENERICS, Generic
+from rformula.scripts.public import Public
+from rformula.scripts.registry import COMMANDS
+from rformula.scripts.session import running_session
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Value
 
@@ -35,26 +39,44 @@ _CLASSES = (
 @cache
 def _functions() -> dict[str, Builtin]:
     public = {name: value for name, value in vars(api).items() if callable(value) and name[0] != "_"}
-    by_rule = {name: Command(name, body) for name, body in public.items() if name not in _PYTHON_ONLY}
-    return {**by_rule, **BUILTINS, **COMMANDS}
+    by_rule = {name: Public(name, body) for name, body in public.items() if name not in _PYTHON_ONLY}
+    functions = {**by_rule, **BUILTINS, **COMMANDS}
+    for name in GENERICS:
+        if default := functions.get(spelt := python_name(name)):
+            functions[spelt] = Generic(name, default)
+            for kind in _CLASSES if name[0].isalpha() else ():
+                functions.setdefault(f"{spelt}_{kind}", default)
+    return functions
+
+
+def function_named(name: str) -> Builtin | None:
+    return _functions().get(python_name(name))
 
 
 def function_names() -> Iterator[str]:
-    return (function.name for function in _functions().values())
+    return iter(dict.fromkeys(map(r_name, _functions().values())))
+
+
+def r_name(function: Builtin) -> str:
+    """Nearly all of R's names have dots where ours have underscores."""
+    name = function.name
+    return name if name.startswith(("seq_", "rep_len", "f_test", "R_")) else name.replace("_", ".")
 
 
 class Library(Environment):
+    """It has functions only while a script is running. So text that Python adds to the formula of a script's
+    fit reaches the built-ins and what that script defined, and never a command.
+    """
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Library, ()
 
     def own_function(self, name: str) -> Function | None:
-        functions, spelt = _functions(), python_name(name)
-        if spelt in functions:
-            return functions[spelt]
-        generics = (spelt.removesuffix(f"_{kind}") for kind in _CLASSES if spelt.endswith(f"_{kind}"))
-        return next((functions[generic] for generic in generics if generic in _GENERICS), None)
+        return function_named(name) if running_session() else None
 
     def own(self, name: str) -> Value:
+        if name == ".GlobalEnv" and (session := running_session()):
+            return session.workspace
         if name not in self.variables and python_name(name) in datasets.NAMES:
             self.variables[name] = as_r(datasets.load(python_name(name)))
         return self.variables[name] if name in self.variables else self.own_function(name) or ABSENT
@@ -63,19 +85,4 @@ class Library(Environment):
         return list(datasets.NAMES)
 
     def own_function_names(self) -> list[str]:
-        return list(function_names())
-
-
-_GENERICS = {
-    "print",
-    "summary",
-    "predict",
-    "anova",
-    "plot",
-    "residuals",
-    "confint",
-    "vcov",
-    "format",
-    "update",
-    "coef",
-}
+        return list(function_names()) if running_session() else []

@@ -144,15 +144,6 @@ def as_r(value: Any) -> Value:
     return value
 
 
-def returned_to_r(value: Any) -> Value:
-    """`as_r` for what our own functions give, where a Python int is a count and so R's integer."""
-    if type(value) is int and abs(value) <= LARGEST_INTEGER:
-        return Vector("integer", np.array([value], float))
-    if isinstance(value, Mapping):
-        return r_list(map(returned_to_r, value.values()), [str(key) for key in value])
-    return as_r(value)
-
-
 def as_vector(value: Any, argument: str) -> Vector:
     """`as_r` for an argument that must be a vector, a matrix or a data frame."""
     converted = as_r(value)
@@ -182,7 +173,8 @@ def _from_frame(frame: pd.DataFrame) -> Vector:
         unnamed = frame.attrs[MATRIX_MARK] == UNNAMED_ROWS and counts_rows(frame.index)
         dimnames = None if unnamed else frame.index, None if counts_rows(frame.columns) else converted.names
         return frame_as_matrix(converted).with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
-    return converted
+    kept = _kept_attributes(frame) if frame.attrs and MATRIX_MARK not in frame.attrs else None
+    return converted.with_attributes(kept) if kept else converted
 
 
 def _from_scalar(value: Any) -> Vector:

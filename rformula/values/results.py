@@ -1,47 +1,47 @@
 """Results as R code sees them: a fit is a list, an anova table a data frame, a log-likelihood a number.
 
-A result stays whole until R code looks inside it. Then it gives its R value, which keeps R's class, and a
-value of such a class is turned back into a result to be printed.
+A list of fields stays a Result, and each field is worked out when it is read. Any other result reaches R code
+as its `data_form`, which remembers it as its `origin`. That origin is what gets printed and what goes back to
+Python. Once the value has been changed, its class decides how it prints, as in R.
 """
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import singledispatch
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result, python_name
-from rformula.values.from_python import as_r, returned_to_r
-from rformula.values.vectors import Value, Vector, r_list
+from rformula.values.from_python import PandasFrame, as_r
+from rformula.values.to_python import SPECIAL_COLUMNS
+from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, Vector, integers, matrix, r_list
 
-# By the result's type, for those that are not lists of their `r_fields`.
-DATA_FORMS: dict[type, Callable[[Any], Vector]] = {}
 # By R's class: the result that prints as such a value does, or None if the value no longer has its shape.
-RESULT_FORMS: dict[str, Callable[[Any], Result | None]] = {}
-# By R's class: all of R's fields in R's order, with those that we lack, and those that R may leave out.
-FIELD_ORDERS: dict[str, tuple[Sequence[str], Sequence[str]]] = {}
+RESULT_FORMS: dict[str, Callable[[Vector], Result | None]] = {}
 
 
-def _data_form(result: Result) -> Callable[[Any], Vector] | None:
-    return next((DATA_FORMS[kind] for kind in type(result).__mro__ if kind in DATA_FORMS), None)
+@singledispatch
+def data_form(result: Any) -> Vector | None:
+    """A new vector, list or data frame for the result, or None if it stays whole."""
+    return None
+
+
+@singledispatch
+def own_field_names(result: Any) -> Sequence[str]:
+    return result.r_fields
 
 
 def has_fields(value: Value) -> bool:
-    """Whether this is a result that R holds as a list of fields. They are worked out only when read."""
-    return isinstance(value, Result) and bool(value.r_fields) and _data_form(value) is None
+    return isinstance(value, Result) and bool(value.r_fields)
 
 
 def field_names(result: Result) -> list[str]:
-    own = type(result).r_class
-    known = (FIELD_ORDERS[kind] for kind in own if kind in FIELD_ORDERS) if type(own) is tuple else iter(())
-    names, optional = next(known, (result.r_fields, ()))
-    present = [name for name in names if name not in optional or _holds(result, name)]
-    return [*present, *vars(result).get("r_additions", ())]
-
-
-def _holds(result: Result, name: str) -> bool:
-    return getattr(result, python_name(name), None) is not None
+    return [*own_field_names(result), *vars(result).get("r_additions", ())]
 
 
 def field(result: Result, name: str) -> Value:
@@ -61,13 +61,15 @@ def amended(result: Result, **changes: Any) -> Result:
 
 
 def opened(value: Value) -> Value:
-    """`as_data`, but a list of fields stays as it is."""
-    form = _data_form(value) if isinstance(value, Result) else None
-    return value if form is None else as_r(form(value))
+    """A result's `data_form`, if it has one. Any other value stays as it is."""
+    if not isinstance(value, Result) or (data := data_form(value)) is None:
+        return value
+    data.origin = value
+    return data
 
 
 def as_data(value: Value) -> Value:
-    """The vector, list or data frame that a result is in R. Any other value stays as it is."""
+    """`opened`, with a list of fields worked out in full."""
     if not has_fields(value):
         return opened(value)
     names = field_names(value)
@@ -75,7 +77,51 @@ def as_data(value: Value) -> Value:
 
 
 def as_result(value: Value) -> Value:
-    """The result that a value's class makes it, if any, or else the value."""
-    kinds = value.classes if isinstance(value, Vector) else ()
-    result = next((RESULT_FORMS[kind](value) for kind in kinds if kind in RESULT_FORMS), None)
+    """The result that a value came from or that its class makes it, or else the value."""
+    if not isinstance(value, Vector):
+        return value
+    if value.origin is not None:
+        return value.origin
+    result = next((RESULT_FORMS[kind](value) for kind in value.classes if kind in RESULT_FORMS), None)
     return value if result is None else result
+
+
+def returned_to_r(x: Any) -> Value:
+    """`as_r` for what our own functions give, where a Python int is a count and so R's integer."""
+    if x is None or isinstance(x, Vector):
+        return x
+    if isinstance(x, Result):
+        return opened(as_r(x))
+    if type(x) is int and abs(x) <= LARGEST_INTEGER:
+        return integers([x])
+    if isinstance(x, Mapping):
+        return r_list(map(returned_to_r, x.values()), [str(key) for key in x])
+    if type(x) is pd.DataFrame and SPECIAL_COLUMNS in x.attrs:
+        return _model_frame(x)
+    # Looking for the proxy's own attribute spares every other value the import of formulaic.
+    return _model_matrix(x) if hasattr(type(x), "model_spec") else as_r(x)
+
+
+def _model_frame(x: pd.DataFrame) -> Frame:
+    """The frame with each matrix in one column again, if the caller has left it whole."""
+    columns: list[tuple[str, Vector]] = list(zip(map(str, x.columns), PandasFrame(x).data))
+    for name, parts in x.attrs[SPECIAL_COLUMNS].items():
+        names = [own for own, _ in columns]
+        spread = [f"{name}.{part}" for part in parts] or [name]
+        start = names.index(spread[0]) if spread[0] in names else 0
+        place = slice(start, start + len(spread))
+        pieces = [column for _, column in columns[place]]
+        if names[place] != spread or not all(piece.holds_numbers for piece in pieces):
+            continue
+        if parts:
+            columns[place] = [(name, matrix(np.array([piece.data for piece in pieces]).T, None, parts))]
+        else:
+            columns[place] = [(name, pieces[0].with_attributes({"class": ("AsIs",)}))]
+    return as_r(x).like([name for name, _ in columns], [column for _, column in columns])
+
+
+def _model_matrix(x: Any) -> Value:
+    cells = x.__wrapped__
+    if isinstance(cells, pd.DataFrame):
+        return as_r(cells)
+    return matrix(cells.toarray() if hasattr(cells, "toarray") else cells, None, x.model_spec.column_names)

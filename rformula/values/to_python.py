@@ -82,6 +82,8 @@ def to_python(value: Value) -> Any:
     """A Series for a named vector, an array for an unnamed one, a DataFrame, a dict or a single value."""
     if not isinstance(value, Vector):
         return value
+    if value.origin is not None:
+        return value.origin
     if isinstance(value, Frame):
         return _to_frame(value)
     labels = value.attributes.get("names")

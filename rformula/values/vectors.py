@@ -35,6 +35,8 @@ class Vector:
     for each dimension, `dimnames_names` their titles and `class` a tuple of str. Others are R values.
     """
 
+    origin: Any = None  # the Result that this very value stands for
+
     def __init__(self, kind: Kind, data: NDArray[Any], attributes: Mapping[str, Any] | None = None) -> None:
         self.kind = kind
         self.data = data
@@ -94,7 +96,7 @@ class Vector:
     def with_attributes(self, changes: Mapping[str, Any]) -> Vector:
         """A copy with these attributes set, or removed where the new value is None."""
         changed = object.__new__(type(self))
-        changed.__dict__.update(self.__dict__)
+        changed.__dict__.update(self.__dict__, origin=None)
         changed.attributes = {k: v for k, v in {**self.attributes, **changes}.items() if v is not None}
         return changed
 

@@ -14,6 +14,7 @@ from rformula.evaluation.builtins.operands import element_labels, time_attribute
 from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.coercion import as_kind, common_kind
 from rformula.values.labels import label_texts
+from rformula.values.results import as_data
 from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
 
 
@@ -61,7 +62,7 @@ def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector |
 
 @builtin
 def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
-    if not isinstance(x, Vector) or x.kind != "list":
+    if not isinstance(x := as_data(x), Vector) or x.kind != "list":
         return x
     items = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), x.data)]
     result = c(items, recursive, use_names)

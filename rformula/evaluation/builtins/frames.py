@@ -16,13 +16,28 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.names import make_name
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_factor, as_kind, as_texts, type_name
-from rformula.values.labels import is_automatic, label_texts, made_unique
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.labels import NA_NAME, is_automatic, label_texts, made_unique
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
 
 
 def _matrix_columns(x: Vector) -> list[Vector]:
     labels = None if x.row_labels is None else {"names": x.row_labels}
     return [Vector(x.kind, np.ascontiguousarray(column), labels) for column in x.array.T]
+
+
+def table_as_frame(table: Vector, response: str = "Freq", as_factors: bool = True) -> Frame:
+    """A row for each cell, with its levels and its count."""
+    shape = table.dim or ()
+    titles = table.attributes.get("dimnames_names") or [""] * len(shape)
+    names = [title or f"Var{number}" for number, title in enumerate(titles, 1)]
+    columns: list[Vector] = []
+    for axis, codes in enumerate(np.unravel_index(np.arange(len(table)), shape, order="F")):
+        labels = table.dimnames(axis) or [str(number + 1) for number in range(shape[axis])]
+        factor = Factor(codes, labels).recoded(
+            [each for each in dict.fromkeys(labels) if each not in (NA_LEVEL, NA_NAME)]
+        )
+        columns.append(factor if as_factors else Vector("character", as_texts(factor)))
+    return Frame([*map(make_name, names), response], [*columns, Vector(table.kind, table.data)])
 
 
 def _columns(item: Dot) -> Iterator[tuple[str, Vector]]:
@@ -32,6 +47,12 @@ def _columns(item: Dot) -> Iterator[tuple[str, Vector]]:
         return
     if not isinstance(value, Vector):
         raise RFormulaError(f'cannot coerce class ‘"{type_name(value)}"’ to a data.frame')
+    if value.dim and "table" in value.classes:
+        value = table_as_frame(value)
+    elif len(value.dim or ()) == 1:
+        value = Vector(
+            value.kind, value.data, None if value.row_labels is None else {"names": value.row_labels}
+        )
     if isinstance(node, Call) and node.name == "I":
         node = node.operands[0]
     written = name or (deparse(node, backtick=isinstance(node, Call)) if node else "")

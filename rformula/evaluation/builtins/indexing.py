@@ -24,7 +24,7 @@ from rformula.evaluation.matching import EMPTY
 from rformula.syntax.tree import Node
 from rformula.values.coercion import type_name
 from rformula.values.labels import NA_NAME, Labels, label_texts, made_unique, take_labels
-from rformula.values.results import field, field_names, has_fields, opened
+from rformula.values.results import field, field_names, has_fields
 from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, r_list, take_or_fill, texts
 
 _OUT_OF_BOUNDS = "subscript out of bounds"
@@ -89,11 +89,22 @@ def cell_positions(x: Vector, index: Vector) -> Positions:
     return np.where((along < 0).any(axis=0), -1, np.ravel_multi_index(tuple(along), x.dim, "clip", "F"))
 
 
+def _table_attributes(x: Vector, axes: Sequence[int]) -> dict[str, Any]:
+    """What a part of an array keeps for as long as it is an array."""
+    titles = x.attributes.get("dimnames_names")
+    kept = {"dimnames_names": tuple(titles[axis] for axis in axes)} if titles else {}
+    return kept | ({"class": ("table",)} if "table" in x.classes else {})
+
+
 def _elements(x: Vector, index: Value) -> Vector:
     if index is EMPTY:
         return x
     if x.dim and len(x.dim) == 1:
-        x = x.with_attributes({"dim": None, "dimnames": None, "names": x.row_labels})
+        taken = x.with_attributes({"names": x.row_labels}).take(positions(index, len(x), x.row_labels))
+        if len(taken) < 2:
+            return taken
+        shape = {"dim": (len(taken),), "dimnames": taken.names and (taken.names,), "names": None}
+        return taken.with_attributes({**shape, **_table_attributes(x, [0])})
     by_cell = x.dim and isinstance(index, Vector) and index.dim and index.dim[1:] == (len(x.dim),)
     if by_cell and index.kind != "logical":
         return x.take(cell_positions(x, index))
@@ -119,6 +130,7 @@ def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
         attributes["dim"] = tuple(values.shape[axis] for axis in axes)
         if any(labels[axis] is not None for axis in axes):
             attributes["dimnames"] = tuple(labels[axis] for axis in axes)
+        attributes |= _table_attributes(x, axes)
     elif len(named := [labels[a] for a in axes or range(len(labels)) if labels[a] is not None]) == 1:
         attributes["names"] = named[0]
     return Vector(x.kind, values.ravel(order="F"), attributes)
@@ -145,7 +157,8 @@ def _columns(frame: Frame, index: Value) -> Frame:
         name = index.data[picked.index(-1)] if index.kind == "character" else None
         raise RFormulaError("undefined columns selected", hint=name and suggestion(name, frame.names))
     names = made_unique([frame.names[position] for position in picked])
-    return Frame(names, [_item_at(frame, position) for position in picked], frame.index)
+    chosen = Frame(names, [_item_at(frame, position) for position in picked], frame.index)
+    return chosen.with_attributes({"class": frame.classes})
 
 
 def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector:
@@ -162,7 +175,7 @@ def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -
     if taken.index.is_unique and not (picked < 0).any():
         return taken
     labels = ["NA" if label == NA_NAME else label for label in label_texts(taken.index)]
-    return Frame(taken.names, taken.data, pd.Index(made_unique(labels)))
+    return taken.like(taken.names, taken.data, pd.Index(made_unique(labels)))
 
 
 def subsettable(x: Value) -> Vector:
@@ -176,7 +189,6 @@ def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
     if x is None:
         return None
     chosen = [index.value for index in indices] or [EMPTY]
-    x = opened(x)
     if has_fields(x):
         names = field_names(x)
         picked = positions(chosen[0], len(names), names).tolist()
@@ -227,7 +239,7 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
         names = field_names(x)
         position = one_position(index, len(names), names, exact)
         return None if position < 0 else field(x, names[position])
-    x = subsettable(opened(x))
+    x = subsettable(x)
     if x.kind == "list" and isinstance(index, Vector) and len(index) > 1:
         for step in range(len(index)):
             x = _element(x, index.take(np.array([step])), exact)
@@ -243,7 +255,6 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
 @builtin("[[")
 def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
     chosen = [index.value for index in indices] or [EMPTY]
-    x = opened(x)
     if x is None or len(chosen) == 1:
         return None if x is None else _element(x, chosen[0], exact)
     if isinstance(x, Frame) and len(chosen) == 2:
@@ -261,7 +272,6 @@ def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
 def member(x: Value, name: Node) -> Value:
     if x is None:
         return None
-    x = opened(x)
     if isinstance(x, Vector) and x.kind != "list":
         raise RFormulaError("$ operator is invalid for atomic vectors")
     return _element(x, texts([written_name(name)]), exact=False)

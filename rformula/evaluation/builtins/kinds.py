@@ -15,7 +15,6 @@ from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
-from rformula.values.results import opened
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
 
 _MODES: dict[str, Kind] = {
@@ -89,7 +88,7 @@ _QUESTIONS: dict[str, Callable[[Vector], bool]] = {
 def _register_question(name: str, holds: Callable[[Vector], bool]) -> None:
     @builtin(f"is.{name}")
     def question(x: Value) -> bool:
-        return isinstance(x := opened(x), Vector) and holds(x)
+        return isinstance(x, Vector) and holds(x)
 
 
 for _name, _holds in _QUESTIONS.items():

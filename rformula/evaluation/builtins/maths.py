@@ -31,7 +31,7 @@ def _check_numeric(name: str, x: Value) -> None:
 def _by_column(x: Frame, apply: Callable[[Vector], Vector]) -> Frame:
     if others := [name for name, column in zip(x.names, x.data) if not column.holds_numbers]:
         raise RFormulaError(f"non-numeric-alike variable(s) in data frame: {', '.join(others)}")
-    return Frame(x.names, map(apply, x.data), x.index)
+    return x.like(x.names, map(apply, x.data))
 
 
 def elementwise(name: str, function: Callable[..., Floats], x: Value, *others: Value) -> Vector:

@@ -8,12 +8,11 @@ from rformula.base.numbers import NA
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.functions import builtin
 from rformula.values.labels import NA_NAME, Labels, counts_rows, label_texts
-from rformula.values.results import field_names, has_fields, opened
+from rformula.values.results import field_names, has_fields
 from rformula.values.vectors import Frame, Value, Vector, integers, r_list, texts
 
 
 def shape_of(x: Value) -> tuple[int, ...] | None:
-    x = opened(x)
     if isinstance(x, Frame):
         return x.row_count, len(x)
     return x.dim if isinstance(x, Vector) else None
@@ -30,7 +29,7 @@ def row_names_of(frame: Frame) -> Vector:
 
 @builtin
 def length(x: Value) -> Vector:
-    if has_fields(x := opened(x)):
+    if has_fields(x):
         return integers(len(field_names(x)))
     return integers(len(x) if isinstance(x, Vector) else x is not None)
 
@@ -65,19 +64,19 @@ def NCOL(x: Value) -> Vector:
 
 @builtin
 def names(x: Value) -> Vector | None:
-    if has_fields(x := opened(x)):
+    if has_fields(x):
         return texts(field_names(x))
     return _as_text(element_labels(x)) if isinstance(x, Vector) else None
 
 
 @builtin("rownames", "row.names")
 def rownames(x: Value) -> Vector | None:
-    return _as_text(opened(x).row_labels) if shape_of(x) else None
+    return _as_text(x.row_labels) if shape_of(x) else None
 
 
 @builtin
 def colnames(x: Value) -> Vector | None:
-    if isinstance(x := opened(x), Frame):
+    if isinstance(x, Frame):
         return names(x)
     return _as_text(x.dimnames(1)) if len(shape_of(x) or ()) > 1 else None
 

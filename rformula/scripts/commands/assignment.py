@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from rformula.base.errors import RFormulaError
-from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, function_of, value_of
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.in_place import set_in_place
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call, Constant, Node, Symbol
@@ -40,19 +41,27 @@ def variable_of(target: Node) -> str:
 def _assign(target: Node, value: Value, scope: Environment, owner: Environment) -> None:
     name = variable_of(target)
     if isinstance(target, Call):
-        current = owner.find(name)
-        value = _replaced(
-            target, value_of(Symbol(name, target.span), owner) if current is ABSENT else current, value, scope
-        )
+        steps = _steps(target, scope)
+        is_element = len(steps) == 1 and target.name in ("[", "[[")
+        if is_element and set_in_place(owner.variables, name, steps[0][1], value):
+            return
+        value = _replaced(steps, value_of(Symbol(name, target.span), owner), value, scope)
     owner.variables[name] = value
 
 
-def _replaced(target: Node, whole: Value, value: Value, scope: Environment) -> Value:
-    """The variable's new value, once `value` has been put in the part of it that `target` names."""
+def _steps(target: Node, scope: Environment) -> list[tuple[Call, list[Supplied]]]:
+    """The calls that lead to a part of a variable, from the outermost in, with their further arguments."""
     steps = []
     while isinstance(target, Call):
         steps.append((target, arguments_of(target, scope)[1:]))
         target = target.operands[0]
+    return steps
+
+
+def _replaced(
+    steps: list[tuple[Call, list[Supplied]]], whole: Value, value: Value, scope: Environment
+) -> Value:
+    """The variable's new value, once `value` has been put in the part of it that the steps lead to."""
     containers = [whole]  # from the variable inwards
     for step, arguments in reversed(steps[1:]):
         containers.append(

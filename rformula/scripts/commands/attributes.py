@@ -16,7 +16,7 @@ from rformula.scripts.registry import command
 from rformula.scripts.result_forms import result_attributes
 from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.labels import NA_NAME
-from rformula.values.results import amended, as_data, has_fields, opened
+from rformula.values.results import amended, as_data, has_fields
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, r_list, texts
 
 _OLD_NAMES = {".Names": "names", ".Dim": "dim", ".Dimnames": "dimnames", ".Label": "levels"}
@@ -37,7 +37,7 @@ def _with_names(x: Vector, value: Vector | None) -> Vector:
     if isinstance(x, Frame):
         return x.like(names or [""] * len(x), x.data)
     if len(x.dim or ()) == 1:
-        return x.with_attributes({"dimnames": names and (names,)})
+        return x.with_attributes({"dimnames": names and (names,), "dimnames_names": None})
     return x.with_attributes({"names": names})
 
 
@@ -138,7 +138,7 @@ def with_attribute(x: Value, which: str, value: Value) -> Value:
         if value is None:
             return None
         raise RFormulaError("attempt to set an attribute on NULL")
-    if isinstance(x := opened(x), Result):
+    if isinstance(x, Result):
         if which == "class" and value is not None and set(x.r_class) <= set(value.data):
             return amended(x, r_class=tuple(value.data))
         if which not in _SETTERS and which not in result_attributes(x):
@@ -155,7 +155,7 @@ def with_attribute(x: Value, which: str, value: Value) -> Value:
 
 def attributes_of(x: Value) -> dict[str, Value]:
     """Every attribute as an R value, in R's order."""
-    if isinstance(x := opened(x), Result):
+    if isinstance(x, Result):
         found = {"names": shapes.names(x) if has_fields(x) else None, **result_attributes(x)}
         found |= {"class": texts(x.r_class) or None, **vars(x).get("r_attributes", {})}
     elif isinstance(x, Vector):

@@ -16,7 +16,7 @@ from rformula.scripts.commands.attributes import attributes_of, with_attribute
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.coercion import as_kind, type_name
-from rformula.values.results import as_data, opened
+from rformula.values.results import as_data
 from rformula.values.vectors import Factor, Kind, Value, Vector, integers, r_list, texts
 
 _MODES = {
@@ -51,7 +51,7 @@ def typeof(x: Value) -> str:
         return "environment"
     if isinstance(tree := _tree(x), Node):
         return "symbol" if isinstance(tree, Symbol) else "language"
-    return "expression" if "expression" in _set_classes(x) else type_name(opened(x))
+    return "expression" if "expression" in _set_classes(x) else type_name(x)
 
 
 @command
@@ -153,7 +153,7 @@ def is_vector(x: Value, mode_: str = "any") -> bool:
 
 
 _QUESTIONS: dict[str, Callable[[Value], bool]] = {
-    "array": lambda x: bool(getattr(opened(x), "dim", None)),
+    "array": lambda x: bool(getattr(x, "dim", None)),
     "atomic": lambda x: typeof(x) in _KINDS and typeof(x) != "list",
     "complex": lambda x: False,
     "function": lambda x: isinstance(x, Function),

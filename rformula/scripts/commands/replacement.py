@@ -19,7 +19,7 @@ from rformula.scripts.commands.replacing_cells import with_cells, with_column
 from rformula.scripts.commands.replacing_elements import with_element, with_elements
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
-from rformula.values.results import amended, as_data, field_names, has_fields, opened
+from rformula.values.results import amended, as_data, field_names, has_fields
 from rformula.values.vectors import Frame, Value, Vector, logicals, matrix, r_list, texts
 
 
@@ -65,13 +65,13 @@ def replace_element(x: Value, indices: Dots, value: Value) -> Value:
         return _with_field(x, first.data[0] if is_name else field_names(x)[int(first.data[0]) - 1], value)
     if x is None and value is None:
         return None
-    x = r_list([]) if x is None else subsettable(opened(x))
+    x = r_list([]) if x is None else subsettable(x)
     if x.kind == "list" and len(chosen) == 1 and isinstance(first, Vector) and len(first) > 1:
         head, rest = ([Dot(None, first.take(part), None)] for part in np.split(np.arange(len(first)), [1]))
         return replace_element(x, head, replace_element(extract_one(x, head), rest, value))
     if isinstance(x, Frame):
         return with_column(x, first, value) if len(chosen) == 1 else _replaced(x, chosen, value)
-    return with_element(x, chosen, value if x.kind == "list" or has_fields(value) else opened(value))
+    return with_element(x, chosen, value)
 
 
 @command("$<-")

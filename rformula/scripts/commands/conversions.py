@@ -1,0 +1,59 @@
+"""Turning tables, matrices and results into data frames, lists and tables."""
+
+from __future__ import annotations
+
+import string
+
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.builtins import frames
+from rformula.evaluation.builtins.indexing import labels_of
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.commands.arrays import as_array
+from rformula.scripts.commands.attributes import with_rownames
+from rformula.scripts.registry import command
+from rformula.values.labels import made_unique
+from rformula.values.results import as_data
+from rformula.values.vectors import Frame, Vector
+
+
+def _letters(count: int) -> list[str]:
+    return made_unique([string.ascii_uppercase[position % 26] for position in range(count)], separator="")
+
+
+@command
+def as_table(x: Vector) -> Vector:
+    if not x.holds_numbers and not x.dim:
+        raise RFormulaError("cannot coerce to a table")
+    x = as_array(x)
+    labels = (_letters(extent) if own is None else own for own, extent in zip(labels_of(x), x.dim or ()))
+    return x if "table" in x.classes else x.with_attributes({"dimnames": tuple(labels), "class": ("table",)})
+
+
+@command
+def as_data_frame_table(x: Vector, *, responseName: str = "Freq", stringsAsFactors: bool = True) -> Frame:
+    return frames.table_as_frame(as_table(x), responseName, stringsAsFactors)
+
+
+@command
+def as_data_frame_matrix(x: Vector, *, stringsAsFactors: bool = False) -> Frame:
+    plain = Supplied.of(None, x.with_attributes({"class": None}))
+    return frames.as_data_frame(plain, stringsAsFactors=stringsAsFactors)
+
+
+@command
+def as_data_frame(
+    x: Supplied,
+    row_names: Vector | None = None,
+    *,
+    responseName: str = "Freq",
+    stringsAsFactors: bool | None = None,
+) -> Vector:
+    value = as_data(x.value)
+    if isinstance(value, Frame):
+        frame = value if len(value.classes) == 1 else value.with_attributes({"class": ("data.frame",)})
+    elif isinstance(value, Vector) and "table" in value.classes:
+        frame = frames.table_as_frame(as_array(value), responseName, stringsAsFactors is not False)
+    else:
+        given = x if value is x.value else Supplied.of(None, value)
+        frame = frames.as_data_frame(given, stringsAsFactors=bool(stringsAsFactors))
+    return frame if row_names is None else with_rownames(frame, row_names)

@@ -1,0 +1,167 @@
+"""Whether two whole values are the same, exactly or nearly."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import format_number, is_true_nan
+from rformula.design.formulas import Language
+from rformula.scripts.commands.attributes import attributes_of
+from rformula.scripts.commands.classes import class_of, mode
+from rformula.scripts.registry import command
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_texts
+from rformula.values.results import field, field_names, has_fields
+from rformula.values.vectors import Factor, Value, Vector, r_list, texts
+
+
+def _comparable(x: Value) -> Value:
+    """Language as its text, and a result as the fields that we have."""
+    if isinstance(x, Language | Node):
+        return deparse(x.tree if isinstance(x, Language) else x)
+    if not has_fields(x):
+        return x
+    names = [name for name in field_names(x) if name in x.r_fields]
+    return r_list([field(x, name) for name in names], names).with_attributes({"class": x.r_class})
+
+
+@command
+def identical(x: Value, y: Value) -> bool:
+    x, y = _comparable(x), _comparable(y)
+    if x is y or not (isinstance(x, Vector) and isinstance(y, Vector)):
+        return bool(x == y)
+    left, right = attributes_of(x), attributes_of(y)
+    if (x.kind, len(x), left.keys()) != (y.kind, len(y), right.keys()):
+        return False
+    if not all(identical(left[name], right[name]) for name in left):
+        return False
+    if x.kind == "list":
+        return all(map(identical, x.data, y.data))
+    if x.kind == "double" and (is_true_nan(x.data.copy()) != is_true_nan(y.data.copy())).any():
+        return False
+    return np.array_equal(x.data, y.data, equal_nan=x.kind != "character")
+
+
+@command
+def isFALSE(x: Value) -> bool:
+    return isinstance(x, Vector) and x.kind == "logical" and x.data.tolist() == [0]
+
+
+def _data_class(x: Value) -> str:
+    return class_of(x)[0].replace("integer", "numeric")
+
+
+def _mismatches(count: int, noun: str) -> list[str]:
+    return [f"{count} {noun} mismatch{'es' * (count > 1)}"] if count else []
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """Each method lists, in R's words, the ways in which `current` differs from `target`."""
+
+    tolerance: float
+    scale: float | None
+    check_attributes: bool
+    check_names: bool
+
+    def of(self, target: Value, current: Value) -> list[str]:
+        target, current = _comparable(target), _comparable(current)
+        if not isinstance(target, Vector) or not isinstance(current, Vector):
+            if target == current or (callable(target) and callable(current)):
+                return []
+            raise RFormulaError("all.equal can describe the differences only of vectors and lists")
+        if isinstance(target, Factor) and not isinstance(current, Factor):
+            return ["'current' is not a factor"]
+        found = self._attributes(target, current) if self.check_attributes else []
+        if target.kind == "list":
+            return found + self._items(target, current)
+        if _data_class(target) != _data_class(current) or mode(target) != mode(current):
+            return [*found, f"target is {_data_class(target)}, current is {_data_class(current)}"]
+        return found + self._elements(target, current)
+
+    def _attributes(self, target: Vector, current: Vector) -> list[str]:
+        found = []
+        if mode(target) != mode(current):
+            found.append(f"Modes: {mode(target)}, {mode(current)}")
+        if len(target) != len(current) and mode(target) != mode(current):
+            found.append(f"Lengths: {len(target)}, {len(current)}")
+        left, right = attributes_of(target), attributes_of(current)
+        names = left.pop("names", None), right.pop("names", None)
+        if self.check_names and None not in names:
+            found += [f"Names: {text}" for text in self.of(*names)]
+        elif self.check_names and names != (None, None):
+            sides = ("current", "target") if names[0] is None else ("target", "current")
+            found.append("names for {} but not for {}".format(*sides))
+        if left and right:
+            ordered = (r_list(map(own.get, sorted(own)), sorted(own)) for own in (left, right))
+            found += [f"Attributes: < {text} >" for text in self.of(*ordered)]
+        elif left or right:
+            found += [f"Attributes: < {text} >" for text in _one_sided(len(left), len(right))]
+        return found
+
+    def _items(self, target: Vector, current: Vector) -> list[str]:
+        if current.kind != "list":
+            return ["current is not list-like"]
+        count = min(len(target), len(current))
+        found = [f"Length mismatch: comparison on first {count} components"] * (len(target) != len(current))
+        for position, pair in enumerate(zip(target.data, current.data)):
+            name = target.names and current.names and target.names[position]
+            label = f"“{name}”" if name and name == (current.names or ())[position] else position + 1
+            found += [f"Component {label}: {text}" for text in self.of(*pair)]
+        return found
+
+    def _elements(self, target: Vector, current: Vector) -> list[str]:
+        count, is_text = min(len(target), len(current)), not target.holds_numbers
+        found = []
+        if len(target) != len(current):
+            sizes = f"({len(target)}, {len(current)}) differ"
+            if mode(target) == "numeric" and not is_text:
+                return [f"Numeric: lengths {sizes}"]
+            found.append(
+                f"Lengths {sizes} ({'string compare' if is_text else 'comparison'} on first {count}{'' if is_text else ' components'})"
+            )
+        absent, other = target.missing()[:count], current.missing()[:count]
+        if (absent != other).any():
+            return [*found, f"'is.NA' value mismatch: {other.sum()} in current {absent.sum()} in target"]
+        left, right = ((as_texts(x) if is_text else x.data)[:count][~absent] for x in (target, current))
+        differs = left != right
+        if is_text or target.kind == "logical":
+            return found + _mismatches(int(differs.sum()), "string" if is_text else "element")
+        return self._distance(left[differs], right[differs]) if differs.any() else []
+
+    def _distance(self, target: np.ndarray, current: np.ndarray) -> list[str]:
+        gap, size, kind = np.abs(target - current).mean(), np.abs(target).mean(), "absolute"
+        if self.scale is not None:
+            gap, kind = gap / self.scale, "absolute" if self.scale == 1 else "scaled"
+        elif np.isfinite(size) and size > self.tolerance:
+            gap, kind = gap / size, "relative"
+        return [] if gap <= self.tolerance else [f"Mean {kind} difference: {format_number(gap)}"]
+
+
+def _one_sided(left: int, right: int) -> list[str]:
+    """What R says when only one of the two has attributes."""
+    if left:
+        return [
+            "Modes: list, NULL",
+            f"Lengths: {left}, 0",
+            "names for target but not for current",
+            "current is not list-like",
+        ]
+    return ["target is NULL, current is list"]
+
+
+@command
+def all_equal(
+    target: Value,
+    current: Value,
+    tolerance: float = 1.5e-8,
+    *,
+    scale: float | None = None,
+    check_attributes: bool = True,
+    check_names: bool = True,
+) -> Value:
+    return texts(_Comparison(tolerance, scale, check_attributes, check_names).of(target, current)) or True

@@ -1,0 +1,54 @@
+"""The contrasts of a factor, and the parts of a model frame."""
+
+from __future__ import annotations
+
+from rformula.base.errors import RFormulaError
+from rformula.design.contrasts import chosen_contrasts, default_scheme
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Function, as_function
+from rformula.scripts.registry import command
+from rformula.values.coercion import as_factor
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, logicals, texts
+
+
+def _coded(x: Vector) -> Factor:
+    if x.kind == "logical":
+        return as_factor(x).recoded(("FALSE", "TRUE"))
+    if not isinstance(x, Factor):
+        raise RFormulaError("contrasts apply only to factors")
+    return x
+
+
+@command
+def contrasts(scope: Environment, x: Vector, contrasts: bool = True) -> Value:
+    factor = _coded(x)
+    own = factor.attributes.get("contrasts") or texts([default_scheme(factor)])
+    if contrasts and own.kind != "character":
+        return own
+    make = as_function(own if contrasts else texts(["contr.treatment"]), scope)
+    return make(scope, texts(factor.levels), contrasts=logicals(contrasts))
+
+
+@command("contrasts<-")
+def with_contrasts(scope: Environment, x: Vector, how_many: int | None = None, *, value: Value) -> Vector:
+    factor = _coded(x)
+    if isinstance(value, Function):
+        value = value(scope, doubles(len(factor.levels)))
+    return factor.with_attributes(
+        {"contrasts": None if value is None else chosen_contrasts(value, factor, how_many)}
+    )
+
+
+@command
+def model_response(data: Frame) -> Vector | None:
+    terms = data.attributes.get("terms")
+    if terms is None or terms.response is None:
+        return None
+    response = data.data[0]
+    labels = {"dimnames": (data.index, response.dimnames(1))} if response.dim else {"names": data.index}
+    return response.with_attributes(labels)
+
+
+@command
+def model_weights(x: Frame) -> Vector | None:
+    return x.column("(weights)")

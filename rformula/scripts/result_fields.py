@@ -1,0 +1,93 @@
+"""The fields that R's lists have, in R's order, with those that we lack."""
+
+from __future__ import annotations
+
+from rformula.design.designs import Design
+from rformula.models.classical.htest import HTest
+from rformula.models.fits import Fit
+from rformula.models.generalized.families import Family
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.summary import FitSummary
+from rformula.syntax.deparser import deparse
+from rformula.values.results import own_field_names
+
+_GENERALIZED = (
+    "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
+    "null.deviance iter weights prior.weights df.residual df.null y converged boundary model na.action x "
+    "call formula terms data offset control method contrasts xlevels"
+)
+_FAMILY = "family link linkfun linkinv variance dev.resids aic mu.eta initialize validmu valideta"
+_TEST = "statistic parameter p.value conf.int estimate null.value stderr alternative method data.name"
+# The tests that order their fields in another way, by a word in their titles.
+_OTHER_TESTS = {
+    "correlation": "statistic parameter p.value estimate null.value alternative method data.name conf.int",
+    "Wilcoxon": "statistic parameter p.value null.value alternative method data.name conf.int estimate",
+    "proportions": "statistic parameter p.value estimate null.value conf.int alternative method data.name",
+    "Bartlett": "statistic parameter p.value data.name method",
+}
+
+
+def _has_omitted_rows(fit: Fit) -> bool:
+    return isinstance(fit.design, Design) and fit.design.frame.omitted is not None
+
+
+def _was_asked_for(fit: Fit, name: str) -> bool:
+    return name in fit.setup.written and deparse(fit.setup.written[name]) not in ("FALSE", "F")
+
+
+def _extras(fit: Fit) -> list[str]:
+    """A fit that `step` chose holds the path to it."""
+    return [name for name in fit.r_fields if name not in type(fit).r_fields]
+
+
+@own_field_names.register
+def _linear_fields(fit: LinearModel) -> list[str]:
+    first = "fitted.values effects weights rank" if fit.is_weighted else "effects rank fitted.values"
+    last = {
+        "na.action": _has_omitted_rows(fit),
+        "offset": fit.has_offset,
+        "contrasts": fit.design.layout.factors,
+        **dict.fromkeys(("xlevels", "call", "terms"), True),
+        "model": fit.setup.settings["model"],
+        **{name: _was_asked_for(fit, name) for name in "xy"},
+    }
+    return (
+        f"coefficients residuals {first} assign qr df.residual".split()
+        + [n for n in last if last[n]]
+        + _extras(fit)
+    )
+
+
+@own_field_names.register
+def _generalized_fields(fit: GeneralizedModel) -> list[str]:
+    held = {"na.action": _has_omitted_rows(fit), "x": _was_asked_for(fit, "x")}
+    return [name for name in _GENERALIZED.split() if held.get(name, True)] + _extras(fit)
+
+
+@own_field_names.register
+def _summary_fields(summary: FitSummary) -> list[str]:
+    fit = summary.fit
+    held = {
+        "weights": "weights" in fit.setup.request.extras,
+        "na.action": _has_omitted_rows(fit),
+        "fstatistic": fit.rank > fit.terms.intercept,
+        "correlation": summary.with_correlation,
+    }
+    return [name for name in summary.r_fields if held.get(name, True)]
+
+
+@own_field_names.register
+def _family_fields(family: Family) -> list[str]:
+    return [*_FAMILY.split(), *(["varfun"] if family.family == "quasi" else []), "dispersion"]
+
+
+@own_field_names.register
+def _test_fields(test: HTest) -> list[str]:
+    order = next((names for word, names in _OTHER_TESTS.items() if word in test.method), _TEST).split()
+    # Rank tests keep a place for the parameter that they do not have.
+    placeholder = "parameter" if "rank " in test.method else None
+    names = dict.fromkeys((*(name for name in order if name in test.r_fields), *test.r_fields))
+    return [
+        name for name in names if name == placeholder or getattr(test, name.replace(".", "_")) is not None
+    ]
