@@ -17,7 +17,7 @@ from rformula.syntax.parser import parse
 from rformula.syntax.tree import Call, Node, Symbol, call, walk
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_r, as_vector
-from rformula.values.vectors import Frame, Vector
+from rformula.values.vectors import Frame, Vector, texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +27,15 @@ class Language(Result):
     tree: Node
 
     r_type = "language"
+
+    def as_texts(self) -> Vector:
+        """R's `as.character`: the function and each argument of a call. Strings lose their quotes."""
+        parts = [self.tree.function, *self.tree.operands] if isinstance(self.tree, Call) else [self.tree]
+        bare = (getattr(part, "value", None) for part in parts)
+        return texts(
+            text if isinstance(text, str) else deparse(part, backtick=False)
+            for part, text in zip(parts, bare)
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Language) and deparse(self.tree) == deparse(other.tree)

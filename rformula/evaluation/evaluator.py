@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Mapping
+from traceback import walk_stack
 
 import numpy as np
 
@@ -40,7 +43,7 @@ def value_of(node: Node, scope: Environment) -> Value:
     if isinstance(node, Symbol):
         value = scope.find(node.name)
         if value is ABSENT:
-            raise unknown_variable(node, scope)
+            return _dots_element(node, scope)
         return value
     if isinstance(node, Constant):
         return _constant(node)
@@ -50,9 +53,18 @@ def value_of(node: Node, scope: Environment) -> Value:
                 "a formula cannot define a function", span=node.span, hint="Pass one in env=."
             )
         return define.apply([Supplied(None, node, scope, value_of)], scope)
-    if node.name in _CHAINED and len(node.arguments) == 2:
+    if len(node.arguments) == 2 and node.name in _CHAINED and type(node.arguments[0].value) is Call:
         return _chain(node, scope)
     return _call(node, scope)
+
+
+def _dots_element(node: Symbol, scope: Environment) -> Value:
+    """A name that no variable has may still be `..1`."""
+    if not re.fullmatch(r"\.\.[1-9][0-9]*", node.name) or not isinstance(dots := scope.find(DOTS), list):
+        raise unknown_variable(node, scope)
+    if (position := int(node.name[2:])) > len(dots):
+        raise RFormulaError(f"the ... list contains fewer than {position} elements", span=node.span)
+    return dots[position - 1].value
 
 
 def _constant(node: Constant) -> Vector | None:
@@ -72,7 +84,7 @@ def _chain(node: Call, scope: Environment) -> Value:
         first = first.operands[0]
     value = value_of(first, scope)
     for link in reversed(links):
-        value = _call(link, scope, first=Supplied.of(None, value))
+        value = _call(link, scope, first=Supplied.of(None, value, link.arguments[0].value))
     return value
 
 
@@ -93,6 +105,12 @@ def _call(
     except RFormulaError as error:
         error.span = error.span or node.span
         raise
+
+
+def call_under_way() -> Call | None:
+    """The innermost call that is being evaluated. Reading Python's stack keeps this cost out of every call."""
+    frames = (frame for frame, _ in walk_stack(sys._getframe()) if frame.f_code is _call.__code__)
+    return next((frame.f_locals["node"] for frame in frames), None)
 
 
 def arguments_of(node: Call, scope: Environment) -> list[Supplied]:

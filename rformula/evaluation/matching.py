@@ -30,8 +30,8 @@ class Supplied:
         self._value = EMPTY
 
     @classmethod
-    def of(cls, name: str | None, value: Value) -> Supplied:
-        supplied = cls(name, None, None, None)
+    def of(cls, name: str | None, value: Value, node: Node | None = None) -> Supplied:
+        supplied = cls(name, node, None, None)
         supplied._value = value
         return supplied
 
@@ -52,6 +52,12 @@ def match_arguments(
 ) -> tuple[dict[str, Supplied], list[Supplied]]:
     """The argument for each formal that got one, and those left for `...`."""
     leading = formals[: formals.index(DOTS)] if DOTS in formals else formals
+    for item in supplied:
+        if item.name or (item.node is None and item.is_empty):
+            break
+    else:  # most calls name nothing and leave nothing out
+        if len(supplied) <= len(leading) or leading is not formals:
+            return dict(zip(leading, supplied)), list(supplied[len(leading) :])
     matched: dict[str, Supplied] = {}
     rest = list(supplied)
     if any(item.name for item in supplied):
@@ -80,7 +86,8 @@ def _claim(
     if not item.name:
         return False
     given = spell(item.name)
-    candidates = [name for name in formals if (name == given if exact else name.startswith(given))]
+    given = given if given in formals else given.removesuffix("_")  # R's `vcov.` and `call.`
+    candidates = [given] * (given in formals) if exact else [own for own in formals if own.startswith(given)]
     if len(candidates) > 1:
         raise RFormulaError(f"argument '{item.name}' matches multiple formal arguments")
     if candidates and candidates[0] in matched:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
-from rformula.scripts.session import current_session
+from rformula.scripts.session import current_session, running_session
 from rformula.syntax.tree import Call, Lambda, Node
-from rformula.values.vectors import Value
+from rformula.values.vectors import Value, texts
 
 _DEEPEST_CALLS = 800
 
@@ -26,8 +27,22 @@ class Return(BaseException):
         self.scope = scope
 
 
+class LoopExit(BaseException):
+    def __init__(self, goes_on: bool) -> None:
+        self.goes_on = goes_on
+
+
+class Dispatch(NamedTuple):
+    """How a method was reached: its generic, and the classes that are left for `NextMethod`."""
+
+    generic: str
+    classes: Sequence[str]
+
+
 class CallEnvironment(Environment):
     """The variables of one call. An argument is evaluated when it is first read."""
+
+    dispatch: Dispatch | None = None
 
     def __init__(
         self, closure: Closure, supplied: Sequence[Supplied], caller: Environment, call: Call | None
@@ -52,7 +67,7 @@ class CallEnvironment(Environment):
 
     def own_function(self, name: str) -> Function | None:
         held = self.variables.get(name)
-        value = held.value if type(held) is Supplied else held
+        value = held.value if type(held) is Supplied and not held.is_empty else held
         return value if isinstance(value, Function) else None
 
 
@@ -65,11 +80,21 @@ class Closure(Function):
     def formals(self) -> tuple[str, ...]:
         return tuple(str(parameter.name) for parameter in self.definition.parameters)
 
-    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
-        session = current_session()
+    def apply(
+        self,
+        supplied: Sequence[Supplied],
+        scope: Environment,
+        call: Call | None = None,
+        dispatch: Dispatch | None = None,
+    ) -> Value:
+        if (session := running_session()) is None:  # a fit may call the function after its script has ended
+            with current_session().active():
+                return self.apply(supplied, scope, call, dispatch)
         if len(session.calls) >= _DEEPEST_CALLS:
             raise RFormulaError("evaluation nested too deeply: infinite recursion / options(expressions=)?")
         own = CallEnvironment(self, supplied, scope, call)
+        if dispatch:
+            own.dispatch, own.variables[".Generic"] = dispatch, texts([dispatch.generic])
         session.calls.append(own)
         session.reveal()
         try:
@@ -80,8 +105,10 @@ class Closure(Function):
             return leaving.value
         finally:
             session.calls.pop()
-            for node in own.on_exit:
-                value_of(node, own)
+            if own.on_exit:
+                with session.visibility_kept():
+                    for node in own.on_exit:
+                        value_of(node, own)
 
 
 def running_call(scope: Environment) -> CallEnvironment | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
@@ -15,6 +16,8 @@ from rformula.values.vectors import Value
 
 # Under their Python names. A command hides a built-in or a public function of the same name.
 COMMANDS: dict[str, Builtin] = {}
+# Our methods of each generic function, by R's class or Python's type of the first argument.
+METHODS: defaultdict[str, dict[str | type, Builtin]] = defaultdict(dict)
 
 
 class Command(Builtin):
@@ -33,9 +36,9 @@ class Command(Builtin):
 
 
 def _named(name: str) -> Any:
-    from rformula.scripts.library import Library
+    from rformula.scripts.library import function_named
 
-    return Library().find_function(name)
+    return function_named(name)
 
 
 @overload
@@ -50,6 +53,16 @@ def command(*names: Any, invisible: bool = False) -> Any:
     def register(body: Body) -> Body:
         for name in names or [body.__name__.removesuffix("_")]:
             COMMANDS[python_name(name)] = Command(name, body, invisible)
+        return body
+
+    return register
+
+
+def method(generic: str, *kinds: str | type) -> Callable[[Body], Body]:
+    """Let a function stand in for one of `dispatch.GENERICS`, where the first argument is of one of the kinds."""
+
+    def register(body: Body) -> Body:
+        METHODS[generic] |= dict.fromkeys(kinds, Command(generic, body))
         return body
 
     return register

@@ -9,8 +9,7 @@ from pathlib import Path
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
-from rformula.scripts.closures import Return
-from rformula.scripts.commands.control import LoopExit
+from rformula.scripts.closures import LoopExit, Return
 from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Node

@@ -44,6 +44,13 @@ class Session:
     def is_visible(self, value: Value) -> bool:
         return value is not self._hidden
 
+    @contextmanager
+    def visibility_kept(self) -> Iterator[None]:
+        """For code that runs after a value is ready, and has no say in whether it is printed."""
+        hidden = self._hidden
+        yield
+        self._hidden = hidden
+
     def part(self, make: Callable[[Session], Part]) -> Part:
         """The state that some commands keep, such as the graphics devices, made on first use."""
         if make not in self._parts:
@@ -85,11 +92,15 @@ class Session:
             self.on_close.close()
 
 
+def running_session() -> Session | None:
+    return _current.get(None)
+
+
 def current_session() -> Session:
     """A function from a script may be called after the script has ended, and then gets a new session."""
-    session = _current.get(None)
-    if session is None:
-        from rformula.scripts.library import Library
+    from_script = _current.get(None)
+    if from_script is not None:
+        return from_script
+    from rformula.scripts.library import Library
 
-        _current.set(session := Session(Library()))
-    return session
+    return Session(Library())

@@ -14,17 +14,12 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.closures import Closure, Return, running_call
+from rformula.scripts.closures import Closure, LoopExit, Return, running_call
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call, Lambda, Node
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Factor, Value, Vector, texts
-
-
-class LoopExit(BaseException):
-    def __init__(self, goes_on: bool) -> None:
-        self.goes_on = goes_on
 
 
 @command("{")

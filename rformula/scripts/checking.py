@@ -1,0 +1,147 @@
+"""What a script needs and we lack, found by reading it. Nothing is run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rformula.base.errors import RFormulaError
+from rformula.base.result import python_name
+from rformula.evaluation.builtins.language import PACKAGES
+from rformula.evaluation.functions import Builtin
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments
+from rformula.scripts.library import function_named
+from rformula.scripts.running import read_script, statements_of
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
+
+_LOADERS = ("library", "require", "requireNamespace")
+_ASSIGNMENTS = ("<-", "=", "<<-")
+# Their arguments are never evaluated, or not as R's functions.
+_QUOTING = ("quote", "expression", "bquote", "substitute", "?", "help")
+_FORMULA_MARKERS = ("Error", "|")
+
+
+class Lack(NamedTuple):
+    file: str
+    line: int
+    what: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.what}"
+
+
+def lacks_of(path: Path) -> list[Lack]:
+    """In the order of the lines, with those of any file that the script reads with `source`."""
+    files = _with_sourced(path, {})
+    defined = {name for nodes in files.values() for node in nodes for name in _names_bound(node)}
+    found = (
+        Lack(str(file), _line(node), what)
+        for file, nodes in files.items()
+        for node in nodes
+        if isinstance(node, Call)
+        for what in _lacks(node, defined)
+    )
+    return list(dict.fromkeys(found))
+
+
+def _with_sourced(path: Path, files: dict[Path, list[Node]]) -> dict[Path, list[Node]]:
+    statements = statements_of(read_script(path), str(path))
+    files[path] = [node for statement in statements for node in _evaluated(statement)]
+    for node in files[path]:
+        match node:
+            case Call(Symbol("source"), [(_, Constant(str(name))), *_]):
+                if (other := Path(name)) not in files and other.is_file():
+                    _with_sourced(other, files)
+    return files
+
+
+def _evaluated(tree: Node) -> Iterator[Node]:
+    """The nodes that may be evaluated, with a call of `f<-` for each `f` on the left of an assignment."""
+    pending = [tree]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, Lambda):
+            pending += [node.body, *(default for _, default in node.parameters if default)]
+        elif isinstance(node, Call) and node.name not in _QUOTING:
+            operands = node.operands
+            if node.name in _ASSIGNMENTS and operands and isinstance(target := operands[0], Call):
+                operands[0] = Call(Symbol(f"{_function_name(target)}<-"), target.arguments, target.span)
+            pending += [*reversed(operands), node.function]
+
+
+def _line(node: Node) -> int:
+    return node.span.source.count("\n", 0, node.span.start) + 1 if node.span else 0
+
+
+def _text(node: Node | None) -> str | None:
+    match node:
+        case Symbol(name) | Constant(str(name)):
+            return name
+    return None
+
+
+def _names_bound(node: Node) -> list[str | None]:
+    if isinstance(node, Lambda):
+        return [parameter.name for parameter in node.parameters]
+    match node:
+        case Call(Symbol("<-" | "=" | "<<-" | "assign"), [(_, target), (_, value), *_]):
+            return [_text(target)] if _may_be_function(value, _text(target)) else []
+        case Call(Symbol("for"), [(_, variable), *_]):
+            return [_text(variable)]
+    return []
+
+
+def _may_be_function(value: Node | None, name: str | None) -> bool:
+    """`nls <- nls(...)` names a result after its function, and does not define that function."""
+    return not isinstance(value, Constant) and not (isinstance(value, Call) and value.name == name)
+
+
+def _function_name(node: Call) -> str | None:
+    head = node.function
+    return _text(head.operands[-1]) if isinstance(head, Call) and head.name in ("::", ":::") else node.name
+
+
+def _lacks(node: Call, defined: set[str | None]) -> Iterator[str]:
+    name = _function_name(node)
+    if (package := _package(node)) and package not in PACKAGES:
+        yield f"package '{package}'"
+    if name is None or (name in defined and node.name) or name in _FORMULA_MARKERS:
+        return
+    if (function := function_named(name)) is None:
+        yield f"function '{name}'"
+        return
+    for argument, _ in node.arguments:
+        if argument and not _accepts(function, argument):
+            yield f"argument '{argument}' of '{name}'"
+    for passed in _functions_passed(function, node):
+        if passed not in defined and function_named(passed) is None:
+            yield f"function '{passed}'"
+
+
+def _package(node: Call) -> str | None:
+    named = dict(node.arguments)
+    if node.name in ("::", ":::") or (node.name in _LOADERS and node.operands):
+        first = named.get("package") or node.operands[0]
+        is_variable = isinstance(first, Symbol) and ("character.only" in named or node.name == _LOADERS[-1])
+        return None if is_variable else _text(first)
+    return _text(named.get("package")) if node.name == "data" else None
+
+
+def _accepts(function: Builtin, argument: str) -> bool:
+    try:
+        match_arguments(function.formals, [Supplied.of(argument, None)], python_name)
+    except RFormulaError:
+        return False
+    return True
+
+
+def _functions_passed(function: Builtin, node: Call) -> Iterator[str]:
+    """The names given where a function is wanted, as in `sapply(x, skewness)`."""
+    supplied = [Supplied(name, value, None, None) for name, value in node.arguments if _text(value) != DOTS]
+    try:
+        matched, _ = match_arguments(function.formals, supplied, python_name)
+    except RFormulaError:
+        return
+    wanted = [matched[name] for name in function.function_formals if name in matched]
+    yield from filter(None, (_text(item.node) for item in wanted))

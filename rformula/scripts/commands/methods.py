@@ -1,0 +1,188 @@
+"""Generic functions that scripts define, and our methods for code, environments and functions."""
+
+from __future__ import annotations
+
+from rformula.base.errors import RFormulaError
+from rformula.design.formulas import Language
+from rformula.evaluation.builtins.indexing import extract, extract_one
+from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.functions import Dots, Function, Promises
+from rformula.evaluation.matching import DOTS, Supplied
+from rformula.scripts.closures import CallEnvironment, Closure, Dispatch, Return, running_call
+from rformula.scripts.code import as_items, from_items, parts_of
+from rformula.scripts.commands.classes import dispatch_classes
+from rformula.scripts.commands.quoting import deparse, function_lines
+from rformula.scripts.dispatch import call_method
+from rformula.scripts.registry import command, method
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Node
+from rformula.values.vectors import Value, Vector, logicals, r_list, texts
+
+
+def _first_argument(own: CallEnvironment) -> Value:
+    first = own.closure.formals[0] if own.closure.formals else None
+    if first == DOTS:
+        return own.variables[DOTS][0].value if own.variables[DOTS] else None
+    return None if first is None else (own.given.get(first) or Supplied.of(None, own.own(first))).value
+
+
+@command
+def UseMethod(scope: Environment, generic: str, object: Supplied | None = None) -> Value:
+    if (own := running_call(scope)) is None:
+        raise RFormulaError("UseMethod called from outside a function")
+    classes = dispatch_classes(_first_argument(own) if object is None else object.value)
+    found = call_method(generic, (*classes, "default"), own.supplied, own, own.call)
+    if found is None:
+        listed = classes[0] if len(classes) == 1 else f"c({', '.join(map(repr, classes))})"
+        raise RFormulaError(
+            f"no applicable method for '{generic}' applied to an object of class \"{listed}\""
+        )
+    raise Return(found(), own)
+
+
+@command
+def NextMethod(
+    scope: Environment, generic: str | None = None, object: Supplied | None = None, *, more: Promises
+) -> Value:
+    """As in R, the next method gets the arguments of this one, whatever `object` is."""
+    if (own := running_call(scope)) is None:
+        raise RFormulaError("NextMethod called from outside a method dispatch")
+    name, classes = own.dispatch or _called_directly(own, generic)
+    replaced = {item.name for item in more if item.name}
+    supplied = [*(item for item in own.supplied if item.name not in replaced), *more]
+    if found := call_method(name, (*classes, "default"), supplied, own, own.call):
+        return found()
+    ours = current_session().library.find_function(name)
+    if ours is None:
+        raise RFormulaError("no more methods for NextMethod")
+    return getattr(ours, "default", ours).apply(supplied, own.caller, own.call)
+
+
+def _called_directly(own: CallEnvironment, generic: str | None) -> Dispatch:
+    name, classes = (own.call and own.call.name) or "", dispatch_classes(_first_argument(own))
+    for position, kind in enumerate(classes):
+        if name.endswith(f".{kind}"):
+            return Dispatch(name.removesuffix(f".{kind}"), classes[position + 1 :])
+    return Dispatch(generic or name.partition(".")[0], classes)
+
+
+@method("length", Language)
+def _code_length(x: Value) -> int:
+    return len(parts_of(x))
+
+
+@method("as.list", Language)
+def _code_items(x: Value) -> Vector:
+    return as_items(x)
+
+
+@method("names", Language)
+def _code_names(x: Value) -> Value:
+    names = as_items(x).names
+    return names and texts(names)
+
+
+@method("[[", Language)
+def _code_element(x: Value, indices: Dots) -> Value:
+    return extract_one(as_items(x), indices)
+
+
+@method("$", Language)
+def _code_member(x: Value, name: Node) -> Value:
+    items = as_items(x)
+    return dict(zip(items.names or (), items.data)).get(written_name(name))
+
+
+@method("[", Language)
+def _code_part(x: Value, indices: Dots) -> Value:
+    return from_items(extract(as_items(x), indices), x)
+
+
+@method("[[<-", Language)
+def _set_code_element(scope: Environment, x: Value, index: Value, value: Value) -> Value:
+    replace = current_session().library.find_function("[[<-")
+    assert replace is not None
+    return from_items(replace(scope, as_items(x), index, value=value), x)
+
+
+@method("$<-", Language)
+def _set_code_member(scope: Environment, x: Value, name: Node, value: Value) -> Value:
+    return _set_code_element(scope, x, texts([written_name(name)]), value)
+
+
+@method("as.character", Language)
+def _code_texts(x: Value) -> Vector:
+    return x.as_texts()
+
+
+@method("format", Language, Closure)
+def _code_lines(x: Value) -> Vector:
+    return deparse(x)
+
+
+@method("==", Language)
+def _same_code(e1: Value, e2: Value) -> Vector:
+    left, right = (deparse(side, 500).data if isinstance(side, Language) else side.data for side in (e1, e2))
+    return logicals(left == right)
+
+
+@method("!=", Language)
+def _other_code(e1: Value, e2: Value) -> Vector:
+    return logicals(1 - _same_code(e1, e2).data)
+
+
+@method("$", Environment)
+def _variable(x: Value, name: Node) -> Value:
+    return _variable_named(x, written_name(name))
+
+
+@method("[[", Environment)
+def _variable_named(x: Value, name: str) -> Value:
+    return None if (value := x.own(name)) is ABSENT else value
+
+
+@method("$<-", Environment)
+def _set_variable(x: Value, name: Node, value: Value) -> Value:
+    return _set_variable_named(x, written_name(name), value)
+
+
+@method("[[<-", Environment)
+def _set_variable_named(x: Value, name: str, value: Value) -> Value:
+    x.variables[name] = value
+    return x
+
+
+@method("length", Environment)
+def _variable_count(x: Value) -> int:
+    return len(x.own_names())
+
+
+@method("names", Environment)
+def _variable_names(x: Value) -> Vector:
+    return texts(x.own_names())
+
+
+@method("as.list", Environment)
+def _variables(x: Value) -> Vector:
+    names = [name for name in x.own_names() if name[0] != "."]
+    return r_list(map(x.own, names), names)
+
+
+@method("print", Function, Environment)
+def _print_object(x: Value) -> Value:
+    session = current_session()
+    if isinstance(x, Closure):
+        lines = [*function_lines(x), *([] if x.scope is session.workspace else [_address(x.scope)])]
+    elif isinstance(x, Environment):
+        lines = [_address(x)]
+    else:
+        raise RFormulaError(
+            f"cannot print the code of '{x.name}'", hint=f"It is not written in R. See ?{x.name}."
+        )
+    session.write("".join(f"{line}\n" for line in lines))
+    return session.hide(x)
+
+
+def _address(scope: Environment) -> str:
+    return f"<environment: {'R_GlobalEnv' if scope is current_session().workspace else hex(id(scope))}>"

@@ -1,0 +1,182 @@
+"""Making code, taking it apart, and evaluating it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rformula.base.errors import RFormulaError
+from rformula.design.formulas import Formula, Language, as_formula, two_sided
+from rformula.design.formulas import reformulate as reformulated
+from rformula.evaluation.environments import ABSENT, Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.matching import DOTS, Supplied
+from rformula.models import frames
+from rformula.scripts.closures import Closure
+from rformula.scripts.code import Expression, Name, from_items, quoted, rewritten, tree_of, written
+from rformula.scripts.commands.environments import as_scope
+from rformula.scripts.registry import command
+from rformula.scripts.running import read_script
+from rformula.scripts.session import current_session
+from rformula.syntax.deparser import deparse_lines
+from rformula.syntax.parser import parse_program
+from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Value, Vector, texts
+
+
+@command
+def quote(expr: Node) -> Value:
+    return quoted(expr)
+
+
+@command
+def expression(parts: Promises) -> Value:
+    return Expression.of(Argument(part.name, written(part)) for part in parts)
+
+
+@command
+def as_expression(x: Value) -> Value:
+    if isinstance(x, Expression):
+        return x
+    if isinstance(x, Vector) and x.kind == "list":
+        return from_items(x, Expression.of(()))
+    return Expression.of([Argument(None, tree_of(x))])
+
+
+@command
+def substitute(scope: Environment, expr: Node, env: Value = None) -> Value:
+    source = scope if env is None else as_scope(env, Environment())
+
+    def replacement(node: Node) -> list[Argument] | None:
+        if not isinstance(node, Symbol) or source is current_session().workspace:
+            return None
+        held = source.variables.get(node.name, ABSENT)
+        if node.name == DOTS and isinstance(held, list):
+            return [Argument(item.name, written(item)) for item in held]
+        if isinstance(held, Supplied):
+            return [Argument(None, written(held) or Symbol(""))]
+        value = source.own(node.name)
+        return None if value is ABSENT else [Argument(None, tree_of(value))]
+
+    return quoted(rewritten(expr, replacement))
+
+
+@command
+def bquote(scope: Environment, expr: Node, where: Value = None) -> Value:
+    source = as_scope(where, scope)
+
+    def replacement(node: Node) -> list[Argument] | None:
+        if isinstance(node, Call) and node.name == "." and len(node.operands) == 1:
+            return [Argument(None, tree_of(value_of(node.operands[0], source)))]
+        return None
+
+    return quoted(rewritten(expr, replacement))
+
+
+@command("eval")
+def eval_(scope: Environment, expr: Value, envir: Value = None, enclos: Value = None) -> Value:
+    inside = scope if envir is None else as_scope(envir, scope if enclos is None else enclos)
+    current_session().reveal()
+    if isinstance(expr, Formula) or not isinstance(expr, Language):
+        return expr
+    value = None
+    for node in expr.tree.operands if isinstance(expr, Expression) else [expr.tree]:
+        value = value_of(node, inside)
+    return value
+
+
+@command
+def evalq(scope: Environment, expr: Node, envir: Value = None, enclos: Value = None) -> Value:
+    return eval_(scope, quoted(expr), envir, enclos)
+
+
+@command
+def parse(file: str = "", *, text: Vector | None = None, keep_source: bool = False) -> Value:
+    code = read_script(current_session().path(file)) if text is None else "\n".join(as_texts(text))
+    return Expression.of(Argument(None, node) for node in parse_program(code))
+
+
+@command
+def str2lang(s: str) -> Value:
+    if len(nodes := parse_program(s)) != 1:
+        raise RFormulaError(f"parsing result not of length one, but {len(nodes)}")
+    return quoted(nodes[0])
+
+
+@command
+def deparse(expr: Value, width_cutoff: int = 60, backtick: bool = False, *, nlines: int = -1) -> Vector:
+    lines = function_lines(expr) if isinstance(expr, Closure) else None
+    lines = lines or deparse_lines(tree_of(expr), width_cutoff, backtick)
+    return texts(lines[:nlines] if nlines > 0 else lines)
+
+
+@command
+def deparse1(expr: Value, collapse: str = " ", width_cutoff: int = 500) -> str:
+    return collapse.join(deparse(expr, width_cutoff).data)
+
+
+def function_lines(function: Closure) -> list[str]:
+    """A function as `Rscript` shows it, which keeps no source text."""
+    header = deparse_lines(replace(function.definition, body=Symbol("x")))
+    header[0] = header[0].replace("function(", "function (", 1)
+    header[-1] = header[-1].removesuffix("x")
+    return [*header, *deparse_lines(function.definition.body)]
+
+
+@command
+def call(name: str, arguments: Dots) -> Value:
+    return Language(Call(Symbol(name), tuple(Argument(item.name, tree_of(item.value)) for item in arguments)))
+
+
+@command
+def as_call(x: Value) -> Value:
+    return x if isinstance(x, Language) else from_items(x)
+
+
+@command("as.name", "as.symbol")
+def as_name(x: Value) -> Value:
+    return x if isinstance(x, Name) else Name(Symbol(as_texts(x)[0]))
+
+
+@command("is.name", "is.symbol")
+def is_name(x: Value) -> bool:
+    return isinstance(x, Name)
+
+
+@command
+def is_call(x: Value) -> bool:
+    return isinstance(x, Language) and not isinstance(x, Name | Expression)
+
+
+@command
+def is_expression(x: Value) -> bool:
+    return isinstance(x, Expression)
+
+
+@command
+def is_language(x: Value) -> bool:
+    return isinstance(x, Language)
+
+
+@command("formula", "as.formula")
+def formula(scope: Environment, object: Value = None, env: Value = None, *, x: Value = None) -> Value:
+    """A formula that a script makes from text or a call sees the script's variables and functions."""
+    given = x if object is None else object
+    if isinstance(given, Language) and not isinstance(given, Formula):
+        made = as_formula(value_of(given.tree, scope))
+    elif isinstance(given, Vector) and given.kind == "character":
+        made = as_formula(" ".join(given.data))
+    else:
+        return frames.formula(given)
+    return replace(made, scope=scope if env is None else env)
+
+
+@command
+def reformulate(
+    scope: Environment, termlabels: Vector, response: Value = None, intercept: bool = True, env: Value = None
+) -> Value:
+    is_text = isinstance(response, Vector)
+    made = reformulated(termlabels, response.data[0] if is_text else None, intercept)  # type: ignore[arg-type]
+    tree = two_sided(response.tree, made.right) if isinstance(response, Language) else made.tree
+    return Formula(tree, scope if env is None else env)

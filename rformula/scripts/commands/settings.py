@@ -1,0 +1,142 @@
+"""R's options, and the clock."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from rformula.base import options as shared
+from rformula.base.errors import RFormulaError
+from rformula.base.result import python_name
+from rformula.evaluation.functions import Dots
+from rformula.evaluation.matching import Supplied
+from rformula.printing.console import rprint
+from rformula.scripts.registry import command, method
+from rformula.scripts.session import Session, current_session
+from rformula.values.from_python import as_r
+from rformula.values.times import DAY
+from rformula.values.to_python import to_python
+from rformula.values.vectors import Value, Vector, doubles, integers, r_list, texts
+
+# These cannot change what a script prints here, so they are only remembered.
+_WITHOUT_EFFECT = {
+    "device.ask.default": False,
+    "expressions": 5000,
+    "prompt": "> ",
+    "continue": "+ ",
+    "timeout": 60,
+    "warning.length": 1000,
+    **dict.fromkeys(("repos", "device", "mc.cores", "Ncpus", "editor", "pager", "papersize", "useDingbats")),
+}
+_PREFIXES_WITHOUT_EFFECT = ("repr.", "knitr.", "xtable.", "dplyr.", "tibble.", "pillar.", "readr.", "rgl.")
+# These may be set only to the value that they have.
+_FIXED = {
+    "stringsAsFactors": False,
+    "OutDec": ".",
+    "show.coef.Pvalues": True,
+    "keep.source": False,
+    "echo": False,
+}
+_STARTED = time.monotonic()
+_TIME_NAMES = ("user.self", "sys.self", "elapsed", "user.child", "sys.child")
+
+
+def _remembered(session: Session) -> dict[str, Value]:
+    return {"warn": integers(0), **{name: as_r(value) for name, value in (_WITHOUT_EFFECT | _FIXED).items()}}
+
+
+def _is_shared(name: str) -> bool:
+    return python_name(name) in shared.Options.__slots__
+
+
+@command
+def getOption(x: str, default: Value = None) -> Value:
+    if not _is_shared(x):
+        value = current_session().part(_remembered).get(x)
+        return default if value is None else value
+    value = shared.getOption(x)
+    if x == "contrasts":
+        is_default = value == shared.Options().contrasts
+        return texts(value, ("unordered", "ordered") if is_default else None)
+    return integers(value) if type(value) is int else as_r(value)
+
+
+def _set_option(name: str, value: Value) -> None:
+    remembered = current_session().part(_remembered)
+    if _is_shared(name):
+        plain = list(value.data) if name == "contrasts" and isinstance(value, Vector) else to_python(value)
+        shared.options({name: getattr(value, "name", None) if callable(value) else plain})
+    elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
+        raise RFormulaError(
+            f"option '{name}' is supported only as {_FIXED[name]!r}".replace("False", "FALSE").replace(
+                "True", "TRUE"
+            )
+        )
+    elif name == "warn" and not (isinstance(value, Vector) and value.holds_numbers and value.data[0] < 2):
+        raise RFormulaError("option 'warn' is supported only below 2")
+    elif name in remembered or name.startswith(_PREFIXES_WITHOUT_EFFECT):
+        remembered[name] = value
+    else:
+        raise RFormulaError(f"unsupported option '{name}'")
+
+
+@command
+def options(arguments: Dots) -> Value:
+    items = [(dot.name, dot.value) for dot in arguments if dot.name or dot.value is not None]
+    if len(items) == 1 and not items[0][0] and getattr(saved := items[0][1], "kind", None) == "list":
+        items = list(zip(saved.names or [None] * len(saved), saved.data))
+    if not arguments:
+        known = [
+            *(name.replace("_", ".") for name in shared.Options.__slots__),
+            *current_session().part(_remembered),
+        ]
+        items = [(None, texts([name])) for name in sorted(known, key=str.lower)]
+    if not all(name or getattr(value, "kind", None) == "character" for name, value in items):
+        raise RFormulaError("invalid argument")
+    names = [name or value.data[0] for name, value in items]
+    before = r_list(map(getOption, names), names)
+    for name, value in items:
+        if name:
+            _set_option(name, value)
+    return before if any(not name for name, _ in items) else current_session().hide(before)
+
+
+@command("Sys.time")
+def current_time() -> Vector:
+    return doubles(time.time()).with_attributes({"class": ("POSIXct", "POSIXt")})
+
+
+@command("Sys.Date")
+def current_date() -> Vector:
+    return doubles((time.time() + time.localtime().tm_gmtoff) // DAY).with_attributes({"class": ("Date",)})
+
+
+@command("date")
+def date_text() -> str:
+    return time.ctime()
+
+
+@command("proc.time")
+def process_time() -> Vector:
+    used = os.times()
+    seconds = (
+        used.user,
+        used.system,
+        round(time.monotonic() - _STARTED, 3),
+        used.children_user,
+        used.children_system,
+    )
+    return doubles(seconds, _TIME_NAMES).with_attributes({"class": ("proc_time",)})
+
+
+@command("system.time")
+def system_time(expr: Supplied) -> Vector:
+    before = process_time()
+    expr.value  # noqa: B018  # evaluates it
+    return Vector("double", process_time().data - before.data, before.attributes)
+
+
+@method("print", "proc_time")
+def _print_times(x: Vector) -> Value:
+    rprint(doubles(x.data[:3].round(3), ("user", "system", "elapsed")))
+    return current_session().hide(x)
