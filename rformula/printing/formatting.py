@@ -13,7 +13,7 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_texts
 from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.vectors import Frame, Value, Vector
 
 _NUMBER = re.compile(r"(\D*)(\d+)(?:\.(\d*))?(.*)", re.DOTALL)
 
@@ -72,7 +72,7 @@ def with_marks(cells: Sequence[str], marks: Marks, preserve_width: str = "indivi
         return list(cells)
     marked = [_marked(cell, marks) for cell in cells]
     if preserve_width == "common":
-        return padded(marked, right=True)
+        return padded(marked, right=True) if sum(map(len, marked)) > sum(map(len, cells)) else marked
     if preserve_width == "none":
         return marked
     return [
@@ -87,18 +87,9 @@ def _number_cells(x: Vector, form: Format) -> list[str]:
     else:
         cells = print_cells(x, Style())
     cells = [cell.lstrip() for cell in cells] if form.trim else padded(cells, right=True)
-    cells = [cell.rjust(form.width) for cell in cells]
-    if form.marks.big_mark and not form.trim:
-        return (
-            with_marks(cells, form.marks._replace(), "individual")
-            if len(cells) == 1
-            else _aligned(cells, form)
-        )
-    return with_marks(cells, form.marks)
-
-
-def _aligned(cells: Sequence[str], form: Format) -> list[str]:
-    return padded(with_marks(cells, form.marks), right=True)
+    return with_marks(
+        [cell.rjust(form.width) for cell in cells], form.marks, "individual" if form.trim else "common"
+    )
 
 
 def _justified(cells: Sequence[str | None], form: Format, na: str | None) -> list[str | None]:
@@ -127,16 +118,13 @@ def _item_text(item: Value, form: Format) -> str:
 
 def formatted(x: Vector, form: Format) -> Vector:
     if isinstance(x, Frame):
-        columns = [formatted(column, form._replace(na_encode=False)) for column in x.data]
+        columns = [formatted(column, form) for column in x.data]
         return Frame(x.names, [each.with_attributes({"class": ("AsIs",)}) for each in columns], x.index)
     if is_time(x):
         return with_texts(x, time_cells(x))
     if x.kind == "list":
-        return with_texts(
-            x, _justified([_item_text(item, form) for item in x.data], form._replace(justify="none"), None)
-        )
+        return with_texts(x, [_item_text(item, form) for item in x.data])
     if not x.holds_numbers:
-        na = "<NA>" if isinstance(x, Factor) else "NA"
-        return with_texts(x, _justified(as_texts(x).tolist(), form, na if form.na_encode else None))
+        return with_texts(x, _justified(as_texts(x).tolist(), form, "NA" if form.na_encode else None))
     cells = _number_cells(x, form)
     return with_texts(x, [f"{cell} {time_units(x)}" for cell in cells] if "difftime" in x.classes else cells)

@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import floor, isfinite, log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import non_finite_text
 from rformula.printing.layout import pad
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Vector
+from rformula.values.vectors import LARGEST_INTEGER, Vector
 
 _FIELD = re.compile(r"%(?:([1-9]\d*)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?(.?)", re.DOTALL)
 _ADVICE = {
@@ -77,22 +77,20 @@ def number_text(value: float, field: Field) -> str:
     return pad(text, field.width, "-" not in field.flags)
 
 
-def _operands(x: Vector, field: Field) -> list:
+def _operands(x: Vector, field: Field) -> list[Any]:
     if field.letter == "s":
-        return [
-            "NA" if text is None else text
-            for text in as_texts(Vector(x.kind, x.data) if x.holds_numbers and "difftime" in x.classes else x)
-        ]
-    whole = (
-        x.kind != "double"
-        or field.letter in "feEgG"
-        or bool(((x.data % 1 == 0) & (abs(x.data) < 2**31) | x.missing()).all())
-    )
+        return ["NA" if text is None else text for text in as_texts(x)]
     if x.kind == "list":
         raise RFormulaError("unsupported type")
-    if x.kind == "character" or not whole:
+    if x.kind == "character" or not (field.letter in "feEgG" or _is_whole(x)):
         raise RFormulaError(f"invalid format '{field.written}'; {_ADVICE[x.kind]}")
     return x.data.tolist()
+
+
+def _is_whole(x: Vector) -> bool:
+    return all(
+        value != value or (abs(value) <= LARGEST_INTEGER and value % 1 == 0) for value in x.data.tolist()
+    )
 
 
 def filled_template(template: str, arguments: Sequence[Vector], rows: Sequence[int]) -> list[str]:
@@ -131,7 +129,9 @@ def _sized(field: Field, arguments: Sequence[Vector], row: int) -> Field:
 
 def significant_text(value: float, field: Field) -> str:
     """`formatC`'s "fg": fixed notation, where the precision counts significant digits."""
-    if not isfinite(value) or value == 0:
+    if value == 0:
+        return "0"
+    if not isfinite(value):
         return number_text(value, field._replace(letter="d", precision=None))
     digits = 6 if field.precision is None else max(field.precision, 1)
     decimals = max(digits - 1 - floor(log10(abs(float(f"{value:.{digits - 1}e}")))), 0)

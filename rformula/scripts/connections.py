@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import codecs
 import io
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from typing import TextIO
 
 from rformula.base.errors import RFormulaError
 from rformula.scripts.session import current_session
@@ -27,6 +27,7 @@ class Connection:
         self.r_class = ("file" if text is None else "textConnection", "connection")
         self.unread = None if text is None else io.StringIO(text)
         self.write: Callable[[str], object] | None = None
+        self.on_close = ExitStack()
 
 
 @contextmanager
@@ -86,18 +87,23 @@ def text_connection(lines: Vector) -> Connection:
     return Connection(text="".join(f"{'NA' if line is None else line}\n" for line in as_texts(lines)))
 
 
+def split_lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def opened_for_writing(file: Value, append: bool = False, encoding: str = "") -> TextIO:
+    name, codec = file_name(file), _codec(encoding or getattr(file, "encoding", ""))
+    with opening(name):
+        path = current_session().path(name, writing=True)
+        return path.open("a" if append else "w", buffering=1, encoding=codec, errors="replace", newline="")
+
+
 def emit(text: str, file: Value = None, append: bool = False, encoding: str = "") -> None:
     """Write to a connection or a named file. No file, or "", is the console."""
     if isinstance(file, Connection) and file.write is not None:
         file.write(text)
-    elif file is None or not (name := file_name(file)):
+    elif file is None or not file_name(file):
         current_session().write(text)
     else:
-        codec = _codec(encoding or getattr(file, "encoding", ""))
-        with opening(name), current_session().path(name, writing=True).open("ab" if append else "wb") as out:
-            out.write(text.encode(codec, "replace"))
-
-
-def to_standard_error(text: str) -> None:
-    sys.stdout.flush()
-    sys.stderr.write(text)
+        with opened_for_writing(file, append, encoding) as out:
+            out.write(text)

@@ -84,11 +84,3 @@ def _escaped(character: str) -> str:
     if code < 0x80:
         return _ESCAPES.get(character) or f"\\{code:03o}"
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{{{code:06x}}}"
-
-
-def syntactic_name(text: str) -> str:
-    """R's `make.names` of one name."""
-    starts_well = text[:1].isalpha() or (text[:1] == "." and not text[1:2].isdigit())
-    name = "".join(letter if letter.isalnum() or letter == "_" else "." for letter in text)
-    name = name if starts_well else f"X{name}"
-    return name if is_syntactic(name) else f"{name}."

@@ -23,6 +23,7 @@ from rformula.evaluation.builtins import (
     sets,
     shapes,
     splines,
+    splitting,
     strings,
     summaries,
     tables,

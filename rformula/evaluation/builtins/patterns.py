@@ -53,7 +53,7 @@ def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
     return f"(?:(?!{either})(?s:.))" if negated else f"(?:{either})"
 
 
-def _compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
+def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
     if fixed:
         for name, given in (("ignore.case", ignore_case), ("perl", perl)):
             if given:
@@ -76,7 +76,7 @@ def _compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pa
 def grepl(
     pattern: str, x: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Vector:
-    search = _compiled(pattern, ignore_case, perl, fixed).search
+    search = compiled(pattern, ignore_case, perl, fixed).search
     return Vector("logical", map_texts(x, lambda text: search(text) is not None, "logical", False))
 
 
@@ -138,7 +138,7 @@ def _register_substitution(name: str) -> None:
     ) -> Vector:
         if len(replacement) != 1:
             raise RFormulaError("invalid 'replacement' argument")
-        regex, new = _compiled(pattern, ignore_case, perl, fixed), as_texts(replacement)[0]
+        regex, new = compiled(pattern, ignore_case, perl, fixed), as_texts(replacement)[0]
         if new is None:
             return changed_texts(x, lambda text: None if regex.search(text) else text)
         expand = _expander(new.replace("\\", "\\\\") if fixed else new, perl)

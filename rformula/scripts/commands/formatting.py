@@ -19,7 +19,6 @@ from rformula.printing.coefficients import zapped
 from rformula.printing.formatting import Format, Marks, formatted, with_marks
 from rformula.printing.layout import format_pvalues, pad
 from rformula.printing.templates import Field, filled_template, number_text, significant_text, template_pieces
-from rformula.scripts.closures import user_method
 from rformula.scripts.registry import Command, command
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.tree import Node
@@ -54,8 +53,6 @@ def _penalty(scientific: Vector | None) -> int | None:
 @command("format")
 def format_(scope: Environment, x: Value, rest: Promises) -> Value:
     supplied = [Supplied.of(None, x), *rest]
-    if method := user_method("format", getattr(x, "classes", ()), scope):
-        return method.apply(supplied, scope)
     return (_FORMAT_TIMES if isinstance(x, Vector) and is_time(x) else _FORMAT).apply(supplied, scope)
 
 
@@ -83,7 +80,7 @@ def format_default(
     marks: Dots,
 ) -> Vector:
     if x is None:
-        return texts([])
+        return texts(["NULL"])
     if isinstance(tree := getattr(x, "tree", x), Node):
         return texts(deparse_lines(tree))
     if not isinstance(x, Vector):
@@ -140,9 +137,9 @@ def formatC(
     if set(flag) - set("0+- #"):
         raise RFormulaError("'flag' should contain only characters [0+- #]")
     digits = None if digits is not None and digits < 0 else digits
-    width = width or (0 if digits is None else digits + 1 if width is None or letter == "fg" else 0)
+    width = width or (0 if digits is None else digits + 1)
     field = Field("", 0, flag + "-" * (width < 0), abs(width), digits, letter)
-    if not x.holds_numbers or letter == "s" or (x.kind == "logical" and not format):
+    if not x.holds_numbers or letter == "s":
         words = ["NA" if text is None else text for text in as_texts(x)]
         return with_texts(x, [pad(word, field.width, "-" not in field.flags) for word in words])
     write = significant_text if letter == "fg" else number_text

@@ -1,39 +1,168 @@
-"""Printing."""
+"""Printing, and sending what is printed elsewhere."""
 
 from __future__ import annotations
 
+import io
+import sys
 from collections.abc import Iterator
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from itertools import cycle
+from sys import float_info
+from typing import Any
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
-from rformula.base.result import python_name
+from rformula.base.result import Result, printed_lines, python_name
+from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
+from rformula.printing.cells import Style, print_cells
+from rformula.printing.coefficients import coefficient_lines, model_digits
 from rformula.printing.console import rprint
-from rformula.printing.layout import display_width
+from rformula.printing.layout import display_width, numbered_rows, padded
 from rformula.scripts.closures import user_method
-from rformula.scripts.connections import emit
+from rformula.scripts.code import Name
+from rformula.scripts.connections import Connection, emit, opened_for_writing, split_lines
 from rformula.scripts.registry import command
-from rformula.syntax.tree import Symbol
+from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts, type_name
+from rformula.values.from_python import as_vector
+from rformula.values.results import as_data, as_result
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Value, Vector
+from rformula.values.vectors import Frame, Value, Vector, objects, texts
+
+
+@dataclass(frozen=True, repr=False)
+class _Printed(Result):
+    """Stands in a list for an item that only a script knows how to print."""
+
+    lines: list[str]
+
+
+@printed_lines.register
+def _printed_lines(printed: _Printed) -> list[str]:
+    return printed.lines
+
+
+def _print(scope: Environment, x: Value) -> None:
+    print_ = current_session().library.find_function("print")
+    assert print_ is not None
+    print_(scope, x)
+
+
+def _printable_item(scope: Environment, item: Value) -> Value:
+    if item is None or (isinstance(item, Vector) and not item.classes):
+        return _with_printable_items(scope, item)
+    classes = item.r_class if isinstance(item, Result) else getattr(item, "classes", ())
+    if isinstance(item, Vector | Result) and not user_method("print", classes, scope):
+        return _with_printable_items(scope, as_result(item))
+    with redirect_stdout(io.StringIO()) as printed:
+        _print(scope, item)
+    return _Printed(split_lines(printed.getvalue()))
+
+
+def _with_printable_items(scope: Environment, x: Value) -> Value:
+    if not isinstance(x, Vector) or x.kind != "list" or isinstance(x, Frame) or len(x.dim or ()) > 1:
+        return x
+    return Vector("list", objects(_printable_item(scope, item) for item in x.data), x.attributes)
+
+
+def _with_zeros_as(table: Vector, zero: str, digits: int | None) -> Vector:
+    cells = padded(print_cells(table, Style(digits)), right=True)
+    width = len(cells[0])
+    shown = [
+        None if value != value else zero.rjust(width) if value == 0 else cell
+        for cell, value in zip(cells, table.data.tolist())
+    ]
+    return Vector("character", objects(shown), table.attributes)
 
 
 @command(invisible=True)
-def print_(scope: Environment, x: Value, rest: Promises) -> Value:
-    if method := user_method("print", getattr(x, "classes", ()), scope):
-        return method.apply([Supplied.of(None, x), *rest], scope)
-    rprint(x, **{python_name(dot.name or "digits"): to_python(dot.value) for dot in rest})
+def print_(scope: Environment, x: Value, dots: Dots) -> Value:
+    given = {_print_argument(dot.name): to_python(dot.value) for dot in dots}
+    shown = _with_printable_items(scope, as_result(x))
+    if "zero_print" in given and isinstance(x, Vector) and "table" in x.classes and len(x):
+        shown = _with_zeros_as(x, given.pop("zero_print"), given.get("digits"))
+        given.setdefault("right", True)
+    rprint(shown, **given)
+    return x
+
+
+def _print_argument(name: str | None) -> str:
+    """The name in full, where the start of one is given."""
+    spelt = python_name(name or "digits")
+    known = (*Style._fields, "zero_print", "signif_stars")
+    return spelt if spelt in known else next((full for full in known if full.startswith(spelt)), spelt)
+
+
+@command
+def noquote(obj: Vector) -> Vector:
+    return obj if "noquote" in obj.classes else obj.with_attributes({"class": ("noquote", *obj.classes)})
+
+
+@command(invisible=True)
+def View(x: Value, title: str = "") -> None:
+    current_session().notice("View() shows nothing, since there is no viewer. Use print() or head().")
+
+
+def _places(given: Vector | None, default: range) -> list[int]:
+    return list(default) if given is None else (given.data.astype(int) - 1).tolist()
+
+
+@command(invisible=True)
+def printCoefmat(
+    x: Value,
+    digits: int | None = None,
+    signif_stars: bool | None = None,
+    signif_legend: bool = True,
+    *,
+    cs_ind: Supplied | None = None,
+    tst_ind: Supplied | None = None,
+    zap_ind: Vector | None = None,
+    P_values: bool | None = None,
+    has_Pvalue: bool | None = None,
+    eps_Pvalue: float = float_info.epsilon,
+    na_print: str = "NA",
+) -> Value:
+    table = matrix_if_frame(as_vector(as_data(x), "x"))
+    if table.dim is None or len(table.dim) != 2 or not table.holds_numbers:
+        raise RFormulaError("'x' must be coefficient matrix/data frame")
+    rows, count = table.dim
+    titles = table.dimnames(1) or [f"[,{place + 1}]" for place in range(count)]
+    if has_Pvalue is None:
+        has_Pvalue = count >= 4 and titles[-1].startswith(("Pr(", "p-value", "p value", "P-value", "P value"))
+    if P_values and not has_Pvalue:
+        raise RFormulaError("'P.values' is TRUE, but 'has.Pvalue' is not")
+    statistics = range(count - has_Pvalue - 1, count - has_Pvalue)
+    statistic_places = _places(tst_ind and as_vector(tst_ind.value or [], "tst.ind"), statistics)
+    estimates = range(count - has_Pvalue - len(statistic_places))
+    lines = coefficient_lines(
+        table.dimnames(0) or numbered_rows(rows),
+        titles,
+        table.array,
+        model_digits(digits, 2),
+        estimates=_places(cs_ind and as_vector(cs_ind.value or [], "cs.ind"), estimates),
+        statistics=statistic_places,
+        zap=_places(zap_ind, range(0)),
+        has_p_values=has_Pvalue and P_values is not False,
+        na_print=na_print,
+        signif_stars=signif_stars,
+        signif_legend=signif_legend,
+        eps_Pvalue=eps_Pvalue,
+    )
+    emit("".join(f"{line}\n" for line in lines))
     return x
 
 
 def _words(value: Value, place: int, nested: bool = False) -> Iterator[str]:
-    if isinstance(value, Symbol):
-        yield value.name
-    elif not isinstance(value, Vector) or (nested and (value.kind == "list" or len(value) != 1)):
+    if isinstance(value, Name):
+        yield value.tree.name
+    elif not isinstance(value := as_data(value), Vector) or (
+        nested and (value.kind == "list" or len(value) != 1)
+    ):
         kind = "list" if nested else type_name(value)
         raise RFormulaError(f"argument {place} (type '{kind}') cannot be handled by 'cat'")
     elif value.kind == "list":
@@ -46,15 +175,14 @@ def _words(value: Value, place: int, nested: bool = False) -> Iterator[str]:
 
 
 def _filled(words: list[str], separators: list[str], width: float, labels: list[str]) -> str:
-    text, used, lines = "", 0, 0
-    for position, word in enumerate(words):
-        before = separators[(position - 1) % len(separators)] if position else ""
-        needed = display_width(word) + display_width(separators[position % len(separators)])
-        if not position or used + needed > width:
-            label = f"{labels[lines % len(labels)]} " if labels else ""
-            before, used, lines = before * 0 + "\n" * bool(position) + label, display_width(label), lines + 1
-        text, used = text + before + word, used + needed
-    return text + "\n"
+    """Lines that end before the word that, with its separator, would pass the width."""
+    starts = cycle([f"{label} " for label in labels] or [""])
+    lines = [next(starts) if words else ""]
+    for place, (word, separator) in enumerate(zip(words, cycle(separators))):
+        if place and display_width(lines[-1] + word + separator) > width:
+            lines.append(next(starts))
+        lines[-1] += word + separator * (place < len(words) - 1)
+    return "\n".join(lines) + "\n"
 
 
 @command(invisible=True)
@@ -69,12 +197,84 @@ def cat(
     if sep is not None and (sep.kind != "character" or not len(sep)):
         raise RFormulaError("invalid 'sep' specification")
     separators = [" "] if sep is None else sep.data.tolist()
-    given = [(place, dot.value) for place, dot in enumerate(values, 1) if dot.value is not None]
-    words = [word for place, value in given for word in _words(value, place)]
+    words: list[str] = []
+    for place, (_, value, _) in enumerate(values, 1):
+        # An empty argument still takes a separator, and so does a NULL that comes first.
+        words += [""] * (place == 1) if value is None else list(_words(value, place)) or [""]
     if fill is not None and fill.holds_numbers and len(fill) and fill.data[0] > 0:
         width = current_options().width if fill.kind == "logical" else fill.data[0]
         text = _filled(words, separators, width, [] if labels is None else as_texts(labels).tolist())
     else:
-        text = "".join(word + separators[place % len(separators)] for place, word in enumerate(words[:-1]))
-        text += "".join(words[-1:])
+        text = "".join(map(str.__add__, words[:-1], cycle(separators))) + "".join(words[-1:])
+        text += "\n" * any("\n" in separator for separator in separators)
     emit(text, file, append)
+
+
+@command(invisible=True)
+def writeLines(text: Vector, con: Value = None, sep: str = "\n") -> None:
+    if text.kind != "character":
+        raise RFormulaError("can only write character objects")
+    emit("".join(("NA" if line is None else line) + sep for line in text.data), con)
+
+
+@command("flush.console", invisible=True)
+def flush_console() -> None:
+    print(end="", flush=True)
+
+
+class _Diversion(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, *writers: Any) -> None:
+        self._writers = writers
+
+    def write(self, text: str) -> int:
+        for write in self._writers:
+            write(text)
+        return len(text)
+
+
+class _Sinks:
+    def __init__(self, session: Session) -> None:
+        self.open: dict[str, list[ExitStack]] = {"output": [], "message": []}
+        session.on_close.callback(self.close)
+
+    def close(self) -> None:
+        for stack in self.open.values():
+            while stack:
+                stack.pop().close()
+
+
+@command(invisible=True)
+def sink(file: Value = None, append: bool = False, type: str = "output", split: bool = False) -> None:
+    kind = choose(type, ("output", "message"), "type")
+    sinks = current_session().part(_Sinks).open[kind]
+    if file is None:
+        if sinks:
+            sinks.pop().close()
+        elif kind == "output":
+            warn("no sink to remove")
+        return
+    stack = ExitStack()
+    is_open = isinstance(file, Connection) and file.write is not None
+    write = file.write if is_open else stack.enter_context(opened_for_writing(file, append)).write
+    diversion: Any = _Diversion(write, *[sys.stdout.write] * split)
+    stack.enter_context((redirect_stdout if kind == "output" else redirect_stderr)(diversion))
+    sinks.append(stack)
+
+
+@command("capture.output")
+def capture_output(
+    scope: Environment, statements: Promises, file: Value = None, append: bool = False, type: str = "output"
+) -> Value:
+    session = current_session()
+    redirect = redirect_stdout if choose(type, ("output", "message"), "type") == "output" else redirect_stderr
+    with redirect(io.StringIO()) as printed:
+        for statement in statements:
+            session.reveal()
+            if session.is_visible(value := statement.value):
+                _print(scope, value)
+    if file is None:
+        return texts(split_lines(printed.getvalue()))
+    emit(printed.getvalue(), file, append)
+    return session.hide(None)

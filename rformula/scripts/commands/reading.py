@@ -19,24 +19,27 @@ from rformula.evaluation.builtins.dates import as_Date
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied, match_arguments
+from rformula.scripts.commands.strings import unique_names
 from rformula.scripts.connections import reader, text_connection
 from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import Command, command
-from rformula.syntax.names import syntactic_name
 from rformula.values.coercion import as_factor, as_texts
 from rformula.values.from_python import as_r
-from rformula.values.labels import made_unique
 from rformula.values.vectors import LARGEST_INTEGER, Frame, Kind, Value, Vector, r_list
 
 _LARGE = 20_000  # characters: from here on, pandas' reader repays its start
 _LINES_THAT_COUNT = 5  # R takes the number of columns from these
-KINDS: dict[str, Kind] = {
+_KINDS: dict[str, Kind] = {
     "logical": "logical",
     "integer": "integer",
     "numeric": "double",
     "double": "double",
     **dict.fromkeys(("character", "factor", "Date", "NULL"), "character"),
 }
+
+
+def missing_words(na_strings: Vector | None) -> list[str]:
+    return ["NA"] if na_strings is None else ["NA" if word is None else word for word in as_texts(na_strings)]
 
 
 def _split_columns(
@@ -59,7 +62,7 @@ def _split_columns(
 def _pandas_columns(
     text: str, dialect: Dialect, classes: Sequence[str | None], na_strings: list[str], dec: str
 ) -> list[Any] | None:
-    """Numbers as vectors and other columns as cells. None where pandas might cut the text otherwise than R."""
+    """Numbers as vectors and other columns as cells. None where pandas might differ from R."""
     quotes = [mark for mark in dialect.quote if mark in text]
     has_comments = bool(dialect.comment) and dialect.comment in text
     if (
@@ -108,7 +111,7 @@ def _column_classes(given: Vector | None, names: Sequence[str]) -> list[str | No
     if given is None or not len(given):
         return [None] * len(names)
     classes = as_texts(given).tolist()
-    if unknown := set(classes) - {*KINDS, None}:
+    if unknown := set(classes) - {*_KINDS, None}:
         raise RFormulaError(f'colClasses = "{unknown.pop()}" is not supported')
     if given.names is None:
         return [classes[place % len(classes)] for place in range(len(names))]
@@ -126,7 +129,7 @@ def _kept_as_text(as_is: Vector, names: Sequence[str]) -> list[bool]:
 
 def _typed(cells: Any, wanted: str | None, as_is: bool, na_strings: list[str], dec: str) -> Vector:
     column = (
-        cells if isinstance(cells, Vector) else converted(cells, na_strings, dec, KINDS.get(wanted or ""))
+        cells if isinstance(cells, Vector) else converted(cells, na_strings, dec, _KINDS.get(wanted or ""))
     )
     if wanted == "factor" or (wanted is None and column.kind == "character" and not as_is):
         return as_factor(column)
@@ -205,13 +208,11 @@ def read_table(
     content = "".join(source.read().split("\n", skip)[skip:])
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip)
     names, has_labels, start = _heading(content, dialect, header, col_names)
-    names = made_unique([syntactic_name(name) for name in names]) if check_names else names
+    names = unique_names(names) if check_names else names
     names = ["row.names"] * has_labels + names
     classes = _column_classes(colClasses, names)
     classes[0] = "character" if has_labels else classes[0]
-    absent = (
-        ["NA"] if na_strings is None else ["NA" if word is None else word for word in as_texts(na_strings)]
-    )
+    absent = missing_words(na_strings)
     fill = not blank_lines_skip if fill is None else fill
     body, cells = content[start:], None
     if len(body) > _LARGE and nrows <= 0:
@@ -255,5 +256,5 @@ def type_convert(x: Vector, na_strings: Vector | None = None, as_is: bool = True
     if x.kind == "list":
         items = [type_convert(item, na_strings, as_is, dec) for item in x.data]
         return Frame(x.names, items, x.index) if isinstance(x, Frame) else r_list(items, x.names)
-    absent = ["NA"] if na_strings is None else as_texts(na_strings).tolist()
+    absent = missing_words(na_strings)
     return _typed(as_texts(x), None, as_is, absent, dec).with_attributes(x.shape_attributes())
