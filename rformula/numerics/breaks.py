@@ -8,6 +8,7 @@ from sys import float_info
 import numpy as np
 from numpy.typing import NDArray
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, round_significant
 
 CLASS_RULES = ("sturges", "freedman-diaconis", "fd", "scott")
@@ -20,7 +21,12 @@ _ROUNDING = 1e-10  # of a unit: a limit this near a round number is on it
 def pretty_breaks(low: float, high: float, count: int = 5, fewest: int | None = None) -> Floats:
     """About `count` intervals and at least `fewest`, each 1, 2 or 5 times a power of ten wide."""
     fewest = count // 3 if fewest is None else fewest
-    unit = _round_unit(_rough_width(low, high, count, fewest))
+    width = _rough_width(low, high, count, fewest)
+    if not float_info.min <= width <= float_info.max / 10:
+        raise RFormulaError(
+            "the range is too small or too large for round breaks", hint="Rescale the values."
+        )
+    unit = _round_unit(width)
     first, last = floor(low / unit + _ROUNDING), ceil(high / unit - _ROUNDING)
     if (lacking := fewest - (last - first)) > 0:
         below = (lacking + (first >= 0)) // 2  # an odd one goes toward zero

@@ -45,6 +45,8 @@ def test_lowess_refuses(arguments, message):
 def test_pretty(recorded):
     for case in recorded["pretty"]:
         assert_allclose(pretty(case["x"], *case["n"]), case["breaks"], 1e-9, 1e-12)
+    with pytest.raises(RFormulaError, match="too large"):
+        pretty([-1e308, 1e308])
 
 
 def test_plotting_positions(recorded):

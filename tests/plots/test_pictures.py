@@ -103,6 +103,7 @@ def test_histograms_have_the_classes_of_r(recorded, marks):
     assert axes.get_title() == "Histogram of cars$dist"
     assert_allclose(marks(axes, "gaussian")[0].get_ydata()[[0, -1]], recorded["gaussian"])
     for case in recorded["histograms"]:
+        axes.clear()
         plot_histogram(mtcars[case["column"][0]], *case["rule"], True, right=case["right"] == [1], ax=axes)
         bars = marks(axes, "bars")[-1].get_data()
         assert_allclose(bars.edges, case["breaks"])
