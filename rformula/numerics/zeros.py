@@ -23,11 +23,16 @@ def find_zero(
     >>> round(find_zero(lambda x: x * x - 2, 0, 2), 3)
     1.414
     """
+    return bracketed_zero(f, lower, upper, tolerance)[0]
+
+
+def bracketed_zero(f: Callable[[float], float], lower: float, upper: float, tolerance: float) -> Point:
+    """The zero, and the width of the last interval that held it."""
     last, best = (lower, f(lower)), (upper, f(upper))
     if not last[1] * best[1] <= 0:
         raise RFormulaError("f() values at end points not of opposite sign")
     if last[1] == 0:
-        return lower
+        return lower, 0
     across = last  # the latest point on the other side of zero from the best
     while True:
         previous_step = best[0] - last[0]
@@ -36,7 +41,7 @@ def find_zero(
         least = 2 * float_info.epsilon * abs(best[0]) + tolerance / 2
         step = half = (across[0] - best[0]) / 2
         if not abs(half) > least or best[1] == 0:
-            return best[0]
+            return best[0], 2 * abs(half)
         if abs(previous_step) >= least and abs(last[1]) > abs(best[1]):
             proposed = _interpolated_step(last, best, across)
             if abs(proposed) < min(1.5 * abs(half) - least / 2, abs(previous_step) / 2):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.design.formulas import Language
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.builtins.tables import (
     as_array,
@@ -22,6 +23,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import Dot, RCode
 from rformula.evaluation.matching import EMPTY
 from rformula.models.classical.arguments import check_flags, written
+from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.tables import Table
 from rformula.values.vectors import Factor, Value, Vector
 
@@ -97,7 +99,11 @@ def xtabs(
     if drop_unused_levels:
         factors = [each.recoded(each.used_levels()) for each in factors]
     sums = cross_tabulated(factors, titles) if response is None else _sums(response, factors, titles, na_rm)
-    return Table(sums.with_attributes({"class": ("xtabs", "table")}))
+    order = [name for name in xtabs.positional_names if name in site.written]  # type: ignore[attr-defined]
+    call = Call(
+        Symbol("xtabs"), tuple(Argument(name.replace("_", "."), site.written[name]) for name in order)
+    )
+    return Table(sums.with_attributes({"class": ("xtabs", "table"), "call": Language(call)}))
 
 
 def _sums(response: Vector, factors: list[Factor], titles: list[str], na_rm: bool) -> Vector:

@@ -78,10 +78,6 @@ def solved(a: Floats, b: Floats, tol: float = float_info.epsilon) -> Floats:
 
 @command
 def solve(a: Vector, b: Vector | None = None, tol: float = float_info.epsilon) -> Vector:
-    if "qr" in a.classes:
-        from rformula.scripts.commands.decompositions import qr_solve
-
-        return qr_solve(a, b)
     a = numeric_matrix(a, "a")
     cells = _square(a, "a")
     if not len(cells):
@@ -173,7 +169,7 @@ def backsolve(
 @command
 def forwardsolve(
     l: Vector, x: Vector, k: int | None = None, upper_tri: bool = False, transpose: bool = False
-) -> Vector:  # noqa: E741
+) -> Vector:
     return backsolve(l, x, k, upper_tri, transpose)
 
 

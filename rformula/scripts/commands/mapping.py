@@ -32,12 +32,16 @@ def as_sequence(x: Value, scope: Environment) -> Vector:
     return called("as.list", scope, x)
 
 
-def called(name: str, scope: Environment, /, *values: Value, **named: Value) -> Value:
-    """Call one of R's own functions, whatever the script has defined under its name."""
+def r_function(name: str) -> Function:
+    """One of R's own functions, whatever the script has defined under its name."""
     function = current_session().library.find_function(name)
     if function is None:
         raise RFormulaError(f'could not find function "{name}"')
-    return function(scope, *values, **named)
+    return function
+
+
+def called(name: str, scope: Environment, /, *values: Value, **named: Value) -> Value:
+    return r_function(name)(scope, *values, **named)
 
 
 def items_of(x: Vector) -> Sequence[Value]:

@@ -44,7 +44,7 @@ def _vector_or_array(cells: Vector, sides: Sequence[Side]) -> Vector:
     return cells.with_attributes({"names": sides[0][1] if sides else None})
 
 
-def _axes(sides: Sequence[Side], margin: Vector) -> list[int]:
+def axes_of(sides: Sequence[Side], margin: Vector) -> list[int]:
     if margin.kind == "character":
         titles = [title for _, _, title in sides]
         if not set(margin.data) <= set(titles):
@@ -73,7 +73,7 @@ def apply(
     sides = [
         (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(X)
     ]
-    axes = _axes(sides, MARGIN)
+    axes = axes_of(sides, MARGIN)
     others = [axis for axis in range(len(sides)) if axis not in axes]
     kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
     count, size = prod(side[0] for side in kept), prod(side[0] for side in within)
@@ -104,7 +104,7 @@ def sweep(
     dots: Promises = (),  # type: ignore[assignment]
 ) -> Value:
     sides = [(x.row_count, None, ""), (len(x), None, "")] if isinstance(x, Frame) else sides_of(x)
-    axes = _axes(sides, MARGIN)
+    axes = axes_of(sides, MARGIN)
     order = axes + [axis for axis in range(len(sides)) if axis not in axes]
     shape = [sides[axis][0] for axis in order]
     if check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):

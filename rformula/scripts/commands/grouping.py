@@ -1,0 +1,251 @@
+"""Splitting data into groups, and summarising each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.base.options import current_options
+from rformula.design.formulas import Formula, names_in, two_sided
+from rformula.evaluation.builtins.combining import concatenated, unlist
+from rformula.evaluation.builtins.factors import crossed, group_rows
+from rformula.evaluation.builtins.frames import as_data_frame
+from rformula.evaluation.builtins.operands import recycled
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Dots, Function, Promises, as_function
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.commands.mapping import called, calling, r_function, simplified, size_of
+from rformula.scripts.commands.margins import shaped, sides_of
+from rformula.scripts.commands.records import printer, show
+from rformula.scripts.commands.verbs import as_frame
+from rformula.scripts.registry import command
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Argument, Call, Symbol
+from rformula.values.coercion import as_factor
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, logicals, r_list
+
+
+def _as_list(groups: Vector) -> Vector:
+    return groups if groups.kind == "list" else r_list([groups])
+
+
+def _part(x: Vector, rows: Positions) -> Vector:
+    return x.take_rows(rows) if isinstance(x, Frame) else x.take(rows)
+
+
+def _variables(scope: Environment, formula: Formula, data: Value, *others: Supplied) -> Frame:
+    return r_function("model.frame").apply(
+        [Supplied.of(None, formula), Supplied.of("data", data), *others], scope
+    )
+
+
+def _groups_in(scope: Environment, groups: Value, data: Vector) -> Vector:
+    """Groups may be given as a formula in the columns of a data frame."""
+    if isinstance(groups, Formula):
+        return _variables(scope, groups, data, Supplied.of("na.action", scope.find_function("na.pass")))
+    if not isinstance(groups, Vector):
+        raise RFormulaError("group length is 0 but data length > 0")
+    return groups
+
+
+def _one_factor(f: Vector, drop: bool, sep: str = ".", lex_order: bool = False) -> Factor:
+    groups = crossed(f.data, drop, sep, lex_order) if f.kind == "list" else as_factor(f)
+    return groups.recoded(groups.used_levels()) if drop else groups
+
+
+@command("split", "split.data.frame")
+def split(
+    scope: Environment, x: Vector, f: Value, drop: bool = False, sep: str = ".", lex_order: bool = False
+) -> Vector:
+    groups = _one_factor(_groups_in(scope, f, x), drop, sep, lex_order)
+    count = x.row_count if isinstance(x, Frame) else len(x)
+    if count and not len(groups):
+        raise RFormulaError("group length is 0 but data length > 0")
+    if count and count % len(groups):
+        warn("data length is not a multiple of split variable")
+    cells = group_rows(Factor(recycled(groups.codes, count), groups.levels))
+    return r_list((_part(x, rows) for rows in cells), groups.levels)
+
+
+@command
+def unsplit(scope: Environment, value: Vector, f: Vector, drop: bool = False) -> Vector:
+    groups = _one_factor(f, drop)
+    rows = np.concatenate(group_rows(groups))
+    are_frames = isinstance(value.data[0], Frame)
+    whole = called("rbind", scope, *value.data) if are_frames else concatenated(value.data.tolist())
+    if whole.row_count != len(rows):
+        raise RFormulaError("number of items to replace is not a multiple of replacement length")
+    sources = np.full(len(groups), -1)
+    sources[rows] = np.arange(len(rows))
+    return _part(whole, sources)
+
+
+def _cell_codes(factors: Sequence[Factor], count: int) -> Positions:
+    """The cell of each row, with the first factor varying fastest, or -1 where a factor is missing."""
+    if not factors:
+        raise RFormulaError("'INDEX' is of length zero")
+    if any(len(each) != count for each in factors):
+        raise RFormulaError("arguments must have same length")
+    codes = np.array([each.codes for each in factors], np.intp)
+    shape = [max(len(each.levels), 1) for each in factors]
+    return np.where((codes < 0).any(axis=0), -1, np.ravel_multi_index(tuple(codes), shape, "clip", "F"))
+
+
+def _occupied(codes: Positions) -> tuple[Positions, list[Positions]]:
+    """The cells that have rows, in order, and the rows of each."""
+    cells = np.unique(codes[codes >= 0])
+    return cells, group_rows(Factor(np.where(codes < 0, -1, cells.searchsorted(codes)), [""] * len(cells)))
+
+
+@command
+def tapply(
+    scope: Environment,
+    X: Vector,
+    INDEX: Value,
+    FUN: Function | None = None,
+    dots: Promises = (),  # type: ignore[assignment]
+    default: Vector | None = None,
+    simplify: bool = True,
+) -> Vector:
+    index = _as_list(_groups_in(scope, INDEX, X))
+    factors = [as_factor(each) for each in index.data]
+    codes = _cell_codes(factors, X.row_count if isinstance(X, Frame) else len(X))
+    if FUN is None:
+        return Vector("integer", np.where(codes < 0, logicals(None).data, codes + 1.0))
+    checked_size(size := prod(len(each.levels) for each in factors))
+    cells, members = _occupied(codes)
+    function = calling(FUN, dots, scope)
+    results = r_list(function(_part(X, rows)) for rows in members)
+    if simplify and all(size_of(result) == 1 for result in results.data):
+        found = unlist(results, recursive=False, use_names=False) or logicals([])
+        results = Vector(found.kind, found.data)
+    sources = np.full(size, -1)
+    sources[cells] = np.arange(len(cells))
+    if default is not None and results.kind != "list":
+        results, sources = concatenated([results, default]), np.where(sources < 0, len(cells), sources)
+    titles = index.names or [""] * len(factors)
+    return shaped(
+        results.take(sources), [(len(f.levels), f.levels, title) for f, title in zip(factors, titles)]
+    )
+
+
+@command
+def by(
+    scope: Environment, data: Vector, INDICES: Supplied, FUN: Function, dots: Promises, simplify: bool = True
+) -> Vector:
+    index = _groups_in(scope, INDICES.value, data)
+    if index.kind != "list":
+        index = r_list([index], [deparse(INDICES.node) if INDICES.node else "INDICES"])
+    if len(data.dim or ()) > 1:
+        data = as_data_frame(Supplied.of(None, data))
+    return tapply(scope, data, index, FUN, dots, simplify=simplify).with_attributes({"class": ("by",)})
+
+
+@printer("by")
+def print_by(scope: Environment, x: Vector, dots: Dots) -> None:
+    sides = sides_of(x)
+    for position, place in enumerate(np.ndindex(*x.array.shape[::-1])):
+        if position:
+            show("-" * int(0.75 * current_options().width) + " ")
+        show(
+            *(
+                f"{title}: {labels[at]}"
+                for (_, labels, title), at in zip(sides, place[::-1])
+                if labels is not None
+            )
+        )
+        cell = x.data[position] if x.kind == "list" else Vector(x.kind, x.data[position : position + 1])
+        called("print", scope, cell, **{dot.name: dot.value for dot in dots if dot.name})
+
+
+def _summary_column(results: Vector, simplify: bool) -> Vector:
+    column = simplified(results) if simplify else results
+    if len(column.dim or ()) == 2:
+        return shaped(Vector(column.kind, column.array.ravel()), sides_of(column)[::-1])
+    first = results.data[0]
+    if simplify and isinstance(first, Vector) and {"Date", "POSIXct", "difftime"} & set(first.classes):
+        return concatenated(results.data.tolist())
+    return column.with_attributes({"names": None})
+
+
+def _aggregated(x: Frame, groups: Vector, summarise: Value, simplify: bool, drop: bool) -> Frame:
+    if groups.kind != "list":
+        raise RFormulaError("'by' must be a list")
+    if not x.row_count:
+        raise RFormulaError("no rows to aggregate")
+    factors = [as_factor(each) for each in groups.data]
+    codes = _cell_codes(factors, x.row_count) if factors else np.zeros(x.row_count, np.intp)
+    cells, members = _occupied(codes)
+    summaries = [
+        _summary_column(r_list(summarise(column.take_rows(rows)) for rows in members), simplify)
+        for column in x.data
+    ]
+    keys = [each.take(np.array([rows[0] for rows in members])) for each in groups.data]
+    if not drop:
+        summaries, keys = _with_empty_cells(summaries, groups, factors, cells)
+    names = [name or f"Group.{i}" for i, name in enumerate(groups.names or [""] * len(groups), 1)]
+    return Frame([*names, *x.names], [key.with_attributes({"names": None}) for key in keys] + summaries)
+
+
+def _with_empty_cells(
+    summaries: list[Vector], groups: Vector, factors: list[Factor], cells: Positions
+) -> tuple[list[Vector], list[Vector]]:
+    shape = [len(each.levels) for each in factors]
+    checked_size(prod(shape))
+    sources = np.full(prod(shape), -1)
+    sources[cells] = np.arange(len(cells))
+    keys = []
+    for given, factor, codes in zip(
+        groups.data, factors, np.unravel_index(np.arange(len(sources)), shape, "F")
+    ):
+        if isinstance(given, Factor):
+            keys.append(Factor(codes, given.levels, given.ordered))
+        else:
+            keys.append(given.take(np.array([rows[0] for rows in group_rows(factor)])[codes]))
+    return [column.take_rows(sources) for column in summaries], keys
+
+
+@command
+def aggregate(
+    scope: Environment,
+    x: Value = None,
+    by: Value = None,
+    FUN: Function | None = None,
+    dots: Promises = (),  # type: ignore[assignment]
+    data: Value = None,
+    subset: Supplied | None = None,
+    na_action: Supplied | None = None,
+    simplify: bool = True,
+    drop: bool = True,
+) -> Frame:
+    if data is not None and FUN is None:  # in aggregate(y ~ g, data = d, mean) the function comes second
+        by, FUN = None, as_function(by, scope)
+    if FUN is None:
+        raise RFormulaError('argument "FUN" is missing, with no default')
+    if isinstance(by, Formula):
+        x, by = by, x
+    if isinstance(x, Formula):
+        others = [each for each in (subset, na_action) if each is not None]
+        x, by = _responses_and_groups(scope, x, by if data is None else data, others)
+    if not isinstance(x, Vector) or not isinstance(by, Vector):
+        raise RFormulaError("'by' must be a list")
+    return _aggregated(as_frame(x, "x"), by, calling(FUN, dots, scope), simplify, drop)
+
+
+def _responses_and_groups(
+    scope: Environment, formula: Formula, data: Value, others: Promises
+) -> tuple[Vector, Vector]:
+    if formula.left is None:
+        raise RFormulaError("'formula' must have both left and right hand sides")
+    if isinstance(formula.left, Symbol) and formula.left.name == "." and isinstance(data, Frame):
+        used = set(names_in(formula.right))
+        rest = Call(
+            Symbol("cbind"), tuple(Argument(None, Symbol(name)) for name in data.names if name not in used)
+        )
+        formula = Formula(two_sided(rest, formula.right), formula.scope)
+    frame = _variables(scope, formula, data, *others)
+    return as_frame(frame.data[0], frame.names[0]), r_list(frame.data[1:], frame.names[1:])

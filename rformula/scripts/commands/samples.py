@@ -1,0 +1,223 @@
+"""Describing one sample: its spread, its density and its distribution function."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.limits import checked_size
+from rformula.base.numbers import NA, Floats
+from rformula.base.options import current_options
+from rformula.design.formulas import Language
+from rformula.evaluation.builtins.quantiles import quantiles
+from rformula.evaluation.builtins.summaries import variance
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Function, Promises
+from rformula.evaluation.matching import Supplied, match_arguments
+from rformula.models.classical.covariance import cov
+from rformula.numerics.densities import KERNELS, kernel_density
+from rformula.numerics.random import runif
+from rformula.printing.values import value_lines
+from rformula.scripts.commands.mapping import called
+from rformula.scripts.commands.records import draw, field, printer, record, show, written
+from rformula.scripts.registry import command, method
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Argument, Call, Symbol
+from rformula.values.coercion import as_numbers
+from rformula.values.from_python import as_vector
+from rformula.values.vectors import Frame, Value, Vector, doubles, integers
+
+
+def numbers_in(x: Vector, message: str = "'x' must be numeric") -> Floats:
+    if not x.holds_numbers:
+        raise RFormulaError(message)
+    return x.data
+
+
+@command
+def var(x: Vector, y: Vector | None = None, na_rm: bool = False, use: str | None = None) -> Value:
+    is_table = isinstance(x, Frame) or len(x.dim or ()) == 2
+    if y is None and use is None and not is_table:
+        return doubles(variance(x, na_rm))
+    return cov(
+        x, x if y is None and not is_table else y, use or ("na.or.complete" if na_rm else "everything")
+    )
+
+
+@command
+def fivenum(x: Vector, na_rm: bool = True) -> Vector:
+    values = numbers_in(x)
+    ranking = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+    count = len(ranking)
+    if not count or (count < len(x) and not na_rm):
+        return Vector("logical", np.full(5, NA))
+    hinge = (count + 3) // 2 / 2
+    depths = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
+    below, above = (x.take(ranking[rounded(depths).astype(np.intp)]) for rounded in (np.floor, np.ceil))
+    return doubles((below.data + above.data) / 2, below.names)
+
+
+@command
+def jitter(x: Vector, factor: float = 1, amount: float | None = None) -> Vector:
+    values = numbers_in(x)
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return x
+    extent = np.ptp(finite) or abs(finite[0]) or 1
+    if amount is None:
+        distinct = np.unique(np.round(finite, 3 - int(np.floor(np.log10(extent)))))
+        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or extent) / 10
+        amount = factor / 5 * abs(gap)
+    amount = amount or factor * (extent / 50)
+    return Vector("double", values + runif(len(values), -amount, amount), x.attributes)
+
+
+def _spreads(x: Vector) -> tuple[float, float]:
+    """The standard deviation, and what the quartiles make of it."""
+    if len(x) < 2:
+        raise RFormulaError("need at least 2 data points")
+    return np.sqrt(variance(x)), np.diff(quantiles(x.data, [0.25, 0.75]))[0] / 1.34
+
+
+@command
+def bw_nrd0(x: Vector) -> float:
+    spreads = _spreads(x)
+    return 0.9 * (min(spreads) or spreads[0] or abs(x.data[0]) or 1) * len(x) ** -0.2
+
+
+@command
+def bw_nrd(x: Vector) -> float:
+    return 1.06 * min(_spreads(x)) * len(x) ** -0.2
+
+
+def _bandwidth(bw: Vector | None, x: Floats) -> float:
+    if bw is not None and bw.kind != "character":
+        return as_numbers(bw)[0]
+    if len(x) < 2:
+        raise RFormulaError("need at least 2 points to select a bandwidth automatically")
+    rule = "nrd0" if bw is None else bw.data[0].lower()
+    if rule not in ("nrd0", "nrd"):
+        raise RFormulaError(
+            f"the bandwidth rule '{rule}' is not supported", hint='Use "nrd0", "nrd" or a number.'
+        )
+    return (bw_nrd0 if rule == "nrd0" else bw_nrd)(doubles(x))
+
+
+def _matched(call: Call | None, x: Supplied) -> Call:
+    """The call as its method sees it, with every argument named and in order."""
+    order = ["x", "bw", "adjust", "kernel", "weights", "n", "from", "to", "cut", "na.rm"]
+    given = call.arguments if call else (Argument("x", x.node or Symbol("x")),)
+    matched, _ = match_arguments(order, [Supplied(name, node, None, None) for name, node in given])
+    return Call(
+        Symbol("density.default"),
+        tuple(Argument(name, matched[name].node) for name in order if name in matched),
+    )
+
+
+@command("density", "density.default")
+def density(
+    call: Call,
+    x: Supplied,
+    bw: Vector | None = None,
+    adjust: float = 1,
+    kernel: str = "gaussian",
+    weights: Vector | None = None,
+    n: int = 512,
+    from_: float | None = None,
+    to: float | None = None,
+    cut: float = 3,
+    na_rm: bool = False,
+) -> Vector:
+    values = numbers_in(as_vector(x.value, "x"), "argument 'x' must be numeric")
+    present, finite = ~np.isnan(values), np.isfinite(values)
+    if not na_rm and not present.all():
+        raise RFormulaError("'x' contains missing values")
+    if weights is not None and len(weights) != len(values):
+        raise RFormulaError("'x' and 'weights' have unequal length")
+    masses = np.ones(len(values)) / len(values) if weights is None else weights.data
+    masses = masses[finite] * masses.sum() / masses[present].sum()
+    values = values[finite]
+    if not (width := adjust * _bandwidth(bw, values)) > 0:
+        raise RFormulaError("'bw' is not positive.")
+    checked_size(n)
+    at = np.linspace(
+        values.min() - cut * width if from_ is None else from_,
+        values.max() + cut * width if to is None else to,
+        n,
+    )
+    return record(
+        "density",
+        x=doubles(at),
+        y=doubles(kernel_density(values, masses, at, width, choose(kernel, list(KERNELS), "kernel"))),
+        bw=doubles(width),
+        n=integers(present.sum()),
+        old_coords=False,
+        call=Language(_matched(call, x)),
+        data_name=written(x),
+        has_na=False,
+    )
+
+
+@printer("density")
+def print_density(scope: Environment, x: Vector, digits: int | None = None) -> None:
+    count, width = int(field(x, "n").data[0]), field(x, "bw").data[0]
+    show("", "Call:", f"\t{''.join(value_lines(field(x, 'call')))}", "")
+    show(f"Data: {field(x, 'data.name').data[0]} ({count} obs.);\tBandwidth 'bw' = {width:.4g}", "")
+    points = Frame(["x", "y"], [field(x, "x"), field(x, "y")])
+    called("print", scope, called("summary", scope, points))
+
+
+@method("plot", "density")
+def plot_density(scope: Environment, x: Vector, dots: Promises) -> None:
+    caption = f"N = {field(x, 'n').data[0]:.0f}   Bandwidth = {field(x, 'bw').data[0]:.4g}"
+    title = "".join(value_lines(field(x, "call"))).replace("density.default", "density")
+    draw(
+        scope, "plot", field(x, "x"), field(x, "y"), dots, type="l", xlab=caption, ylab="Density", main=title
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Ecdf(Function):
+    values: Floats  # in order
+    written: str
+
+    classes = ("ecdf", "stepfun", "function")
+
+    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
+        matched, _ = match_arguments(["v"], supplied)
+        if "v" not in matched:
+            raise RFormulaError('argument "v" is missing, with no default')
+        at = as_numbers(as_vector(matched["v"].value, "v"))
+        return doubles(np.where(np.isnan(at), at, self.values.searchsorted(at, "right") / len(self.values)))
+
+
+@command
+def ecdf(call: Call, x: Vector) -> Ecdf:
+    values = np.sort(as_numbers(x)[~x.missing()])
+    if not len(values):
+        raise RFormulaError("'x' must have 1 or more non-missing values")
+    return Ecdf(values, deparse(call) if call else "ecdf(x)")
+
+
+@command
+def knots(Fn: Value) -> Vector:
+    if not isinstance(Fn, Ecdf):
+        raise RFormulaError("no applicable method for 'knots'")
+    return doubles(np.unique(Fn.values))
+
+
+@method("plot", "ecdf")
+def plot_ecdf(scope: Environment, x: Value, dots: Promises) -> None:
+    at = knots(x)
+    draw(scope, "plot", at, x(scope, at), dots, type="s", xlab="x", ylab="Fn(x)", main=x.written, ylim=[0, 1])
+
+
+@printer("ecdf")
+def print_ecdf(x: Value, digits: int | None = None) -> None:
+    digits = digits or current_options().digits - 2
+    cells = [f"{knot:{digits + 1}.{digits}g}" for knot in knots(x).data]
+    shown = cells if len(cells) <= 5 else [*cells[:3], " ...", *cells[-2:]]
+    show("Empirical CDF ", f"Call: {x.written}", f" x[1:{len(cells)}] = {', '.join(shown)}")

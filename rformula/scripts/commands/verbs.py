@@ -1,0 +1,212 @@
+"""Making one data frame from others."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.errors import RFormulaError
+from rformula.base.limits import checked_size
+from rformula.evaluation.builtins.combining import concatenated
+from rformula.evaluation.builtins.frames import as_data_frame, data_frame
+from rformula.evaluation.builtins.indexing import positions
+from rformula.evaluation.builtins.ordering import order
+from rformula.evaluation.environments import DataEnvironment, Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Dot, Dots, Promises
+from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.scripts.commands.mapping import called
+from rformula.scripts.registry import command
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_factor, as_texts
+from rformula.values.labels import label_texts
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, texts
+
+
+def _with_member(scope: Environment, x: Vector, name: str, value: Value) -> Vector:
+    return called("[[<-", scope, x, texts([name]), value=value)
+
+
+@command
+def transform(scope: Environment, _data: Supplied, dots: Promises) -> Vector:
+    frame = as_data_frame(_data)
+    columns = DataEnvironment(frame, scope)
+    made = [
+        Dot(dot.name, value_of(dot.node, columns) if dot.node else dot.value, None)
+        for dot in dots
+        if dot.name
+    ]
+    changed: Vector = frame
+    for name, value, _ in made:
+        if name in frame.names:
+            changed = _with_member(scope, changed, name, value)
+    added = [dot for dot in made if dot.name not in frame.names]
+    return data_frame([Dot(None, changed, None), *added]) if added else changed
+
+
+@command
+def within(scope: Environment, data: Vector, expr: Node) -> Vector:
+    before = dict(zip(data.names or (), data.data))
+    inside = Environment(dict(before), scope)
+    value_of(expr, inside)
+    # New columns come in the reverse of the order in which they were made.
+    for name in dict.fromkeys([*before, *reversed(inside.variables)]):
+        if (value := inside.variables.get(name)) is not before.get(name):
+            data = _with_member(scope, data, name, value)
+    return data
+
+
+@command
+def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True) -> Frame:
+    given = [(dot.name, dot.value) for dot in values]
+    if len(given) == 1 and getattr(only := given[0][1], "kind", None) == "list":
+        given = list(zip(only.names or [""] * len(only), only.data))
+    if not all(isinstance(value, Vector) for _, value in given):
+        raise RFormulaError("the arguments of expand.grid() must be vectors")
+    shape = [len(value) for _, value in given]
+    checked_size(count := prod(shape))
+    columns = []
+    for axis, (_, value) in enumerate(given):
+        if stringsAsFactors and value.kind == "character":
+            value = as_factor(value).recoded(list(dict.fromkeys(value.data[~value.missing()])))
+        rows = np.arange(count) // max(prod(shape[:axis]), 1) % max(len(value), 1)
+        columns.append(value.take(rows))
+    return Frame([name or f"Var{number}" for number, (name, _) in enumerate(given, 1)], columns)
+
+
+@command
+def stack(x: Vector) -> Frame:
+    parts = [(name, part) for name, part in zip(x.names or (), x.data) if not part.classes and not part.dim]
+    if not parts:
+        raise RFormulaError("no vector columns were selected")
+    names, columns = zip(*parts)
+    sources = Factor(np.repeat(np.arange(len(parts)), list(map(len, columns))), names)
+    return Frame(["values", "ind"], [concatenated(columns), sources])
+
+
+def _keyed(frame: Frame, by: Vector | None) -> tuple[Frame, list[int]]:
+    """The positions of the columns to match on. Row names become a column where they are among them."""
+    if by is None:
+        return frame, []
+    if len(by) == 1 and as_texts(by)[0] in ("row.names", "0"):
+        labels = texts(label_texts(frame.index)).with_attributes({"class": ("AsIs",)})
+        return Frame(["Row.names", *frame.names], [labels, *frame.data]), [0]
+    found = positions(by, len(frame), frame.names).tolist()
+    if -1 in found:
+        raise RFormulaError(
+            f"'by' must specify {'uniquely valid columns' if len(by) > 1 else 'a uniquely valid column'}"
+        )
+    return frame, found
+
+
+def _joined(first: Vector, second: Vector) -> Vector:
+    if isinstance(first, Factor):
+        return concatenated([first, as_factor(second)])
+    return concatenated([first, texts(as_texts(second)) if isinstance(second, Factor) else second])
+
+
+def _key_of(columns: Sequence[Vector]) -> Vector:
+    """R matches and sorts on several columns as one text."""
+    if len(columns) == 1:
+        return columns[0]
+    return texts(
+        "\r".join("NA" if cell is None else cell for cell in row) for row in zip(*map(as_texts, columns))
+    )
+
+
+def _shell_order(codes: Positions) -> Positions:
+    """Rows with equal keys come out of R's `merge` as Shell's sort with gaps 1, 4, 13, ... leaves them."""
+    rows, gaps = np.arange(len(codes)), [1]
+    while gaps[-1] <= len(codes) // 9:
+        gaps.append(3 * gaps[-1] + 1)
+    for gap in reversed(gaps):
+        chains = np.arange(len(codes)) % gap
+        rows[np.argsort(chains, kind="stable")] = rows[np.lexsort((codes[rows], chains))]
+    return rows
+
+
+def _matching_rows(key: Vector, x_count: int) -> tuple[Positions, Positions]:
+    """The pairs of rows with equal keys. The key holds the rows of `x`, and then those of `y`."""
+    codes = pd.factorize(key.data, use_na_sentinel=False)[0]
+    shared = np.isin(codes, np.intersect1d(codes[:x_count], codes[x_count:]))
+    sides = np.split(np.where(shared, codes, -1), [x_count])
+    left, right = (pd.DataFrame({"code": side}).iloc[_shell_order(side)].reset_index() for side in sides)
+    pairs = left[left["code"] >= 0].merge(right, on="code")
+    return pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
+
+
+def _merged_names(
+    x: Sequence[str], y: Sequence[str], keys: Sequence[str], suffixes: Vector | None
+) -> list[str]:
+    of_x, of_y = (".x", ".y") if suffixes is None else as_texts(suffixes)
+    return [
+        *keys,
+        *(name + of_x * (name in y) for name in x),
+        *(name + of_y * (name in x or name in keys) for name in y),
+    ]
+
+
+@command
+def merge(
+    x: Vector,
+    y: Vector,
+    by: Value = EMPTY,
+    by_x: Value = EMPTY,
+    by_y: Value = EMPTY,
+    all_: bool = False,
+    all_x: bool | None = None,
+    all_y: bool | None = None,
+    sort: bool = True,
+    suffixes: Vector | None = None,
+) -> Frame:
+    left, right = as_frame(x, "x"), as_frame(y, "y")
+    by = texts(name for name in left.names if name in right.names) if by is EMPTY else by
+    left, x_keys = _keyed(left, by if by_x is EMPTY else by_x)
+    right, y_keys = _keyed(right, by if by_y is EMPTY else by_y)
+    if len(x_keys) != len(y_keys):
+        raise RFormulaError("'by.x' and 'by.y' specify different numbers of columns")
+    keys = [_joined(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
+    kept = (all_ if all_x is None else all_x, all_ if all_y is None else all_y)
+    of_x, of_y = _merged_rows(keys, left.row_count, right.row_count, kept, sort)
+    if not kept[1]:
+        keys = [left.data[i] for i in x_keys]
+    x_rest = [i for i in range(len(left)) if i not in x_keys]
+    y_rest = [j for j in range(len(right)) if j not in y_keys]
+    columns = [key.take(np.where(of_x < 0, of_y + left.row_count, of_x)) for key in keys]
+    columns += [left.data[i].take_rows(of_x) for i in x_rest] + [
+        right.data[j].take_rows(of_y) for j in y_rest
+    ]
+    names = (
+        [left.names[i] for i in x_rest],
+        [right.names[j] for j in y_rest],
+        [left.names[i] for i in x_keys],
+    )
+    return Frame(_merged_names(*names, suffixes), columns)
+
+
+def as_frame(x: Vector, name: str) -> Frame:
+    return as_data_frame(Supplied.of(None, x)) if x.dim or x.kind == "list" else Frame([name], [x])
+
+
+def _merged_rows(
+    keys: Sequence[Vector], x_count: int, y_count: int, kept: tuple[bool, bool], sort: bool
+) -> tuple[Positions, Positions]:
+    """For each row of the result, its row in each frame, or -1."""
+    if not keys:
+        checked_size(x_count * y_count)
+        return np.tile(np.arange(x_count), y_count), np.repeat(np.arange(y_count), x_count)
+    key = _key_of(keys)
+    of_x, of_y = _matching_rows(key, x_count)
+    lone_x = np.setdiff1d(np.arange(x_count * kept[0]), of_x)
+    lone_y = np.setdiff1d(np.arange(y_count * kept[1]), of_y)
+    of_x = np.concatenate([of_x, lone_x, np.full(len(lone_y), -1)])
+    of_y = np.concatenate([of_y, np.full(len(lone_x), -1), lone_y])
+    if not sort:
+        return of_x, of_y
+    rows = np.where(of_x < 0, of_y + x_count, of_x)
+    columns = keys if len(lone_x) or len(lone_y) else [key]
+    ranking = order(*(column.take(rows) for column in columns)).data.astype(np.intp) - 1
+    return of_x[ranking], of_y[ranking]
