@@ -4,8 +4,10 @@ import builtins
 import gc
 import inspect
 import pickle
+import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import formulaic
 import numpy as np
@@ -205,3 +207,10 @@ def test_a_fit_is_the_projection_on_its_model_matrix(right, intercept):
     np.testing.assert_allclose(x @ coef(fit).fillna(0), fitted(fit), atol=1e-6)
     np.testing.assert_allclose(x.T @ residuals(fit), 0, atol=1e-5)
     assert nobs(fit) == 32
+
+
+def test_the_reference_lists_every_public_name():
+    page = (Path(__file__).parents[2] / "docs/reference.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`(\w+)", page))
+    families = {kind + name for kind in "dpqr" for name in listed}
+    assert set(rformula.__all__) - listed - families == set()
