@@ -15,6 +15,7 @@ from rformula.base.numbers import Floats
 from rformula.models.dispatch import no_method
 from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.generics import deviance
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.numerics.random import rbinom, rgamma, rnorm, rpois, seeded
@@ -34,9 +35,9 @@ def _drawn(draw: Callable[..., Any], nsim: int, rows: int, *parameters: Any) -> 
 
 
 def _gaussian(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
-    spread = np.sqrt(np.divide(fit.deviance, fit.df_residual) / weights)
-    # R spends a draw on each excluded row too.
-    errors = _drawn(rnorm, nsim, len(means), 0, np.where(np.isnan(means), 1, spread))
+    # Under `na.exclude`, R draws for excluded rows too, and recycles the other rows' weights over them all.
+    spread = np.sqrt(np.divide(deviance(fit), fit.df_residual) / weights[~np.isnan(means)])
+    errors = _drawn(rnorm, nsim, len(means), 0, spread)
     return [doubles(means + each) for each in errors]
 
 
@@ -65,7 +66,7 @@ def _binomial(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vecto
 
 
 def _gamma_shape(fit: GeneralizedModel) -> float:
-    """The maximum likelihood estimate, by Newton's method from the mean deviance (Venables and Ripley 2002)."""
+    """The maximum likelihood estimate, by Newton's method from the mean deviance."""
     weights = fit.prior_weights.to_numpy()
     weights, mean = weights[weights > 0], np.divide(fit.deviance, fit.df_residual)
     shape = (6 + 2 * mean) / (mean * (6 + mean))
@@ -107,7 +108,7 @@ def _family_of(fit: Fit) -> str:
 def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFrame:
     """Responses drawn from an `lm` or `glm` fit, in columns `sim_1`, `sim_2` and so on.
 
-    With a `seed` the random stream is left as it was. Given the result of `f_test`, it is that result's method.
+    With a `seed` the random stream is left as it was. The result of `f_test` is passed to its own method.
 
     >>> from rformula import lm, rprint, simulate
     >>> from rformula.datasets import cars

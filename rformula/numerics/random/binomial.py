@@ -57,7 +57,7 @@ def _stirling_error(x: float) -> float:
 
 
 class _LargeMean:
-    """Rejection from under a triangle, two parallelograms and two exponential tails. Names are the paper's."""
+    """Rejection from under a triangle, two parallelograms and two tails. Names are the paper's."""
 
     def __init__(self, n: float, p: float) -> None:
         q, peak = 1 - p, n * p + p

@@ -47,11 +47,10 @@ _NEGATIVE_BINOMIAL = Law(
     lambda size, p: 0 if size > 0 and p == 1 else nan,
     counts=True,
 )
-_NEGATIVE_BINOMIAL_BY_MEAN = Law(
+_NEGATIVE_BINOMIAL_BY_MEAN = Law(  # R gives these counts as doubles
     lambda size, mu: (size > 0) & (mu > 0) & (mu < inf),
     partial(run, lambda size, mu: _negative_binomial(_finite(size), mu / _finite(size))),
     lambda size, mu: 0 if size > 0 and mu == 0 else nan,
-    counts=True,
 )
 
 

@@ -31,7 +31,8 @@ def draw_values(law: Law, count: int, *parameters: Any) -> Floats:
     stream = current_stream()
     if np.ndarray not in map(type, parameters):
         if not law.varies(*parameters):
-            return np.full(count, law.certain(*parameters), float)
+            value = law.certain(*parameters)
+            return np.full(count, value if value == value else nan, float)
         with stream.lock:
             return law.draw(stream, count, *parameters)
     if not all(map(np.size, parameters)):
@@ -46,6 +47,7 @@ def draw_values(law: Law, count: int, *parameters: Any) -> Floats:
         values = np.empty(count)
         values[varies] = law.draw(stream, int(varies.sum()), *(each[varies] for each in columns))
     values[~varies] = list(map(law.certain, *(each[~varies].tolist() for each in columns)))
+    values[np.isnan(values)] = nan  # even an NA parameter gives NaN
     return values
 
 
@@ -58,7 +60,7 @@ def as_result(values: Floats, counts: bool = False) -> Values:
         warn("NAs produced")
         if counts and not (values > LARGEST_INTEGER).any():
             return to_python(integers(np.where(np.isnan(values), NA, values)))
-        values = np.where(np.isnan(values), nan, values) if counts else with_nan_marked(values)
+        values = with_nan_marked(values)
     elif counts and largest <= LARGEST_INTEGER:
         values = values.astype(np.int64)
     return values.item() if len(values) == 1 else values

@@ -75,7 +75,7 @@ def _small_shape(shape: float, scale: float, uniform: Uniform) -> float:
 
 
 class _LargeShape:
-    """Algorithm GD of Ahrens and Dieter (1982): the square of a nearly normal deviate. Names are the paper's."""
+    """Algorithm GD of Ahrens and Dieter (1982): a nearly normal deviate, squared. Names are the paper's."""
 
     def __init__(self, shape: float, scale: float) -> None:
         self.shape, self.scale = shape, scale

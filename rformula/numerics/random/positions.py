@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def with_replacement(stream: Stream, n: int, size: int) -> Positions:
     bits = (n - 1).bit_length()
     pieces = bits // 16 + 1
 
-    def block(wanted: int) -> Floats:
+    def block(wanted: int) -> Any:
         tries = int(wanted * 2**bits / n) + 8
         parts = (stream.take(tries * pieces) * _PIECE).astype(np.int64)
         numbers = parts[::pieces]

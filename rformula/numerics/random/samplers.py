@@ -25,7 +25,7 @@ class Sampler(NamedTuple):
     """A method that is set up for single parameters."""
 
     one: Callable[[Uniform], float]
-    # For each start among some uniforms, but the last few: the value, and the uniforms used, or 0 if unsettled.
+    # For each start but the last few: the value, and how many uniforms it used, or 0 if it is unsettled.
     first_step: Callable[[Floats], tuple[Floats, Positions]] | None = None
     appetite: int = 2  # about how many uniforms a value takes
 

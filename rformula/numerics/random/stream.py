@@ -61,7 +61,7 @@ class Stream:
         """The next values, which the caller must not change."""
         lacking = self._used + count - len(self._ahead)
         if lacking > 0:
-            fresh = self._words(max(lacking, _WORDS)).view(np.int64) * 2.0**-32
+            fresh: Any = self._words(max(lacking, _WORDS)).view(np.int64) * 2.0**-32
             if not fresh.min():
                 fresh[fresh == 0] = _INSTEAD_OF_ZERO
             left = self._ahead[self._used :]
