@@ -17,6 +17,7 @@ from rformula.base.start_up import without_collection
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, as_function, builtin
 from rformula.evaluation.matching import Supplied
+from rformula.numerics.householder import decompose
 from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_factor, as_texts, frame_as_matrix
 from rformula.values.from_python import as_r, as_vector
@@ -161,8 +162,7 @@ def _levels(n: Any) -> list[str]:
 
 def _matrix(scheme: str, levels: list[str], contrasts: bool, **settings: Any) -> Any:
     weights, names = named_coding(scheme, levels, **settings) if contrasts else indicators(levels)
-    rows = None if scheme == "contr.poly" else levels
-    return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), rows, names)
+    return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), levels, names)
 
 
 @builtin
@@ -221,6 +221,13 @@ def contr_helmert(n: Any, contrasts: bool = True) -> Any:
     return _matrix("contr.helmert", _levels(n), contrasts)
 
 
+def _orthogonal_powers(scores: np.ndarray) -> np.ndarray:
+    """By Householder reflections, whose rounding errors are the ones that R prints in place of zeros."""
+    factors = decompose((scores - scores.mean())[:, None] ** np.arange(len(scores)), 1e-7)
+    columns = factors.rotated(np.diag(factors.compact.diagonal()))[:, 1:]
+    return columns / np.sqrt((columns * columns).sum(axis=0))
+
+
 @builtin
 def contr_poly(n: Any, scores: Sequence[float] | None = None, contrasts: bool = True) -> Any:
     """Orthogonal polynomials in the levels' `scores`, which are evenly spaced by default.
@@ -236,8 +243,9 @@ def contr_poly(n: Any, scores: Sequence[float] | None = None, contrasts: bool = 
         raise RFormulaError("'scores' argument is of the wrong length")
     if scores is not None and len(set(scores)) < len(levels):
         raise RFormulaError("'scores' must all be different numbers")
-    weights = _matrix("contr.poly", levels, True, scores=None if scores is None else list(scores))
+    names = named_coding("contr.poly", levels).names
+    weights = _orthogonal_powers(np.arange(len(levels)) if scores is None else np.array(scores, float))
     if contrasts:
-        return weights
+        return named_matrix(weights, None, names)
     powers = [f"^{degree}" for degree in range(len(levels))]
     return named_matrix(np.column_stack([np.ones(len(levels)), weights]), None, powers)

@@ -113,6 +113,7 @@ def describe(
             raise RFormulaError(
                 f"invalid '{name}' argument", hint="It must be a small positive whole number."
             )
+    digits, maxsum = (count and int(count) for count in (digits, maxsum))
     if value is None:
         return ColumnSummary(texts(["0", "NULL", "NULL"], ("Length", "Class", "Mode")))
     if isinstance(value, Frame) or len(value.dim or ()) == 2:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from rformula.design.designs import Design
 from rformula.models.classical.htest import HTest
 from rformula.models.fits import Fit
@@ -9,8 +11,11 @@ from rformula.models.generalized.families import Family
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
+from rformula.scripts.commands.decompositions import decomposed, qr_fields
+from rformula.scripts.commands.records import record
 from rformula.syntax.deparser import deparse
-from rformula.values.results import own_field_names
+from rformula.values.results import derived_field, field, own_field_names
+from rformula.values.vectors import Value, Vector
 
 _GENERALIZED = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
@@ -91,3 +96,22 @@ def _test_fields(test: HTest) -> list[str]:
     return [
         name for name in names if name == placeholder or getattr(test, name.replace(".", "_")) is not None
     ]
+
+
+@derived_field.register
+def _decomposition(fit: Fit, name: str) -> Value:
+    """A fit keeps only a small triangle, so R's `qr` is worked out anew."""
+    if name != "qr":
+        return None
+    columns, weights = field(fit, "x"), field(fit, "weights")
+    if weights is not None:
+        roots = np.sqrt(weights.data)
+        columns = Vector("double", (columns.array * roots[:, None]).ravel(order="F"), columns.attributes)
+        columns = columns if roots.all() else columns.take_rows(np.flatnonzero(roots))
+    is_linear = isinstance(fit, LinearModel)
+    tolerance = fit.setup.settings["tol"] if is_linear else min(1e-7, fit.control["epsilon"] / 1000)
+    parts = qr_fields(decomposed(columns, tolerance), columns)
+    compact = parts["qr"].with_attributes(columns.other_attributes() if is_linear else {})
+    return record(
+        "qr", qr=compact, qraux=parts["qraux"], pivot=parts["pivot"], tol=tolerance, rank=parts["rank"]
+    )

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, format_number, is_true_nan
 from rformula.values.collation import collation_key
-from rformula.values.labels import is_automatic
 from rformula.values.times import is_time, time_texts
 from rformula.values.vectors import (
     KINDS,
@@ -159,9 +158,8 @@ def frame_as_matrix(frame: Frame) -> Vector:
         else:
             names.append(name)
     data = np.concatenate([column.data for column in frame.data] or [np.empty(0)])
-    rows = None if is_automatic(frame.index) else frame.index
     values = data.reshape((frame.row_count, len(names)), order="F")
-    return matrix(values, rows, names, common_kind(list(frame.data)))
+    return matrix(values, frame.given_row_names, names, common_kind(list(frame.data)))
 
 
 def type_name(value: Value) -> str:

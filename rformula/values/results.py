@@ -36,6 +36,12 @@ def own_field_names(result: Any) -> Sequence[str]:
     return result.r_fields
 
 
+@singledispatch
+def derived_field(result: Any, name: str) -> Value:
+    """A field that only R code needs, or None if we lack it."""
+    return None
+
+
 def has_fields(value: Value) -> bool:
     return isinstance(value, Result) and bool(value.r_fields)
 
@@ -47,10 +53,12 @@ def field_names(result: Result) -> list[str]:
 def field(result: Result, name: str) -> Value:
     if name in (added := vars(result).get("r_additions", ())):
         return added[name]
-    if name not in result.r_fields:
+    if name in result.r_fields:
+        return returned_to_r(getattr(result, python_name(name)))
+    if (derived := derived_field(result, name)) is None:
         message = f"the field '{name}' of an object of class \"{result.r_class[0]}\" is not supported"
         raise RFormulaError(message, hint=f"It has {', '.join(result.r_fields)}.")
-    return returned_to_r(getattr(result, python_name(name)))
+    return derived
 
 
 def amended(result: Result, **changes: Any) -> Result:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rformula.base.numbers import NA, Floats
-from rformula.values.labels import Labels, label_texts, take_labels
+from rformula.values.labels import Labels, is_automatic, label_texts, take_labels
 
 Kind = Literal["logical", "integer", "double", "character", "list"]
 Positions = NDArray[np.intp]
@@ -215,6 +215,7 @@ class Frame(Vector):
     """A data frame: a named list of columns, with the caller's row labels."""
 
     kind = "list"
+    _was_subsetted = False
 
     def __init__(
         self, names: Iterable[str], columns: Iterable[Vector], index: pd.Index | None = None
@@ -240,6 +241,11 @@ class Frame(Vector):
     def row_labels(self) -> Labels:
         return self.index
 
+    @property
+    def given_row_names(self) -> Labels | None:
+        """None for automatic ones. In R the numbers of chosen rows are names, even if they run from one."""
+        return None if is_automatic(self.index) and not self._was_subsetted else self.index
+
     def column(self, name: str) -> Vector | None:
         return self.data[self.names.index(name)] if name in self.names else None
 
@@ -247,11 +253,14 @@ class Frame(Vector):
         """A frame of other columns, with this one's class and attributes, and by default its rows."""
         frame = Frame(names, columns, self.index if index is None else index)
         frame.attributes = {**self.attributes, "names": frame.names}
+        frame._was_subsetted = self._was_subsetted and index is None
         return frame
 
     def take_rows(self, positions: Positions) -> Frame:
         columns = [column.take_rows(positions) for column in self.data]
-        return self.like(self.names, columns, pd.Index(take_labels(self.index, positions)))
+        taken = self.like(self.names, columns, pd.Index(take_labels(self.index, positions)))
+        taken._was_subsetted = True
+        return taken
 
 
 def objects(items: Iterable[Any]) -> NDArray[np.object_]:

@@ -14,9 +14,9 @@ from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.evaluation.matching import Supplied
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import make_name
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Call, Constant
 from rformula.values.coercion import as_factor, as_kind, as_texts, type_name
-from rformula.values.labels import NA_NAME, is_automatic, label_texts, made_unique
+from rformula.values.labels import NA_NAME, counts_rows, is_automatic, label_texts, made_unique
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
 
 
@@ -151,6 +151,15 @@ def _as_rows(value: Vector, model: Frame) -> Frame:
     return Frame(model.names, [value.data[value.names.index(name)] for name in model.names], value.index)
 
 
+def _first_row(value: Vector) -> Frame:
+    """With no data frame to follow, a row names its own columns."""
+    if value.dim:
+        return as_data_frame(Supplied.of(None, value))
+    cells = as_kind(value, "list")
+    written = (deparse(Constant(cell.data[0], cell.kind)) for cell in cells)
+    return Frame(value.names or made_unique(list(map(make_name, written))), cells)
+
+
 def _stacked(parts: tuple[Vector, ...]) -> Vector:
     if any(part.dim for part in parts):
         raise RFormulaError("matrix columns cannot be bound by row")
@@ -159,19 +168,53 @@ def _stacked(parts: tuple[Vector, ...]) -> Vector:
     return concatenated([Vector("character", as_texts(p)) if isinstance(p, Factor) else p for p in parts])
 
 
+def _options_apart(values: Dots, *names: str) -> tuple[Dots, dict[str, Value]]:
+    """`cbind` and `rbind` take some further arguments only where there is a data frame."""
+    options = {item.name: item.value for item in values if item.name in names}
+    return [item for item in values if item.name not in options], options
+
+
+def _is_true(value: Value, default: bool) -> bool:
+    return default if value is None else bool(as_kind(value, "logical")[0])
+
+
+def bind_frame_columns(values: Dots) -> Frame:
+    values, options = _options_apart(values, "row.names", "stringsAsFactors")
+    return data_frame(
+        values, options.get("row.names"), False, _is_true(options.get("stringsAsFactors"), False)
+    )
+
+
 def bind_frame_rows(values: Dots) -> Frame:
     """R's `rbind` where there is a data frame among the arguments."""
+    values, options = _options_apart(values, "make.row.names", "stringsAsFactors")
+    if _is_true(options.get("stringsAsFactors"), False):
+        raise RFormulaError("rbind(stringsAsFactors = TRUE) is not supported")
     given = [item for item in values if isinstance(item.value, Vector) and len(item.value)]
-    model = next((item.value for item in given if isinstance(item.value, Frame)), Frame([], []))
+    model = next((item.value for item in given if isinstance(item.value, Frame)), None)
+    if model is None:
+        model = _first_row(given[0].value) if given else Frame([], [])
     frames = [_as_rows(item.value, model) for item in given]
     columns = [_stacked(parts) for parts in zip(*(frame.data for frame in frames))]
-    if all(is_automatic(frame.index) for frame in frames) and not any(item.name for item in given):
-        return Frame(model.names, columns)
+    is_plain = all(is_automatic(frame.index) for frame in frames) and not any(item.name for item in given)
+    is_named = _is_true(options.get("make.row.names"), True) and not is_plain
+    index = _bound_row_names(given, frames) if is_named else None
+    return Frame(model.names, columns, index).with_attributes({"class": model.classes})
+
+
+def _bound_row_names(given: Dots, frames: list[Frame]) -> pd.Index:
+    """Numbered rows count on from those before, for as long as those are numbered from one too."""
     labels: list[str] = []
+    counting = True
     for item, frame in zip(given, frames):
         own = label_texts(frame.index)
+        counting = counting and not item.name and is_automatic(frame.index)
         if item.name:
             labels += [f"{item.name}.{label}" for label in own] if len(own) > 1 else [item.name] * len(own)
+        elif counting or (item.value.kind != "list" and not item.value.dim):
+            labels += label_texts(frame.index + len(labels))
         else:
-            labels += label_texts(frame.index + len(labels)) if is_automatic(frame.index) else own
-    return Frame(model.names, columns, pd.Index(made_unique(labels, separator="")))
+            labels += own
+    unique = made_unique(labels, separator="")
+    are_numbers = unique == labels and all(counts_rows(f.index) and not i.name for i, f in zip(given, frames))
+    return pd.Index(np.array(labels, np.int64) - 1 if are_numbers else unique)

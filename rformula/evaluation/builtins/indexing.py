@@ -157,8 +157,8 @@ def _columns(frame: Frame, index: Value) -> Frame:
         name = index.data[picked.index(-1)] if index.kind == "character" else None
         raise RFormulaError("undefined columns selected", hint=name and suggestion(name, frame.names))
     names = made_unique([frame.names[position] for position in picked])
-    chosen = Frame(names, [_item_at(frame, position) for position in picked], frame.index)
-    return chosen.with_attributes({"class": frame.classes})
+    chosen = frame.like(names, [_item_at(frame, position) for position in picked])
+    return chosen.with_attributes({key: None for key in frame.attributes if key not in ("names", "class")})
 
 
 def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector:
@@ -167,6 +167,9 @@ def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -
     if rows is EMPTY:
         return _item_at(frame, 0) if as_column else frame
     picked = positions(rows, frame.row_count, frame.index)
+    if getattr(rows, "kind", None) == "character":  # the start of a row's name is enough
+        for place in np.flatnonzero((picked < 0) & ~rows.missing()):
+            picked[place] = _named_position(rows.data[place], label_texts(frame.index), exact=False)
     if as_column:
         return _item_at(frame, 0).take_rows(picked)
     taken = frame.take_rows(picked)

@@ -12,12 +12,13 @@ from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, format_numbers
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import time_class
-from rformula.evaluation.builtins.frames import bind_frame_rows, data_frame
+from rformula.evaluation.builtins.frames import bind_frame_columns, bind_frame_rows
 from rformula.evaluation.builtins.operands import element_labels, matrix_if_frame, recycled
 from rformula.evaluation.functions import Dots, builtin
-from rformula.syntax.tree import Symbol
+from rformula.syntax.deparser import deparse
+from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
-from rformula.values.labels import NA_NAME, Labels, is_automatic
+from rformula.values.labels import NA_NAME, Labels
 from rformula.values.vectors import Factor, Frame, Vector, doubles, logicals, matrix, objects
 
 
@@ -89,7 +90,7 @@ def _text_matrix(frame: Frame) -> Vector:
     if any(column.dim for column in frame.data):
         raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
     cells = np.column_stack([_cell_texts(column) for column in frame.data])
-    return matrix(cells, None if is_automatic(frame.index) else frame.index, frame.names, "character")
+    return matrix(cells, frame.given_row_names, frame.names, "character")
 
 
 @builtin
@@ -146,7 +147,13 @@ def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
     return length
 
 
-def _bind_columns(values: Dots, side: str) -> Vector | None:
+def _written_label(node: Node | None, deparse_level: int) -> str:
+    if isinstance(node, Symbol) and deparse_level:
+        return node.name
+    return deparse(node) if node is not None and deparse_level == 2 else ""
+
+
+def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
     for item in values:
         if not isinstance(item.value, Vector | None):
             raise RFormulaError(f"cannot create a matrix from type '{type_name(item.value)}'")
@@ -163,7 +170,7 @@ def _bind_columns(values: Dots, side: str) -> Vector | None:
             columns += part.dimnames(1) or [""] * part.dim[1]
             blocks.append(bare_data(part, kind))
         else:
-            columns.append(name or (node.name if isinstance(node, Symbol) else ""))
+            columns.append(name or _written_label(node, deparse_level))
             blocks.append(recycled(bare_data(part, kind), length))
     # A matrix's row names come before any vector's names.
     full = sorted((v.value for v in kept if v.value.row_count == length), key=_is_matrix, reverse=True)
@@ -173,21 +180,21 @@ def _bind_columns(values: Dots, side: str) -> Vector | None:
 
 
 @builtin(rowwise=True)
-def cbind(values: Dots) -> Vector | None:
+def cbind(values: Dots, deparse_level: int = 1) -> Vector | None:
     if any(isinstance(item.value, Frame) for item in values):
-        return data_frame(values, check_names=False)
-    return _bind_columns(values, "rows")
+        return bind_frame_columns(values)
+    return _bind_columns(values, "rows", deparse_level)
 
 
 @builtin
-def rbind(values: Dots) -> Vector | None:
+def rbind(values: Dots, deparse_level: int = 1) -> Vector | None:
     if any(isinstance(item.value, Frame) for item in values):
         return bind_frame_rows(values)
     flipped = [
         v._replace(value=t(v.value)) if isinstance(v.value, Vector) and _is_matrix(v.value) else v
         for v in values
     ]
-    result = _bind_columns(flipped, "columns")
+    result = _bind_columns(flipped, "columns", deparse_level)
     return None if result is None else t(result)
 
 

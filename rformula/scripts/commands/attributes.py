@@ -237,6 +237,19 @@ def _with_side(x: Vector, axis: int, value: Vector | None) -> Vector:
     return _with_dimnames(x, r_list([*sides.data[:axis], value, *sides.data[axis + 1 :]], sides.names))
 
 
+def _register_side(name: str, axis: int, default_prefix: str) -> None:
+    @command(name)
+    def side(x: Value, do_NULL: bool = True, prefix: str = default_prefix) -> Vector | None:
+        labels, count = (shapes.colnames(x), shapes.NCOL(x)) if axis else (shapes.rownames(x), shapes.NROW(x))
+        if labels is not None or do_NULL:
+            return labels
+        return texts(f"{prefix}{number + 1}" for number in range(int(count.data[0])))
+
+
+_register_side("rownames", 0, "row")
+_register_side("colnames", 1, "col")
+
+
 @command("rownames<-", "row.names<-")
 def with_rownames(x: Vector, value: Vector | None) -> Vector:
     return _with_row_names(x, value) if isinstance(x, Frame) else _with_side(x, 0, value)

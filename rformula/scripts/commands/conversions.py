@@ -7,9 +7,10 @@ import string
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.builtins import frames
 from rformula.evaluation.builtins.indexing import labels_of
+from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.commands.arrays import as_array
-from rformula.scripts.commands.attributes import with_rownames
+from rformula.scripts.commands.attributes import with_names, with_rownames
 from rformula.scripts.registry import command
 from rformula.values.labels import made_unique
 from rformula.values.results import as_data
@@ -46,6 +47,8 @@ def as_data_frame(
     row_names: Vector | None = None,
     *,
     responseName: str = "Freq",
+    col_names: Vector | None = None,
+    check_names: bool = True,
     stringsAsFactors: bool | None = None,
 ) -> Vector:
     value = as_data(x.value)
@@ -53,7 +56,13 @@ def as_data_frame(
         frame = value if len(value.classes) == 1 else value.with_attributes({"class": ("data.frame",)})
     elif isinstance(value, Vector) and "table" in value.classes:
         frame = frames.table_as_frame(as_array(value), responseName, stringsAsFactors is not False)
+    elif getattr(value, "kind", None) == "list" and not value.dim:
+        items = value if col_names is None else with_names(value, col_names)
+        frame = frames.data_frame([Dot(None, items, None)], None, check_names, bool(stringsAsFactors))
     else:
-        given = x if value is x.value else Supplied.of(None, value)
-        frame = frames.as_data_frame(given, stringsAsFactors=bool(stringsAsFactors))
+        frame = frames.as_data_frame(x, stringsAsFactors=bool(stringsAsFactors))
     return frame if row_names is None else with_rownames(frame, row_names)
+
+
+command("rbind.data.frame")(frames.bind_frame_rows)
+command("cbind.data.frame")(frames.bind_frame_columns)

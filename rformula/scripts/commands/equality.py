@@ -121,9 +121,8 @@ class _Comparison:
             sizes = f"({len(target)}, {len(current)}) differ"
             if mode(target) == "numeric" and not is_text:
                 return [f"Numeric: lengths {sizes}"]
-            found.append(
-                f"Lengths {sizes} ({'string compare' if is_text else 'comparison'} on first {count}{'' if is_text else ' components'})"
-            )
+            how = f"string compare on first {count}" if is_text else f"comparison on first {count} components"
+            found.append(f"Lengths {sizes} ({how})")
         absent, other = target.missing()[:count], current.missing()[:count]
         if (absent != other).any():
             return [*found, f"'is.NA' value mismatch: {other.sum()} in current {absent.sum()} in target"]

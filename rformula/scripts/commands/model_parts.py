@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from rformula.base.errors import RFormulaError
+from rformula.base.result import python_name
 from rformula.design.contrasts import chosen_contrasts, default_scheme
+from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Function, as_function
+from rformula.evaluation.functions import BUILTINS, Function, Promises, as_function
 from rformula.scripts.registry import command
+from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor
 from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, logicals, texts
 
@@ -27,6 +30,18 @@ def contrasts(scope: Environment, x: Vector, contrasts: bool = True) -> Value:
         return own
     make = as_function(own if contrasts else texts(["contr.treatment"]), scope)
     return make(scope, texts(factor.levels), contrasts=logicals(contrasts))
+
+
+def _register_scheme(name: str) -> None:
+    @command(name)
+    def scheme(scope: Environment, arguments: Promises, sparse: bool = False) -> Value:
+        if sparse:
+            raise RFormulaError("sparse contrasts are not supported")
+        return BUILTINS[python_name(name)].apply(arguments, scope)
+
+
+for _name in ("treatment", "SAS", "sum", "helmert", "poly"):
+    _register_scheme(f"contr.{_name}")
 
 
 @command("contrasts<-")
@@ -52,3 +67,11 @@ def model_response(data: Frame) -> Vector | None:
 @command
 def model_weights(x: Frame) -> Vector | None:
     return x.column("(weights)")
+
+
+@command
+def model_extract(frame: Frame, component: Node) -> Vector | None:
+    if (name := written_name(component)) == "response":
+        return model_response(frame)
+    column = frame.column(f"({name})")
+    return column and column.with_attributes({"names": frame.index})

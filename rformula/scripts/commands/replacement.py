@@ -20,7 +20,7 @@ from rformula.scripts.commands.replacing_elements import with_element, with_elem
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.results import amended, as_data, field_names, has_fields
-from rformula.values.vectors import Frame, Value, Vector, logicals, matrix, r_list, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, logicals, matrix, r_list, texts
 
 
 def _replaced(x: Value, indices: Sequence[Value], value: Value) -> Value:
@@ -88,6 +88,9 @@ def replace(x: Value, list_: Value, values: Value) -> Value:
 
 @command("is.na<-")
 def set_missing(x: Value, value: Value) -> Value:
+    if isinstance(x, Factor):  # truly missing, even where NA is a level
+        codes = _replaced(Vector("integer", x.data, x.shape_attributes()), [value], logicals(NA)).data
+        return Factor(np.nan_to_num(codes).astype(np.intp) - 1, x.levels, x.ordered, x.attributes)
     return _replaced(x, [value], logicals(NA))
 
 
