@@ -1,3 +1,11 @@
-"""R's base graphics."""
+"""R's base graphics. Importing a module registers its commands."""
 
-from rformula.scripts.graphics import lacking  # noqa: F401  # registers the commands
+from rformula.scripts.graphics import (
+    additions,
+    bars,
+    lacking,
+    legends,
+    parameters,
+    plotting,
+    series,
+)

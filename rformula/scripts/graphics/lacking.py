@@ -2,22 +2,38 @@
 
 from __future__ import annotations
 
-from rformula.evaluation.functions import Promises
-from rformula.scripts.registry import command
-from rformula.scripts.session import current_session
+from collections.abc import Sequence
 
-LACKING = """plot abline lines points text legend hist boxplot barplot pairs qqnorm qqline qqplot curve matplot
-matlines matpoints interaction.plot termplot stripchart segments arrows polygon rect rug axis title mtext grid
-box plot.new par layout gray grey rgb colors palette rainbow adjustcolor pdf png jpeg svg dev.off dev.new x11
-windows quartz graphics.off dev.copy coplot dotchart mosaicplot persp contour image pie symbols scatter.smooth
-scatterplot avPlots""".split()
+from rformula.design.formulas import Formula
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.graphics.arguments import Arguments, first_value, generic, lacks
+from rformula.scripts.graphics.devices import current_device
+
+_PLOTS = (
+    "assocplot cdplot contour coplot dotchart filled.contour fourfoldplot image lag.plot mosaicplot persp "
+    "pie plot.design scatter.smooth smoothScatter spineplot stars sunflowerplot symbols ts.plot "
+    "avPlot avPlots crPlot crPlots ceresPlots leveragePlots scatterplot scatterplotMatrix truehist eqscplot"
+)
+_ADDITIONS = "axis.Date axis.POSIXct clip layout.show"
 
 
-def _declare(name: str) -> None:
-    @command(name, invisible=True)
-    def skipped(arguments: Promises) -> None:
-        current_session().notice(f"{name}() is not drawn")
+def skip_plot(description: str) -> None:
+    """An empty plot keeps its place on the page, and takes whatever is added to it."""
+    lacks(description)
+    current_device().next_panel()
 
 
-for _name in LACKING:
-    _declare(_name)
+def _declare(name: str, starts_plot: bool) -> None:
+    @generic(name)
+    def skipped(supplied: Sequence[Supplied], scope: Environment) -> None:
+        # Beside a formula or a fit, an argument may name columns, and so cannot be evaluated here.
+        first = first_value(supplied)
+        given = Arguments("...", supplied, scope)
+        if not isinstance(first, Formula) and not hasattr(first, "terms"):
+            given.evaluated()
+        (skip_plot if starts_plot and not given.flag("add") else lacks)(f"{name}()")
+
+
+for _name in f"{_PLOTS} {_ADDITIONS}".split():
+    _declare(_name, _name not in _ADDITIONS.split())

@@ -1,0 +1,58 @@
+"""Pictures of counts: spikes for a table with one dimension, and divided columns for one with two."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rformula.base.numbers import Floats
+from rformula.scripts.graphics import marks
+from rformula.scripts.graphics.arguments import Arguments, lacks
+from rformula.scripts.graphics.axes import finish_plot, start_plot
+from rformula.scripts.graphics.colours import gray_colors
+from rformula.values.coercion import read_number
+from rformula.values.vectors import Vector
+
+_GAP = 0.02
+
+
+def levels_of(table: Vector, axis: int) -> Sequence[str]:
+    return table.dimnames(axis) or [str(i + 1) for i in range(table.array.shape[axis])]
+
+
+def counts_along(table: Vector) -> Floats:
+    """Where each count stands: at its level, if the levels are all numbers."""
+    numbers = [read_number(str(level)) for level in levels_of(table, 0)]
+    return np.arange(1.0, len(numbers) + 1) if None in numbers else np.array(numbers)
+
+
+def plot_table(given: Arguments, table: Vector) -> None:
+    titles = [*table.attributes.get("dimnames_names", ()), "", ""]
+    if table.array.ndim == 1:
+        x, given = (
+            counts_along(table),
+            given.defaulting(type="h", lwd=2, xlab=titles[0], ylab=given.written("x")),
+        )
+        start_plot(given, x, [0, *table.data])
+        marks.add_series(given, x, table.data)
+        finish_plot(given, x=(x, levels_of(table, 0)))
+        return
+    if table.array.ndim > 2:
+        lacks("a mosaic's third dimension")
+    plot_shares(given.defaulting(xlab=titles[0], ylab=titles[1], main=given.written("x")), table)
+
+
+def plot_shares(given: Arguments, table: Vector) -> None:
+    """A column for each row of the table, as wide as its total, and divided as its counts are."""
+    counts = table.array.sum(axis=tuple(range(2, table.array.ndim)))
+    widths = counts.sum(axis=1) / counts.sum()
+    rights = np.cumsum(widths + _GAP) - _GAP
+    heights = counts / counts.sum(axis=1, keepdims=True)
+    tops = 1 - heights.cumsum(axis=1) + heights
+    given = given.defaulting(col=gray_colors(counts.shape[1], rev=True), xaxs="i", yaxs="i")
+    start_plot(given, [0, rights[-1]], [0, 1])
+    left, right = (np.repeat(edge, counts.shape[1]) for edge in (rights - widths, rights))
+    marks.add_rectangles(given, left, (tops - heights).ravel(), right, tops.ravel())
+    middles = (tops - heights / 2)[np.argmax(widths > 0)]
+    finish_plot(given, False, x=(rights - widths / 2, levels_of(table, 0)), y=(middles, levels_of(table, 1)))
