@@ -26,7 +26,7 @@ def _complete_rows(object: Any, policy: str) -> Any:
     value = as_vector(object, "object")
     flags = _incomplete(value)
     kept = value.take_rows(np.flatnonzero(~flags))
-    if flags.any() and not isinstance(value, Frame):
+    if flags.any():
         rows = np.flatnonzero(flags)
         record = integers(rows + 1, value.take_rows(rows).row_labels).with_attributes({"class": (policy,)})
         kept = kept.with_attributes({"na.action": record})

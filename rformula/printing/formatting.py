@@ -53,9 +53,11 @@ def _marked(text: str, marks: Marks) -> str:
         end = len(before + whole)
         return marks.zero_print.rjust(end).ljust(len(text))
     whole = _grouped(whole[::-1], marks.big_mark[::-1], marks.big_interval)[::-1]
-    if marks.drop0trailing:
-        decimals, after = (decimals or "").rstrip("0") or None, after.replace("e+00", "")
-    if decimals is None:
+    if marks.drop0trailing and decimals is not None:
+        decimals, after = (
+            (decimals, after.replace("e+00", "")) if "e" in after else (decimals.rstrip("0") or None, after)
+        )
+    if not decimals:
         return before + whole + after
     return (
         before
@@ -118,7 +120,7 @@ def _item_text(item: Value, form: Format) -> str:
 
 def formatted(x: Vector, form: Format) -> Vector:
     if isinstance(x, Frame):
-        columns = [formatted(column, form) for column in x.data]
+        columns = [formatted(column, form._replace(justify="none")) for column in x.data]
         return Frame(x.names, [each.with_attributes({"class": ("AsIs",)}) for each in columns], x.index)
     if is_time(x):
         return with_texts(x, time_cells(x))

@@ -133,7 +133,7 @@ def significant_text(value: float, field: Field) -> str:
         return "0"
     if not isfinite(value):
         return number_text(value, field._replace(letter="d", precision=None))
-    digits = 6 if field.precision is None else max(field.precision, 1)
+    digits = field.precision or 1
     decimals = max(digits - 1 - floor(log10(abs(float(f"{value:.{digits - 1}e}")))), 0)
     if "#" not in field.flags:
         decimals = len(f"{value:.{decimals}f}".partition(".")[2].rstrip("0"))

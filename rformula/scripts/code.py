@@ -15,7 +15,7 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.closures import Closure
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
+from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol, call
 from rformula.values.coercion import type_name
 from rformula.values.labels import is_automatic, label_texts
 from rformula.values.vectors import Factor, Frame, Value, Vector, integers, r_list, texts
@@ -125,7 +125,7 @@ def tree_of(value: Value) -> Node:
     bare = _elements(value)
     if not attributes:
         return bare
-    return Call(
+    return Data(
         Symbol("structure"),
         (Argument(None, bare), *_arguments(attributes, map(tree_of, attributes.values()))),
     )
@@ -165,4 +165,4 @@ def _elements(x: Vector) -> Node:
     missing = x.missing() & ~is_true_nan(np.ascontiguousarray(x.data)) if x.kind == "double" else x.missing()
     gap = Constant(None, x.kind if missing.all() else "logical")
     nodes = [gap if absent else Constant(item, x.kind) for item, absent in zip(x.data.tolist(), missing)]
-    return nodes[0] if len(x) == 1 and not x.names else Call(Symbol("c"), _arguments(x.names, nodes))
+    return nodes[0] if len(x) == 1 and not x.names else Data(Symbol("c"), _arguments(x.names, nodes))

@@ -15,9 +15,7 @@ from rformula.base.numbers import NA
 from rformula.values.coercion import read_number
 from rformula.values.vectors import LARGEST_INTEGER, Kind, Vector, objects
 
-_TRUTHS = dict.fromkeys(("T", "TRUE", "true", "True"), 1.0) | dict.fromkeys(
-    ("F", "FALSE", "false", "False"), 0.0
-)
+_TRUTHS = {"T": 1.0, "TRUE": 1.0, "F": 0.0, "FALSE": 0.0}
 _WHOLE = re.compile(r"\s*[+-]?\d+", re.ASCII)
 _EXPECTED = {"logical": "a logical", "integer": "an integer", "double": "a real"}
 
@@ -77,12 +75,12 @@ def records(text: str, dialect: Dialect, start: int = 0) -> Iterator[tuple[list[
 
 def _read_as(kind: Kind, text: str, dec: str) -> float | None:
     if kind == "logical":
-        return _TRUTHS.get(text.strip())
+        return _TRUTHS.get(text)
     if kind == "integer":
         return int(text) if _WHOLE.fullmatch(text) and abs(int(text)) <= LARGEST_INTEGER else None
     if text.strip() == "NA" or (dec != "." and "." in text):
         return None
-    return read_number(text.replace(dec, "."))
+    return read_number(text.replace(dec, ".").replace("nan", "NaN"))
 
 
 def converted(
@@ -91,6 +89,8 @@ def converted(
     """The cells as `kind`, or else as the first of logical, integer, double and text that holds them all."""
     codes, distinct = pd.factorize(np.asarray(cells, object))
     words = [None if word in na_strings else word for word in distinct.tolist()]
+    if kind == "logical":  # a column that is known to be logical may be spelt in more ways
+        words = [word and word.strip().upper() for word in words]
     kinds: Sequence[Kind] = (
         ("logical", "integer", "double") if kind is None else (kind,) * (kind != "character")
     )

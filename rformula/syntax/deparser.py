@@ -17,7 +17,7 @@ from rformula.syntax.operators import (
     needs_parentheses_before,
     prefix_level,
 )
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol
 
 _MISSING = {
     "NULL": "NULL",
@@ -119,8 +119,21 @@ class _Writer:
             self.arguments(node.parameters, formal=True)
             self.write(") ")
             self.expression(node.body)
+        elif isinstance(node, Data):
+            self.data(node)
         elif node is not None:
             self.call(node, following)
+
+    def data(self, node: Data) -> None:
+        """A line may end between elements, with no indent after it, but never between attributes."""
+        self.write(f"{node.name}(")
+        for position, argument in enumerate(node.arguments):
+            if position:
+                self.write(", ")
+                if node.name == "c":
+                    self.wrap(indented=True)
+            self.arguments([argument])
+        self.write(")")
 
     def left_operand(self, node: Node | None, level: Level) -> None:
         if needs_parentheses_before(node, level):

@@ -58,6 +58,12 @@ class Call:
         return (_chained, (first, links)) if links else (Call, (self.function, (), self.span))
 
 
+class Data(Call):
+    """The `c(...)` or `structure(...)` that stands for a value. R breaks its lines by other rules."""
+
+    __slots__ = ()
+
+
 def _chained(first: Node | None, links: list[tuple[Any, ...]]) -> Node | None:
     for function, name, others, span in reversed(links):
         first = Call(function, (Argument(name, first), *others), span)

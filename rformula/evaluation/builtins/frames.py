@@ -77,7 +77,7 @@ def _columns(item: Dot) -> Iterator[tuple[str, Vector]]:
 def _row_index(sources: list[Value], rows: int) -> pd.Index:
     """The first row names among the sources that tell all rows apart."""
     for source in sources:
-        labels = source.row_labels if isinstance(source, Vector) else None
+        labels = source.row_labels if isinstance(source, Vector) and "table" not in source.classes else None
         if labels is None or len(labels) != rows or (source.kind == "list" and not isinstance(source, Frame)):
             continue
         index = pd.Index(labels)

@@ -88,8 +88,10 @@ def grep(
     perl: bool = False,
     value: bool = False,
     fixed: bool = False,
+    *,
+    invert: bool = False,
 ) -> Vector:
-    found = np.flatnonzero(grepl(pattern, x, ignore_case, perl, fixed).data)
+    found = np.flatnonzero((grepl(pattern, x, ignore_case, perl, fixed).data != invert) & ~x.missing())
     return Vector("character", as_texts(x), names_attribute(x)).take(found) if value else integers(found + 1)
 
 

@@ -38,13 +38,17 @@ def strsplit(x: Vector, split: Vector, fixed: bool = False, perl: bool = False) 
     return r_list(parts, x.names)
 
 
-def _positions(spans: Sequence[tuple[float, float]]) -> Vector:
+def _positions(spans: Sequence[tuple[float, float]], is_ascii: bool) -> Vector:
     """Each start from one with its length, and -1 for both where there is no match."""
     starts = integers([start + (start >= 0) for start, _ in spans])
     lengths = integers([-1 if start < 0 else end - start for start, end in spans])
     return starts.with_attributes(
-        {"match.length": lengths, "index.type": texts(["chars"]), "useBytes": logicals(False)}
+        {"match.length": lengths, "index.type": texts(["chars"]), "useBytes": logicals(is_ascii)}
     )
+
+
+def _is_ascii(pattern: str, text: Vector) -> bool:
+    return all(each.isascii() for each in (pattern, *as_texts(text)) if each)
 
 
 def _spans(regex: re.Pattern[str], text: str | None) -> list[tuple[float, float]]:
@@ -58,7 +62,7 @@ def regexpr(
     pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Vector:
     regex = compiled(pattern, ignore_case, perl, fixed)
-    return _positions([_spans(regex, each)[0] for each in as_texts(text)])
+    return _positions([_spans(regex, each)[0] for each in as_texts(text)], _is_ascii(pattern, text))
 
 
 @builtin
@@ -66,7 +70,8 @@ def gregexpr(
     pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Vector:
     regex = compiled(pattern, ignore_case, perl, fixed)
-    return r_list(_positions(_spans(regex, each)) for each in as_texts(text))
+    is_ascii = _is_ascii(pattern, text)
+    return r_list(_positions(_spans(regex, each), is_ascii) for each in as_texts(text))
 
 
 @builtin
@@ -75,7 +80,8 @@ def regexec(
 ) -> Vector:
     regex = compiled(pattern, ignore_case, perl, fixed)
     matches = (None if each is None else regex.search(each) for each in as_texts(text))
-    return r_list(_positions(found.regs if found else [(-1, -1)]) for found in matches)
+    is_ascii = _is_ascii(pattern, text)
+    return r_list(_positions(found.regs if found else [(-1, -1)], is_ascii) for found in matches)
 
 
 def _matched(strings: Sequence[str], places: Vector) -> list[str]:

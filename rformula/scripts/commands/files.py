@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from glob import escape, glob
 from itertools import islice
 from pathlib import Path
@@ -22,7 +21,7 @@ from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.collation import collation_key
-from rformula.values.vectors import Value, Vector, logicals, r_list, texts
+from rformula.values.vectors import Value, Vector, doubles, logicals, r_list, texts
 
 
 @command
@@ -84,11 +83,6 @@ def readLines(con: Value, n: int = -1, *, warn_: bool = True, encoding: str = ""
     return texts(line.removesuffix("\n") for line in lines)
 
 
-def _scanned_lines(source: io.StringIO, dialect: Dialect, count: int) -> Iterator[list[str]]:
-    text = "".join(islice(source, count if count > 0 else None))
-    return (fields for fields, _ in records(text, dialect))
-
-
 @command
 def scan(
     file: Value = None,
@@ -110,15 +104,11 @@ def scan(
     comment_char: str = "",
     fileEncoding: str = "",
     text: Vector | None = None,
-) -> Vector:
+) -> Value:
     source = reader((file or texts([""])) if text is None else text_connection(text), fileEncoding)
     list(islice(source, skip))
     is_list = what is not None and what.kind == "list"
-    models = (
-        list(what.data)
-        if what is not None and is_list
-        else [what if what is not None else Vector("double", logicals([]).data)]
-    )
+    models = list(what.data) if what is not None and is_list else [what if what is not None else doubles([])]
     count, cells = len(models), []
     # No field can hold a NUL, so with it as the separator each line is one field.
     dialect = Dialect(
@@ -128,20 +118,20 @@ def scan(
         strip_white,
         blank_lines_skip,
     )
-    for fields in _scanned_lines(source, dialect, nlines):
+    for fields, _ in records("".join(islice(source, nlines if nlines > 0 else None)), dialect):
         cells += fields[:count] if flush else fields
         cells += [""] * (-len(cells) % count if fill else 0)
     cells = cells[: nmax * count if nmax > 0 else n if n > 0 else None]
     if len(cells) % count:
         warn("number of items read is not a multiple of the number of columns")
-    padded: list[str | None] = [*cells, *[None] * (-len(cells) % count)]
+    cells += [""] * (-len(cells) % count)
     absent = missing_words(na_strings)
     columns = [
-        None if model is None else converted(padded[place::count], absent, dec, model.kind)
+        None if model is None else converted(cells[place::count], absent, dec, model.kind)
         for place, model in enumerate(models)
     ]
     if not quiet:
-        read = len(padded) // count
+        read = len(cells) // count
         current_session().tell(f"Read {read} {'record' if is_list else 'item'}{'s' * (read != 1)}\n")
     return r_list(columns, what and what.names) if is_list else columns[0]
 

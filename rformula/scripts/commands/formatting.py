@@ -138,13 +138,13 @@ def formatC(
         raise RFormulaError("'flag' should contain only characters [0+- #]")
     digits = None if digits is not None and digits < 0 else digits
     width = width or (0 if digits is None else digits + 1)
-    field = Field("", 0, flag + "-" * (width < 0), abs(width), digits, letter)
+    precision = None if letter in ("d", "o", "x", "X") else 4 if digits is None else digits
+    field = Field("", 0, flag + "-" * (width < 0), abs(width), precision, letter)
     if not x.holds_numbers or letter == "s":
         words = ["NA" if text is None else text for text in as_texts(x)]
         return with_texts(x, [pad(word, field.width, "-" not in field.flags) for word in words])
     write = significant_text if letter == "fg" else number_text
-    values = np.rint(x.data) if letter == "d" else x.data
-    cells = [write(value, field) for value in values.tolist()]
+    cells = [write(value, field) for value in x.data.tolist()]
     return with_texts(
         x, with_marks(cells, _marks(marks), choose(preserve_width, _WIDTH_RULES, "preserve.width"))
     )

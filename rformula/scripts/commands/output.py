@@ -26,7 +26,7 @@ from rformula.printing.layout import display_width, numbered_rows, padded
 from rformula.scripts.closures import user_method
 from rformula.scripts.code import Name
 from rformula.scripts.connections import Connection, emit, opened_for_writing, split_lines
-from rformula.scripts.registry import command
+from rformula.scripts.registry import command, method
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
@@ -71,7 +71,7 @@ def _with_printable_items(scope: Environment, x: Value) -> Value:
 
 
 def _with_zeros_as(table: Vector, zero: str, digits: int | None) -> Vector:
-    cells = padded(print_cells(table, Style(digits)), right=True)
+    cells = padded(print_cells(table, Style(digits and int(digits))), right=True)
     width = len(cells[0])
     shown = [
         None if value != value else zero.rjust(width) if value == 0 else cell
@@ -82,7 +82,7 @@ def _with_zeros_as(table: Vector, zero: str, digits: int | None) -> Vector:
 
 @command(invisible=True)
 def print_(scope: Environment, x: Value, dots: Dots) -> Value:
-    given = {_print_argument(dot.name): to_python(dot.value) for dot in dots}
+    given = {_print_argument(dot.name, x): to_python(dot.value) for dot in dots}
     shown = _with_printable_items(scope, as_result(x))
     if "zero_print" in given and isinstance(x, Vector) and "table" in x.classes and len(x):
         shown = _with_zeros_as(x, given.pop("zero_print"), given.get("digits"))
@@ -91,10 +91,10 @@ def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     return x
 
 
-def _print_argument(name: str | None) -> str:
-    """The name in full, where the start of one is given."""
+def _print_argument(name: str | None, x: Value) -> str:
+    """The name in full, where the start of one is given. A data frame's arguments cannot be shortened."""
     spelt = python_name(name or "digits")
-    known = (*Style._fields, "zero_print", "signif_stars")
+    known = () if isinstance(x, Frame) else (*Style._fields, "zero_print", "signif_stars")
     return spelt if spelt in known else next((full for full in known if full.startswith(spelt)), spelt)
 
 
@@ -103,13 +103,23 @@ def noquote(obj: Vector) -> Vector:
     return obj if "noquote" in obj.classes else obj.with_attributes({"class": ("noquote", *obj.classes)})
 
 
+@method("[", "noquote")
+def _unquoted_part(scope: Environment, x: Vector, indices: Promises) -> Vector:
+    extract = current_session().library.find_function("[")
+    assert extract is not None
+    return noquote(extract.apply([Supplied.of(None, x.with_attributes({"class": None})), *indices], scope))
+
+
 @command(invisible=True)
 def View(x: Value, title: str = "") -> None:
     current_session().notice("View() shows nothing, since there is no viewer. Use print() or head().")
 
 
-def _places(given: Vector | None, default: range) -> list[int]:
-    return list(default) if given is None else (given.data.astype(int) - 1).tolist()
+def _places(given: Supplied | None, default: range) -> list[int]:
+    """Column numbers from zero. NULL means none, which is not the default."""
+    if given is None:
+        return list(default)
+    return [] if given.value is None else [int(number) - 1 for number in given.value.data]
 
 
 @command(invisible=True)
@@ -121,7 +131,7 @@ def printCoefmat(
     *,
     cs_ind: Supplied | None = None,
     tst_ind: Supplied | None = None,
-    zap_ind: Vector | None = None,
+    zap_ind: Supplied | None = None,
     P_values: bool | None = None,
     has_Pvalue: bool | None = None,
     eps_Pvalue: float = float_info.epsilon,
@@ -137,14 +147,14 @@ def printCoefmat(
     if P_values and not has_Pvalue:
         raise RFormulaError("'P.values' is TRUE, but 'has.Pvalue' is not")
     statistics = range(count - has_Pvalue - 1, count - has_Pvalue)
-    statistic_places = _places(tst_ind and as_vector(tst_ind.value or [], "tst.ind"), statistics)
+    statistic_places = _places(tst_ind, statistics)
     estimates = range(count - has_Pvalue - len(statistic_places))
     lines = coefficient_lines(
         table.dimnames(0) or numbered_rows(rows),
         titles,
         table.array,
         model_digits(digits, 2),
-        estimates=_places(cs_ind and as_vector(cs_ind.value or [], "cs.ind"), estimates),
+        estimates=_places(cs_ind, estimates),
         statistics=statistic_places,
         zap=_places(zap_ind, range(0)),
         has_p_values=has_Pvalue and P_values is not False,

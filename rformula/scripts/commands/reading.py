@@ -88,12 +88,15 @@ def _pandas_columns(
                 decimal=dec,
                 na_values=na_strings,
                 keep_default_na=False,
-                float_precision="round_trip",
                 dtype_backend="numpy_nullable",
                 low_memory=False,
             )
     except (ValueError, pd.errors.ParserWarning):
         return None
+    if ("rue" in text or "alse" in text) and any(dtype.kind == "b" for dtype in table.dtypes):
+        # To R, "true" and "True" are text.
+        classes = ["character" if dtype.kind == "b" else name for name, dtype in zip(classes, table.dtypes)]
+        return _pandas_columns(text, dialect, classes, na_strings, dec)
     return [_from_pandas(table[place]) for place in table.columns]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -45,8 +46,8 @@ def strtrim(x: Vector, width: Vector) -> Vector:
 def _register_quoting(name: str, plain: str, fancy: str) -> None:
     @command(name)
     def quote(x: Vector, q: bool | None = None) -> Vector:
-        left, right = fancy if (current_options().useFancyQuotes if q is None else q) else plain * 2
-        return texts(left + word + right for word in _words(x))
+        marks = fancy if (current_options().useFancyQuotes if q is None else q) else plain * 2
+        return texts(marks[0] + word + marks[1] for word in _words(x))
 
 
 _register_quoting("sQuote", "'", "‘’")
@@ -69,9 +70,14 @@ def strwrap(
     simplify: bool = True,
     initial: str | None = None,
 ) -> Vector:
-    paragraphs = [[prefix + line for line in wrapped(text, width, indent, exdent)] for text in _words(x)]
-    if initial is not None and paragraphs:
-        paragraphs[0][0] = initial + paragraphs[0][0].removeprefix(prefix)
+    starts = chain([prefix if initial is None else initial], repeat(prefix))
+    paragraphs = []
+    for text, start in zip(_words(x), starts):
+        # A prefix takes up room, so it is laid out as blanks first.
+        lines = wrapped(text, width, indent + len(start), exdent + len(prefix))
+        paragraphs.append(
+            [own + line[len(own) :] for own, line in zip(chain([start], repeat(prefix)), lines)]
+        )
     return (
         texts(line for lines in paragraphs for line in lines) if simplify else r_list(map(texts, paragraphs))
     )

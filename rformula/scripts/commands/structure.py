@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import round_significant
+from rformula.base.numbers import format_number, round_significant
 from rformula.base.options import current_options
 from rformula.design.formulas import Language
 from rformula.printing.cells import counted, time_cells
@@ -64,12 +64,15 @@ def _structure(x: Value, view: _View) -> str:
         return " ".join(line.strip() for line in function_lines(x)).partition(") ")[0] + ")  \n"
     if not isinstance(x := as_data(x), Vector):
         raise RFormulaError(f"str() of an object of class '{class_of(x)[0]}' is not supported")
+    shown: tuple[str, ...]
     if x.kind == "list":
         text, shown = _list(x, view), ("names", "class", "row.names") if isinstance(x, Frame) else ("names",)
     elif isinstance(x, Factor):
         text, shown = _factor(x, view), ("levels", "class")
     elif is_time(x):
         return _times(x, view)
+    elif "ts" in x.classes and not x.dim:
+        text, shown = _series(x, view), ("tsp", "class")
     else:
         text, shown = _atomic(x, view), ("dim", "class")
     others = {name: value for name, value in attributes_of(x).items() if name not in shown and view.give_attr}
@@ -115,7 +118,7 @@ def _list(x: Vector, view: _View) -> str:
 
 
 def _items(x: Vector, view: _View) -> Iterator[str]:
-    inner = view.inner(give_length=False) if isinstance(x, Frame) else view.inner()
+    inner = view.inner(give_length=False) if isinstance(x, Frame) and not view.level else view.inner()
     names = padded(x.names or [""] * len(x), right=False)
     for name, item in zip(names[: view.list_len], x.data):
         yield f"{view.indent}{view.comp_str}{name}:{_structure(item, inner)}"
@@ -157,7 +160,7 @@ def _texts(x: Vector, view: _View, head: str) -> list[str]:
         for text in x.data[: room if view.vec_len is None else view.count(1)]
     ]
     if view.vec_len is None:
-        ends = accumulate(3 + (2 if text is None else display_width(text)) for text in x.data[:room])
+        ends = accumulate(3 + display_width(text or "") for text in x.data[:room])
         cells = cells[: max(1, sum(end < room - 4 - len(head) for end in ends))]
     return [_shortened(cell, view, '"') for cell in cells]
 
@@ -189,6 +192,11 @@ def _atomic(x: Vector, view: _View) -> str:
     own_class = f" '{x.classes[0]}'" if x.classes else ""
     head = f"{own_class}{' Named' * (x.names is not None)} {_TYPES[x.kind]}{_extent(x, view)}"
     return _line(head, _texts(x, view, head) if x.kind == "character" else _numbers(x, view), len(x), view)
+
+
+def _series(x: Vector, view: _View) -> str:
+    start, end = (format_number(time, view.digits) for time in x.attributes["tsp"].data[:2])
+    return _line(f" Time-Series{_extent(x, view)} from {start} to {end}:", _numbers(x, view), len(x), view)
 
 
 @command("str", invisible=True)

@@ -134,5 +134,5 @@ def write(
 
 @command(invisible=True)
 def dput(x: Value, file: Value = None) -> Value:
-    emit("".join(f"{line}\n" for line in deparse(x, 70, backtick=True).data), file)
+    emit("".join(f"{line}\n" for line in deparse(x, backtick=True).data), file)
     return x
