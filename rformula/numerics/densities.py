@@ -27,7 +27,9 @@ def _binned(places: Floats, weights: Floats, size: int) -> Floats:
     near = (places >= -1) & (places < size)
     below, fraction = np.divmod(places[near] + 1, 1)
     shares = np.concatenate([weights[near] * (1 - fraction), weights[near] * fraction])
-    return np.bincount(np.concatenate([below, below + 1]).astype(np.intp), shares, size + 2)[1 : size + 1]
+    return np.bincount(np.concatenate([below, below + 1]).astype(np.intp), shares, size + 2)[1:-1].astype(
+        float
+    )
 
 
 def kernel_density(x: Floats, weights: Floats, at: Floats, bandwidth: float, kernel: str) -> Floats:

@@ -51,7 +51,7 @@ class Householder(NamedTuple):
 
 
 def decompose(x: Floats, tolerance: float) -> Householder:
-    """Columns keep their order, but one moves to the end once its norm is below `tolerance` of what it was."""
+    """Columns keep their order, but one moves to the end once its norm is below `tolerance` of its first."""
     work = np.array(x, order="F")
     rows, columns = work.shape
     pivot, rank, leading = np.arange(columns), columns, np.zeros(columns)

@@ -1,4 +1,7 @@
-"""The minimum of a function of one variable (Brent, 1973, Algorithms for Minimization without Derivatives, ch. 5)."""
+"""The minimum of a function of one variable.
+
+Brent, 1973, Algorithms for Minimization without Derivatives, ch. 5.
+"""
 
 from __future__ import annotations
 

@@ -16,9 +16,10 @@ from rformula.values.vectors import Value, Vector
 
 OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
 GENERICS = OPERATORS | frozenset(
-    """[ [[ $ [<- [[<- $<- AIC anova as.character as.data.frame as.list as.numeric as.table c coef confint deviance diff dim
-    fitted format head length lines logLik mean median merge names nobs plot points predict print quantile range
-    residuals rev seq solve sort str summary t tail toString unique update vcov""".split()  # noqa: SIM905
+    """[ [[ $ [<- [[<- $<- AIC anova as.character as.data.frame as.list as.numeric as.table c cbind
+    coef coefficients confint deviance diff dim fitted fitted.values format head length lines logLik
+    mean median merge names nobs plot points predict print quantile range resid residuals rev seq
+    solve sort str summary t tail terms toString unique update vcov""".split()  # noqa: SIM905
 )
 
 
@@ -55,7 +56,7 @@ class Generic(Builtin):
     ) -> Value:
         for argument in supplied[: self._deciding]:
             value = argument.value
-            if argument.name and len(supplied) > 1 and argument.name not in self.formals[:1]:
+            if argument.name and len(supplied) > 1 and self.formals[0] not in (argument.name, "..."):
                 break
             if type(value) is Vector and not value.attributes:
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ Value = Any
 
 KINDS: tuple[Kind, ...] = ("logical", "integer", "double", "character", "list")
 LARGEST_INTEGER = 2**31 - 1
-_SHAPE_ATTRIBUTES = ("names", "dim", "dimnames")
+_SHAPE_ATTRIBUTES = ("names", "dim", "dimnames", "dimnames_names")
 _TIME_ATTRIBUTES = ("class", "units", "tzone")
 
 
@@ -93,7 +93,7 @@ class Vector:
             )
         return pd.isna(self.data) if self.kind == "character" else np.isnan(self.data)
 
-    def with_attributes(self, changes: Mapping[str, Any]) -> Vector:
+    def with_attributes(self, changes: Mapping[str, Any]) -> Self:
         """A copy with these attributes set, or removed where the new value is None."""
         changed = object.__new__(type(self))
         changed.__dict__.update(self.__dict__, origin=None)

@@ -195,6 +195,8 @@ for _name, _operation in _RUNNING.items():
 def diff(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
     if lag < 1 or differences < 1:
         raise RFormulaError("'lag' and 'differences' must be integers >= 1")
+    if len(x.dim or ()) == 1:
+        x = Vector(x.kind, x.data).with_attributes({"names": x.row_labels})
     if lag * differences >= x.row_count:
         return x.take(np.arange(0))
     for _ in range(differences):

@@ -12,6 +12,7 @@ from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import matrix_product
 from rformula.evaluation.builtins.matrices import as_matrix, t
 from rformula.scripts.registry import command
+from rformula.values.labels import Labels
 from rformula.values.vectors import Frame, Vector, doubles, integers, logicals, matrix, r_list
 
 
@@ -93,11 +94,11 @@ def solve(a: Vector, b: Vector | None = None, tol: float = float_info.epsilon) -
     return like(b, solved(cells, right.array, tol), a.dimnames(1))
 
 
-def like(model: Vector, columns: Floats, rows: object = None) -> Vector:
+def like(model: Vector, columns: Floats, rows: Labels | None = None) -> Vector:
     """A result for each column of `model`: a vector where the model is one."""
     if isinstance(model, Frame) or len(model.dim or ()) == 2:
-        return matrix(columns, rows, as_matrix(model).dimnames(1))  # type: ignore[arg-type]
-    return doubles(columns, rows)  # type: ignore[arg-type]
+        return matrix(columns, rows, as_matrix(model).dimnames(1))
+    return doubles(columns, rows)
 
 
 def _log_determinant(x: Vector) -> tuple[float, float]:
@@ -168,9 +169,9 @@ def backsolve(
 
 @command
 def forwardsolve(
-    l: Vector, x: Vector, k: int | None = None, upper_tri: bool = False, transpose: bool = False
+    l_: Vector, x: Vector, k: int | None = None, upper_tri: bool = False, transpose: bool = False
 ) -> Vector:
-    return backsolve(l, x, k, upper_tri, transpose)
+    return backsolve(l_, x, k, upper_tri, transpose)
 
 
 @command
@@ -200,7 +201,7 @@ def mahalanobis(x: Vector, center: Vector, cov: Vector, inverted: bool = False) 
     if len(center) not in (1, rows.array.shape[1]) or precision.row_count != rows.array.shape[1]:
         raise RFormulaError("non-conformable arguments")
     centred = rows.array - center.data
-    return doubles((centred @ precision.array * centred).sum(axis=1), rows.row_labels)
+    return doubles((centred @ precision.array * centred).sum(axis=1, dtype=np.longdouble), rows.row_labels)
 
 
 @command

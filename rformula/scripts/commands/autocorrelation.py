@@ -8,6 +8,7 @@ from scipy.special import chdtr, ndtri
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats, format_numbers, round_decimals
+from rformula.evaluation.builtins.sets import match
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
@@ -21,7 +22,7 @@ from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
-from rformula.values.vectors import Frame, Vector, doubles, integers, texts
+from rformula.values.vectors import Frame, Vector, doubles, integers, objects, texts
 
 _TITLES = {
     "correlation": "Autocorrelations",
@@ -55,7 +56,8 @@ def acf(
     plot: bool = True,
     na_action: Function | None = None,
     demean: bool = True,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
 ) -> Vector:
     type, series = choose(type, list(_TITLES), "type"), as_vector(x.value, "x")
     values = _one_series(series if na_action is None else na_action(scope, series))
@@ -91,7 +93,8 @@ def pacf(
     lag_max: int | None = None,
     plot: bool = True,
     na_action: Function | None = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
 ) -> Vector:
     return acf(scope, x, lag_max, "partial", plot, na_action, dots=dots)
 
@@ -106,6 +109,19 @@ def plot_acf(scope: Environment, x: Vector, dots: Promises, ci: float = 0.95) ->
     draw(scope, "plot", doubles(field(x, "lag").data), doubles(heights), dots, ylim=limits, **words)
     called("abline", scope, h=doubles(0))
     called("abline", scope, h=doubles(bounds), lty=doubles(2), col=texts(["blue"]))
+
+
+@method("[", "acf")
+def at_lags(x: Vector, i: Vector) -> Vector:
+    found = match(i, doubles(field(x, "lag").data))
+    places = found.data[~found.missing()].astype(np.intp) - 1
+    parts = (
+        Vector("double", part.data[places], {"dim": (len(places), 1, 1)})
+        if getattr(part, "dim", None)
+        else part
+        for part in x.data
+    )
+    return Vector("list", objects(parts), x.attributes)
 
 
 @printer("acf")

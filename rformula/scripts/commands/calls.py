@@ -9,6 +9,7 @@ from rformula.base.result import python_name
 from rformula.design.formulas import Formula, Language, as_formula
 from rformula.design.terms import updated
 from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Builtin, Function, Promises, as_function
@@ -18,6 +19,7 @@ from rformula.scripts.code import quoted, tree_of, written
 from rformula.scripts.commands.environments import as_scope
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.labels import label_texts
 from rformula.values.vectors import Value, Vector, r_list, texts
 
 
@@ -36,7 +38,8 @@ def do_call(scope: Environment, what: Value, args: Value, quote: bool = False, e
     # Spelling out a large value is slow, so it is done only for a function that shows or reads its call.
     spell = isinstance(function, Builtin) and function.reads_code
     supplied = []
-    for name, value in zip(args.names or [""] * len(args), args.data):
+    labels = element_labels(args)
+    for name, value in zip([""] * len(args) if labels is None else label_texts(labels), args.data):
         if isinstance(value, Language) and not isinstance(value, Formula) and not quote:
             supplied.append(Supplied(name or None, value.tree, inside, value_of))
         else:

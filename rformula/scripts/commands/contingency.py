@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from math import prod
+from math import log10, prod
 
 import numpy as np
 from scipy.special import chdtrc
@@ -20,7 +20,7 @@ from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import format_cells
 from rformula.printing.layout import format_pvalues, padded
 from rformula.printing.values import value_lines
-from rformula.scripts.commands.mapping import r_function
+from rformula.scripts.commands.mapping import calling, r_function
 from rformula.scripts.commands.margins import Side, axes_of, shaped, sides_of
 from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.registry import command, method
@@ -41,7 +41,7 @@ def _variables(x: Vector, side: str) -> Variables:
 def _listed(sides: Sequence[Side]) -> Vector:
     letters = [chr(ord("A") + place) for place in range(26)]
     levels = (texts(letters[:size] if labels is None else label_texts(labels)) for size, labels, _ in sides)
-    return r_list(levels, [title for _, _, title in sides])
+    return r_list(levels, [title or "" for _, _, title in sides])
 
 
 @method("as.table", "ftable")
@@ -51,6 +51,11 @@ def unflattened(x: Vector) -> Vector:
     ]
     cells = x.array.reshape([size for size, _, _ in sides]).ravel(order="F")
     return shaped(Vector(x.kind, cells), sides).with_attributes({"class": ("table",)})
+
+
+@method("as.data.frame", "ftable")
+def flat_frame(scope: Environment, x: Vector, dots: Promises) -> Vector:
+    return calling(r_function("as.data.frame"), dots, scope)(unflattened(x))
 
 
 def _as_table(given: Sequence[Supplied], scope: Environment) -> Vector:
@@ -167,8 +172,8 @@ def print_summary_table(x: Vector, digits: int | None = None) -> None:
         f"Number of factors: {number('n.vars'):.0f} ",
     )
     if number("n.vars") > 1:
-        decimals = np.clip(np.nan_to_num(np.round(digits - np.log10(number("statistic")))), 0, 15)
-        statistic = round(number("statistic"), int(decimals))
+        decimals = round(digits - log10(number("statistic"))) if number("statistic") > 0 else 0
+        statistic = round(number("statistic"), max(decimals, 0))
         show(
             "Test for independence of all factors:",
             f"\tChisq = {format_number(statistic)}, df = {format_number(number('parameter'))}, "

@@ -102,8 +102,9 @@ def combn(
     m: int,
     FUN: Function | None = None,
     simplify: bool = True,
-    dots: Promises = (),
-) -> Vector:  # type: ignore[assignment]
+    *,
+    dots: Promises,
+) -> Vector:
     if len(x) == 1 and x.holds_numbers and x.data[0] > 0 and x.data[0] % 1 == 0:
         x = called("seq_len", scope, x)
     if not 0 <= m <= len(x):

@@ -147,6 +147,17 @@ def qr_R(qr: Vector, complete: bool = False) -> Vector:
 
 
 @command
+def qr_X(qr: Vector) -> Vector:
+    factors, triangle = _factors(qr), qr_R(qr, complete=True)
+    unpivoted, names = np.argsort(factors.pivot), triangle.dimnames(1)
+    return matrix(
+        factors.rotated(triangle.array)[:, unpivoted],
+        triangle.row_labels,
+        names and take_labels(names, unpivoted),
+    )
+
+
+@command
 def qr_coef(qr: Vector, y: Vector) -> Vector:
     factors, names = _factors(qr, y), field(qr, "qr").dimnames(1)
     labels = names and take_labels(names, np.argsort(factors.pivot))

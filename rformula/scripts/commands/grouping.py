@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 from math import prod
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
+from rformula.base.numbers import NA
 from rformula.base.options import current_options
 from rformula.design.formulas import Formula, names_in, two_sided
 from rformula.evaluation.builtins.combining import concatenated, unlist
@@ -17,8 +19,16 @@ from rformula.evaluation.builtins.frames import as_data_frame
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises, as_function
-from rformula.evaluation.matching import Supplied
-from rformula.scripts.commands.mapping import called, calling, r_function, simplified, size_of
+from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.scripts.commands.mapping import (
+    called,
+    calling,
+    items_of,
+    lapply,
+    r_function,
+    simplified,
+    size_of,
+)
 from rformula.scripts.commands.margins import shaped, sides_of
 from rformula.scripts.commands.records import printer, show
 from rformula.scripts.commands.verbs import as_frame
@@ -26,7 +36,7 @@ from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.coercion import as_factor
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, logicals, r_list
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, integers, logicals, r_list
 
 
 def _as_list(groups: Vector) -> Vector:
@@ -71,6 +81,14 @@ def split(
     return r_list((_part(x, rows) for rows in cells), groups.levels)
 
 
+@command("split<-")
+def replace_groups(scope: Environment, x: Vector, f: Value, drop: bool = False, *, value: Vector) -> Vector:
+    cells = group_rows(_one_factor(_groups_in(scope, f, x), drop))
+    for rows, part in zip(cells, cycle(items_of(value))):
+        x = called("[<-", scope, x, integers(rows + 1), *[EMPTY] * isinstance(x, Frame), value=part)
+    return x
+
+
 @command
 def unsplit(scope: Environment, value: Vector, f: Vector, drop: bool = False) -> Vector:
     groups = _one_factor(f, drop)
@@ -107,7 +125,8 @@ def tapply(
     X: Vector,
     INDEX: Value,
     FUN: Function | None = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
     default: Vector | None = None,
     simplify: bool = True,
 ) -> Vector:
@@ -115,11 +134,10 @@ def tapply(
     factors = [as_factor(each) for each in index.data]
     codes = _cell_codes(factors, X.row_count if isinstance(X, Frame) else len(X))
     if FUN is None:
-        return Vector("integer", np.where(codes < 0, logicals(None).data, codes + 1.0))
+        return Vector("integer", np.where(codes < 0, NA, codes + 1.0))
     checked_size(size := prod(len(each.levels) for each in factors))
     cells, members = _occupied(codes)
-    function = calling(FUN, dots, scope)
-    results = r_list(function(_part(X, rows)) for rows in members)
+    results = lapply(scope, r_list(_part(X, rows) for rows in members), FUN, dots)
     if simplify and all(size_of(result) == 1 for result in results.data):
         found = unlist(results, recursive=False, use_names=False) or logicals([])
         results = Vector(found.kind, found.data)
@@ -127,7 +145,7 @@ def tapply(
     sources[cells] = np.arange(len(cells))
     if default is not None and results.kind != "list":
         results, sources = concatenated([results, default]), np.where(sources < 0, len(cells), sources)
-    titles = index.names or [""] * len(factors)
+    titles: Sequence[str | None] = index.names or [None] * len(factors)
     return shaped(
         results.take(sources), [(len(f.levels), f.levels, title) for f, title in zip(factors, titles)]
     )
@@ -142,7 +160,7 @@ def by(
         index = r_list([index], [deparse(INDICES.node) if INDICES.node else "INDICES"])
     if len(data.dim or ()) > 1:
         data = as_data_frame(Supplied.of(None, data))
-    return tapply(scope, data, index, FUN, dots, simplify=simplify).with_attributes({"class": ("by",)})
+    return tapply(scope, data, index, FUN, dots=dots, simplify=simplify).with_attributes({"class": ("by",)})
 
 
 @printer("by")
@@ -153,7 +171,7 @@ def print_by(scope: Environment, x: Vector, dots: Dots) -> None:
             show("-" * int(0.75 * current_options().width) + " ")
         show(
             *(
-                f"{title}: {labels[at]}"
+                f"{title or ''}: {labels[at]}"
                 for (_, labels, title), at in zip(sides, place[::-1])
                 if labels is not None
             )
@@ -198,7 +216,7 @@ def _with_empty_cells(
     checked_size(prod(shape))
     sources = np.full(prod(shape), -1)
     sources[cells] = np.arange(len(cells))
-    keys = []
+    keys: list[Vector] = []
     for given, factor, codes in zip(
         groups.data, factors, np.unravel_index(np.arange(len(sources)), shape, "F")
     ):
@@ -215,13 +233,16 @@ def aggregate(
     x: Value = None,
     by: Value = None,
     FUN: Function | None = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
     data: Value = None,
     subset: Supplied | None = None,
     na_action: Supplied | None = None,
     simplify: bool = True,
     drop: bool = True,
 ) -> Frame:
+    if x is None:
+        raise RFormulaError("argument 'x' is  missing -- it has been renamed from 'formula'")
     if data is not None and FUN is None:  # in aggregate(y ~ g, data = d, mean) the function comes second
         by, FUN = None, as_function(by, scope)
     if FUN is None:

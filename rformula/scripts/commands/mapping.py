@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate as running
@@ -19,10 +19,13 @@ from rformula.evaluation.functions import Function, Promises, as_function
 from rformula.evaluation.matching import DOTS, EMPTY, Supplied, match_arguments
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
+from rformula.syntax.parser import parse
 from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels
 from rformula.values.vectors import KINDS, Value, Vector, integers, r_list
+
+_ITEM = parse("X[[i]]")
 
 
 def as_sequence(x: Value, scope: Environment) -> Vector:
@@ -59,13 +62,31 @@ def calling(function: Function, dots: Promises, scope: Environment) -> Callable[
     return lambda *values: function.apply([*(Supplied.of(None, value) for value in values), *dots], scope)
 
 
-def with_labels(x: Vector, labels: Sequence[Labels | None], titles: Sequence[str] | None = None) -> Vector:
+def called_on_each(
+    function: Function,
+    items: Iterable[Value],
+    dots: Promises,
+    scope: Environment,
+    written: Node = _ITEM,
+    **whole: Value,
+) -> list[Value]:
+    """The function sees its argument as `written`, which a test then shows as the name of its data."""
+    loop, results = Environment(whole, scope), []
+    for number, item in enumerate(items, 1):
+        loop.variables["i"] = Vector("integer", np.array([float(number)]))
+        argument = Supplied.of(None, item)
+        argument.node, argument.scope = written, loop
+        results.append(function.apply([argument, *dots], loop))
+    return results
+
+
+def with_labels(x: Vector, labels: Sequence[Labels | None], titles: Sequence[str | None] = ()) -> Vector:
     """An array with these dimnames, unless there are none."""
-    if all(side is None for side in labels):
-        return x
-    return x.with_attributes(
-        {"dimnames": tuple(labels), "dimnames_names": titles if any(titles or ()) else None}
-    )
+    if any(title is not None for title in titles):
+        return x.with_attributes(
+            {"dimnames": tuple(labels), "dimnames_names": tuple(t or "" for t in titles)}
+        )
+    return x if all(side is None for side in labels) else x.with_attributes({"dimnames": tuple(labels)})
 
 
 def size_of(value: Value) -> int:
@@ -113,7 +134,7 @@ def _result_names(x: Vector, wanted: bool = True) -> Labels | None:
 @command
 def lapply(scope: Environment, X: Value, FUN: Function, dots: Promises) -> Vector:
     X = as_sequence(X, scope)
-    return r_list(map(calling(FUN, dots, scope), items_of(X)), element_labels(X))
+    return r_list(called_on_each(FUN, items_of(X), dots, scope, X=X), element_labels(X))
 
 
 @command
@@ -133,7 +154,8 @@ def sapply(
 def _check_template(result: Value, template: Vector, number: int) -> None:
     if size_of(result) != len(template):
         raise RFormulaError(
-            f"values must be length {len(template)},\n but FUN(X[[{number}]]) result is length {size_of(result)}"
+            f"values must be length {len(template)},\n"
+            f" but FUN(X[[{number}]]) result is length {size_of(result)}"
         )
     allowed = KINDS[: KINDS.index(template.kind) + 1] if template.holds_numbers else (template.kind,)
     if (kind := getattr(result, "kind", type_name(result))) not in allowed:

@@ -14,20 +14,22 @@ from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises
-from rformula.scripts.commands.mapping import calling, size_of, with_labels
+from rformula.scripts.commands.mapping import called_on_each, calling, size_of, with_labels
 from rformula.scripts.registry import command
+from rformula.syntax.parser import parse
 from rformula.values.coercion import as_texts
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import Frame, Value, Vector, r_list
+from rformula.values.vectors import Frame, Value, Vector, matrix, r_list
 
-Side = tuple[int, Labels | None, str]  # its length, its labels and its title
+_SLICE = parse("newX[, i]")
+Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
 
 
 def sides_of(x: Vector) -> list[Side]:
     if not x.dim:
-        return [(len(x), x.attributes.get("names"), "")]
+        return [(len(x), x.attributes.get("names"), None)]
     labels = x.attributes.get("dimnames") or [None] * len(x.dim)
-    return list(zip(x.dim, labels, x.attributes.get("dimnames_names") or [""] * len(x.dim)))
+    return list(zip(x.dim, labels, x.attributes.get("dimnames_names") or [None] * len(x.dim)))
 
 
 def shaped(cells: Vector, sides: Sequence[Side]) -> Vector:
@@ -78,8 +80,8 @@ def apply(
     kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
     count, size = prod(side[0] for side in kept), prod(side[0] for side in within)
     slices = np.ascontiguousarray(X.array.transpose(others + axes).reshape((size, count), order="F").T)
-    function = calling(FUN, dots, scope)
-    results = [function(_vector_or_array(Vector(X.kind, cells), within)) for cells in slices]
+    parts = (_vector_or_array(Vector(X.kind, cells), within) for cells in slices)
+    results = called_on_each(FUN, parts, dots, scope, _SLICE, newX=matrix(slices.T, kind=X.kind))
     sizes = set(map(size_of, results))
     if not simplify or len(sizes) > 1 or getattr(next(iter(results), None), "kind", "") == "list":
         return _vector_or_array(r_list(results), kept)
@@ -89,7 +91,11 @@ def apply(
     if sizes == {1}:
         return _vector_or_array(cells, kept)
     names = _shared_names(results)
-    title = within[0][2] if len(within) == 1 and names is not None and len(names) == size else ""
+    title = (
+        within[0][2]
+        if len(within) == 1 and sizes == {size} and (names is None) == (within[0][1] is None)
+        else None
+    )
     return shaped(cells, [(sizes.pop(), names, title), *kept])
 
 
@@ -101,9 +107,10 @@ def sweep(
     STATS: Vector,
     FUN: Function | None = None,
     check_margin: bool = True,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
 ) -> Value:
-    sides = [(x.row_count, None, ""), (len(x), None, "")] if isinstance(x, Frame) else sides_of(x)
+    sides = [(x.row_count, None, None), (len(x), None, None)] if isinstance(x, Frame) else sides_of(x)
     axes = axes_of(sides, MARGIN)
     order = axes + [axis for axis in range(len(sides)) if axis not in axes]
     shape = [sides[axis][0] for axis in order]
@@ -115,9 +122,7 @@ def sweep(
 
 
 @command
-def outer(
-    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, dots: Promises = ()
-) -> Vector:  # type: ignore[assignment]
+def outer(scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, *, dots: Promises) -> Vector:
     size = len(X) * len(Y)
     checked_size(size)
     of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
@@ -132,17 +137,17 @@ def outer(
 
 @command("%o%")
 def outer_product(scope: Environment, X: Vector, Y: Vector) -> Vector:
-    return outer(scope, X, Y)
+    return outer(scope, X, Y, dots=[])
 
 
 @command("kronecker", "%x%")
 def kronecker(
-    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, dots: Promises = ()
-) -> Vector:  # type: ignore[assignment]
+    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, *, dots: Promises
+) -> Vector:
     left, right = (each.dim or (len(each),) for each in (X, Y))
     rank = max(len(left), len(right))
     left, right = ((*shape, *[1] * (rank - len(shape))) for shape in (left, right))
-    products = outer(scope, X, Y, FUN, dots)
+    products = outer(scope, X, Y, FUN, dots=dots)
     interleaved = [axis for side in range(rank) for axis in (rank + side, side)]
     cells = products.data.reshape(left + right, order="F").transpose(interleaved).ravel(order="F")
     return Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})

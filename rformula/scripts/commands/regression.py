@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
+from scipy.special import chdtri
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
@@ -15,11 +18,25 @@ from rformula.scripts.commands.algebra import like, numeric_matrix
 from rformula.scripts.commands.decompositions import decomposed, qr_fields
 from rformula.scripts.commands.mapping import called, r_function
 from rformula.scripts.commands.records import field, record
-from rformula.scripts.registry import command
+from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
-from rformula.values.vectors import Value, Vector, doubles, integers, matrix, texts
+from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
 
-_HALF_CHI_SQUARED_95 = 1.920729410347062
+_LIST_FIELDS = {
+    "coefficients": ("coef", "coefficients"),
+    "residuals": ("resid", "residuals"),
+    "fitted.values": ("fitted", "fitted.values"),
+}
+
+
+def _list_field(name: str, scope: Environment, object: Vector) -> Value:
+    """What `lm.fit` and `lsfit` return are plain lists, and the extractors read their fields."""
+    return called("[[", scope, object, texts([name]), exact=logicals(False))
+
+
+for _name, _generics in _LIST_FIELDS.items():
+    for _generic in _generics:
+        method(_generic, Vector)(partial(_list_field, _name))
 
 
 @command
@@ -131,7 +148,8 @@ def boxcox(
     eps: float = 1 / 50,
     xlab: Value = None,
     ylab: Value = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
 ) -> Vector:
     fit = object.value
     if isinstance(fit, Formula):
@@ -156,7 +174,7 @@ def boxcox(
 
 def _draw_profile(scope: Environment, powers: Floats, heights: Floats, xlab: Value, ylab: Value) -> None:
     called("plot", scope, doubles(powers), doubles(heights), type=texts(["l"]), xlab=xlab, ylab=ylab)
-    limit = heights.max() - _HALF_CHI_SQUARED_95
+    limit = heights.max() - chdtri(1, 0.05) / 2
     excess = heights - limit
     before = np.flatnonzero(excess[:-1] * excess[1:] < 0)
     crossings = powers[before] - excess[before] * np.diff(powers)[before] / np.diff(excess)[before]

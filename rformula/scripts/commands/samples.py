@@ -21,7 +21,7 @@ from rformula.models.classical.covariance import cov
 from rformula.numerics.densities import KERNELS, kernel_density
 from rformula.numerics.random import runif
 from rformula.printing.values import value_lines
-from rformula.scripts.commands.mapping import called
+from rformula.scripts.commands.mapping import called, calling, r_function
 from rformula.scripts.commands.records import draw, field, printer, record, show, written
 from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
@@ -179,19 +179,28 @@ def plot_density(scope: Environment, x: Vector, dots: Promises) -> None:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Ecdf(Function):
-    values: Floats  # in order
-    written: str
+class OfNumbers(Function):
+    """A function of one numeric vector, `v`, that another function has made."""
 
-    classes = ("ecdf", "stepfun", "function")
+    def at(self, v: Floats) -> Floats:
+        raise NotImplementedError
 
     def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
         matched, _ = match_arguments(["v"], supplied)
         if "v" not in matched:
             raise RFormulaError('argument "v" is missing, with no default')
-        at = as_numbers(as_vector(matched["v"].value, "v"))
-        return doubles(np.where(np.isnan(at), at, self.values.searchsorted(at, "right") / len(self.values)))
+        return doubles(self.at(as_numbers(as_vector(matched["v"].value, "v"))))
+
+
+@dataclass(frozen=True, eq=False)
+class Ecdf(OfNumbers):
+    values: Floats  # in order
+    written: str
+
+    classes = ("ecdf", "stepfun", "function")
+
+    def at(self, v: Floats) -> Floats:
+        return np.where(np.isnan(v), v, self.values.searchsorted(v, "right") / len(self.values))
 
 
 @command
@@ -207,6 +216,22 @@ def knots(Fn: Value) -> Vector:
     if not isinstance(Fn, Ecdf):
         raise RFormulaError("no applicable method for 'knots'")
     return doubles(np.unique(Fn.values))
+
+
+@method("quantile", "ecdf")
+def quantile_ecdf(scope: Environment, x: Value, dots: Promises) -> Value:
+    return calling(r_function("quantile"), dots, scope)(doubles(x.values))
+
+
+@method("summary", "ecdf")
+def summary_ecdf(x: Value) -> Vector:
+    return record("summary.ecdf", knots=knots(x))
+
+
+@printer("summary.ecdf")
+def print_summary_ecdf(scope: Environment, x: Vector) -> None:
+    show(f"Empirical CDF:\t  {len(field(x, 'knots'))} unique values with summary")
+    called("print", scope, called("summary", scope, field(x, "knots")))
 
 
 @method("plot", "ecdf")

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats, format_numbers
+from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.maths import diff
-from rformula.evaluation.builtins.matrices import as_matrix
+from rformula.evaluation.builtins.matrices import as_matrix, cbind
+from rformula.evaluation.builtins.shapes import head, tail
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Promises
-from rformula.evaluation.matching import Supplied
+from rformula.evaluation.functions import BUILTINS, Dot, Dots, Promises
+from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.printing.cells import format_cells
 from rformula.printing.values import value_lines
 from rformula.scripts.commands.records import draw, printer, show, written
+from rformula.scripts.dispatch import OPERATORS
 from rformula.scripts.registry import command, method
+from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, objects
@@ -178,6 +185,82 @@ def lines_ts(scope: Environment, x: Vector, dots: Promises) -> Value:
     if dots and dots[0].name in (None, "y"):
         return draw(scope, "lines", _plain(x), _plain(dots[0].value), dots[1:])
     return draw(scope, "lines", doubles(_times(x)), _plain(x), dots)
+
+
+@command
+def lag(x: Vector, k: int = 1) -> Vector:
+    first, _, frequency = span_of(x)
+    return _series(x, first - k / frequency, frequency).with_attributes({"class": x.classes or None})
+
+
+@method("head", "ts")
+def head_ts(x: Vector, n: float = 6) -> Vector:
+    return _series(head(_plain(x), n), *span_of(x)[::2])
+
+
+@method("tail", "ts")
+def tail_ts(x: Vector, n: float = 6) -> Vector:
+    first = x.row_count - tail(x, n).row_count
+    return window(x, doubles(_times(x)[first]))
+
+
+@method("[", "mts")
+def columns_of(x: Vector, indices: Dots, drop: bool | None = None) -> Vector:
+    part = extract(_plain(x), indices, drop)
+    return _series(part, *span_of(x)[::2]) if len(indices) == 2 and indices[0].value is EMPTY else part
+
+
+def _aligned(series: Sequence[Vector], union: bool) -> list[Vector]:
+    """The series over the times that any of them covers, or that all do. Plain vectors stay as they are."""
+    firsts, lasts, frequencies = zip(*(span_of(each) for each in series if "tsp" in each.attributes))
+    if np.ptp(frequencies) > _SLACK:
+        raise RFormulaError("not all series have the same frequency")
+    first, last = (min(firsts), max(lasts)) if union else (max(firsts), min(lasts))
+    if last < first - _SLACK:
+        raise RFormulaError("non-intersecting series")
+    checked_size(count := round((last - first) * frequencies[0]) + 1)
+
+    def cut(x: Vector) -> Vector:
+        rows = np.arange(count) + round((first - span_of(x)[0]) * frequencies[0])
+        return _series(
+            x.take_rows(np.where(rows < x.row_count, rows.clip(min=-1), -1)), first, frequencies[0]
+        )
+
+    return [cut(each) if "tsp" in each.attributes else each for each in series]
+
+
+def _bound(values: Dots, union: bool) -> Vector:
+    series = _aligned([as_vector(dot.value, "...") for dot in values], union)
+    names = []
+    for dot, each in zip(values, series):
+        name = dot.name or (deparse(dot.node) if dot.node else "")
+        names += [f"{name}.{column}" for column in each.dimnames(1) or ()] or [name]
+    table = cbind([Dot(None, _plain(each), None) for each in series])
+    assert table is not None
+    model = next(each for each in series if "tsp" in each.attributes)
+    return _series(table.with_attributes({"dimnames": (None, names)}), *span_of(model)[::2])
+
+
+@command
+@method("cbind", "ts")
+def ts_union(values: Dots) -> Vector:
+    return _bound(values, union=True)
+
+
+@command
+def ts_intersect(values: Dots) -> Vector:
+    return _bound(values, union=False)
+
+
+def _operate(symbol: str, scope: Environment, *operands: Vector) -> Vector:
+    """Two series meet over the times that they share."""
+    operands = tuple(_aligned(operands, union=False))
+    model = next(each for each in operands if "tsp" in each.attributes)
+    return _series(BUILTINS[symbol](scope, *map(_plain, operands)), *span_of(model)[::2])
+
+
+for _symbol in OPERATORS:
+    method(_symbol, "ts")(partial(_operate, _symbol))
 
 
 def _calendar(x: Vector, digits: int | None) -> Vector:

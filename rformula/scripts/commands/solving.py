@@ -3,41 +3,88 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from sys import float_info
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import NA
+from rformula.base.numbers import NA, Floats
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.numerics.minima import find_minimum
 from rformula.numerics.zeros import bracketed_zero
-from rformula.scripts.commands.mapping import calling
+from rformula.scripts.commands.mapping import called, calling, r_function
 from rformula.scripts.commands.records import record
+from rformula.scripts.commands.samples import OfNumbers
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Vector, doubles, integers
+from rformula.values.vectors import Value, Vector, doubles, integers
 
 _TOLERANCE = float_info.epsilon**0.25
 
 
-def _points(x: Vector, y: Vector | None) -> tuple[np.ndarray, np.ndarray]:
-    """In order of `x`, with the mean of `y` wherever `x` is tied."""
+def _points(scope: Environment, x: Vector, y: Vector | None, ties: Value) -> tuple[Floats, Floats]:
+    """In order of `x`, with one summary of `y` wherever `x` is tied."""
     if y is None:
         x, y = x.data[:2] if x.kind == "list" else (doubles(np.arange(len(x)) + 1), x)
     if len(x) != len(y):
         raise RFormulaError("'x' and 'y' lengths differ")
     whole = ~(x.missing() | y.missing())
-    places, tie, counts = np.unique(as_numbers(x)[whole], return_inverse=True, return_counts=True)
-    if (counts > 1).any():
+    places, heights = as_numbers(x)[whole], as_numbers(y)[whole]
+    if isinstance(ties, Vector) and ties.data.tolist() == ["ordered"]:
+        return places, heights
+    distinct, first, tie = np.unique(places, return_index=True, return_inverse=True)
+    if len(distinct) == len(places):
+        return distinct, heights[first]
+    if ties is None:
         warn("collapsing to unique 'x' values")
-    return places, np.bincount(tie, as_numbers(y)[whole]) / counts
+    summary = r_function("mean") if ties is None else ties
+    return distinct, called("tapply", scope, doubles(heights), integers(tie), summary).data
+
+
+@dataclass(frozen=True, eq=False)
+class _Interpolant(OfNumbers):
+    places: Floats
+    heights: Floats
+    step: float | None  # the share of the height on the right, where it is constant between the points
+    beyond: tuple[float, float]
+
+    def at(self, v: Floats) -> Floats:
+        if self.step is None:
+            found = np.interp(v, self.places, self.heights)
+        else:
+            before = self.places.searchsorted(v, "right") - 1
+            after = np.where(self.places[before] == v, before, (before + 1) % len(self.places))
+            found = self.heights[before] * (1 - self.step) + self.heights[after] * self.step
+        return np.select([np.isnan(v), v < self.places[0], v > self.places[-1]], [v, *self.beyond], found)
+
+
+@command
+def approxfun(
+    scope: Environment,
+    x: Vector,
+    y: Vector | None = None,
+    method: str = "linear",
+    yleft: float | None = None,
+    yright: float | None = None,
+    rule: Vector | None = None,
+    f: float = 0,
+    ties: Value = None,
+) -> _Interpolant:
+    places, heights = _points(scope, x, y, ties)
+    linear = choose(method, ["linear", "constant"], "method") == "linear"
+    if len(places) <= linear:
+        raise RFormulaError("need at least two non-NA values to interpolate")
+    left, right = (heights[end] if rule and rule.data[end] == 2 else NA for end in (0, -1))
+    beyond = (left if yleft is None else yleft, right if yright is None else yright)
+    return _Interpolant(places, heights, None if linear else f, beyond)
 
 
 @command
 def approx(
+    scope: Environment,
     x: Vector,
     y: Vector | None = None,
     xout: Vector | None = None,
@@ -47,25 +94,12 @@ def approx(
     yright: float | None = None,
     rule: Vector | None = None,
     f: float = 0,
+    ties: Value = None,
 ) -> Vector:
-    places, heights = _points(x, y)
-    linear = choose(method, ["linear", "constant"], "method") == "linear"
-    if len(places) <= linear:
-        raise RFormulaError("need at least two non-NA values to interpolate")
+    curve = approxfun(scope, x, y, method, yleft, yright, rule, f, ties)
     checked_size(n)
-    xout = doubles(np.linspace(places[0], places[-1], n)) if xout is None else xout
-    at = as_numbers(xout)
-    if linear:
-        found = np.interp(at, places, heights)
-    else:
-        before, after = (
-            places.searchsorted(at, "right") - 1,
-            places.searchsorted(at).clip(max=len(places) - 1),
-        )
-        found = np.where(np.isnan(at), at, heights[before] * (1 - f) + heights[after] * f)
-    for end, outside, given in ((0, at < places[0], yleft), (-1, at > places[-1], yright)):
-        found[outside] = given if given is not None else heights[end] if rule and rule.data[end] == 2 else NA
-    return record(x=xout, y=doubles(found))
+    xout = doubles(np.linspace(curve.places[0], curve.places[-1], n)) if xout is None else xout
+    return record(x=xout, y=curve(scope, xout))
 
 
 def _on_numbers(f: Function, dots: Promises, scope: Environment) -> Callable[[float], float]:
@@ -96,7 +130,8 @@ def optimize(
     scope: Environment,
     f: Function,
     interval: Vector | None = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
     lower: float | None = None,
     upper: float | None = None,
     maximum: bool = False,
@@ -112,7 +147,8 @@ def uniroot(
     scope: Environment,
     f: Function,
     interval: Vector | None = None,
-    dots: Promises = (),  # type: ignore[assignment]
+    *,
+    dots: Promises,
     lower: float | None = None,
     upper: float | None = None,
     tol: float = _TOLERANCE,

@@ -10,7 +10,8 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
-from rformula.evaluation.builtins.combining import concatenated
+from rformula.evaluation.builtins.combining import concatenated, list_
+from rformula.evaluation.builtins.factors import group_rows
 from rformula.evaluation.builtins.frames import as_data_frame, data_frame
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.builtins.ordering import order
@@ -18,12 +19,13 @@ from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dot, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.printing.cells import format_cells
 from rformula.scripts.commands.mapping import called
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, as_texts
 from rformula.values.labels import label_texts
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, texts
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, integers, r_list, texts
 
 
 def _with_member(scope: Environment, x: Vector, name: str, value: Value) -> Vector:
@@ -31,8 +33,8 @@ def _with_member(scope: Environment, x: Vector, name: str, value: Value) -> Vect
 
 
 @command
-def transform(scope: Environment, _data: Supplied, dots: Promises) -> Vector:
-    frame = as_data_frame(_data)
+def transform(scope: Environment, _data: Vector, dots: Promises) -> Vector:
+    frame = as_frame(_data, "_data")
     columns = DataEnvironment(frame, scope)
     made = [
         Dot(dot.name, value_of(dot.node, columns) if dot.node else dot.value, None)
@@ -41,10 +43,10 @@ def transform(scope: Environment, _data: Supplied, dots: Promises) -> Vector:
     ]
     changed: Vector = frame
     for name, value, _ in made:
-        if name in frame.names:
+        if name and name in frame.names:
             changed = _with_member(scope, changed, name, value)
     added = [dot for dot in made if dot.name not in frame.names]
-    return data_frame([Dot(None, changed, None), *added]) if added else changed
+    return data_frame([Dot(None, changed, None), *added], check_names=False) if added else changed
 
 
 @command
@@ -60,7 +62,7 @@ def within(scope: Environment, data: Vector, expr: Node) -> Vector:
 
 
 @command
-def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True) -> Frame:
+def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True) -> Vector:
     given = [(dot.name, dot.value) for dot in values]
     if len(given) == 1 and getattr(only := given[0][1], "kind", None) == "list":
         given = list(zip(only.names or [""] * len(only), only.data))
@@ -74,11 +76,25 @@ def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: boo
             value = as_factor(value).recoded(list(dict.fromkeys(value.data[~value.missing()])))
         rows = np.arange(count) // max(prod(shape[:axis]), 1) % max(len(value), 1)
         columns.append(value.take(rows))
-    return Frame([name or f"Var{number}" for number, (name, _) in enumerate(given, 1)], columns)
+    names = [name or f"Var{number}" for number, (name, _) in enumerate(given, 1)]
+    grid = Frame(names, columns)
+    if not KEEP_OUT_ATTRS:
+        return grid
+    labels = [_grid_labels(name, value) for name, (_, value) in zip(names, given)]
+    sizes = integers(shape, names if any(name for name, _ in given) else None)
+    return grid.with_attributes({"out.attrs": r_list([sizes, r_list(labels, names)], ["dim", "dimnames"])})
+
+
+def _grid_labels(name: str, values: Vector) -> Vector:
+    cells = format_cells(values) if values.holds_numbers else as_texts(values)
+    return texts(f"{name}={cell}" for cell in cells)
 
 
 @command
-def stack(x: Vector) -> Frame:
+def stack(scope: Environment, x: Vector, select: Node | None = None) -> Frame:
+    if select is not None:
+        numbers = {name: integers(number) for number, name in enumerate(x.names or (), 1)}
+        x = called("[", scope, x, value_of(select, Environment(numbers, scope)))
     parts = [(name, part) for name, part in zip(x.names or (), x.data) if not part.classes and not part.dim]
     if not parts:
         raise RFormulaError("no vector columns were selected")
@@ -128,14 +144,15 @@ def _shell_order(codes: Positions) -> Positions:
     return rows
 
 
-def _matching_rows(key: Vector, x_count: int) -> tuple[Positions, Positions]:
-    """The pairs of rows with equal keys. The key holds the rows of `x`, and then those of `y`."""
+def _matching_rows(key: Vector, x_count: int) -> list[Positions]:
+    """The pairs of rows with equal keys, and each side's other rows. The key holds `x`, and then `y`."""
     codes = pd.factorize(key.data, use_na_sentinel=False)[0]
     shared = np.isin(codes, np.intersect1d(codes[:x_count], codes[x_count:]))
     sides = np.split(np.where(shared, codes, -1), [x_count])
     left, right = (pd.DataFrame({"code": side}).iloc[_shell_order(side)].reset_index() for side in sides)
     pairs = left[left["code"] >= 0].merge(right, on="code")
-    return pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
+    lone = [side["index"][side["code"] < 0] for side in (left, right)]
+    return [rows.to_numpy() for rows in (pairs["index_x"], pairs["index_y"], *lone)]
 
 
 def _merged_names(
@@ -199,9 +216,8 @@ def _merged_rows(
         checked_size(x_count * y_count)
         return np.tile(np.arange(x_count), y_count), np.repeat(np.arange(y_count), x_count)
     key = _key_of(keys)
-    of_x, of_y = _matching_rows(key, x_count)
-    lone_x = np.setdiff1d(np.arange(x_count * kept[0]), of_x)
-    lone_y = np.setdiff1d(np.arange(y_count * kept[1]), of_y)
+    of_x, of_y, *lone = _matching_rows(key, x_count)
+    lone_x, lone_y = (rows if wanted else rows[:0] for rows, wanted in zip(lone, kept))
     of_x = np.concatenate([of_x, lone_x, np.full(len(lone_y), -1)])
     of_y = np.concatenate([of_y, np.full(len(lone_x), -1), lone_y])
     if not sort:
@@ -210,3 +226,10 @@ def _merged_rows(
     columns = keys if len(lone_x) or len(lone_y) else [key]
     ranking = order(*(column.take(rows) for column in columns)).data.astype(np.intp) - 1
     return of_x[ranking], of_y[ranking]
+
+
+@command
+def unstack(x: Frame) -> Vector:
+    groups = as_factor(x.data[1])
+    parts = [Dot(level, x.data[0].take(rows), None) for level, rows in zip(groups.levels, group_rows(groups))]
+    return data_frame(parts) if len({len(part.value) for part in parts}) == 1 else list_(parts)

@@ -1,0 +1,8 @@
+X <- cbind(one = 1, wt = mtcars$wt, hp = mtcars$hp); y <- mtcars$mpg; S <- crossprod(X)
+S; solve(S); solve(S, crossprod(X, y)); solve(S, 1:3); solve(4); crossprod(1:3); crossprod(y, X)
+tcrossprod(1:2); tcrossprod(X[1:2, ]); tcrossprod(1:2, 1:3); tcrossprod(X[1:2, ], S)
+det(S); det(matrix(1:4, 2)); determinant(matrix(1:4, 2))
+chol(S); chol2inv(chol(S)); backsolve(chol(S), 1:3); forwardsolve(t(chol(S)), diag(3))
+norm(S); norm(S, "F"); norm(S, "2"); norm(S, "M"); kappa(X, exact = TRUE); cov2cor(S)
+kronecker(diag(2), matrix(1:4, 2)); 1:2 %x% t(1:2)
+mahalanobis(mtcars[1:3, c(1, 4)], c(20, 150), cov(mtcars[c(1, 4)])); MASS::ginv(matrix(1:6, 2))
