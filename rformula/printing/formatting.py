@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rformula.base.numbers import notation, write_numbers
+from rformula.design.formulas import Language
 from rformula.printing.cells import Style, escaped, print_cells, time_cells, time_units, with_texts
 from rformula.printing.layout import centred, display_width, pad, padded
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Node
 from rformula.values.coercion import as_texts
 from rformula.values.times import is_time
 from rformula.values.vectors import Frame, Value, Vector
@@ -111,8 +111,8 @@ def _justified(cells: Sequence[str | None], form: Format, na: str | None) -> lis
 
 
 def _item_text(item: Value, form: Format) -> str:
-    if isinstance(item, Node):
-        return deparse(item)
+    if isinstance(item, Language):
+        return deparse(item.tree)
     if not isinstance(item, Vector):
         return "NULL" if item is None else "?"
     return ", ".join(map(str, formatted(item, form._replace(trim=True)).data))
@@ -120,7 +120,7 @@ def _item_text(item: Value, form: Format) -> str:
 
 def formatted(x: Vector, form: Format) -> Vector:
     if isinstance(x, Frame):
-        columns = [formatted(column, form._replace(justify="none")) for column in x.data]
+        columns = [formatted(column, form) for column in x.data]
         return Frame(x.names, [each.with_attributes({"class": ("AsIs",)}) for each in columns], x.index)
     if is_time(x):
         return with_texts(x, time_cells(x))

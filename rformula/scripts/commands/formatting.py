@@ -26,7 +26,7 @@ from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.times import is_time
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Factor, Value, Vector, objects, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
 
 _WIDTH_RULES = ("common", "individual", "none")
 
@@ -72,7 +72,7 @@ def format_default(
     trim: bool = False,
     digits: int | None = None,
     nsmall: int = 0,
-    justify: str = "left",
+    justify: str | None = None,
     width: int | None = None,
     na_encode: bool = True,
     scientific: Vector | None = None,
@@ -89,6 +89,7 @@ def format_default(
     for name, value, highest in (("digits", digits or 0, 22), ("nsmall", nsmall, 20)):
         if not 0 <= value <= highest:
             raise RFormulaError(f"invalid '{name}' argument")
+    justify = justify or ("none" if isinstance(x, Frame) else "left")
     justify = choose(justify, ("left", "right", "centre", "none"), "justify")
     return formatted(
         x, Format(trim, digits, nsmall, justify, width or 0, na_encode, _penalty(scientific), _marks(marks))
@@ -103,7 +104,7 @@ def prettyNum(
     x: Vector,
     big_mark: str = "",
     *,
-    preserve_width: str = "none",
+    preserve_width: str | None = None,
     digits: int | None = None,
     nsmall: int = 0,
     scientific: Vector | None = None,
@@ -114,7 +115,9 @@ def prettyNum(
     else:
         form = Format(digits=digits, nsmall=nsmall, scipen=_penalty(scientific))
         cells = [formatted(x.take(np.array([place])), form).data[0] for place in range(len(x))]
-    rule = choose(preserve_width, _WIDTH_RULES, "preserve.width")
+    rule = choose(
+        preserve_width or ("common" if x.kind == "character" else "none"), _WIDTH_RULES, "preserve.width"
+    )
     return with_texts(x, with_marks(cells, _marks(marks)._replace(big_mark=big_mark), rule))
 
 

@@ -18,35 +18,26 @@ from rformula.values.times import DAY
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector, doubles, integers, r_list, texts
 
-# These cannot change what a script prints here, so they are only remembered.
-_WITHOUT_EFFECT = {
-    "device.ask.default": False,
-    "expressions": 5000,
-    "prompt": "> ",
-    "continue": "+ ",
-    "timeout": 60,
-    "warning.length": 1000,
-    **dict.fromkeys(("repos", "device", "mc.cores", "Ncpus", "editor", "pager", "papersize", "useDingbats")),
-}
-_PREFIXES_WITHOUT_EFFECT = ("repr.", "knitr.", "xtable.", "dplyr.", "tibble.", "pillar.", "readr.", "rgl.")
-# These may be set only to the value that they have.
+# An option that cannot change what a script prints is only remembered. These have defaults.
+_DEFAULTS = {"device.ask.default": False, "expressions": 5000, "prompt": "> ", "continue": "+ "}
+# These would change it, so they may be set only to the value that they have.
 _FIXED = {
-    "stringsAsFactors": False,
     "OutDec": ".",
+    "encoding": "native.enc",
     "show.coef.Pvalues": True,
-    "keep.source": False,
-    "echo": False,
+    **dict.fromkeys(("stringsAsFactors", "keep.source", "echo", "verbose", "catch.script.errors"), False),
+    **dict.fromkeys(("digits.secs", "str", "error", "deparse.max.lines")),
 }
 _STARTED = time.monotonic()
 _TIME_NAMES = ("user.self", "sys.self", "elapsed", "user.child", "sys.child")
 
 
 def _remembered(session: Session) -> dict[str, Value]:
-    return {"warn": integers(0), **{name: as_r(value) for name, value in (_WITHOUT_EFFECT | _FIXED).items()}}
+    return {"warn": integers(0), **{name: as_r(value) for name, value in (_DEFAULTS | _FIXED).items()}}
 
 
 def _is_shared(name: str) -> bool:
-    return python_name(name) in shared.Options.__slots__
+    return "_" not in name and python_name(name) in shared.Options.__slots__
 
 
 @command
@@ -67,17 +58,11 @@ def _set_option(name: str, value: Value) -> None:
         plain = list(value.data) if name == "contrasts" and isinstance(value, Vector) else to_python(value)
         shared.options({name: getattr(value, "name", None) if callable(value) else plain})
     elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
-        raise RFormulaError(
-            f"option '{name}' is supported only as {_FIXED[name]!r}".replace("False", "FALSE").replace(
-                "True", "TRUE"
-            )
-        )
+        raise RFormulaError(f"changing option '{name}' is not supported")
     elif name == "warn" and not (isinstance(value, Vector) and value.holds_numbers and value.data[0] < 2):
         raise RFormulaError("option 'warn' is supported only below 2")
-    elif name in remembered or name.startswith(_PREFIXES_WITHOUT_EFFECT):
-        remembered[name] = value
     else:
-        raise RFormulaError(f"unsupported option '{name}'")
+        remembered[name] = value
 
 
 @command
