@@ -21,7 +21,7 @@ Value = Any
 
 KINDS: tuple[Kind, ...] = ("logical", "integer", "double", "character", "list")
 LARGEST_INTEGER = 2**31 - 1
-_SHAPE_ATTRIBUTES = ("names", "dim", "dimnames", "dimnames_names")
+_SHAPE_ATTRIBUTES = ("names", "dim", "dimnames")
 _TIME_ATTRIBUTES = ("class", "units", "tzone")
 
 
@@ -101,7 +101,8 @@ class Vector:
         return changed
 
     def shape_attributes(self) -> dict[str, Any]:
-        return {key: self.attributes[key] for key in _SHAPE_ATTRIBUTES if key in self.attributes}
+        keys = (*_SHAPE_ATTRIBUTES, "dimnames_names")
+        return {key: self.attributes[key] for key in keys if key in self.attributes}
 
     def other_attributes(self) -> dict[str, Any]:
         return {key: value for key, value in self.attributes.items() if key not in _SHAPE_ATTRIBUTES}
