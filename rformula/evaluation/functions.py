@@ -123,7 +123,12 @@ class Builtin(Function):
         for name, annotation, role, value, keyword in self._parameters:
             if role is None:
                 if name in matched:
-                    value = self.converted(matched[name], annotation, name, scope)
+                    given = matched[name]
+                    value = (
+                        given.value
+                        if annotation == "Value"
+                        else self.converted(given, annotation, name, scope)
+                    )
                 elif value is inspect.Parameter.empty:
                     raise RFormulaError(f'argument "{name.replace("_", ".")}" is missing, with no default')
             elif role == "Environment":
@@ -188,6 +193,8 @@ def _convert(argument: Supplied, annotation: str, name: str, scope: Environment)
     if wanted in ("Node", "RCode") and argument.node is not None:
         return argument.node
     value = argument.value
+    if wanted == "Vector" and isinstance(value, Vector):
+        return value
     if wanted == "Any" and isinstance(value, Vector) and value.origin is not None:
         return value.origin
     if wanted in ("Value", "Any", "RCode") or (value is None and wanted != annotation):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.result import Result
 from rformula.design.request import as_code
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -55,6 +56,8 @@ def subset(
     if isinstance(x, pd.DataFrame | pd.Series):  # keeps the caller's own column types
         return x.iloc[rows].copy() if x.ndim == 1 else x.iloc[rows, columns].copy()
     kept = value.take_rows(rows)
+    if isinstance(kept, Frame):  # R chooses the columns too, which drops all but the class
+        kept = kept.with_attributes(dict.fromkeys(kept.attributes.keys() - {"names", "class"}))
     if select is not None and names is not None:
         chosen = [names[column] for column in columns.tolist()]
         is_frame = isinstance(kept, Frame)
@@ -63,7 +66,7 @@ def subset(
             if is_frame
             else matrix(kept.array[:, columns], kept.row_labels, chosen, kept.kind)
         )
-    return kept if value is x else to_python(kept)
+    return kept if value is x or isinstance(x, Result) else to_python(kept)
 
 
 def _value(code: Node | Vector | None, scope: Environment) -> Any:

@@ -17,9 +17,13 @@ from rformula.values.vectors import Value, Vector
 
 
 class Public(Command):
+    def __init__(self, name: str, body: Callable[..., Any]) -> None:
+        returned = getattr(body, "__annotations__", {}).get("return")
+        super().__init__(name, body, invisible=returned == "None")
+
     def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
         value = super().converted(argument, annotation, name, scope)
-        if annotation != "Any":
+        if annotation not in ("Any", "object"):
             return value
         if isinstance(value, Function):
             return _python_function(value, scope)

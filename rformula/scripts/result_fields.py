@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
+from rformula.base.result import Result
 from rformula.design.designs import Design
 from rformula.models.classical.htest import HTest
 from rformula.models.fits import Fit
@@ -13,9 +16,10 @@ from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.decompositions import decomposed, qr_fields
 from rformula.scripts.commands.records import record
+from rformula.scripts.registry import method
 from rformula.syntax.deparser import deparse
-from rformula.values.results import derived_field, field, own_field_names
-from rformula.values.vectors import Value, Vector
+from rformula.values.results import amended, derived_field, field, own_field_names
+from rformula.values.vectors import Value, Vector, texts
 
 _GENERALIZED = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
@@ -99,10 +103,22 @@ def _test_fields(test: HTest) -> list[str]:
 
 
 @derived_field.register
-def _decomposition(fit: Fit, name: str) -> Value:
+def _fit_field(fit: Fit, name: str) -> Value:
+    if name == "terms":
+        return _fitted_terms(fit)
+    return _decomposition(fit) if name == "qr" else None
+
+
+@method("terms", Fit)
+def _fitted_terms(x: Value) -> Result:
+    """The terms of a fit know the classes of its variables."""
+    names = x.terms.variable_names
+    classes = texts(x.setup.blueprint.classes[: len(names)], names)
+    return amended(x.terms, r_attributes={"dataClasses": classes})
+
+
+def _decomposition(fit: Any) -> Value:
     """A fit keeps only a small triangle, so R's `qr` is worked out anew."""
-    if name != "qr":
-        return None
     columns, weights = field(fit, "x"), field(fit, "weights")
     if weights is not None:
         roots = np.sqrt(weights.data)

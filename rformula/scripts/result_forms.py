@@ -21,14 +21,15 @@ from rformula.models.variance.partition import AovSummary
 from rformula.models.variance.replication import CellTable
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.printing.descriptions import summary_cells
+from rformula.values.from_python import data_form
 from rformula.values.labels import label_texts
-from rformula.values.results import RESULT_FORMS, data_form, returned_to_r
+from rformula.values.results import RESULT_FORMS, returned_to_r
 from rformula.values.vectors import Frame, Value, Vector, doubles, integers, matrix, r_list, texts
 
 _MISSING = "NA's"
 
 
-def _classed(value: Vector, result: Result, **attributes: Any) -> Vector:
+def _classed(value: Vector, result: Result, /, **attributes: Any) -> Vector:
     others = {name.replace("_", "."): returned_to_r(each) for name, each in attributes.items()}
     return value.with_attributes({"class": result.r_class, **others})
 

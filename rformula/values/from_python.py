@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, singledispatch
 from typing import Any
 
 import numpy as np
@@ -144,10 +144,16 @@ def as_r(value: Any) -> Value:
     return value
 
 
+@singledispatch
+def data_form(result: Any) -> Vector | None:
+    """A new vector, list or data frame for the result, or None if it stays whole."""
+    return None
+
+
 def as_vector(value: Any, argument: str) -> Vector:
     """`as_r` for an argument that must be a vector, a matrix or a data frame."""
     converted = as_r(value)
-    if not isinstance(converted, Vector):
+    if not isinstance(converted, Vector) and (converted := data_form(converted)) is None:
         given = "NULL" if value is None else f"a {type(value).__name__}"
         raise RFormulaError(f"invalid '{argument}' argument", hint=f"It must hold data, and it is {given}.")
     return converted

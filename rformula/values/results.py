@@ -16,19 +16,14 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.numbers import with_na_marked
 from rformula.base.result import Result, python_name
-from rformula.values.from_python import PandasFrame, as_r
+from rformula.values.from_python import PandasFrame, as_r, data_form
 from rformula.values.to_python import SPECIAL_COLUMNS
 from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, Vector, integers, matrix, r_list
 
 # By R's class: the result that prints as such a value does, or None if the value no longer has its shape.
 RESULT_FORMS: dict[str, Callable[[Vector], Result | None]] = {}
-
-
-@singledispatch
-def data_form(result: Any) -> Vector | None:
-    """A new vector, list or data frame for the result, or None if it stays whole."""
-    return None
 
 
 @singledispatch
@@ -38,7 +33,7 @@ def own_field_names(result: Any) -> Sequence[str]:
 
 @singledispatch
 def derived_field(result: Any, name: str) -> Value:
-    """A field that only R code needs, or None if we lack it."""
+    """A field that R code needs and Python does not, or needs in a fuller form. None for any other."""
     return None
 
 
@@ -53,12 +48,12 @@ def field_names(result: Result) -> list[str]:
 def field(result: Result, name: str) -> Value:
     if name in (added := vars(result).get("r_additions", ())):
         return added[name]
-    if name in result.r_fields:
-        return returned_to_r(getattr(result, python_name(name)))
-    if (derived := derived_field(result, name)) is None:
+    if (derived := derived_field(result, name)) is not None:
+        return derived
+    if name not in result.r_fields:
         message = f"the field '{name}' of an object of class \"{result.r_class[0]}\" is not supported"
         raise RFormulaError(message, hint=f"It has {', '.join(result.r_fields)}.")
-    return derived
+    return returned_to_r(getattr(result, python_name(name)))
 
 
 def amended(result: Result, **changes: Any) -> Result:
@@ -98,6 +93,8 @@ def returned_to_r(x: Any) -> Value:
     """`as_r` for what our own functions give, where a Python int is a count and so R's integer."""
     if x is None or isinstance(x, Vector):
         return x
+    if type(x) is pd.Series and x.dtype == np.float64 and not x.attrs:  # spares pandas' slow snapshot
+        return Vector("double", with_na_marked(x.values.copy()), {"names": x.index})
     if isinstance(x, Result):
         return opened(as_r(x))
     if type(x) is int and abs(x) <= LARGEST_INTEGER:

@@ -96,9 +96,22 @@ def _table_attributes(x: Vector, axes: Sequence[int]) -> dict[str, Any]:
     return kept | ({"class": ("table",)} if "table" in x.classes else {})
 
 
+def _single_element(x: Vector, index: Value) -> Vector | None:
+    """A short cut for the `x[i]` of loops: one position within a plain vector."""
+    if type(index) is not Vector or index.kind not in ("integer", "double") or len(index.data) != 1:
+        return None
+    names = x.attributes.get("names")
+    if isinstance(x, Factor) or len(x.attributes) > (names is not None) or not 1 <= index.data[0] <= len(x):
+        return None
+    place = slice(int(index.data[0]) - 1, int(index.data[0]))
+    return Vector(x.kind, x.data[place].copy(), None if names is None else {"names": names[place]})
+
+
 def _elements(x: Vector, index: Value) -> Vector:
     if index is EMPTY:
         return x
+    if (single := _single_element(x, index)) is not None:
+        return single
     if x.dim and len(x.dim) == 1:
         taken = x.with_attributes({"names": x.row_labels}).take(positions(index, len(x), x.row_labels))
         if len(taken) < 2:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import prod
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -268,7 +269,7 @@ def with_levels(x: Vector, value: Vector | None) -> Vector:
     if value.kind == "list":
         order = list(value.names or ())
         renamed = {old: new for new, olds in zip(order, value.data) for old in as_texts(olds)}
-        names = [renamed.get(level) for level in x.levels]
+        names: list[Any] = [renamed.get(level) for level in x.levels]
     else:
         names = order = as_texts(value).tolist()
     if len(names) < len(x.levels):

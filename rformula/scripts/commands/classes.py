@@ -49,9 +49,9 @@ def _set_classes(x: Value) -> tuple[str, ...]:
 def typeof(x: Value) -> str:
     if isinstance(x, Environment):
         return "environment"
-    if isinstance(tree := _tree(x), Node):
-        return "symbol" if isinstance(tree, Symbol) else "language"
-    return "expression" if "expression" in _set_classes(x) else type_name(x)
+    if isinstance(x, Node):
+        return "symbol" if isinstance(x, Symbol) else "language"
+    return "symbol" if isinstance(_tree(x), Symbol) else type_name(x)
 
 
 @command

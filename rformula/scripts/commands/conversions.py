@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import string
 
+import numpy as np
+
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.builtins import frames
 from rformula.evaluation.builtins.indexing import labels_of
+from rformula.evaluation.builtins.operands import names_attribute
 from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.code import tree_of
 from rformula.scripts.commands.arrays import as_array
 from rformula.scripts.commands.attributes import with_names, with_rownames
 from rformula.scripts.registry import command
+from rformula.syntax.deparser import deparse
+from rformula.values.coercion import as_texts
 from rformula.values.labels import made_unique
 from rformula.values.results import as_data
-from rformula.values.vectors import Frame, Vector
+from rformula.values.vectors import Frame, Value, Vector, texts
 
 
 def _letters(count: int) -> list[str]:
@@ -62,6 +68,24 @@ def as_data_frame(
     else:
         frame = frames.as_data_frame(x, stringsAsFactors=bool(stringsAsFactors))
     return frame if row_names is None else with_rownames(frame, row_names)
+
+
+@command
+def as_character(x: Vector) -> Vector:
+    """An item of a list that is not a single value gives the code that would make it."""
+    if x.kind != "list":
+        return Vector("character", as_texts(x))
+    return texts(map(_item_text, x.data))
+
+
+def _item_text(item: Value) -> str | None:
+    if isinstance(item, Vector) and item.kind != "list":
+        item = Vector(item.kind, item.data, None if len(item) == 1 else names_attribute(item))
+        if len(item) == 1:
+            return as_texts(item)[0]
+        if item.kind == "integer" and (np.diff(item.data) != 1).any():
+            item = Vector("double", item.data, item.attributes)
+    return deparse(tree_of(item))
 
 
 command("rbind.data.frame")(frames.bind_frame_rows)

@@ -15,6 +15,7 @@ from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.shapes import shape_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots
+from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.replacing_cells import with_cells, with_column
 from rformula.scripts.commands.replacing_elements import with_element, with_elements
 from rformula.scripts.registry import command
@@ -40,13 +41,15 @@ def replace_elements(x: Value, indices: Dots, value: Value) -> Value:
 
 
 def _with_field(result: Result, name: str, value: Value) -> Result:
-    """A script may add fields and reword labels. The numbers of a result hang together, and so are fixed."""
+    """A script may add fields, reword labels and put its own tests in a summary. The rest hangs together."""
     added = vars(result).get("r_additions", {})
     if name in added or name not in field_names(result):
         return amended(result, r_additions={k: v for k, v in {**added, name: value}.items() if v is not None})
     stored = dataclasses.is_dataclass(result) and vars(result).get(python_name(name))
     if isinstance(stored, str) and getattr(value, "kind", None) == "character" and len(value) == 1:
         return amended(result, **{python_name(name): value.data[0]})
+    if isinstance(result, FitSummary) and name == "coefficients" and shape_of(value) == result.table.shape:
+        return amended(result, table=value.array)
     kind = result.r_class[0]
     raise RFormulaError(f"replacing the field '{name}' of an object of class \"{kind}\" is not supported")
 

@@ -20,3 +20,5 @@ fit$note <- "mine"; fit$note; class(fit) <- c("mine", class(fit)); inherits(fit,
 g <- glm(am ~ wt, binomial, mtcars); names(g); g$family$link; with(g, null.deviance - deviance); names(summary(g))
 step(lm(mpg ~ wt + qsec + gear, mtcars), trace = 0)$anova$AIC; model.tables(v, "means")$tables$g[2]
 fit$qr$rank; round(qr.R(fit$qr), 6); round(qr.R(g$qr), 6); names(unclass(fit)); sapply(s, class)[1:5]; summary(d, digits = 2)
+pchisq(2 * (logLik(fit) - logLik(lm(mpg ~ wt, d))), 2); pnorm(s$coefficients[1:2, 1:2]); subset(a, Df == 1); g$family$linkinv(0)
+attr(terms(fit), "dataClasses"); s$coefficients[, 2] <- 1; s; as.character(list(1, "a", 1:2, c(1L, 3L)))
