@@ -9,7 +9,8 @@ from functools import cached_property, wraps
 from types import FrameType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from rformula.base.errors import RFormulaError, in_package, suggestion
+from rformula.base.errors import RFormulaError, in_package
+from rformula.base.keywords import refuse_unknown
 from rformula.evaluation.environments import Environment, PythonEnvironment
 from rformula.evaluation.python_calls import written_arguments
 from rformula.syntax.tree import Node
@@ -91,14 +92,10 @@ def sees_caller(body: Callable[Concatenate[CallSite, Arguments], Returned]) -> C
     """Give a public function its CallSite as a first argument that users never pass."""
     signature = inspect.signature(body)
     parameters = list(signature.parameters.values())[1:]
-    accepted = {parameter.name for parameter in parameters}
-    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
 
     @wraps(body)
     def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
-        if not takes_any and not accepted.issuperset(kwargs):
-            name = next(name for name in kwargs if name not in accepted)
-            raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, accepted))
+        refuse_unknown(body, kwargs)
         return body(_PythonCallSite(sys._getframe(1), function, args, kwargs), *args, **kwargs)
 
     function.__dict__.update(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import sys
+from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 from rformula.base.errors import RFormulaError
@@ -16,7 +18,12 @@ _OPERATORS: dict[type, str] = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.USub: "-", ast.UAdd: "+", ast.Invert: "!", ast.Not: "!",
 }  # fmt: skip
-_MODULES = ("np", "numpy", "pd", "pandas", "math", "rformula", "rf", "datasets")
+# The names under which `rformula.R` offers R's operators.
+OPERATOR_NAMES = {
+    "index": "[", "item": "[[", "set_index": "[<-", "set_item": "[[<-", "matmul": "%*%", "is_in": "%in%",
+    "colon": ":",
+}  # fmt: skip
+_MODULES = ("R", "np", "numpy", "pd", "pandas", "math", "rformula", "rf", "datasets")
 _RENAMED = {
     "DataFrame": "data.frame",
     "read_csv": "read.csv",
@@ -24,7 +31,7 @@ _RENAMED = {
     "isna": "is.na",
     "len": "length",
 }
-_TRANSPARENT = ("to_numpy", "values", "copy", "tolist", "array", "asarray", "Series")
+_TRANSPARENT = ("nullable", "to_numpy", "values", "copy", "tolist", "array", "asarray", "Series")
 _UNEVALUATED = ("formula", "subset", "select", "weights", "offset")
 
 
@@ -38,7 +45,7 @@ def spell_value(value: Any) -> Node | None:
         return call("-", Constant(-float(value), "double")) if value < 0 else Constant(float(value), "double")
     if isinstance(value, str):
         return Constant(value, "character")
-    if callable(value) and str(getattr(value, "__module__", "")).startswith("rformula."):
+    if callable(value) and str(getattr(value, "__module__", "")).partition(".")[0] == "rformula":
         return Symbol(value.__name__.replace("_", "."))
     if isinstance(value, dict | list | tuple) and len(value) <= 20:
         pairs = value.items() if isinstance(value, dict) else ((None, item) for item in value)
@@ -48,8 +55,16 @@ def spell_value(value: Any) -> Node | None:
     return None
 
 
-def spell_expression(node: ast.expr) -> Node:
-    """What has no counterpart in R keeps its Python text, as one backticked name."""
+def spell_expression(node: ast.expr, r_names: Mapping[str, str] | None = None) -> Node:
+    """What has no counterpart in R keeps its Python text, as one backticked name.
+
+    `r_names` are R's spellings of variables that Python spells otherwise.
+    """
+    if r_names:
+        node = deepcopy(node)
+        for part in ast.walk(node):
+            if isinstance(part, ast.Name):
+                part.id = r_names.get(part.id, part.id)
     return _spell(node) or Symbol(ast.unparse(node))
 
 
@@ -137,6 +152,15 @@ def _indexed(owner: ast.expr, parts: list[ast.expr], by_position: bool) -> Node 
 def _function_call(node: ast.Call) -> Node | None:
     operands = list(node.args)
     match node.func:
+        case ast.Name("r") if operands:
+            return _argument(operands[0], is_code=True, ours=True)
+        case ast.Attribute(ast.Name("R"), name) if name in OPERATOR_NAMES and not node.keywords:
+            is_left_out = [isinstance(own, ast.Constant) and own.value is Ellipsis for own in operands]
+            return _call(
+                OPERATOR_NAMES[name], *(None if out else own for own, out in zip(operands, is_left_out))
+            )
+        case ast.Attribute(ast.Name("R"), name):
+            return _of_r(name, node)
         case ast.Name(name) | ast.Attribute(
             ast.Name("np" | "numpy" | "pd" | "math" | "rformula" | "rf"), name
         ):
@@ -157,6 +181,15 @@ def _function_call(node: ast.Call) -> Node | None:
         label = str(keyword.arg).replace("_", ".") if ours else keyword.arg
         arguments.append(Argument(label, _argument(keyword.value, ours and label in _UNEVALUATED, ours)))
     return Call(Symbol(_RENAMED.get(name) or _r_name(name)), tuple(arguments))
+
+
+def _of_r(name: str, node: ast.Call) -> Call:
+    def dotted(word: str) -> str:
+        return word if word.startswith("seq_") else word.removesuffix("_").replace("_", ".")
+
+    arguments = [Argument(None, spell_expression(operand)) for operand in node.args]
+    arguments += [Argument(dotted(str(own.arg)), spell_expression(own.value)) for own in node.keywords]
+    return Call(Symbol(dotted(name)), tuple(arguments))
 
 
 def _argument(node: ast.expr, is_code: bool, ours: bool) -> Node:

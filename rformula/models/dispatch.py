@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError
+from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 
 
@@ -37,16 +36,3 @@ def method_of(value: Any, name: str, generic: str | None = None) -> Callable[...
         return method(*arguments, **named)
 
     return checked
-
-
-def refuse_unknown(function: Callable[..., Any], named: dict[str, Any]) -> None:
-    accepted = _keywords(function) if named else None
-    for name in named:
-        if accepted is not None and name not in accepted:
-            raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, accepted))
-
-
-@cache
-def _keywords(function: Callable[..., Any]) -> list[str] | None:
-    parameters = inspect.signature(function).parameters.values()
-    return None if any(p.kind is p.VAR_KEYWORD for p in parameters) else [p.name for p in parameters][1:]

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.design.formulas import is_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.descriptions import describe
-from rformula.models.dispatch import field_of, method_of, refuse_unknown
+from rformula.models.dispatch import field_of, method_of
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.refitting import fits_on_common_rows

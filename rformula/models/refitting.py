@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.keywords import refuse_unknown
 from rformula.design.formulas import Formula, as_formula, is_formula, names_in
 from rformula.design.request import as_data, terms_in
 from rformula.design.terms import updated
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
-from rformula.models.dispatch import refuse_unknown
 from rformula.models.fits import Fit
 from rformula.models.generalized.fitting import glm
 from rformula.models.linear.fit import lm

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rformula.base.keywords import refuse_unknown
 from rformula.base.pictured import picture
-from rformula.models.dispatch import refuse_unknown
 
 Drawing = TypeVar("Drawing", bound=Callable[..., Any])
 

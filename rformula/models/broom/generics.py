@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.broom import augmented, classical, fits, variance
-from rformula.models.dispatch import refuse_unknown
 
 Methods = Mapping[str, Callable[..., pd.DataFrame]]
 

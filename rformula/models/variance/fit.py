@@ -9,11 +9,12 @@ from typing import Any, ClassVar, TypeVar
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.keywords import refuse_unknown
 from rformula.design.formulas import Language, as_formula
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
-from rformula.models.dispatch import method_of, no_method, refuse_unknown
+from rformula.models.dispatch import method_of, no_method
 from rformula.models.fits import Fit, Setup, as_written, chosen_parameters, fit_call
 from rformula.models.linear.fit import LinearModel, fit_linear
 from rformula.models.linear.multivariate import MultivariateModel

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.keywords import refuse_unknown
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.designs import Design
 from rformula.design.formulas import Formula, Language, two_sided
 from rformula.design.layout import term_widths
 from rformula.design.terms import Terms, terms_of, updated
-from rformula.models.dispatch import refuse_unknown
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import ResultList
 from rformula.models.variance.partition import INTERCEPT, Partition
