@@ -72,6 +72,6 @@ def test_a_table_indexes_by_level_and_survives_pickling():
 
 def test_what_is_not_built_is_refused():
     with pytest.raises(RFormulaError, match="simulate"):
-        chisq_test([5, 9], simulate_p_value=True)
+        ks_test([5, 9], [1, 2], simulate_p_value=True)
     with pytest.raises(RFormulaError, match="hybrid"):
         fisher_test([[1, 2, 3], [4, 5, 6]], hybrid=True)

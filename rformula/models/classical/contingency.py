@@ -9,11 +9,18 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated, table_or_plain
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, numbers, refuse_simulation, written
+from rformula.models.classical.arguments import check_flags, numbers, written
 from rformula.models.classical.htest import HTest, chi_squared_test
+from rformula.models.classical.monte_carlo import (
+    replicates,
+    simulated_method,
+    simulated_p_value,
+    with_same_margins,
+    with_same_total,
+)
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
@@ -86,14 +93,14 @@ def chisq_test(
 ) -> HTest:
     """Pearson's test of independence in a table or of two factors, or of counts against probabilities `p`.
 
-    The result also has `observed`, `expected`, `residuals` and `stdres`. `simulate_p_value` is refused.
+    The result also has `observed`, `expected`, `residuals` and `stdres`. With `simulate_p_value`, the
+    p-value comes from `B` random tables: R's own, after `set_seed`.
 
     >>> from rformula import chisq_test
     >>> round(chisq_test([[12, 5], [7, 9]]).p_value, 4)
     0.2276
     """
-    check_flags(correct=correct, rescale_p=rescale_p)
-    refuse_simulation(simulate_p_value)
+    check_flags(correct=correct, rescale_p=rescale_p, simulate_p_value=simulate_p_value)
     observed, data_name = as_array(x), written(site, "x")
     if is_matrix(observed) and 1 in observed.array.shape:
         observed = Vector(observed.kind, observed.data)
@@ -116,8 +123,12 @@ def chisq_test(
         named = len(observed.dim or ()) < 2 and observed.row_labels is not None
         layout = {"names": observed.row_labels} if named else {}
     excess = counts - expected
-    yates = min(0.5, np.abs(excess).min()) if correct and counts.shape == (2, 2) else 0
-    warn_if_sparse(expected)
+    if simulate_p_value and is_matrix(observed) and not expected.all():
+        warn("cannot compute simulated p-value with zero marginals")
+        simulate_p_value = False
+    yates = (
+        min(0.5, np.abs(excess).min()) if correct and counts.shape == (2, 2) and not simulate_p_value else 0
+    )
     with np.errstate(all="ignore"):
         statistic = Named(((np.abs(excess) - yates) ** 2 / expected).sum(), "X-squared")
         cells = _Cells(
@@ -126,8 +137,30 @@ def chisq_test(
             residuals=Vector("double", (excess / np.sqrt(expected)).ravel("F"), observed.attributes),
             stdres=Vector("double", (excess / np.sqrt(variances)).ravel("F"), observed.attributes),
         )
+    if simulate_p_value:
+        count = replicates(B)
+        tables = (
+            with_same_margins(counts, count)
+            if is_matrix(observed)
+            else with_same_total(counts, chances, count)
+        )
+        return HTest(
+            statistic=statistic,
+            parameter=Named(NA, "df"),
+            p_value=_simulated(counts, expected, tables) if statistic == statistic else Named(NA),
+            method=simulated_method(method, count),
+            data_name=data_name,
+            extras=cells,
+        )
+    warn_if_sparse(expected)
     method += " with Yates' continuity correction" if yates else ""
     return chi_squared_test(statistic, df, method, data_name, extras=cells)
+
+
+@np.errstate(all="ignore")
+def _simulated(counts: Floats, expected: Floats, tables: Iterator[Any]) -> Named:
+    means = expected[..., None]
+    return simulated_p_value(counts, tables, lambda cells: np.square(cells - means) / means)
 
 
 def _probabilities(p: Value, count: int, rescale: bool) -> Floats:

@@ -17,12 +17,17 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.models.classical.arguments import (
     check_flags,
     confidence_level,
-    refuse_simulation,
     single_number,
     written,
 )
 from rformula.models.classical.contingency import checked_counts, is_matrix, two_factor_table
 from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, tail_area
+from rformula.models.classical.monte_carlo import (
+    replicates,
+    simulated_method,
+    simulated_p_value,
+    with_same_margins,
+)
 from rformula.numerics.fixed_margins import no_likelier_tables
 from rformula.numerics.zeros import find_zero
 from rformula.values.scalars import Named
@@ -51,14 +56,15 @@ def fisher_test(
     """Fisher's exact test of independence in a table, or of two factors.
 
     A 2 by 2 table also gets the conditional estimate of the odds ratio, whose null value is `or_`. A
-    `workspace` above 2e7 lets a larger table use more memory. Hybrid and simulated p-values are refused.
+    `workspace` above 2e7 lets a larger table use more memory. With `simulate_p_value`, its p-value comes
+    from `B` random tables: R's own, after `set_seed`. Hybrid p-values are refused.
 
     >>> from rformula import fisher_test
     >>> test = fisher_test([[3, 1], [1, 3]])
     >>> round(test.p_value, 4), round(test.estimate, 6)
     (0.4857, 6.408309)
     """
-    check_flags(hybrid=hybrid, conf_int=conf_int)
+    check_flags(hybrid=hybrid, conf_int=conf_int, simulate_p_value=simulate_p_value)
     counts, data_name = _counts(site, x, y)
     if hybridPars is not None or control is not None or (hybrid and counts.shape != (2, 2)):
         raise RFormulaError(
@@ -66,10 +72,8 @@ def fisher_test(
         )
     side = choose(alternative, ALTERNATIVES, "alternative")
     if counts.shape != (2, 2):
-        refuse_simulation(simulate_p_value)
-        room = max(single_number(workspace, "invalid 'workspace' argument"), _LEAST_ROOM)
-        p = no_likelier_tables(counts.astype(np.int64), room)
-        return HTest(p_value=Named(p), alternative=alternative, method=_METHOD, data_name=data_name)
+        p, method = _simulated(counts, replicates(B)) if simulate_p_value else _exact(counts, workspace)
+        return HTest(p_value=p, alternative=alternative, method=method, data_name=data_name)
     if hybrid:
         warn("'hybrid' is ignored for a 2 x 2 table")
     ratio = single_number(or_, "'or' must be a single number between 0 and Inf", 0)
@@ -82,6 +86,25 @@ def fisher_test(
         alternative=side,
         method=_METHOD,
         data_name=data_name,
+    )
+
+
+def _exact(counts: Floats, workspace: float) -> tuple[Named, str]:
+    room = max(single_number(workspace, "invalid 'workspace' argument"), _LEAST_ROOM)
+    return Named(no_likelier_tables(counts.astype(np.int64), room)), _METHOD
+
+
+def _simulated(counts: Floats, count: int) -> tuple[Named, str]:
+    counts = counts[counts.any(1)][:, counts.any(0)]
+    for size, margin in zip(counts.shape, ("row", "column")):
+        if size < 2:
+            raise RFormulaError(f"need 2 or more non-zero {margin} marginals")
+    tables, logs = (
+        with_same_margins(counts, count),
+        gammaln(np.arange(checked_size(int(counts.sum()) + 1)) + 1),
+    )
+    return simulated_p_value(counts, tables, lambda cells: logs[cells.astype(np.intp)]), simulated_method(
+        _METHOD, count
     )
 
 

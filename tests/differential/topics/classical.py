@@ -2,7 +2,7 @@
 
 from random import Random
 
-from differential.spelling import Code, call, column, field, name, quoted, show
+from differential.spelling import Code, call, column, field, name, quietly, quoted, show
 from differential.topics.linear import some
 
 NUMBERS = ["y", "y2", "x", "p", "k"]
@@ -76,6 +76,18 @@ def counts(rng: Random) -> list[Code]:
     return [_matrix(rng, *shape), show(call("fisher_test", m, **arguments)), show(second)]
 
 
+def simulated(rng: Random) -> list[Code]:
+    arguments = {"simulate_p_value": True} | some(rng, 0.7, B=[1, 99, 500])
+    shape, m = rng.choice([(1, 4), (2, 2), (3, 2), (2, 5), (3, 3), (5, 4)]), name("m")
+    tests = [show(call(test, m, **arguments)) for test in ("chisq_test", "fisher_test")]
+    return [
+        _matrix(rng, *shape),
+        quietly(call("set_seed", rng.randint(1, 999))),
+        *tests,
+        show(call("runif", 1)),
+    ]
+
+
 def proportion(rng: Random) -> list[Code]:
     n = rng.choice([1, 5, 20, 77, 1000])
     arguments = some(rng, 0.5, alternative=SIDES, conf_level=LEVELS, p=[0.1, 0.25, 0.6])
@@ -104,4 +116,15 @@ def two_factors(rng: Random) -> list[Code]:
     return [show(test), show(part), show(call("fisher_test", *factors))]
 
 
-MAKERS = [location, location, several_groups, distribution, pairwise, counts, proportion, tables, two_factors]
+MAKERS = [
+    location,
+    location,
+    several_groups,
+    distribution,
+    pairwise,
+    counts,
+    simulated,
+    proportion,
+    tables,
+    two_factors,
+]
