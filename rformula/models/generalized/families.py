@@ -281,7 +281,7 @@ def as_family(given: Any) -> Family:
             hint = suggestion(given, _MAKERS) or f"The families are {', '.join(_MAKERS)}."
             raise RFormulaError(f"object '{given}' of mode 'function' was not found", hint=hint)
         given = _MAKERS[python_name(given)]
-    maker = given.body if isinstance(given, Builtin) else given
+    maker = given.body if isinstance(given, Builtin) else getattr(given, "__wrapped__", given)
     if any(maker is known for known in _MAKERS.values()):
         return maker()
     if not isinstance(given, Family):
