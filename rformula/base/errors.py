@@ -94,6 +94,13 @@ def warnings_to(handler: Callable[[str], None]) -> Iterator[None]:
         _warning_handler.reset(token)
 
 
+def calling_frame(frame: FrameType) -> FrameType:
+    """The innermost frame, from this one outwards, that is not the package's own."""
+    while in_package(frame) and frame.f_back is not None:
+        frame = frame.f_back
+    return frame
+
+
 @contextmanager
 def held_warnings() -> Iterator[list[str]]:
     """Collect this thread's warnings in a list, in place of giving them."""

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from rformula.base.errors import RFormulaError
-from rformula.cli import models, scripts
+from rformula.cli import models, porting, scripts
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -17,7 +17,7 @@ def _parser() -> argparse.ArgumentParser:
         description="R's models and R's printed text, with no R. With no command, an R prompt.",
     )
     commands = parser.add_subparsers(dest="command")
-    for module in (scripts, models):
+    for module in (scripts, porting, models):
         module.add_commands(commands)
     return parser
 

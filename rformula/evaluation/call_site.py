@@ -9,7 +9,7 @@ from functools import cached_property, wraps
 from types import FrameType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from rformula.base.errors import RFormulaError, in_package
+from rformula.base.errors import RFormulaError, calling_frame
 from rformula.base.keywords import refuse_unknown
 from rformula.evaluation.environments import Environment, PythonEnvironment
 from rformula.evaluation.python_calls import written_arguments
@@ -55,8 +55,7 @@ class _PythonCallSite(CallSite):
     def __init__(
         self, frame: FrameType, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> None:
-        while in_package(frame) and frame.f_back is not None:
-            frame = frame.f_back
+        frame = calling_frame(frame)
         self._call = frame, function, args, kwargs
         self._scope = PythonEnvironment(lambda: namespaces_of(frame))
 

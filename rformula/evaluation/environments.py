@@ -19,6 +19,8 @@ from rformula.values.results import opened
 from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, doubles, integers, logicals, texts
 
 ABSENT: Any = object()
+# A module may hold, under this name, a dict of R's spellings for variables that Python spells otherwise.
+R_NAMES = "R_NAMES"
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -149,8 +151,11 @@ class PythonEnvironment(Environment):
         return PythonEnvironment(self._namespaces, self._with_functions, data.index)
 
     def raw(self, name: str) -> Any:
-        for namespace in self._namespaces():
-            for spelling in (name, python_name(name)):
+        namespaces = self._namespaces()
+        declared = namespaces[-1].get(R_NAMES, {}) if namespaces else {}
+        spellings = [own for own, in_r in declared.items() if in_r == name] or (name, python_name(name))
+        for namespace in namespaces:
+            for spelling in spellings:
                 if spelling in namespace:
                     return namespace[spelling]
         return ABSENT

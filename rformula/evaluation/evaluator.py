@@ -4,21 +4,41 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from traceback import walk_stack
 
 import numpy as np
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Function, as_function
 from rformula.evaluation.hints import unknown_function, unknown_variable
 from rformula.evaluation.matching import DOTS, Supplied
-from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, tree_bytes
 from rformula.values.vectors import Value, Vector, texts
 
+_observer: ContextVar[Callable[[Node, Value], None] | None] = ContextVar("observer", default=None)
 _CHAINED = frozenset("+-*/&|")
+
+
+@contextmanager
+def observing(observer: Callable[[Node, Value], None]) -> Iterator[None]:
+    """Have a function told the value of every name and call that is evaluated."""
+    token = _observer.set(observer)
+    try:
+        yield
+    finally:
+        _observer.reset(token)
+
+
+def observed(node: Node, value: Value) -> Value:
+    if (observer := _observer.get()) is not None:
+        observer(node, value)
+    return value
 
 
 def evaluate(node: Node, scope: Environment, overrides: Mapping[str, Value] | None = None) -> Value:
@@ -44,7 +64,7 @@ def value_of(node: Node, scope: Environment) -> Value:
         value = scope.find(node.name)
         if value is ABSENT:
             return _dots_element(node, scope)
-        return value
+        return observed(node, value)
     if isinstance(node, Constant):
         return _constant(node)
     if isinstance(node, Lambda):
@@ -67,6 +87,7 @@ def _dots_element(node: Symbol, scope: Environment) -> Value:
     return dots[position - 1].value
 
 
+@bounded_cache(1024, lambda _, node: tree_bytes(node))
 def _constant(node: Constant) -> Vector | None:
     if node.kind == "NULL":
         return None
@@ -101,14 +122,16 @@ def _call(
     try:
         if overrides and isinstance(function, Builtin):
             return function.apply(supplied, scope, node, overrides)
-        return function.apply(supplied, scope, node)
+        return observed(node, function.apply(supplied, scope, node))
     except RFormulaError as error:
         error.span = error.span or node.span
         raise
+    except MemoryError:
+        raise RFormulaError("vector memory exhausted (limit reached?)", span=node.span) from None
 
 
 def call_under_way() -> Call | None:
-    """The innermost call that is being evaluated. Reading Python's stack keeps this cost out of every call."""
+    """The innermost call that is being evaluated. Reading Python's stack spares every call a cost."""
     frames = (frame for frame, _ in walk_stack(sys._getframe()) if frame.f_code is _call.__code__)
     return next((frame.f_locals["node"] for frame in frames), None)
 

@@ -81,7 +81,7 @@ class Builtin(Function):
     """
 
     def __init__(self, name: str, body: Callable[..., Any], rowwise: bool = False) -> None:
-        self.name = name
+        self.name = self.__name__ = name
         self.body = getattr(body, "with_site", body)
         self.rowwise = rowwise
 
@@ -104,6 +104,16 @@ class Builtin(Function):
     @property
     def function_formals(self) -> list[str]:
         return [own.name for own in self._parameters if own.annotation.startswith("Function")]
+
+    @cached_property
+    def annotations(self) -> dict[str, str]:
+        return {own.name: own.annotation for own in self._parameters}
+
+    def takes_as_text(self, formal: str | None, label: str | None) -> bool:
+        """Whether a Python caller gives this argument, which R leaves unevaluated, as a string of R."""
+        if formal is None:
+            return label in ("subset", "weights", "offset")
+        return self.annotations[formal].startswith(("RCode", "Node"))
 
     def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
         return _convert(argument, annotation, name, scope)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import dis
+import linecache
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
@@ -12,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from rformula.evaluation.environments import R_NAMES
 from rformula.evaluation.r_spelling import spell_expression, spell_value
 from rformula.syntax.tree import Node, Symbol, call
 
@@ -38,6 +40,9 @@ def written_arguments(
 
 
 def _from_source(frame: FrameType, function: Any) -> Written | None:
+    # `executing` keeps all the code that it is shown, and `eval` in a loop makes code without end.
+    if not linecache.getlines(frame.f_code.co_filename, frame.f_globals):
+        return None
     import executing
 
     running = executing.Source.executing(frame)
@@ -47,8 +52,9 @@ def _from_source(frame: FrameType, function: Any) -> Written | None:
     # Under `map(lm, ...)` the call being made is another function's.
     if _resolve(node.func, frame) is not function:
         return None
-    named = {keyword.arg or "**": spell_expression(keyword.value) for keyword in node.keywords}
-    return [spell_expression(argument) for argument in node.args], named
+    r_names = frame.f_globals.get(R_NAMES)
+    named = {keyword.arg or "**": spell_expression(keyword.value, r_names) for keyword in node.keywords}
+    return [spell_expression(argument, r_names) for argument in node.args], named
 
 
 def _call_in_place(statements: Iterable[ast.stmt], frame: FrameType) -> ast.Call | None:

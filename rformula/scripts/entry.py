@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import atexit
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+from rformula.base.errors import calling_frame
 from rformula.base.options import options
+from rformula.base.result import Result
 from rformula.evaluation.call_site import namespaces_of
 from rformula.evaluation.environments import Environment, PythonEnvironment
 from rformula.evaluation.functions import Function, PythonFunction
 from rformula.syntax.parser import parse_program
+from rformula.syntax.tree import Node
 from rformula.values.from_python import PandasFrame, as_r
 from rformula.values.lists import NamedList
 from rformula.values.results import opened
@@ -61,15 +67,25 @@ def r(code: str, /, **variables: Any) -> Any:
     """
     from rformula.scripts.running import run_text
 
-    session, frame = _shared_session(), sys._getframe(1)
+    with among_variables_of(calling_frame(sys._getframe()), parse_program(code)) as scope:
+        scope.variables.update(into_r(variables))
+        return out_of_r(run_text(code, scope, printing=False))
+
+
+@contextmanager
+def among_variables_of(frame: FrameType, trees: Sequence[Node]) -> Iterator[Environment]:
+    """A scope for evaluating the trees, in the session that is running or else in a shared one."""
+    from rformula.scripts.session import running_session
+
+    session = running_session() or _shared_session()
     caller = PythonEnvironment(lambda: namespaces_of(frame))
     caller.parent = session.workspace
-    scope = Environment(into_r(variables), caller)
+    scope = Environment(parent=caller)
     try:
         with session.active():
-            return out_of_r(run_text(code, scope, printing=False))
+            yield scope
     finally:  # a fit or a function may hold on to the scope, and must not keep the caller's frame alive
-        scope.parent = Environment(caller.kept_for(parse_program(code)).variables, session.workspace)
+        scope.parent = Environment(caller.kept_for(trees).variables, session.workspace)
 
 
 @cache
@@ -81,12 +97,18 @@ def _shared_session() -> Session:
 
 
 def into_r(variables: dict[str, Any]) -> dict[str, Value]:
-    return {
-        name: PythonFunction(name, value)
-        if callable(value) and not isinstance(value, Function)
-        else opened(as_r(value))
-        for name, value in variables.items()
-    }
+    return {name: as_r_argument(value, name) for name, value in variables.items()}
+
+
+def as_r_argument(value: Any, name: str = "FUN") -> Value:
+    """A function of ours goes back to being R's, and any other is called with Python values."""
+    if not callable(value) or isinstance(value, Function | Result):
+        return opened(as_r(value))
+    if str(getattr(value, "__module__", "")).startswith("rformula."):
+        from rformula.scripts.library import function_named
+
+        return getattr(value, "r_function", None) or function_named(value.__name__)
+    return PythonFunction(name, value)
 
 
 def out_of_r(value: Value) -> Any:

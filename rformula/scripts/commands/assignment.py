@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import arguments_of, function_of, value_of
+from rformula.evaluation.evaluator import arguments_of, function_of, observed, value_of
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.in_place import set_in_place
 from rformula.scripts.registry import command
@@ -30,6 +30,8 @@ def assign_outside(scope: Environment, target: Node, value: Value) -> Value:
 
 def variable_of(target: Node) -> str:
     """The name that an assignment to `target` binds."""
+    if type(target) is Symbol:
+        return target.name
     while isinstance(target, Call) and target.operands:
         target = target.operands[0]
     match target:
@@ -70,7 +72,9 @@ def _replaced(
     for (step, arguments), container in zip(steps, reversed(containers)):
         name = step.name or getattr(getattr(step.function, "operands", [None])[-1], "name", "")
         replace = function_of(Call(Symbol(f"{name}<-", step.function.span), ()), scope)
+        observed(step.operands[0], container)
         value = replace.apply(
             [Supplied.of(None, container), *arguments, Supplied.of("value", value)], scope, step
         )
+        observed(step.function, value)  # what the container has become
     return value

@@ -1,0 +1,1 @@
+"""R scripts as readable Python, chosen by watching the script run, and proved by running both."""
