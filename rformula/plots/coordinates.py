@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import MAX_ROUNDS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.functions import builtin
@@ -39,7 +40,9 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
     """
     across, up = _paired(x, y)
     span = single_number(f, "'f' must be finite and > 0", 5e-324, _LARGEST)
-    rounds = int(single_number(iter, "'iter' must be finite and >= 0", 0, _LARGEST))
+    rounds = checked_size(
+        single_number(iter, "'iter' must be finite and >= 0", 0, _LARGEST), MAX_ROUNDS, "rounds"
+    )
     if delta is not None:
         single_number(delta, "'delta' must be finite and > 0", 0, _LARGEST)
     if not len(across) or not np.isfinite([across, up]).all():
@@ -80,7 +83,7 @@ def ppoints(n: Any, a: float | None = None) -> Floats:
     count = single_number(n, "invalid 'n' argument", high=2**52)
     offset = (3 / 8 if count <= 10 else 1 / 2) if a is None else single_number(a, "invalid 'a' argument")
     with np.errstate(all="ignore"):
-        return (np.arange(1, int(max(count, 0)) + 1) - offset) / (count + 1 - 2 * offset)
+        return (np.arange(1, checked_size(max(count, 0)) + 1) - offset) / (count + 1 - 2 * offset)
 
 
 @builtin

@@ -19,10 +19,12 @@ from rformula.plots.coordinates import finite_pairs
 from rformula.scripts.graphics import marks
 from rformula.scripts.graphics.arguments import Arguments, first_value, generic, graphic, numbers_in
 from rformula.scripts.graphics.axes import LETTER_WIDTH, axis_of
+from rformula.scripts.graphics.bars import plot_histogram
 from rformula.scripts.graphics.coordinates import formula_call, index_of, xy
 from rformula.scripts.graphics.devices import LINE, current_device, current_panel
 from rformula.scripts.graphics.labels import label_lines
 from rformula.scripts.graphics.tables import counts_along
+from rformula.scripts.session import current_session
 from rformula.values.results import opened
 from rformula.values.vectors import Value, Vector, doubles, integers
 
@@ -51,7 +53,10 @@ def points(supplied: Sequence[Supplied], scope: Environment) -> None:
 @generic("lines")
 def lines(supplied: Sequence[Supplied], scope: Environment) -> None:
     given = _located(supplied, scope, "x y type ...")
-    marks.add_series(given, *(each.numbers for each in xy(given)), default="l")
+    if "histogram" in getattr(given["x"], "classes", ()):
+        plot_histogram(given.replacing(add=True), given["x"])
+    else:
+        marks.add_series(given, *(each.numbers for each in xy(given)), default="l")
 
 
 @generic("text")
@@ -190,7 +195,8 @@ def panel_smooth(given: Arguments) -> None:
 
 
 def _text_extent(given: Arguments, axis: int, letters: Any) -> Vector:
-    """An estimate, since the font is not R's. Scripts use it to place and scale text."""
+    """Scripts use it to place and scale text."""
+    current_session().notice("the size of text is an estimate, since the font is not R's")
     device = current_device()
     inches = np.array(letters) * LINE / 1.2 * given.number("cex", 1) * device.number("cex")
     per_inch = (

@@ -173,6 +173,12 @@ def axis_ticks(given: Arguments) -> Vector:
     return doubles(ticks(current_panel(), axis_of(_side(given))))
 
 
+@graphic("extendrange", "x r f", invisible=False)
+def extendrange(given: Arguments) -> Vector:
+    ends = given.numbers("r") if "r" in given else given.call("range", given.required("x"), na_rm=True).data
+    return doubles(ends + np.array([-1, 1]) * given.numbers("f", 0.05) * (ends[1] - ends[0]))
+
+
 @graphic("box", "which lty ...")
 def box(given: Arguments) -> None:
     style = line_styles(given.defaulting(col="black", lty=1))[0] | {"clip_on": False}
@@ -227,7 +233,7 @@ def plot_window(given: Arguments) -> None:
     set_window(given, current_device().add(current_panel().overlay()), (), ())
 
 
-@graphic("grid", "nx ny col lty lwd equilogs")
+@graphic("grid", "nx ny col lty lwd equilogs nintLog")
 def grid(given: Arguments) -> Value:
     panel, lines = current_panel(), {}
     given = given.defaulting(col="lightgray", lty="dotted", **({} if "ny" in given else {"ny": given["nx"]}))

@@ -67,8 +67,11 @@ def hist(given: Arguments) -> Any:
     if counts.sum() < len(values) or left_out:
         raise RFormulaError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
     fields = {
-        "breaks": breaks, "counts": integers(counts), "density": doubles(counts / (len(values) * widths)),
-        "mids": doubles(0.5 * (edges[1:] + edges[:-1])), "xname": given.written("x"),
+        "breaks": breaks,
+        "counts": integers(counts),
+        "density": doubles(counts / (len(values) * widths)),
+        "mids": doubles(0.5 * (edges[1:] + edges[:-1])),
+        "xname": given.written("x"),
         "equidist": bool(np.ptp(widths) < 1e-7 * np.ptp(edges)),
     }
     histogram = as_r(fields).with_attributes({"class": ("histogram",)})
@@ -171,7 +174,7 @@ def plot_bars(given: Arguments) -> Any:
     )
     finish_plot(given.replacing(axes=True), False, **marked)
     _add_legend(given, height, stacked=is_matrix and not grouped)
-    return value if height.dim else doubles(middles)
+    return value
 
 
 def _draw_bars(given: Arguments, heights: Floats, grouped: bool, middles: Floats, widths: Floats) -> None:

@@ -10,7 +10,6 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import Formula
-from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.factors import crossed, group_rows
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
@@ -124,7 +123,7 @@ def plot_boxes(given: Arguments, samples: Sequence[Variable]) -> Any:
         "stats": matrix(np.column_stack([box.stats.data for box in boxes])),
         "n": doubles([box.n for box in boxes]),
         "conf": matrix(np.column_stack([box.conf for box in boxes])),
-        "out": concatenated([doubles([]), *(box.out for box in boxes if len(box.out))]),
+        "out": given.call("c", doubles([]), *(box.out for box in boxes if len(box.out))),
         "group": doubles(np.repeat(np.arange(len(boxes)) + 1, [len(box.out) for box in boxes])),
         "names": names,
     }

@@ -12,6 +12,7 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
+from rformula.evaluation.functions import Builtin, Function
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_numbers, as_texts, distinct_values, frame_as_matrix
@@ -155,6 +156,13 @@ def heat_colors(n: int, alpha: Value = None, rev: bool = False) -> Vector:
     return _ramps(alpha, rev, reds, (pale, (1 / 6, 1 - margin, 1), (1 / 6, margin, 1)))
 
 
+@command("cm.colors")
+def cm_colors(n: int, alpha: Value = None, rev: bool = False) -> Vector:
+    palest = 0 if n % 2 else 0.5 / max(n // 2, 1)
+    cyans = (n + 1) // 2, (6 / 12, 0.5, 1), (6 / 12, palest, 1)
+    return _ramps(alpha, rev, cyans, (n // 2, (10 / 12, 0.5 / max(n // 2, 1), 1), (10 / 12, 0.5, 1)))
+
+
 @command("topo.colors")
 def topo_colors(n: int, alpha: Value = None, rev: bool = False) -> Vector:
     third = n // 3
@@ -171,8 +179,9 @@ def terrain_colors(n: int, alpha: Value = None, rev: bool = False) -> Vector:
 
 
 @command("colors", "colours")
-def colors() -> Vector:
-    return texts(_named())
+def colors(distinct: bool = False) -> Vector:
+    firsts = {code: name for name, code in reversed(_named().items())}
+    return texts(name for name, code in _named().items() if not distinct or firsts[code] == name)
 
 
 @command
@@ -183,9 +192,31 @@ def col2rgb(col: Vector, alpha: bool = False) -> Vector:
 
 @command
 def adjustcolor(
-    col: Vector, alpha_f: float = 1, red_f: float = 1, green_f: float = 1, blue_f: float = 1
+    col: Vector,
+    alpha_f: float = 1,
+    red_f: float = 1,
+    green_f: float = 1,
+    blue_f: float = 1,
+    offset: Vector | None = None,
+    transform: Vector | None = None,
 ) -> Vector:
-    return _hexadecimal(*np.clip(channels(col) * [red_f, green_f, blue_f, alpha_f], 0, 1).T)
+    mixing = np.diag([red_f, green_f, blue_f, alpha_f]) if transform is None else transform.array
+    if mixing.shape != (4, 4) or (offset is not None and len(offset) != 4):
+        raise RFormulaError(
+            "non-conformable arguments", hint="'offset' has 4 numbers, and 'transform' 4 by 4."
+        )
+    return _hexadecimal(*np.clip(channels(col) @ mixing.T + (0 if offset is None else offset.data), 0, 1).T)
+
+
+@command
+def colorRampPalette(colors: Vector, *, alpha: bool = False) -> Function:
+    stops = np.rint(channels(colors) * 255).T[: 3 + alpha]
+
+    def ramp(n: int) -> Vector:
+        places = np.linspace(0, 1, n), np.linspace(0, 1, len(colors))
+        return _hexadecimal(*(np.interp(*places, levels / 255) * 255 for levels in stops), full=255)
+
+    return Builtin("colorRampPalette", ramp)
 
 
 @command

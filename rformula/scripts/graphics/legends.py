@@ -16,9 +16,15 @@ from rformula.scripts.graphics.labels import label_lines
 from rformula.values.results import opened
 
 _PLACES = {
-    "bottomright": "lower right", "bottom": "lower center", "bottomleft": "lower left",
-    "left": "center left", "topleft": "upper left", "top": "upper center",
-    "topright": "upper right", "right": "center right", "center": "center",
+    "bottomright": "lower right",
+    "bottom": "lower center",
+    "bottomleft": "lower left",
+    "left": "center left",
+    "topleft": "upper left",
+    "top": "upper center",
+    "topright": "upper right",
+    "right": "center right",
+    "center": "center",
 }
 
 
@@ -65,8 +71,13 @@ def legend(given: Arguments) -> None:
     fills = [marks.colours(entry, "fill")[0] for entry in entries if given["fill"] is not None]
     size = next(marks.text_styles(given.only("cex")))["size"]
     look = {
-        "loc": corner, "bbox_to_anchor": anchor, "fontsize": size, "title_fontsize": size,
-        "title": literal(given.text("title")), "frameon": given.text("bty") != "n", "fancybox": False,
+        "loc": corner,
+        "bbox_to_anchor": anchor,
+        "fontsize": size,
+        "title_fontsize": size,
+        "title": literal(given.text("title")),
+        "frameon": given.text("bty") != "n",
+        "fancybox": False,
         "ncols": len(labels) if given.flag("horiz") else int(given.number("ncol", 1)),
         "labelcolor": [tuple(ink) for ink in marks.colours(given, "text.col", "black")],
     }

@@ -19,7 +19,15 @@ from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector, texts
 
 # Lengths of dash and gap, in hexadecimal digits.
-LINE_TYPES = {"blank":"0", "solid":"", "dashed":"44", "dotted":"13", "dotdash":"1343", "longdash":"73", "twodash":"2262"}
+LINE_TYPES = {
+    "blank": "0",
+    "solid": "",
+    "dashed": "44",
+    "dotted": "13",
+    "dotdash": "1343",
+    "longdash": "73",
+    "twodash": "2262",
+}
 _MARKERS = "so^+xDvX*PoHsosso^DooosD^v"  # open, solid, and filled with `bg`
 _CROWD = 20_000  # points, beyond which they are thinned and stored as an image
 _CELLS = 600  # across the plot: of points that share a cell, only the last shows
@@ -135,7 +143,7 @@ def point_styles(given: Arguments, count: int) -> Iterator[tuple[Any, Style]]:
         rows = np.flatnonzero(np.resize(codes, count) == code) if len(codes) > 1 else np.arange(count)
         marker, filling = symbol(character)
         faces = {"col": edges, "bg": backgrounds}.get(filling, np.zeros((1, 4)))
-        shrunk = 0.3 if character == "." else 0.67 if character == 20 else 1
+        shrunk = 0.3 if character == "." else 0.67 if character == 20 else 1.5 if "$" in marker else 1
         each = {"edgecolors": edges, "facecolors": faces, "s": (sizes * _POINTS["symbol"] * shrunk) ** 2}
         style = {
             key: values[rows % len(values)] if len(values) > 1 else values for key, values in each.items()
@@ -223,11 +231,12 @@ def text_styles(given: Arguments, part: str = "") -> Iterator[Style]:
     )
     return (
         {
-            "size": size, "color": tuple(ink), "parse_math": False, "annotation_clip": False,
-
-                "weight": "bold" if font in (2, 4) else "normal",
-                "style": "italic" if font in (3, 4) else "normal"
-            ,
+            "size": size,
+            "color": tuple(ink),
+            "parse_math": False,
+            "annotation_clip": False,
+            "weight": "bold" if font in (2, 4) else "normal",
+            "style": "italic" if font in (3, 4) else "normal",
         }
         for size, ink, font in zip(cycle(sizes), cycle(inks), cycle(fonts))
     )

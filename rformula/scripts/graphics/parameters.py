@@ -33,9 +33,15 @@ def _all_parameters(device: Device) -> dict[str, Value]:
     derived: dict[str, Any] = {
         **{inches: device.parameters[lines].data * device.line for inches, lines in _IN_LINES.items()},
         **dict.fromkeys(("mfrow", "mfcol"), integers(device.shape)),
-        "cin": letter, "cra": letter * 72, "csi": LINE * device.number("cex"), "din": device.inches,
-        "fig": doubles(cell), "fin": extent(figure) * device.inches, "pin": extent(plot) * device.inches,
-        "omd": doubles(device.inset(WHOLE, "oma")), "usr": doubles(panel.usr),
+        "cin": letter,
+        "cra": letter * 72,
+        "csi": LINE * device.number("cex"),
+        "din": device.inches,
+        "fig": doubles(cell),
+        "fin": extent(figure) * device.inches,
+        "pin": extent(plot) * device.inches,
+        "omd": doubles(device.inset(WHOLE, "oma")),
+        "usr": doubles(panel.usr),
         "cxy": letter * extent(panel.usr) / extent(plot) / device.inches,
         "mfg": integers([*place, *device.shape]),
         "page": device.cell == len(device.cells) - 1 and not device.number("new"),
@@ -135,6 +141,12 @@ def par(dots: Dots, no_readonly: bool = False) -> Value:
         return current_session().hide(old)
     current_session().reveal()
     return old.data[0] if len(old) == 1 else old
+
+
+@graphic("lcm", "x", invisible=False)
+def centimetres(given: Arguments) -> Value:
+    """`layout` gives such a size an equal share."""
+    return given.call("paste", given.required("x"), "cm")
 
 
 @graphic("layout", "mat widths heights respect")

@@ -25,7 +25,7 @@ from rformula.scripts.graphics.series import plot_pairs
 from rformula.scripts.graphics.tables import plot_shares, plot_table
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_factor
-from rformula.values.results import as_data
+from rformula.values.results import as_data, as_result
 from rformula.values.vectors import Factor, Frame, Value, Vector
 
 
@@ -34,7 +34,7 @@ def plot(supplied: Sequence[Supplied], scope: Environment) -> Any:
     def matched(formals: str) -> Arguments:
         return Arguments(formals, supplied, scope).evaluated()
 
-    first = first_value(supplied)
+    first = as_result(first_value(supplied))
     if isinstance(first, Formula):
         return _plot_formula(*formula_call(supplied, scope))
     if isinstance(first, Fit):
@@ -47,7 +47,7 @@ def plot(supplied: Sequence[Supplied], scope: Environment) -> Any:
         return plot_function(
             given.defaulting(**{"from": given["y"]}), lambda x: first(scope, x), given.written("x")
         )
-    return _plot_data(matched(SCATTER_FORMALS), as_data(first))
+    return _plot_data(matched(SCATTER_FORMALS), as_data(first_value(supplied)))
 
 
 def _plot_data(given: Arguments, x: Value) -> Any:

@@ -107,8 +107,12 @@ def interaction_plot(given: Arguments) -> None:
     count, keyed, kind = len(traces.levels), given.flag("legend", True), given.text("type", "l")
     name = given.written("fun") if "fun" in given else "mean"
     given = given.replacing(x=doubles(at), y=matrix(np.reshape(cells, (count, -1)).T)).defaulting(
-        xlim=[at.min(), at.max() + 0.3 * keyed * np.ptp(at)], lty=np.arange(count, 0, -1), col=1,
-        xlab=given.written("x.factor"), ylab=f"{name} of  {given.written('response')}", pch=_CHARACTERS,
+        xlim=[at.min(), at.max() + 0.3 * keyed * np.ptp(at)],
+        lty=np.arange(count, 0, -1),
+        col=1,
+        xlab=given.written("x.factor"),
+        ylab=f"{name} of  {given.written('response')}",
+        pch=_CHARACTERS,
     )
     _add_columns(given, "l")
     finish_plot(given, x=(at, across.levels))
