@@ -102,7 +102,7 @@ def rewritten(node: Node, change: Callable[[Node], Sequence[Argument] | None]) -
         if isinstance(part, Call):
             return Call(rewritten(part.function, change), arguments(part.arguments), part.span)
         if isinstance(part, Lambda):
-            return Lambda(part.parameters, rewritten(part.body, change), part.span)
+            return Lambda(arguments(part.parameters), rewritten(part.body, change), part.span)
         return part
 
     whole = arguments([Argument(None, node)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import rformula.scripts.commands  # registers them
@@ -49,6 +49,7 @@ def _functions() -> dict[str, Builtin]:
     return functions
 
 
+@lru_cache(maxsize=2048)
 def function_named(name: str) -> Builtin | None:
     return _functions().get(python_name(name))
 

@@ -31,7 +31,7 @@ class Command(Builtin):
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
     ) -> Value:
-        value = super().apply(supplied, scope, call, *more)
+        value = Builtin.apply(self, supplied, scope, call, *more)
         return current_session().hide(value) if self.invisible else value
 
 
@@ -59,7 +59,7 @@ def command(*names: Any, invisible: bool = False) -> Any:
 
 
 def method(generic: str, *kinds: str | type) -> Callable[[Body], Body]:
-    """Let a function stand in for one of `dispatch.GENERICS`, where the first argument is of one of the kinds."""
+    """Stand in for one of `dispatch.GENERICS`, where the first argument is of one of the kinds."""
 
     def register(body: Body) -> Body:
         METHODS[generic] |= dict.fromkeys(kinds, Command(generic, body))

@@ -1,4 +1,4 @@
-"""Every recorded case prints, through the Python API, what R printed."""
+"""Every recorded case prints, through the Python API and as an R script, what R printed."""
 
 from pathlib import Path
 
@@ -16,9 +16,10 @@ CASES = [
 ]
 
 
+@pytest.mark.parametrize("via", ["py", "r"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_prints_what_r_prints(case: dict, tmp_path: Path) -> None:
+def test_prints_what_r_prints(case: dict, via: str, tmp_path: Path) -> None:
     if "noise" in case:
         pytest.skip(f"rounding noise in R: {case['noise']}")
-    if difference := fault(case, "py", CORPUS, tmp_path):
-        pytest.fail(f"{case['py']}\n{difference}", pytrace=False)
+    if difference := fault(case, via, CORPUS, tmp_path):
+        pytest.fail(f"{case[via]}\n{difference}", pytrace=False)

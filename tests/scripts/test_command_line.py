@@ -98,7 +98,7 @@ def test_formula_text_from_python_never_reaches_commands(reach):
         lambda: update(fit, subset=f"{term} > 0"),
         lambda: add1(fit, f"~ . + {term}"),
     ):
-        with pytest.raises(RFormulaError, match="'cat'|\"cat\""):
+        with pytest.raises(RFormulaError, match=r"""['"]cat['"]"""):
             attempt()
     assert not Path("made").exists()
 

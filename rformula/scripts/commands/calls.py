@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA
 from rformula.base.result import python_name
 from rformula.design.formulas import Formula, Language, as_formula
 from rformula.design.terms import updated
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.evaluator import arguments_of, value_of
 from rformula.evaluation.functions import Builtin, Function, Promises, as_function
-from rformula.evaluation.matching import DOTS, Supplied
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.scripts.closures import CallEnvironment, Closure, running_call
 from rformula.scripts.code import quoted, tree_of, written
 from rformula.scripts.commands.environments import as_scope
 from rformula.scripts.registry import command
-from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Lambda, Node, Symbol
 from rformula.values.labels import label_texts
-from rformula.values.vectors import Value, Vector, r_list, texts
+from rformula.values.vectors import Value, Vector, integers, r_list, texts
 
 
 def _own_call(scope: Environment, asking: str) -> CallEnvironment:
@@ -79,7 +80,10 @@ def match_arg(
         return texts(known[:1])
     if not several_ok and len(given) != 1:
         raise RFormulaError("'arg' must be of length 1")
-    matches = ([text] if text in known else [k for k in known if k.startswith(text)] for text in given)
+    matches = (
+        [text] if text and text in known else [k for k in known if text and k and k.startswith(text)]
+        for text in given
+    )
     if not (chosen := [found[0] for found in matches if len(found) == 1]):
         raise RFormulaError(f"'arg' should be one of {', '.join(f'“{choice}”' for choice in known)}")
     return texts(chosen)
@@ -105,15 +109,31 @@ def sys_function(scope: Environment) -> Value:
 
 
 @command
-def match_call(scope: Environment) -> Value:
-    own = _own_call(scope, "match.call")
+def match_call(
+    scope: Environment, definition: Value = None, call: Value = None, expand_dots: bool = True
+) -> Value:
+    if call is None:
+        own = _own_call(scope, "match.call")
+        definition, head, supplied = definition or own.closure, _head(own), own.supplied
+    else:
+        head, supplied = call.tree.function, arguments_of(call.tree, scope)
+    formals = _written_in_r(definition or _own_call(scope, "match.call").closure).formals
+    given, rest = match_arguments(formals, supplied)
+    dots = tuple(Argument(item.name, written(item)) for item in rest)
     arguments: list[Argument] = []
-    for name in own.closure.formals:
-        if name == DOTS:
-            arguments += [Argument(item.name, written(item)) for item in own.variables[DOTS]]
-        elif name in own.given:
-            arguments.append(Argument(name, written(own.given[name])))
-    return Language(Call(_head(own), tuple(arguments)))
+    for name in formals:
+        if name == DOTS and dots:
+            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("list"), dots))]
+        elif name in given:
+            arguments.append(Argument(name, written(given[name])))
+    return Language(Call(head, tuple(arguments)))
+
+
+def _written_in_r(function: Value) -> Closure:
+    if not isinstance(function, Closure):
+        hint = "Only a script's own functions are written in R."
+        raise RFormulaError(f"cannot show the definition of '{getattr(function, 'name', 'this')}'", hint=hint)
+    return function
 
 
 @command
@@ -135,9 +155,9 @@ def _is_gap(argument: Supplied) -> bool:
 
 
 @command
-def nargs(scope: Environment) -> int:
+def nargs(scope: Environment) -> Vector:
     own = running_call(scope)
-    return len(own.supplied) if own else 0
+    return integers(len(own.supplied) if own else NA)
 
 
 def _dots(scope: Environment) -> list[Supplied]:
@@ -149,6 +169,12 @@ def _dots(scope: Environment) -> list[Supplied]:
 @command("...length")
 def dots_length(scope: Environment) -> int:
     return len(_dots(scope))
+
+
+@command("...names")
+def dots_names(scope: Environment) -> Value:
+    names = [item.name or "" for item in _dots(scope)]
+    return texts(names) if any(names) else None
 
 
 @command("...elt")
@@ -171,14 +197,19 @@ def Recall(scope: Environment, arguments: Promises) -> Value:
 
 @command
 def formals(fun: Function) -> Value:
-    if not isinstance(fun, Closure) or not fun.formals:
-        return None
-    return r_list((quoted(default) for _, default in fun.definition.parameters), fun.formals)
+    own = _written_in_r(fun)
+    return r_list((quoted(default) for _, default in own.definition.parameters), own.formals) or None
 
 
 @command
 def body(fun: Function) -> Value:
-    return quoted(fun.definition.body) if isinstance(fun, Closure) else None
+    return quoted(_written_in_r(fun).definition.body)
+
+
+@command("body<-")
+def set_body(fun: Function, value: Value) -> Value:
+    own = _written_in_r(fun)
+    return Closure(Lambda(own.definition.parameters, tree_of(value)), own.scope)
 
 
 @command

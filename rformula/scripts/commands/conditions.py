@@ -9,7 +9,7 @@ from rformula.base.errors import RFormulaError, warn, warnings_to
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.strings import paste
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import call_under_way
+from rformula.evaluation.evaluator import call_under_way, value_of
 from rformula.evaluation.functions import Dots, Promises, as_function
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import running_call
@@ -156,7 +156,12 @@ def signalCondition(cond: Vector, call: Value = None) -> None:
 
 
 @command(invisible=True)
-def stopifnot(scope: Environment, claims: Promises) -> None:
+def stopifnot(
+    scope: Environment, claims: Promises, exprs: Node | None = None, exprObject: Value = None
+) -> None:
+    if block := exprs or (exprObject and exprObject.tree):
+        lines = block.operands if isinstance(block, Call) and block.name in ("{", "expression") else [block]
+        claims = [Supplied(None, line, scope, value_of) for line in lines]
     for claim in claims:
         value = claim.value
         is_logical = isinstance(value, Vector) and value.kind == "logical"
@@ -305,3 +310,8 @@ def _print_condition(x: Vector) -> Value:
 @method("as.character", "condition")
 def _condition_as_text(x: Vector) -> str:
     return condition_text(x, "Error" if "error" in x.classes else x.classes[0]) + "\n"
+
+
+@command(invisible=True)
+def warnings() -> None:
+    """Each warning has been shown already, after the statement that gave it."""

@@ -50,6 +50,11 @@ def if_(cond: Vector, yes: Supplied, no: Supplied | None = None) -> Value:
     return session.hide(None) if branch is None else branch.value
 
 
+@command("%||%")
+def unless_null(x: Value, y: Supplied) -> Value:
+    return y.value if x is None else x
+
+
 def _goes_on(body: Node, scope: Environment) -> bool:
     try:
         value_of(body, scope)

@@ -16,6 +16,7 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, running_call
+from rformula.scripts.commands.packages import ALWAYS_ATTACHED, Attached
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
@@ -24,10 +25,6 @@ from rformula.values.coercion import as_texts, type_name
 from rformula.values.collation import collation_key
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Frame, Value, Vector, r_list, texts
-
-
-class _Attached(Environment):
-    name = ""
 
 
 class _Fields(Environment):
@@ -59,18 +56,18 @@ def as_scope(data: Value, enclosure: Environment) -> Environment:
     raise RFormulaError(f"invalid 'envir' argument of type '{type_name(data)}'")
 
 
-def _where(scope: Environment, place: Value) -> Environment:
+def place_of(place: Value, scope: Environment) -> Environment:
     """The environment that an `envir` or a `pos` argument names. Position 1 is the workspace."""
     if isinstance(place, Vector) and place.holds_numbers and place.data.tolist() in ([1], [-1]):
         return current_session().workspace if place.data[0] == 1 else scope
-    return scope if place is None else as_scope(place, Environment())
+    return scope if place is None else as_scope(place, scope)
 
 
 @command(invisible=True)
 def attach(what: Supplied, *, name: str | None = None, warn_conflicts: bool = True) -> Value:
     session = current_session()
     source = as_scope(what.value, Environment())
-    attached = _Attached({own: source.own(own) for own in source.own_names()}, session.workspace.parent)
+    attached = Attached({own: source.own(own) for own in source.own_names()}, session.workspace.parent)
     attached.name = name or (deparse(what.node) if what.node else "")
     session.workspace.parent = attached
     if warn_conflicts and (masked := sorted(attached.variables.keys() & session.workspace.variables)):
@@ -84,10 +81,8 @@ def detach(name: Supplied | None = None, *, unload: bool = False, character_only
     wanted = None
     if name is not None:
         wanted = deparse(name.node).strip('"') if name.node and not character_only else name.value.data[0]
-        if wanted.startswith("package:"):
-            return
-    for inner in current_session().workspace.chain():
-        if isinstance(inner.parent, _Attached) and wanted in (None, "2", inner.parent.name):
+    for position, inner in enumerate(current_session().workspace.chain(), 2):
+        if isinstance(inner.parent, Attached) and wanted in (None, str(position), inner.parent.name):
             inner.parent = inner.parent.parent
             return
     raise RFormulaError("invalid 'name' argument", hint="Nothing of that name is attached.")
@@ -113,14 +108,14 @@ def ls(
     all_names: bool = False,
     pattern: str = "",
 ) -> Vector:
-    names = _where(scope, envir if name is None else name).own_names()
+    names = place_of(envir if name is None else name, scope).own_names()
     shown = (own for own in names if (all_names or own[0] != ".") and re.search(pattern, own))
     return texts(sorted(shown, key=collation_key))
 
 
 @command("rm", "remove", invisible=True)
 def rm(scope: Environment, named: Promises, list_: Vector | None = None, envir: Value = None) -> None:
-    variables = _where(scope, envir).variables
+    variables = place_of(envir, scope).variables
     names = [written_name(item.node or item.value.data[0]) for item in named]
     for name in [*names, *(() if list_ is None else as_texts(list_))]:
         if variables.pop(name, ABSENT) is ABSENT:
@@ -145,7 +140,7 @@ def exists(
     mode: str = "any",
     inherits: bool = True,
 ) -> bool:
-    return _look_up(x, _where(scope, where if envir is None else envir), mode, inherits) is not ABSENT
+    return _look_up(x, place_of(where if envir is None else envir, scope), mode, inherits) is not ABSENT
 
 
 @command
@@ -157,7 +152,7 @@ def get(
     mode: str = "any",
     inherits: bool = True,
 ) -> Value:
-    value = _look_up(x, _where(scope, pos if envir is None else envir), mode, inherits)
+    value = _look_up(x, place_of(pos if envir is None else envir, scope), mode, inherits)
     if value is ABSENT:
         raise RFormulaError(f"object '{x}' not found")
     return value
@@ -171,19 +166,19 @@ def mget(scope: Environment, x: Vector, envir: Value = None, *, inherits: bool =
 
 @command(invisible=True)
 def assign(scope: Environment, x: str, value: Value, pos: Value = None, envir: Value = None) -> Value:
-    _where(scope, pos if envir is None else envir).variables[x] = value
+    place_of(pos if envir is None else envir, scope).variables[x] = value
     return value
 
 
 @command
 def new_env(scope: Environment, hash: bool = True, parent: Value = None, size: int = 0) -> Value:
     """`hash` and `size` only tune R's storage."""
-    return Environment(parent=_where(scope, parent))
+    return Environment(parent=place_of(parent, scope))
 
 
 @command
 def list2env(scope: Environment, x: Vector, envir: Value = None, parent: Value = None) -> Value:
-    target = Environment(parent=_where(scope, parent)) if envir is None else _where(scope, envir)
+    target = Environment(parent=place_of(parent, scope)) if envir is None else place_of(envir, scope)
     target.variables.update(zip(x.names or (), x.data))
     return target
 
@@ -191,6 +186,24 @@ def list2env(scope: Environment, x: Vector, envir: Value = None, parent: Value =
 @command
 def globalenv() -> Value:
     return current_session().workspace
+
+
+@command
+def baseenv() -> Value:
+    return current_session().library
+
+
+@command
+def environmentName(env: Value) -> str:
+    session = current_session()
+    return "R_GlobalEnv" if env is session.workspace else "base" if env is session.library else ""
+
+
+@command
+def search() -> Vector:
+    attached = (own.name for own in current_session().workspace.chain() if isinstance(own, Attached))
+    *packages, base = (f"package:{name}" for name in ALWAYS_ATTACHED)
+    return texts([".GlobalEnv", *attached, *packages, "Autoloads", base])
 
 
 @command

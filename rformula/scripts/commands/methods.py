@@ -9,6 +9,8 @@ from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
+from rformula.models.diagnostics.table import InfluenceMeasures
+from rformula.printing.console import rprint
 from rformula.scripts.closures import CallEnvironment, Closure, Dispatch, Return, running_call
 from rformula.scripts.code import as_items, from_items, parts_of
 from rformula.scripts.commands.classes import dispatch_classes
@@ -167,6 +169,13 @@ def _variable_names(x: Value) -> Vector:
 def _variables(x: Value) -> Vector:
     names = [name for name in x.own_names() if name[0] != "."]
     return r_list(map(x.own, names), names)
+
+
+@method("summary", InfluenceMeasures)
+def _influential_rows(object: Value) -> Value:
+    """This one summary prints as it is made."""
+    rprint(rows := object.summary())
+    return current_session().hide(rows)
 
 
 @method("print", Function, Environment)

@@ -17,7 +17,21 @@ from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector, texts
 
-_ALWAYS_ATTACHED = ("stats", "graphics", "grDevices", "utils", "datasets", "methods", "base")
+ALWAYS_ATTACHED = ("stats", "graphics", "grDevices", "utils", "datasets", "methods", "base")
+
+
+class Attached(Environment):
+    """A place on the search path, between the workspace and the library."""
+
+    name = ""
+
+
+def _attach_package(name: str) -> None:
+    check_package(name)
+    workspace, label = current_session().workspace, f"package:{name}"
+    if name not in ALWAYS_ATTACHED and all(getattr(own, "name", "") != label for own in workspace.chain()):
+        workspace.parent = attached = Attached(parent=workspace.parent)
+        attached.name = label
 
 
 def _name_in(argument: Supplied, evaluated: bool = False) -> str:
@@ -40,8 +54,8 @@ def library(
     verbose: bool = False,
 ) -> Value:
     """Loading says nothing here, so there is nothing for the last three arguments to silence."""
-    check_package(name := _name_in(package, character_only))
-    return True if logical_return else texts(dict.fromkeys((name, *_ALWAYS_ATTACHED)))
+    _attach_package(name := _name_in(package, character_only))
+    return True if logical_return else texts(dict.fromkeys((name, *ALWAYS_ATTACHED)))
 
 
 @command(invisible=True)
@@ -49,7 +63,7 @@ def require(
     package: Supplied, *, quietly: bool = False, warn_conflicts: bool = True, character_only: bool = False
 ) -> bool:
     """R's FALSE for a package that is not installed would send the script down another path than in R."""
-    check_package(_name_in(package, character_only))
+    _attach_package(_name_in(package, character_only))
     return True
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time as clock
+
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
 from rformula.scripts.registry import command
@@ -32,6 +34,11 @@ def commandArgs(trailingOnly: bool = False) -> Vector:
     script = [f"--file={name}" for name in list(session.file_names.values())[:1]]
     leading = ["rformula", *script, *(["--args"] if session.arguments else [])]
     return texts([*([] if trailingOnly else leading), *session.arguments])
+
+
+@command("Sys.sleep", invisible=True)
+def sleep(time: float) -> None:
+    clock.sleep(max(time, 0))
 
 
 @command

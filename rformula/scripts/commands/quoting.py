@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rformula.base.errors import RFormulaError
-from rformula.design.formulas import Formula, Language, as_formula, two_sided
+from rformula.design.formulas import Formula, Language, all_vars, as_formula, two_sided
 from rformula.design.formulas import reformulate as reformulated
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
@@ -13,8 +13,8 @@ from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import DOTS, Supplied
 from rformula.models import frames
 from rformula.scripts.closures import Closure
-from rformula.scripts.code import Expression, Name, from_items, quoted, rewritten, tree_of, written
-from rformula.scripts.commands.environments import as_scope
+from rformula.scripts.code import Expression, Name, as_items, from_items, quoted, rewritten, tree_of, written
+from rformula.scripts.commands.environments import as_scope, place_of
 from rformula.scripts.registry import command
 from rformula.scripts.running import read_script
 from rformula.scripts.session import current_session
@@ -63,12 +63,14 @@ def substitute(scope: Environment, expr: Node, env: Value = None) -> Value:
 
 
 @command
-def bquote(scope: Environment, expr: Node, where: Value = None) -> Value:
+def bquote(scope: Environment, expr: Node, where: Value = None, splice: bool = False) -> Value:
     source = as_scope(where, scope)
 
     def replacement(node: Node) -> list[Argument] | None:
         if isinstance(node, Call) and node.name == "." and len(node.operands) == 1:
             return [Argument(None, tree_of(value_of(node.operands[0], source)))]
+        if splice and isinstance(node, Call) and node.name == ".." and len(node.operands) == 1:
+            return list(as_expression(value_of(node.operands[0], source)).tree.arguments)
         return None
 
     return quoted(rewritten(expr, replacement))
@@ -76,7 +78,11 @@ def bquote(scope: Environment, expr: Node, where: Value = None) -> Value:
 
 @command("eval")
 def eval_(scope: Environment, expr: Value, envir: Value = None, enclos: Value = None) -> Value:
-    inside = scope if envir is None else as_scope(envir, scope if enclos is None else enclos)
+    inside = (
+        place_of(envir, scope)
+        if enclos is None or isinstance(envir, Environment)
+        else as_scope(envir, enclos)
+    )
     current_session().reveal()
     if isinstance(expr, Formula) or not isinstance(expr, Language):
         return expr
@@ -92,9 +98,11 @@ def evalq(scope: Environment, expr: Node, envir: Value = None, enclos: Value = N
 
 
 @command
-def parse(file: str = "", *, text: Vector | None = None, keep_source: bool = False) -> Value:
+def parse(
+    file: str = "", n: int | None = None, text: Vector | None = None, *, keep_source: bool = False
+) -> Value:
     code = read_script(current_session().path(file)) if text is None else "\n".join(as_texts(text))
-    return Expression.of(Argument(None, node) for node in parse_program(code))
+    return Expression.of(Argument(None, node) for node in parse_program(code)[: None if n == -1 else n])
 
 
 @command
@@ -180,3 +188,12 @@ def reformulate(
     made = reformulated(termlabels, response.data[0] if is_text else None, intercept)  # type: ignore[arg-type]
     tree = two_sided(response.tree, made.right) if isinstance(response, Language) else made.tree
     return Formula(tree, scope if env is None else env)
+
+
+@command
+def all_names(expr: Value, functions: bool = True, max_names: int = -1, unique: bool = False) -> Value:
+    parts = as_items(expr).data if isinstance(expr, Expression) else [expr]
+    names = [
+        name for part in parts if isinstance(part, Language) for name in all_vars(part, functions, -1, False)
+    ]
+    return texts(list(dict.fromkeys(names) if unique else names)[: None if max_names == -1 else max_names])
