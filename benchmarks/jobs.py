@@ -131,11 +131,17 @@ WITHOUT_R = {
     name: code for name, code in correlation("x1", "y", "kendall").items() if name != "R"
 }  # R's is n²
 
+LOOP = """set.seed(1); x <- d$wt; slopes <- numeric(1000)
+for (i in 1:1000) { y <- rnorm(length(x), mean = 849, sd = 83); slopes[i] <- coef(lm(y ~ x))[2] }
+answer <- slopes[1:5]"""
+SCRIPT = {"rformula": f"answer = run({LOOP!r}, d=d)['answer']", "R": LOOP}
+
 JOBS = {
     "small": Job("Small fit, repeated", data.mtcars, 32, summary_of(CARS), 3),
     "anova": Job("Two small fits and their anova", data.mtcars, 32, TWO_FITS, 3),
     "step": Job("step from 10 terms, 32 rows", data.mtcars, 32, STEP, 5),
     "simulate": Job("5,000 simulated refits, 32 rows", data.mtcars, 32, SIMULATE, 150),
+    "script": Job("An R script's loop of 1,000 fits", data.mtcars, 32, SCRIPT, 1),
     "cor": Job("cor_test, 32 rows", data.mtcars, 32, correlation("mpg", "wt", "pearson")),
     "unseen": Job("Small fit, new formula text", data.mtcars, 32, summary_of("mpg ~ wt + I(hp + {i} * 0) + factor(cyl)"), 1),
     "tall": Job("1,000,000 × 20 numeric", data.numeric, MILLION, summary_of(sum_of(20)), 4),
