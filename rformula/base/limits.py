@@ -6,10 +6,17 @@ from rformula.base.errors import RFormulaError
 
 MAX_ELEMENTS = 200_000_000
 MAX_LEVELS = 5_000_000  # each level is a Python string
+MAX_STRINGS = 50_000_000
+MAX_CHARACTERS = 500_000_000
 MAX_BASIS_COLUMNS = 2_000
 MAX_TERMS = 20_000
 MAX_COLUMNS = 20_000  # a fit holds a few square matrices of this side
 MAX_SPARSE_COLUMNS = 2_000_000
+# Exact distributions, whose tables take a time that grows as the cube of the sample size.
+MAX_SIGNED_RANKS = 2_000
+MAX_RANKED_PAIRS = 250_000
+MAX_SERIES_TERMS = 2_000_000
+MAX_ROUNDS = 10_000  # of an iteration whose length the caller sets
 
 
 def checked_size(count: float, limit: int = MAX_ELEMENTS, unit: str = "elements") -> int:

@@ -12,7 +12,7 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 BINARY_OPERATORS = ("+", "-", "*", "/", ":", "%in%", "^")
-_MOST_PRODUCTS = 100 * MAX_TERMS  # pairs that one operator may multiply out before repeats are dropped
+_MOST_WORK = 200 * MAX_TERMS  # terms that a whole formula may make before repeats are dropped
 
 # A dict keeps its keys in order and drops repeats, as R's list of terms does.
 TermSet = dict[int, None]
@@ -26,6 +26,7 @@ class Expansion:
         self.variables: dict[str, tuple[int, Node]] = {}
         self.intercept = True
         self.uses_dot = False
+        self._work = 0
 
     def variable(self, node: Node) -> int:
         return self.variables.setdefault(deparse(node), (1 << len(self.variables), node))[0]
@@ -56,6 +57,7 @@ class Expansion:
             if self.dot is None:
                 raise RFormulaError("'.' in formula and no 'data' argument", span=node.span)
             self.uses_dot = True
+            self._spend(20 * len(self.dot), node)  # a variable costs more than a product
             return {self.variable(Symbol(name, node.span)): None for name in self.dot}
         if isinstance(node, Call) and node.name in ("(", "+"):
             return self.expand(node.operands[0], adding)
@@ -69,45 +71,52 @@ class Expansion:
     def _combine(self, link: Call, left: TermSet, adding: bool) -> TermSet:
         operand = link.operands[1]
         if link.name == "^":
-            return _power(left, operand, link)
+            return self._power(left, operand, link)
         right = self.expand(operand, adding != (link.name == "-"))
         if link.name == "+":
             left.update(right)
             return left
         if link.name == "-":
-            return {term: None for term in left if term not in right}
+            for term in right:
+                left.pop(term, None)
+            return left
         if not left:  # as in R, `1 * a` and `1 / a` are empty
             return {}
         if link.name == "*":
-            return left | right | _products(left, right, link)
+            return left | right | self._products(left, right, link)
         if link.name == "/":
-            return left | _products([reduce(or_, left)], right, link)
-        return _products(left, [reduce(or_, right, 0)] if link.name == "%in%" else right, link)
+            self._spend(len(left), link)
+            return left | self._products([reduce(or_, left)], right, link)
+        return self._products(left, [reduce(or_, right, 0)] if link.name == "%in%" else right, link)
+
+    def _products(self, left: TermSet | list[int], right: TermSet | list[int], link: Call) -> TermSet:
+        self._spend(len(left) * len(right), link)
+        products: TermSet = {}
+        for first in left:
+            products.update(dict.fromkeys([first | second for second in right]))
+            if len(products) > MAX_TERMS:
+                raise _too_many(link)
+        return products
+
+    def _power(self, base: TermSet, exponent: Node, link: Call) -> TermSet:
+        order = exponent.value if isinstance(exponent, Constant) else None
+        if not isinstance(order, int | float) or not 2 <= order < 2**31:
+            hint = (
+                "In a formula, ^ takes a whole number above 1 and crosses terms. For a power, write I(x^k)."
+            )
+            raise RFormulaError("invalid power in formula", span=link.span, hint=hint)
+        terms = base
+        for _ in range(min(int(order), len(base) + 1) - 1):
+            terms = self._products(base, terms, link)
+        return terms
+
+    def _spend(self, work: int, node: Node) -> None:
+        self._work += work
+        if self._work > _MOST_WORK:
+            raise _too_many(node)
 
 
-def _products(left: TermSet | list[int], right: TermSet | list[int], link: Call) -> TermSet:
-    if len(left) * len(right) > _MOST_PRODUCTS:
-        raise _too_many(link)
-    products: TermSet = {}
-    for first in left:
-        products.update(dict.fromkeys([first | second for second in right]))
-        if len(products) > MAX_TERMS:
-            raise _too_many(link)
-    return products
-
-
-def _power(base: TermSet, exponent: Node, link: Call) -> TermSet:
-    order = exponent.value if isinstance(exponent, Constant) else None
-    if not isinstance(order, int | float) or not 2 <= order < 2**31:
-        hint = "In a formula, ^ takes a whole number above 1 and crosses terms. For a power, write I(x^k)."
-        raise RFormulaError("invalid power in formula", span=link.span, hint=hint)
-    terms = base
-    for _ in range(min(int(order), len(base) + 1) - 1):
-        terms = _products(base, terms, link)
-    return terms
-
-
-def _too_many(link: Call) -> RFormulaError:
+def _too_many(link: Node) -> RFormulaError:
     return RFormulaError(f"the formula expands to more than {MAX_TERMS:,} terms", span=link.span)
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.limits import MAX_COLUMNS
+from rformula.base.limits import MAX_COLUMNS, checked_size
 from rformula.base.options import current_options
 from rformula.base.start_up import without_collection
 from rformula.evaluation.environments import Environment
@@ -68,8 +68,8 @@ def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
     if scheme == "contr.poly" and count > _MOST_POLYNOMIAL_LEVELS:
         message = "orthogonal polynomials cannot be represented accurately enough for {} degrees of freedom"
         raise RFormulaError(message.format(count - 1))
-    if scheme == "contr.helmert" and count > MAX_COLUMNS:
-        raise RFormulaError(f"Helmert contrasts for {count:,} levels need more than {MAX_COLUMNS:,} columns")
+    if scheme == "contr.helmert":
+        checked_size(count * (count - 1))
     encoder = getattr(_formulaic_contrasts(), _SCHEMES[scheme])(**settings)
     is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
     weights = encoder.get_coding_matrix(range(count), sparse=is_sparse)
@@ -111,6 +111,7 @@ def _completed(given: Vector, levels: Sequence[str], wanted: int) -> Vector:
         raise RFormulaError("wrong number of contrast matrix rows", hint=hint)
     count, names = weights.shape[1], given.dimnames(1) if given.dim else None
     if count < wanted:
+        checked_size(len(levels) ** 2)
         spanned = np.column_stack([np.ones(len(levels)), weights])
         if np.linalg.matrix_rank(spanned) <= count:
             raise RFormulaError("singular contrast matrix")
@@ -161,6 +162,7 @@ def _levels(n: Any) -> list[str]:
 
 
 def _matrix(scheme: str, levels: list[str], contrasts: bool, **settings: Any) -> Any:
+    checked_size(len(levels) ** 2)
     weights, names = named_coding(scheme, levels, **settings) if contrasts else indicators(levels)
     return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), levels, names)
 

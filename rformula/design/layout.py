@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_COLUMNS, MAX_SPARSE_COLUMNS
 from rformula.design.contrasts import Coding, indicators, named_coding
@@ -55,6 +56,13 @@ class Layout:
     def factors(self) -> dict[int, Categorical]:
         return {i: variable for i, variable in enumerate(self.variables) if isinstance(variable, Categorical)}
 
+    @cached_property
+    def footprint(self) -> int:
+        """About how many bytes a cache keeps alive by holding the layout."""
+        codings = sum(500 if part.coding is None else 12 * part.coding.size for part in self.parts)
+        levels = sum(text_bytes(own.levels) + 8 * len(own.contrasts) for own in self.factors.values())
+        return self.terms.footprint + text_bytes(self.column_names) + codings + levels
+
 
 def layout_of(terms: Terms, variables: tuple[Numeric | Categorical, ...], sparse: bool = False) -> Layout:
     return _layout(_Identity(terms), variables, sparse)
@@ -72,7 +80,7 @@ class _Identity(NamedTuple):
         return isinstance(other, _Identity) and self.terms is other.terms
 
 
-@lru_cache(maxsize=128)
+@bounded_cache(128, lambda layout, *_: layout.footprint)
 def _layout(key: _Identity, variables: tuple[Numeric | Categorical, ...], sparse: bool) -> Layout:
     terms = key.terms
     reduced = reduced_factors(terms, variables)
@@ -135,7 +143,9 @@ def _coding(variable: Categorical, takes_contrasts: bool) -> Coding:
     return Coding(variable.contrasts.array, variable.contrasts.dimnames(1))
 
 
-_scheme_coding = lru_cache(maxsize=128)(named_coding)
+@bounded_cache(128, lambda coding, _, levels: 12 * coding.weights.size + text_bytes(levels))
+def _scheme_coding(scheme: str, levels: tuple[str, ...]) -> Coding:
+    return named_coding(scheme, levels)
 
 
 def _labels(label: str, variable: Coding | Numeric | Categorical) -> list[str]:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import MutableMapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from formulaic.parser.types.ordered_set import OrderedSet
 from formulaic.utils.structured import Structured
 from formulaic.utils.variables import Variable
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.design.designs import Design
 from rformula.design.formulas import as_formula, names_in
@@ -75,7 +75,7 @@ def spec_of(blueprint: Blueprint, output: str = "pandas") -> ModelSpec:
     return spec
 
 
-@lru_cache(maxsize=64)
+@bounded_cache(64, lambda _, layout, *settings: 2 * layout.footprint)
 def _bare_spec(layout: Layout, from_caller: frozenset[str], output: str) -> ModelSpec:
     terms = layout.terms
     columns: dict[int, list[str]] = {}

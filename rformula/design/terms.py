@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.errors import RFormulaError
 from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_contrasts
 from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call, walk
+from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call, tree_bytes, walk
 from rformula.values.vectors import Value, integers, matrix, texts
 
 
@@ -49,6 +50,11 @@ class Terms(Formula):
     def response_is_predictor(self) -> bool:
         return any(self.response in term for term in self.members)
 
+    @cached_property
+    def footprint(self) -> int:
+        """About how many bytes a cache keeps alive by holding the terms."""
+        return tree_bytes(self.tree) + 400 * len(self.variables) + 200 * sum(self.order)
+
     @property
     def order(self) -> list[int]:
         return [len(term) for term in self.members]
@@ -82,7 +88,7 @@ def terms_of(formula: Formula, columns: tuple[str, ...] | None = None, keep_orde
     return formula if isinstance(formula, Terms) else _expanded(formula.tree, columns, keep_order)
 
 
-@lru_cache(maxsize=256)
+@bounded_cache(256, lambda terms, _, columns, keep_order: terms.footprint + text_bytes(columns or ()))
 def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> Terms:
     formula = Formula(tree)
     left, right = formula.left, formula.right

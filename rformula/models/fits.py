@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.base.pictured import Pictured
@@ -23,11 +23,11 @@ from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
 from rformula.evaluation.call_site import CallSite
 from rformula.numerics.least_squares import Solution
-from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Node, Symbol, tree_bytes
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import named_matrix, named_series, to_python
-from rformula.values.vectors import doubles, integers
+from rformula.values.vectors import Frame, doubles, integers
 
 Fitted = TypeVar("Fitted")
 
@@ -54,7 +54,7 @@ def fit_call(
 ) -> Fitted:
     """Set up a call and `fit` it. `shared` are `subset`, `na_action`, `env`, `weights` and the like."""
     model = as_formula(formula)
-    if data is None and isinstance(formula, pd.DataFrame):
+    if data is None and isinstance(formula, pd.DataFrame | Frame):
         data = formula
     request = requested(site, model, data, **shared)
     if request.terms.response is None:
@@ -82,7 +82,7 @@ def _is_variable(node: Node) -> bool:
     return isinstance(node, Symbol) and node.name.isidentifier()
 
 
-@lru_cache(maxsize=256)
+@bounded_cache(256, lambda _, function, written: sum(tree_bytes(node) for _, node in written))
 def _matched_call(function: Any, written: tuple[tuple[str, Node], ...]) -> Language:
     """As R's `match.call` has it: every argument named, in the order of the parameters."""
     order = function.positional_names  # the others are R's `...`, which stay as they were written

@@ -8,12 +8,12 @@ that set in a second pass over the rows, and what is left of it goes through the
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
+from rformula.base.caches import bounded_cache
 from rformula.base.numbers import Floats
 from rformula.numerics.blocks import Block, Positions, multiplied
 from rformula.numerics.cross_products import cross_products
@@ -63,7 +63,7 @@ def upper_triangle(rows: Floats) -> Floats:
     return factor
 
 
-@lru_cache(maxsize=16)
+@bounded_cache(16, lambda mask, _: mask.nbytes)
 def _upper_half(width: int) -> np.ndarray:
     return ~np.tri(width, k=-1, dtype=bool)
 

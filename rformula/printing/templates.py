@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import non_finite_text
 from rformula.printing.layout import pad
@@ -35,7 +35,7 @@ class Field(NamedTuple):
     stars: tuple[tuple[str, int], ...] = ()
 
 
-@lru_cache(maxsize=256)
+@bounded_cache(256, lambda pieces, template: 2 * len(template) + 200 * len(pieces))
 def template_pieces(template: str) -> list[str | Field]:
     pieces: list[str | Field] = []
     places, end = iter(range(len(template))), 0

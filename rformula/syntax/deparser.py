@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import inf
 
+from rformula.base.caches import bounded_cache
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.syntax.names import backticked, is_syntactic, quoted
@@ -17,7 +17,7 @@ from rformula.syntax.operators import (
     needs_parentheses_before,
     prefix_level,
 )
-from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol, tree_bytes
 
 _MISSING = {
     "NULL": "NULL",
@@ -51,7 +51,7 @@ def deparse_lines(node: Node, cutoff: float = 60, backtick: bool = True) -> list
     return list(_lines(node, cutoff, current_options().scipen))
 
 
-@lru_cache(maxsize=512)
+@bounded_cache(512, lambda _, node, *settings: tree_bytes(node))
 def _lines(node: Node, cutoff: float, scipen: int) -> list[str]:
     """Trees never change, so a call that is made in a loop is written once. Numbers depend on `scipen`."""
     writer = _Writer(cutoff)

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lark import Lark, UnexpectedToken
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError, Span
 from rformula.syntax.builder import TreeBuilder
 from rformula.syntax.lexer import END, tokenize
 from rformula.syntax.mistakes import guess_intention, unexpected
 from rformula.syntax.operators import Level, infix, needs_parentheses_before
 from rformula.syntax.pipes import Placeholder
-from rformula.syntax.tree import Call, Lambda, Node
+from rformula.syntax.tree import Call, Lambda, Node, tree_bytes
 
 MAX_LENGTH = 1_000_000
 MAX_NESTING = 100
 _MAX_STACK = 10 * MAX_NESTING  # no level of nesting holds this many unfinished parts
 
 
-@lru_cache(maxsize=512)
+@bounded_cache(512, lambda tree, text: len(text) + tree_bytes(tree))
 def parse(text: str) -> Node:
     """The tree of one expression, which may run over several lines. Trees are shared: never change one.
 

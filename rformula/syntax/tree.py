@@ -86,6 +86,14 @@ def call(name: str, *operands: Node) -> Call:
     return Call(Symbol(name), tuple(Argument(None, operand) for operand in operands))
 
 
+def tree_bytes(node: Node) -> int:
+    """About how much memory a tree keeps alive, with the whole text that it was read from."""
+    if node.span:
+        return len(node.span.source) + 200 * (node.span.end - node.span.start)
+    sources = {part.span.source for part in walk(node) if part.span}
+    return sum(map(len, sources)) + sum(400 + len(str(getattr(part, "value", ""))) for part in walk(node))
+
+
 def walk(node: Node) -> Iterator[Node]:
     """The node and all its arguments, in reading order. Long sums are deep, so nothing recurses."""
     pending = [node]

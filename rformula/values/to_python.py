@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.numbers import with_nan_marked
 from rformula.values.labels import Labels
 from rformula.values.lists import NamedList
@@ -45,7 +45,7 @@ def with_r_attributes(converted: Any, others: Mapping[str, Value]) -> Any:
     return converted
 
 
-@lru_cache(maxsize=256)
+@bounded_cache(256, lambda _, names: 2 * text_bytes(names))
 def _text_index(names: tuple[str, ...]) -> pd.Index:
     return pd.Index(names, dtype=str)
 

@@ -110,7 +110,7 @@ class Vector:
     def take(self, positions: Positions) -> Vector:
         """The elements at zero-based positions, with their names. Position -1 gives NA."""
         attributes = self._taken_names(positions)
-        if {"Date", "POSIXct", "difftime"}.intersection(self.classes):
+        if {"Date", "POSIXct", "difftime", "AsIs"}.intersection(self.classes):
             attributes |= {key: self.attributes[key] for key in _TIME_ATTRIBUTES if key in self.attributes}
         return Vector(
             self.kind, take_or_fill(self.data, positions, NA if self.holds_numbers else None), attributes

@@ -7,10 +7,13 @@ A topic is a module in topics/ whose `MAKERS` each turn a random generator into 
 
 import argparse
 import json
+import os
+import platform
 import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -31,6 +34,8 @@ OPTIONS = {
     "contrasts": [["contr.sum", "contr.poly"], ["contr.helmert", "contr.treatment"]],
 }
 DISTURBANCES = 5
+# OpenBLAS's kernels round differently, which shows noise that does not depend on the data's last bits.
+KERNELS = ("Prescott", "Sandybridge")
 TINY = 1e-13
 NUMBER = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?|-?\de-\d+")
 
@@ -83,6 +88,17 @@ def only_tiny_numbers_differ(difference: str) -> bool:
     return large[0] == large[1] and any(0 < abs(number) < TINY for number in r ^ ours)
 
 
+def still_the_same(
+    rscript: str, suspects: list[tuple], corpus: Path, disturbances: Sequence[int]
+) -> list[tuple]:
+    """The suspects for which R repeats its answer under each disturbance."""
+    again = [stored(case, corpus, number) for case, *_ in suspects for number in disturbances]
+    answers = iter(ask_r(rscript, again, corpus) if again else ())
+    return [
+        each for each in suspects if [next(answers) for _ in disturbances] == [each[1]] * len(disturbances)
+    ]
+
+
 def compare(rscript: str, count: int, seed: int, topics: list[str]) -> Outcome:
     cases = [make_case(f"{seed}_{number}", topics) for number in range(count)]
     with tempfile.TemporaryDirectory() as scratch:
@@ -96,14 +112,12 @@ def compare(rscript: str, count: int, seed: int, topics: list[str]) -> Outcome:
         ]
         for path in (corpus / "data").iterdir():  # R reads every frame that it finds
             path.unlink()
-        again = [stored(case, corpus, n + 1) for case, *_ in suspects for n in range(DISTURBANCES)]
-        answers = iter(ask_r(rscript, again, corpus) if again else ())
-    differences = []
-    for case, answer, text in suspects:
-        stable = [next(answers) for _ in range(DISTURBANCES)] == [answer] * DISTURBANCES
-        if stable and not only_tiny_numbers_differ(text):
-            differences.append((case, text))
-    return Outcome(differences, len(suspects) - len(differences))
+        stable = [suspect for suspect in suspects if not only_tiny_numbers_differ(suspect[2])]
+        stable = still_the_same(rscript, stable, corpus, range(1, DISTURBANCES + 1))
+        for kernel in KERNELS if platform.machine() in ("x86_64", "AMD64") else ():
+            with patch.dict(os.environ, OPENBLAS_CORETYPE=kernel):
+                stable = still_the_same(rscript, stable, corpus, [0])
+    return Outcome([(case, text) for case, _, text in stable], len(suspects) - len(stable))
 
 
 def described(case: dict, difference: str, lines: int = 12) -> str:

@@ -163,6 +163,8 @@ def either(x: Value, y: Supplied) -> Vector:
 
 def condition_holds(condition: Vector) -> bool:
     """The test of an `if` or a `while`."""
+    if condition.kind == "logical" and (flags := condition.data.tolist()) in ([0], [1]):
+        return bool(flags[0])
     if len(condition) > 1:
         raise RFormulaError("the condition has length > 1", hint="Use ifelse() to work element by element.")
     if not len(condition):

@@ -1,4 +1,4 @@
-"""Regular expressions: R's spelling of them, run by Python's engine."""
+"""Regular expressions: R's spelling of them, put into Python's."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ from collections.abc import Callable
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import MAX_CHARACTERS, checked_size
 from rformula.evaluation.builtins.operands import map_texts, names_attribute
+from rformula.evaluation.builtins.searching import Searcher
 from rformula.evaluation.builtins.strings import changed_texts
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
@@ -53,12 +55,11 @@ def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
     return f"(?:(?!{either})(?s:.))" if negated else f"(?:{either})"
 
 
-def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
+def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Searcher:
     if fixed:
         for name, given in (("ignore.case", ignore_case), ("perl", perl)):
             if given:
                 warn(f"argument '{name} = TRUE' will be ignored")
-        return re.compile(re.escape(pattern))
 
     def translate(token: re.Match[str]) -> str:
         if token[2] is not None:
@@ -67,7 +68,9 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> re.Pat
 
     flags = (re.IGNORECASE if ignore_case else 0) | (0 if perl else re.DOTALL)
     try:
-        return re.compile(_TOKENS[perl].sub(translate, pattern), flags)
+        return (
+            Searcher(re.escape(pattern)) if fixed else Searcher(_TOKENS[perl].sub(translate, pattern), flags)
+        )
     except (re.error, KeyError, OverflowError) as error:
         raise RFormulaError(f"invalid regular expression '{pattern}'", hint=f"{error}.") from None
 
@@ -115,17 +118,22 @@ def _expander(replacement: str, perl: bool) -> Callable[[re.Match[str]], str]:
     return expand
 
 
-def _replace_all(regex: re.Pattern[str], expand: Callable[[re.Match[str]], str], text: str) -> str:
-    """Unlike Python, R finds no empty match just after another match."""
-    previous_end = -1
+def _replacer(regex: Searcher, expand: Callable[[re.Match[str]], str], every: bool) -> Callable[[str], str]:
+    added = 0
 
-    def replace(found: re.Match[str]) -> str:
-        nonlocal previous_end
-        skipped = found.start() == found.end() == previous_end
-        previous_end = found.end()
-        return "" if skipped else expand(found)
+    def replace(text: str) -> str:
+        nonlocal added
+        pieces: list[str] = []
+        end = 0
+        for found in regex.finditer(text) if every else filter(None, [regex.search(text)]):
+            # Unlike Python, R finds no empty match just after another match.
+            if not pieces or found.end() > end:
+                pieces += text[end : found.start()], expand(found)
+                added = checked_size(added + len(pieces[-1]), MAX_CHARACTERS, "characters")
+                end = found.end()
+        return "".join([*pieces, text[end:]])
 
-    return regex.sub(replace, text)
+    return replace
 
 
 def _register_substitution(name: str) -> None:
@@ -144,9 +152,7 @@ def _register_substitution(name: str) -> None:
         if new is None:
             return changed_texts(x, lambda text: None if regex.search(text) else text)
         expand = _expander(new.replace("\\", "\\\\") if fixed else new, perl)
-        if name == "sub":
-            return changed_texts(x, lambda text: regex.sub(expand, text, count=1))
-        return changed_texts(x, lambda text: _replace_all(regex, expand, text))
+        return changed_texts(x, _replacer(regex, expand, every=name == "gsub"))
 
 
 _register_substitution("sub")

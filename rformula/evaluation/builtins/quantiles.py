@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import arithmetic
@@ -61,7 +61,7 @@ def quantiles_by_rank(
     return np.array(list(map(_between, found[: len(wanted)], found[len(wanted) :], weights)), float)
 
 
-@lru_cache(maxsize=32)
+@bounded_cache(32, lambda _, count, probs, type: 80 * len(probs))
 def _neighbours(count: int, probs: tuple[float, ...], type: int) -> tuple[Positions, list[float]]:
     """The ranks below all the quantiles and then those above, and the weights of those above."""
     rank, weight = _rank_and_weight(count, np.array(probs, float), type)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -11,12 +10,13 @@ import numpy as np
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.patterns import compiled
+from rformula.evaluation.builtins.searching import Searcher
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Vector, integers, logicals, r_list, texts
 
 
-def _pieces(text: str, regex: re.Pattern[str] | None) -> list[str]:
+def _pieces(text: str, regex: Searcher | None) -> list[str]:
     """R searches what is left as if it were a new string, and an empty match cuts off one character."""
     if regex is None:
         return list(text)
@@ -51,7 +51,7 @@ def _is_ascii(pattern: str, text: Vector) -> bool:
     return all(each.isascii() for each in (pattern, *as_texts(text)) if each)
 
 
-def _spans(regex: re.Pattern[str], text: str | None) -> list[tuple[float, float]]:
+def _spans(regex: Searcher, text: str | None) -> list[tuple[float, float]]:
     if text is None:
         return [(NA, NA)]
     return [found.span() for found in regex.finditer(text) if found.start() < max(len(text), 1)] or [(-1, -1)]

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, choose
+from rformula.base.limits import MAX_CHARACTERS, MAX_STRINGS, checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.operands import broadcastable, map_texts, recycled
 from rformula.evaluation.functions import Dots, builtin
@@ -38,12 +39,22 @@ def _of_recycled(function: Callable[..., Any], kind: Kind, x: Vector, *others: N
     return np.array([call(*row) for row in rows], object if kind == "character" else float)
 
 
+def _pasted(value: Any) -> Vector:
+    """A formula or a call gives the text of its parts."""
+    if hasattr(value, "as_texts"):
+        return value.as_texts()
+    return texts([]) if value is None else as_vector(value, "...")
+
+
 @builtin(rowwise=True)
 def paste(values: Dots, sep: str = " ", collapse: str | None = None) -> Vector:
-    given = [as_vector(item.value, "...") if item.value is not None else texts([]) for item in values]
-    length = max(map(len, given), default=0)
+    given = [_pasted(item.value) for item in values]
+    length = checked_size(max(map(len, given), default=0), MAX_STRINGS, "strings")
     parts = [as_texts(part) if len(part) else objects([""]) for part in given]
-    parts = [broadcastable(np.where(pd.isna(part), "NA", part), length) for part in parts]
+    parts = [np.where(pd.isna(part), "NA", part) for part in parts]
+    width = sum(sum(map(len, part)) / len(part) + len(sep) for part in parts) - len(sep) + len(collapse or "")
+    checked_size(round(length * width), MAX_CHARACTERS, "characters")
+    parts = [broadcastable(part, length) for part in parts]
     joined = (
         reduce(lambda left, right: left + (sep + right if sep else right), parts) if length else objects([])
     )

@@ -42,7 +42,7 @@ def t_test(
     x: Value = None,
     y: Value = None,
     alternative: str = "two.sided",
-    mu: float = 0,
+    mu: Any = 0,
     paired: bool | None = None,
     var_equal: bool = False,
     conf_level: float = 0.95,

@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.special import digamma, stdtr
 
 from rformula.base.errors import RFormulaError, choose
+from rformula.base.limits import MAX_ROUNDS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -61,6 +62,7 @@ def _stepwise(p: Floats, method: str, n: int) -> Floats:
     """The adjustment of p-values that are in increasing order."""
     rank = np.arange(1, len(p) + 1)
     if method == "hommel":
+        checked_size(n - len(p), MAX_ROUNDS, "further comparisons")
         return _hommel(np.append(p, np.ones(n - len(p))))[: len(p)]
     if method == "holm":
         return np.maximum.accumulate((n + 1 - rank) * p)

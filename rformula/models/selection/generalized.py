@@ -13,9 +13,12 @@ from rformula.design.designs import Design
 from rformula.models.comparison import chi_squared_tests
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.reduction import weighted_triangle
 from rformula.models.selection.criteria import criterion, misfit
 from rformula.models.selection.linear import Rules, Table, Term, addition_columns, f_columns, gaps
 from rformula.models.selection.pool import Model
+from rformula.numerics.least_squares import solve
+from rformula.numerics.triangles import upper_triangle
 
 
 def generalized_deletions(model: Model, terms: Sequence[Term], rules: Rules) -> Table:
@@ -30,7 +33,7 @@ def generalized_additions(model: Model, combined: Model, terms: Sequence[Term], 
     base, groups = addition_columns(model, combined, terms)
     choices = [sorted([*base, *group]) for group in groups]
     start, *larger = (fit.submodel(columns, design) for columns in [base, *choices])
-    scores = [_score(start, columns) for columns in choices if rules.test == "Rao"]
+    scores = [_added_score(start, columns) for columns in choices if rules.test == "Rao"]
     return _table(fit, [start, *larger], scores, rules, adding=True)
 
 
@@ -46,6 +49,20 @@ def _score(smaller: Estimate, columns: Sequence[int] | None = None) -> float:
 
     total, weight = smaller.design.reduce(sums, operator.add)
     return max(score - total**2 / weight, 0)
+
+
+def _added_score(smaller: Estimate, columns: Sequence[int]) -> float:
+    """In adding a term, R takes any offset off the working residuals before it regresses them."""
+    design = smaller.design.in_memory()
+    if design.offset is None:
+        return _score(smaller, columns)
+    *_, weights, residuals = smaller.rows_of(design)
+    factor = upper_triangle(
+        weighted_triangle(design, [residuals - design.offset], weights)[:, [*columns, -1]]
+    )
+    explained = np.square(solve(factor, len(columns), smaller.control.rank_tolerance).effects).sum()
+    total = weights @ np.square(residuals - np.average(residuals, weights=weights))
+    return max(total - (np.square(factor[:, -1]).sum() - explained), 0)
 
 
 @np.errstate(all="ignore")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
+from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.design.formulas import Formula, as_formula, is_formula
 from rformula.design.terms import Terms, terms_of, updated
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Call, tree_bytes
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
 
@@ -30,7 +30,7 @@ def changed(terms: Terms, change: str) -> Terms:
     return _changed(terms.tree, change)
 
 
-@lru_cache(maxsize=256)
+@bounded_cache(256, lambda terms, tree, change: terms.footprint + tree_bytes(tree))
 def _changed(tree: Call, change: str) -> Terms:
     return terms_of(updated(Formula(tree), as_formula(f"~ . {change}")))
 

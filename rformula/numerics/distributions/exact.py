@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from math import comb
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rformula.base.caches import bounded_cache
+from rformula.base.limits import MAX_RANKED_PAIRS, MAX_SERIES_TERMS, MAX_SIGNED_RANKS, checked_size
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Kernel, Values, one_at_a_time
 from rformula.numerics.distributions.family import Family
@@ -34,7 +35,8 @@ def _hyper_log_tail(x: float, lower: bool, m: float, n: float, k: float) -> floa
     # Only the terms near the tail's largest one count.
     mean = k * m / (m + n)
     peak, reach = np.clip(np.rint(mean), first, last), np.ceil(10 * np.sqrt(mean) + 40)
-    counts = np.arange(max(first, peak - reach), min(last, peak + reach) + 1)
+    first, last = max(first, peak - reach), min(last, peak + reach)
+    counts = first + np.arange(checked_size(last - first + 1, MAX_SERIES_TERMS, "terms"))
     return log_sum(_hyper_log_density(counts, m, n, k))
 
 
@@ -47,8 +49,9 @@ _HYPERGEOMETRIC = Family(
 )
 
 
-@lru_cache(maxsize=16)
+@bounded_cache(16, lambda chances, *_: chances.nbytes)
 def signed_rank_chances(n: int) -> Floats:
+    checked_size(n, MAX_SIGNED_RANKS, "ranks")
     chances = np.zeros(n * (n + 1) // 2 + 1)
     chances[0] = 1
     for rank in range(1, n + 1):  # each rank joins the sum or not, evenly
@@ -57,11 +60,11 @@ def signed_rank_chances(n: int) -> Floats:
     return chances
 
 
-@lru_cache(maxsize=16)
+@bounded_cache(16, lambda chances, *_: chances.nbytes)
 def rank_sum_chances(m: int, n: int) -> Floats:
     """The coefficients of the product of (1 - q^(n + i)) / (1 - q^i), in integers since they cancel."""
     m, n = sorted((m, n))
-    counts = np.zeros(m * n + 1, object)
+    counts = np.zeros(checked_size(m * n, MAX_RANKED_PAIRS, "pairs") + 1, object)
     counts[0] = 1
     for i in range(1, m + 1):
         counts[n + i :] = counts[n + i :] - counts[: -(n + i)]
