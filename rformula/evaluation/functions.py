@@ -156,8 +156,9 @@ class Builtin(Function):
                 extra = [item for item in extra if item.name is not None]
                 continue
             else:
-                keywords = (item for item in extra if item.name)
-                named |= {python_name(i.name): self.converted(i, annotation, i.name, scope) for i in keywords}
+                for item in extra:
+                    if item.name:
+                        named[python_name(item.name)] = self.converted(item, annotation, item.name, scope)
                 extra = [item for item in extra if item.name is None]
                 continue
             if keyword:

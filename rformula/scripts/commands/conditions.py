@@ -184,10 +184,8 @@ def _as_warning(text: str, scope: Environment) -> Vector:
     if isinstance(text, _Said):
         return text.condition
     call = call_under_way()
-    is_coercion = call is None or (call.name or "").startswith("as.")
-    return _condition(
-        text, _current_call(scope) if is_coercion else Language(call), "simpleWarning", "warning"
-    )
+    shown = _current_call(scope) if call is None or (call.name or "").startswith("as.") else Language(call)
+    return _condition(text, shown, "simpleWarning", "warning")
 
 
 def _as_error(error: RFormulaError, scope: Environment) -> Vector:
