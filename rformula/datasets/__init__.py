@@ -1,4 +1,4 @@
-"""The data frames of R's `datasets` package. Each access gives a fresh copy.
+"""The data frames of R's `datasets` package, and the best known of MASS and carData. Each access gives a fresh copy.
 
 >>> from rformula.datasets import mtcars
 >>> mtcars.shape
@@ -20,51 +20,77 @@ from rformula.base.errors import RFormulaError, suggestion
 
 # Annotations without values: editors see the names, and `__getattr__` supplies the frames.
 airquality: pd.DataFrame
+Animals: pd.DataFrame
+anorexia: pd.DataFrame
 anscombe: pd.DataFrame
 attenu: pd.DataFrame
 attitude: pd.DataFrame
 beaver1: pd.DataFrame
 beaver2: pd.DataFrame
+birthwt: pd.DataFrame
 BOD: pd.DataFrame
+Boston: pd.DataFrame
+cabbages: pd.DataFrame
 cars: pd.DataFrame
+Cars93: pd.DataFrame
+cats: pd.DataFrame
+cement: pd.DataFrame
 ChickWeight: pd.DataFrame
 chickwts: pd.DataFrame
 CO2: pd.DataFrame
 DNase: pd.DataFrame
+Duncan: pd.DataFrame
 esoph: pd.DataFrame
 faithful: pd.DataFrame
+forbes: pd.DataFrame
 Formaldehyde: pd.DataFrame
 freeny: pd.DataFrame
+hills: pd.DataFrame
+immer: pd.DataFrame
 Indometh: pd.DataFrame
 infert: pd.DataFrame
 InsectSprays: pd.DataFrame
+Insurance: pd.DataFrame
 iris: pd.DataFrame
 LifeCycleSavings: pd.DataFrame
 Loblolly: pd.DataFrame
 longley: pd.DataFrame
+mammals: pd.DataFrame
+menarche: pd.DataFrame
+Moore: pd.DataFrame
 morley: pd.DataFrame
+Mroz: pd.DataFrame
 mtcars: pd.DataFrame
 npk: pd.DataFrame
+oats: pd.DataFrame
 Orange: pd.DataFrame
 OrchardSprays: pd.DataFrame
+Ornstein: pd.DataFrame
 penguins: pd.DataFrame
 PlantGrowth: pd.DataFrame
 pressure: pd.DataFrame
+Prestige: pd.DataFrame
 Puromycin: pd.DataFrame
 quakes: pd.DataFrame
+quine: pd.DataFrame
 randu: pd.DataFrame
 rock: pd.DataFrame
+ships: pd.DataFrame
 sleep: pd.DataFrame
 stackloss: pd.DataFrame
 state_x77: pd.DataFrame
+States: pd.DataFrame
 swiss: pd.DataFrame
 Theoph: pd.DataFrame
 ToothGrowth: pd.DataFrame
 trees: pd.DataFrame
 USArrests: pd.DataFrame
+UScrime: pd.DataFrame
 USJudgeRatings: pd.DataFrame
 warpbreaks: pd.DataFrame
+whiteside: pd.DataFrame
 women: pd.DataFrame
+Wool: pd.DataFrame
 
 _FOLDER = files(__name__)
 _CATALOGUE = json.loads((_FOLDER / "catalogue.json").read_text(encoding="utf-8"))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import wraps
+from inspect import ismethod
 from typing import Any
 
 import numpy as np
 
-from rformula.base.result import Result
+from rformula.base.result import Result, python_name
 from rformula.design.designs import Design
+from rformula.evaluation.functions import Builtin
 from rformula.models.classical.htest import HTest
 from rformula.models.fits import Fit
-from rformula.models.generalized.families import Family
+from rformula.models.generalized.families import Family, LinkObject
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
@@ -18,6 +21,7 @@ from rformula.scripts.commands.decompositions import decomposed, qr_fields
 from rformula.scripts.commands.records import record
 from rformula.scripts.registry import method
 from rformula.syntax.deparser import deparse
+from rformula.values.from_python import as_vector
 from rformula.values.results import amended, derived_field, field, own_field_names
 from rformula.values.vectors import Value, Vector, texts
 
@@ -107,6 +111,24 @@ def _fit_field(fit: Fit, name: str) -> Value:
     if name == "terms":
         return _fitted_terms(fit)
     return _decomposition(fit) if name == "qr" else None
+
+
+@derived_field.register(Family)
+@derived_field.register(LinkObject)
+def _link_field(family: Any, name: str) -> Value:
+    """Python's methods are R's functions, which keep the names and the shape of their first argument."""
+    if not ismethod(body := getattr(family, python_name(name), None)):
+        return None
+
+    @wraps(body)
+    def function(*given: Value) -> Value:
+        first, *others = (as_vector(each, name) for each in given)
+        value = body(first.data, *(each.data for each in others))
+        if isinstance(value, bool | np.bool_):
+            return value
+        return Vector("double", value, first.shape_attributes() if len(value) == len(first) else None)
+
+    return Builtin(name, function)
 
 
 @method("terms", Fit)

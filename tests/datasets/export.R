@@ -16,18 +16,56 @@ describe <- function(column) {
   list(type = if (is.ordered(column)) "ordered" else "factor", levels = I(levels(column)))
 }
 
-entries <- character()
-for (i in seq_len(nrow(credits))) {
-  frame <- as.data.frame(get(credits$name[i], "package:datasets"))
-  name <- chartr(".", "_", credits$name[i])
+export_table <- function(frame, name, credit) {
   named_rows <- !identical(rownames(frame), as.character(seq_len(nrow(frame))))
   cells <- list2DF(lapply(frame, spell))
   if (named_rows) cells <- cbind(row = rownames(frame), cells)
   with_commas <- which(vapply(cells, function(column) any(grepl(",", column)), NA))
   write.csv(cells, sprintf("rformula/datasets/tables/%s.csv", name),
             row.names = FALSE, na = "", quote = unname(with_commas))
-  entry <- list(title = credits$title[i], source = credits$source[i], named_rows = named_rows,
+  entry <- list(title = credit$title, source = credit$source, named_rows = named_rows,
                 columns = lapply(frame, describe))
-  entries[name] <- sprintf('"%s": %s', name, jsonlite::toJSON(entry, auto_unbox = TRUE))
+  sprintf('"%s": %s', name, jsonlite::toJSON(entry, auto_unbox = TRUE))
+}
+
+call_text <- function(head, arguments) sprintf("%s(%s)", head, paste(arguments, collapse = ","))
+
+with_attributes <- function(text, attributes) {
+  if (!length(attributes)) return(text)
+  call_text("structure", c(text, paste0(names(attributes), "=", vapply(attributes, code, ""))))
+}
+
+# As dput would write it, but with every double exact and no digit wasted.
+code <- function(x) {
+  if (inherits(x, "formula")) return(call_text("`environment<-`", c(deparse1(x), "emptyenv()")))
+  if (is.call(x)) return(call_text("quote", deparse1(x)))
+  bare <- `attributes<-`(x, NULL)
+  text <- if (is.list(bare)) call_text("list", vapply(bare, code, ""))
+          else if (is.double(bare)) call_text("c", spell(bare))
+          else deparse1(bare, collapse = "")
+  with_attributes(text, attributes(x))
+}
+
+# What a frame has beyond its CSV file, as code in which `table` stands for that file.
+frame_code <- function(frame) {
+  text <- "table"
+  for (name in names(Filter(is.ts, frame))) text <- call_text("`[[<-`", c(text, code(name), code(frame[[name]])))
+  extras <- attributes(frame)[setdiff(names(attributes(frame)), c("names", "row.names"))]
+  with_attributes(text, if (length(extras) > 1) extras)
+}
+
+entries <- definitions <- character()
+for (i in seq_len(nrow(credits))) for (name in strsplit(credits$names[i], " ")[[1]]) {
+  x <- getExportedValue(credits$package[i], name)
+  if (is.data.frame(x) || name == "state.x77")
+    entries[name] <- export_table(as.data.frame(x), chartr(".", "_", name), credits[i, ])
+  definitions[name] <- if (is.data.frame(x)) frame_code(x) else code(x)
 }
 writeLines(c("{", paste(entries, collapse = ",\n"), "}"), "rformula/datasets/catalogue.json")
+
+# data(state) loads several objects. R lists each as "object (file)".
+items <- strsplit(grep("(", data(package = "datasets")$results[, "Item"], fixed = TRUE, value = TRUE), " [(]|[)]")
+bundles <- split(vapply(items, `[`, "", 1), vapply(items, `[`, "", 2))
+bundles <- Map(function(members, file) intersect(c(file, members), names(definitions)), bundles, names(bundles))
+jsonlite::write_json(list(bundles = lapply(bundles, I), code = as.list(definitions[definitions != "table"])),
+                     "rformula/datasets/objects.json", auto_unbox = TRUE, pretty = TRUE)

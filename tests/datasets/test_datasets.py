@@ -9,6 +9,7 @@ from conformance.check import load_frame
 
 from rformula import datasets
 from rformula.base.errors import RFormulaError
+from rformula.scripts.data_sets import data_set_names
 
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = sorted((ROOT / "tests/conformance/data").glob("*.json"))
@@ -28,6 +29,11 @@ def test_every_data_set_loads_and_is_credited(name: str) -> None:
     assert f"| `{name}` | {rows} × {columns} |" in (ROOT / "docs/datasets.md").read_text(encoding="utf-8")
     assert name in datasets.__annotations__
     assert name in dir(datasets)
+
+
+def test_every_data_set_of_scripts_is_credited() -> None:
+    credits = (ROOT / "docs/datasets.md").read_text(encoding="utf-8")
+    assert [name for name in data_set_names() if f"`{name}`" not in credits] == []
 
 
 def test_each_access_is_a_fresh_copy() -> None:

@@ -71,7 +71,8 @@ def random_tables(stream: Stream, rows: Integers, columns: Integers, count: int)
         size = min(count * free // stride, _CELLS // (len(rows) * len(columns)) + 1)
         uniforms = stream.take((size - 1) * stride + free)
         tables, ends = _filled(rows, columns, uniforms, np.arange(size) * stride, logs)
-        chosen, place, following = [], 0, ends.tolist()
+        chosen: list[int] = []
+        place, following = 0, ends.tolist()
         while len(chosen) < count and not place % stride and place < size * stride:
             chosen.append(place // stride)
             place = following[place // stride]

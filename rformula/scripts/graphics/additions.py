@@ -47,7 +47,8 @@ def _located(supplied: Sequence[Supplied], scope: Environment, formals: str) -> 
 @generic("points")
 def points(supplied: Sequence[Supplied], scope: Environment) -> None:
     given = _located(supplied, scope, "x y type ...")
-    marks.add_series(given, *(each.numbers for each in xy(given)), default="p")
+    x, y = xy(given)
+    marks.add_series(given, x.numbers, y.numbers, "p")
 
 
 @generic("lines")
@@ -56,7 +57,8 @@ def lines(supplied: Sequence[Supplied], scope: Environment) -> None:
     if "histogram" in getattr(given["x"], "classes", ()):
         plot_histogram(given.replacing(add=True), given["x"])
     else:
-        marks.add_series(given, *(each.numbers for each in xy(given)), default="l")
+        x, y = xy(given)
+        marks.add_series(given, x.numbers, y.numbers, "l")
 
 
 @generic("text")

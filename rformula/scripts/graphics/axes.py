@@ -33,9 +33,10 @@ def ticks(panel: Panel, axis: str) -> Floats:
     if axis in panel.log and high - low > 0.9:
         multiples = [1, 2, 5] if high - low < 3 else [1, 5] if high - low < 4 else [1]
         powers = np.arange(np.floor(low), min(high, 308) + 1, (high - low) // 8 + 1)
-        candidates = np.outer(10**powers, multiples).ravel()
+        candidates: Floats = np.outer(10**powers, multiples).ravel().astype(float)
     else:
-        candidates = pretty_breaks(*panel.as_data(axis, [low, high]), 5, 1)
+        first, last = panel.as_data(axis, [low, high])
+        candidates = pretty_breaks(first, last, 5, 1)
     slack, placed = 1e-10 * (high - low), panel.along(axis, candidates)
     inside = candidates[(placed >= low - slack) & (placed <= high + slack)]
     return inside if len(inside) else panel.as_data(axis, [low, high])
@@ -69,7 +70,8 @@ def set_window(given: Arguments, panel: Panel, x: Any, y: Any) -> None:
         units = np.abs(np.diff(ends).ravel()) / inches * [1, aspect]
         middles = ends.mean(axis=1, keepdims=True)
         ends = middles + (ends - middles) * (units.max() / units)[:, None]
-    panel.usr = tuple(ends.ravel())
+    (left, right), (bottom, top) = ends
+    panel.usr = left, right, bottom, top
 
 
 def start_plot(given: Arguments, x: Any, y: Any) -> None:
@@ -77,7 +79,7 @@ def start_plot(given: Arguments, x: Any, y: Any) -> None:
         set_window(given, current_device().next_panel(), x, y)
 
 
-def finish_plot(given: Arguments, boxed: bool = True, **marked: Any) -> None:
+def finish_plot(given: Arguments, boxed: bool = True, /, **marked: Any) -> None:
     """The axes, the box and the titles. `x` or `y` is the positions and the labels of ticks, or None."""
     if given.flag("add"):
         return

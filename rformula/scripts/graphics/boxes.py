@@ -70,11 +70,10 @@ def box_statistics(x: Vector, coef: float) -> BoxStatistics:
 @graphic("boxplot.stats", "x coef do.conf do.out", invisible=False)
 def boxplot_stats(given: Arguments) -> dict[str, Any]:
     stats, n, conf, out = box_statistics(given.vector("x"), given.number("coef", 1.5))
-    conf = conf if given.flag("do.conf", True) else None
     return {
         "stats": stats,
         "n": integers(n),
-        "conf": conf,
+        "conf": conf if given.flag("do.conf", True) else None,
         "out": out if given.flag("do.out", True) else doubles([]),
     }
 

@@ -11,12 +11,13 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
+from rformula.evaluation.functions import as_function
 from rformula.scripts.graphics.arguments import Arguments, graphic
 from rformula.scripts.graphics.pages import Box, Output, Page, Panel, extent, write_pages
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.from_python import as_r
-from rformula.values.vectors import Value, Vector, integers
+from rformula.values.vectors import Value, Vector, integers, texts
 
 LINE = 0.2  # inches in a line of margin
 WHOLE: Box = (0, 1, 0, 1)
@@ -270,7 +271,7 @@ def dev_copy(given: Arguments) -> Vector:
     if not _devices().open:
         raise RFormulaError("cannot copy from the null device")
     source = current_device()
-    start = given["device"] or current_session().library.find_function("pdf")
+    start = as_function(given["device"] or texts(["pdf"]), given.scope)
     start.apply(given.dots, given.scope)
     copy = current_device()
     copy.pages = [[replace(panel, marks=list(panel.marks)) for panel in page] for page in source.pages[-1:]]

@@ -110,7 +110,8 @@ def add_segments(given: Arguments, x0: Any, y0: Any, x1: Any, y1: Any) -> None:
     x0, y0, x1, y1 = recycled(x0, y0, x1, y1)
     ends = np.stack(_placed(np.column_stack([x0, x1]), np.column_stack([y0, y1])), axis=2)
     gapped = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
-    styles, rows = line_styles(given, len(ends)), {}
+    styles = line_styles(given, len(ends))
+    rows: dict[tuple[Any, ...], list[int]] = {}
     for row, style in enumerate(styles):
         rows.setdefault(tuple(style.items()), []).append(row)
 
@@ -194,7 +195,7 @@ def add_series(given: Arguments, x: Floats, y: Floats, default: str = "p") -> No
         add_segments(given, x, panel.as_data("y", panel.usr[2]) if "y" in panel.log else 0, x, y)
 
 
-def add_shapes(given: Arguments, outlines: Sequence[tuple[Any, Any]]) -> None:
+def add_shapes(given: Arguments, outlines: Sequence[Any]) -> None:
     """Polygons filled with `col` and edged with `border`. Shading lines become a lighter fill."""
     corners = [np.column_stack(_placed(x, y)) for x, y in outlines]
     shaded = given.number("density", -1)

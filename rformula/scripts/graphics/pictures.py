@@ -80,7 +80,7 @@ def termplot(given: Arguments) -> Any:
     limits = common if given.text("ylim", "common") == "common" else to_python(given["ylim"])
     for position, part in enumerate(parts):
         own = given.nth(position, "xlabs", "ylabs", "main")
-        titles = {name: own.text(name) for name in ("xlabs", "ylabs", "main") if own[name] is not None}
+        titles = _passed(own, "xlabs ylabs main")
         smooth = given["smooth"] is not None
         _place(
             partial(terms.termplot, fit, terms=[part.term], smooth=smooth, ylim=limits, **titles, **passed)
