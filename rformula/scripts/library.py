@@ -8,15 +8,15 @@ from typing import Any
 
 import rformula.scripts.commands  # registers them
 import rformula.scripts.result_fields  # noqa: F401
-from rformula import api, datasets
+from rformula import api
 from rformula.base.result import python_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS, Builtin, Function
+from rformula.scripts.data_sets import data_set, data_set_names
 from rformula.scripts.dispatch import GENERICS, Generic
 from rformula.scripts.public import Public
 from rformula.scripts.registry import COMMANDS
 from rformula.scripts.session import running_session
-from rformula.values.from_python import as_r
 from rformula.values.vectors import Value
 
 _PYTHON_ONLY = {"rprint", "data_file", "RFormulaError", "RFormulaWarning"}
@@ -78,12 +78,12 @@ class Library(Environment):
     def own(self, name: str) -> Value:
         if name == ".GlobalEnv" and (session := running_session()):
             return session.workspace
-        if name not in self.variables and python_name(name) in datasets.NAMES:
-            self.variables[name] = as_r(datasets.load(python_name(name)))
+        if name not in self.variables and name in data_set_names():
+            self.variables[name] = data_set(name, self)
         return self.variables[name] if name in self.variables else self.own_function(name) or ABSENT
 
     def own_names(self) -> list[str]:
-        return list(datasets.NAMES)
+        return list(data_set_names())
 
     def own_function_names(self) -> list[str]:
         return list(function_names()) if running_session() else []

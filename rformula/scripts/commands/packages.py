@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import inspect
 
-from rformula import datasets
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.result import python_name
 from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.evaluation.functions import Function, Promises
+from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.data_sets import data_set_names, loaded_by
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node, Symbol
@@ -94,12 +93,11 @@ def data(named: Promises, list_: Vector | None = None, package: str | None = Non
         check_package(package)
     names = [*map(_name_in, named), *(() if list_ is None else as_texts(list_))]
     if not names:
-        session.notice(f"The data sets are {', '.join(datasets.NAMES)}.")
+        session.notice(f"The data sets are {', '.join(data_set_names())}.")
     for name in names:
-        value = session.library.own(name)
-        if value is ABSENT or isinstance(value, Function):
-            raise RFormulaError(f"data set ‘{name}’ not found", hint=suggestion(name, datasets.NAMES))
-        session.workspace.variables[name] = value
+        if not (members := loaded_by(name)):
+            raise RFormulaError(f"data set ‘{name}’ not found", hint=suggestion(name, data_set_names()))
+        session.workspace.variables |= {member: session.library.own(member) for member in members}
     return texts(names)
 
 
@@ -116,7 +114,7 @@ def help_(topic: Supplied, package: Supplied | None = None) -> None:
 
 def _page(name: str) -> str:
     library = current_session().library
-    if python_name(name) in datasets.NAMES:
+    if name in data_set_names():
         return f"{name} is one of R's data sets. See str({name}).\n"
     function = library.find_function(name)
     if function is None:
