@@ -29,7 +29,9 @@ def _figure_cells(summary: ColumnSummary, digits: int, zdigits: int = _SPARE_DIG
         return figures.data.tolist() if figures.kind == "character" else [*format_cells(figures)]
     # For plain numbers, R lets the count of missing values take part in deciding what is small.
     with_count = np.append(figures.data, 0 if figures.classes else summary.missing)
-    return [*format_numbers(zapped(with_count.tolist(), digits + zdigits)[:-1], digits)]
+    finite = np.isfinite(with_count)
+    with_count[finite] = zapped(with_count[finite].tolist(), digits + zdigits)
+    return [*format_numbers(with_count[:-1], digits)]
 
 
 @printed_lines.register

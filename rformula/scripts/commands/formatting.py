@@ -188,6 +188,5 @@ def format_pval(
 def zapsmall(x: Vector, digits: int | None = None) -> Vector:
     if not x.holds_numbers:
         raise RFormulaError("invalid 'x'")
-    finite, values = np.isfinite(x.data), x.data.copy()
-    values[finite] = zapped(values[finite].tolist(), current_options().digits if digits is None else digits)
-    return Vector(x.kind, values, x.attributes)
+    values = zapped(x.data.tolist(), current_options().digits if digits is None else digits)
+    return Vector(x.kind, np.array(values, float), x.attributes)
