@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import keyword
 import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import suggestion
+from rformula.base.errors import RFormulaError, calling_frame, suggestion
 from rformula.base.result import python_name
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import ABSENT, Environment
@@ -21,9 +21,27 @@ from rformula.evaluation.functions import Builtin, Function
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.evaluation.python_calls import written_arguments
 from rformula.evaluation.r_spelling import OPERATOR_NAMES
-from rformula.scripts.entry import among_variables_of, as_r_argument, out_of_r
+from rformula.scripts.crossing import CallerVariables, RFunction, for_python, for_r, session_for_python
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Argument, Call, Symbol
+from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.results import as_data
+
+OPERATORS = OPERATOR_NAMES | {
+    "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "pow": "^", "mod": "%%",
+    "floor_divide": "%/%", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">",
+    "greater_equal": ">=", "and_": "&", "or_": "|", "not_": "!", "member": "$", "set_member": "$<-",
+}  # fmt: skip
+# The names of their further arguments are data, or are read as they are, so `a_b` is not R's `a.b`.
+KEEP_LABELS = frozenset(
+    """c list data_frame cbind rbind cbind_data_frame rbind_data_frame table ftable transform structure
+    expand_grid interaction expression call switch ts_union ts_intersect tryCatch withCallingHandlers
+    stopifnot mapply Map errorCondition warningCondition""".split()  # noqa: SIM905
+)
+# Each evaluates `expr` when it chooses, so Python gives it a function of no arguments.
+DELAYING = frozenset(
+    """replicate try tryCatch withCallingHandlers suppressWarnings suppressMessages system_time
+    capture_output""".split()  # noqa: SIM905
+)
 
 
 def nullable(x: Any) -> Any:
@@ -39,83 +57,121 @@ def nullable(x: Any) -> Any:
     return values.astype("Float64" if pd.api.types.is_numeric_dtype(values) else "string").array
 
 
-def _r_name(name: str) -> str:
-    if name in OPERATOR_NAMES:
-        return OPERATOR_NAMES[name]
-    if name.startswith("set_") and name != "set_seed":
-        return f"{name.removeprefix('set_')}<-"
-    return name[:-1] if keyword.iskeyword(name[:-1]) and name.endswith("_") else name
+def takes_code(function: Function, formal: str | None, label: str | None) -> bool:
+    """Whether Python gives this argument, which R leaves unevaluated, as a string of R."""
+    function = getattr(function, "default", function)  # a generic passes its arguments on
+    if not isinstance(function, Builtin) or function.name in ("$", "$<-"):
+        return False
+    if formal is None and python_name(function.name) in KEEP_LABELS:
+        return function.name == "expression"
+    return formal == "subset" or function.takes_as_text(formal, label)
 
 
-@cache
-def _for_python(name: str) -> Any:
-    from rformula.scripts.library import function_named, function_names
-
-    function = function_named(_r_name(name))
-    if function is None:
-        constant = Environment().find(name.replace("_", "."))
-        if constant is ABSENT:
-            near = suggestion(name, map(python_name, function_names())) or ""
-            raise AttributeError(f'could not find function "{name}". {near}'.strip())
-        return out_of_r(constant)
-
-    described = getattr(function, "default", function)  # a generic passes its arguments on
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        frame = sys._getframe(1)
-        positional, named = written_arguments(frame, call, args, kwargs)
-        with among_variables_of(frame, [*positional, *named.values()]) as scope, np.errstate(all="ignore"):
-            given = [
-                *((None, *pair) for pair in zip(args, positional)),
-                *(
-                    (_r_name(key) if key.endswith("_") else key, value, named[key])
-                    for key, value in kwargs.items()
-                ),
-            ]
-            supplied = [_supplied(label, value, node, scope) for label, value, node in given]
-            _parse_code(described, supplied, [value for _, value, _ in given], scope)
-            return out_of_r(function.apply(supplied, scope, _call_node(name, supplied)))
-
-    call.__name__ = call.__qualname__ = name
-    call.__dict__.update(positional_names=(), r_function=function)
-    return call
+def is_delayed(function: Function, formal: str | None) -> bool:
+    name = python_name(getattr(function, "name", ""))
+    return name in DELAYING and formal in (("expr", "finally") if name != "capture_output" else (None,))
 
 
-def _call_node(name: str, supplied: list[Supplied]) -> Any:
-    return Call(Symbol(_r_name(name)), tuple(Argument(item.name, item.node) for item in supplied))
+class _Named(NamedTuple):
+    label: str
+    value: Any
 
 
-def _supplied(label: str | None, value: Any, node: Any, scope: Environment) -> Supplied:
+def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+    frame, function, session = calling_frame(sys._getframe()), caller.r_function, session_for_python()
+    scope = Environment(parent=CallerVariables(frame, session.workspace))
+    positional, named = written_arguments(frame, caller, tuple(args), dict(kwargs))
+    given = [
+        *(
+            (*own, None) if isinstance(own, _Named) else (None, own, node)
+            for own, node in zip(args, positional)
+        ),
+        *((_label(function, key), value, named[key]) for key, value in kwargs.items()),
+    ]
+    supplied = [_supplied(*argument, scope) for argument in given]
+    _leave_unevaluated(function, supplied, [value for _, value, _ in given], scope)
+    name = Symbol(getattr(function, "name", "FUN"))
+    call = Call(name, tuple(Argument(item.name, item.node) for item in supplied))
+    with session.active(), np.errstate(all="ignore"):
+        return for_python(function.apply(supplied, scope, call))
+
+
+def _label(function: Function, key: str) -> str:
+    """R's name for a keyword."""
+    key = key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key
+    if isinstance(function, Builtin):
+        return key if python_name(function.name) in KEEP_LABELS else key.replace("_", ".")
+    return next((own for own in getattr(function, "formals", ()) if python_name(own) == key), key)
+
+
+def _supplied(label: str | None, value: Any, node: Node | None, scope: Environment) -> Supplied:
     if value is Ellipsis:  # a subscript that is left out
         return Supplied(label, None, scope, None)
     if isinstance(value, Formula):
         value = replace(value, scope=scope if value.scope is None else value.scope.in_front_of(scope))
         node = value.tree
-    supplied = Supplied.of(label, as_r_argument(value))
-    supplied.node, supplied.scope = node, scope
+    supplied = Supplied.of(label, for_r(value), node)
+    supplied.scope = scope
     return supplied
 
 
-def _parse_code(function: Function, supplied: list[Supplied], values: list[Any], scope: Environment) -> None:
-    """What R leaves unevaluated is given as a string of R."""
-    if isinstance(function, Builtin) and any(isinstance(value, str) for value in values):
-        matched, _ = match_arguments(function.formals, supplied, python_name)
-        takers = {id(item): formal for formal, item in matched.items()}
-        for place, (item, value) in enumerate(zip(supplied, values)):
-            if isinstance(value, str) and function.takes_as_text(takers.get(id(item)), item.name):
-                supplied[place] = Supplied(item.name, parse(value), scope, value_of)
+def _leave_unevaluated(
+    function: Function, supplied: list[Supplied], values: list[Any], scope: Environment
+) -> None:
+    if not isinstance(function, Builtin) or not any(isinstance(own, str) or callable(own) for own in values):
+        return
+    matched, _ = match_arguments(function.formals, supplied, python_name)
+    takers = {id(item): formal for formal, item in matched.items()}
+    for place, (item, value) in enumerate(zip(supplied, values)):
+        formal = takers.get(id(item))
+        if isinstance(value, str) and takes_code(function, formal, item.name):
+            supplied[place] = Supplied(item.name, parse(value), scope, value_of)
+        elif callable(value) and is_delayed(function, formal):
+            holder = Environment({"delayed": item.value}, scope)
+            supplied[place] = Supplied(item.name, Call(Symbol("delayed"), ()), holder, value_of)
+
+
+def _r_name(name: str) -> str:
+    if name in OPERATORS:
+        return OPERATORS[name]
+    if name.startswith("set_") and name != "set_seed":
+        return f"{name.removeprefix('set_')}<-"
+    return name[:-1] if keyword.iskeyword(name[:-1]) and name.endswith("_") else name
 
 
 class _Namespace(ModuleType):
     def __getattr__(self, name: str) -> Any:
+        from rformula.scripts.library import function_named, function_names
+
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.__dict__.setdefault(name, _for_python(name))
+        if (function := function_named(_r_name(name))) is not None:
+            return self.__dict__.setdefault(name, RFunction(function))
+        library = session_for_python().library
+        for spelling in (name.replace("_", "."), name):  # a constant or a data set
+            if (value := library.find(spelling)) is not ABSENT:
+                return for_python(value)
+        near = suggestion(name, map(python_name, function_names())) or ""
+        raise AttributeError(f'could not find function "{name}". {near}'.strip())
 
     def __dir__(self) -> list[str]:
         from rformula.scripts.library import function_names
 
-        return [*OPERATOR_NAMES, *filter(str.isidentifier, map(python_name, function_names()))]
+        return ["each", "named", *OPERATORS, *filter(str.isidentifier, map(python_name, function_names()))]
+
+    @staticmethod
+    def each(values: Any) -> Iterator[Any]:
+        """What R's `for` goes through, be it a list, a matrix, a single value or None."""
+        from rformula.scripts.commands.control import elements
+
+        return iter(()) if values is None else map(for_python, elements(as_data(for_r(values))))
+
+    @staticmethod
+    def named(**argument: Any) -> _Named:
+        """A named argument that goes before an unnamed one: `R.cbind(R.named(OR=b), limits)`."""
+        if len(argument) != 1:
+            raise RFormulaError("R.named takes exactly one named argument")
+        return _Named(*argument.popitem())
 
 
 R: Any = _Namespace("R", __doc__)

@@ -1,0 +1,238 @@
+"""Values and variables that cross between R code and its Python caller, and lose nothing on the way back."""
+
+from __future__ import annotations
+
+import atexit
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from types import FrameType, FunctionType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rformula.base.result import Result, python_name
+from rformula.evaluation.call_site import namespaces_of
+from rformula.evaluation.environments import ABSENT, Environment, PythonEnvironment
+from rformula.evaluation.functions import Function, PythonFunction
+from rformula.evaluation.matching import Supplied
+from rformula.printing.values import value_lines
+from rformula.scripts.session import Session, running_session
+from rformula.syntax.parser import parse_program
+from rformula.syntax.tree import Call, Lambda, walk
+from rformula.values.from_python import PandasFrame, as_r, is_data
+from rformula.values.labels import counts_rows
+from rformula.values.lists import NamedList
+from rformula.values.results import opened
+from rformula.values.tables import Table
+from rformula.values.to_python import plain_array, to_python
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, r_list
+
+_lent: ContextVar[Session | None] = ContextVar("lent_session", default=None)
+
+
+class RValue(Vector):
+    """A value that no type of NumPy or pandas would hold whole, such as a time series or an S3 object.
+
+    rformula's functions take it back as it is. `np.asarray` gives its cells, and `[i]` counts from zero.
+    """
+
+    def __repr__(self) -> str:
+        return "\n".join(value_lines(self))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self.array, dtype)
+
+    def __getitem__(self, key: int | str) -> Any:
+        place = list(self.names or ()).index(key) if isinstance(key, str) else range(len(self))[key]
+        return for_python(self.data[place] if self.kind == "list" else Vector(self.kind, self.data[[place]]))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[place] for place in range(len(self)))
+
+
+class RFunction:
+    """A function of R's, to call with Python values."""
+
+    positional_names = ()
+
+    def __init__(self, function: Function) -> None:
+        self.r_function = function
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        from rformula.scripts.namespace import call_from_python
+
+        return call_from_python(self, args, kwargs)
+
+
+class _Callback(PythonFunction):
+    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
+        positional = [for_python(item.value) for item in supplied if item.name is None]
+        named = {python_name(item.name): for_python(item.value) for item in supplied if item.name}
+        return for_r(self.body(*positional, **named))
+
+
+def is_plain(value: Vector) -> bool:
+    """Whether its counterpart in NumPy, pandas or Python holds all that R knows of it."""
+    if isinstance(value, Frame):
+        return value.classes == ("data.frame",) and (
+            isinstance(value, PandasFrame) or all(map(_is_plain_column, value.data))
+        )
+    others = set(value.other_attributes())
+    if isinstance(value, Factor):
+        return not others and value.dim is None and NA_LEVEL not in value.levels
+    if value.kind == "list":
+        names = value.names or ()
+        return not others and value.dim is None and len(set(names) - {""}) == len(value) > 0
+    if value.dim is None:
+        return not others or (others == {"class"} and value.classes == ("Date",))
+    is_numbers = value.kind == "double" or (value.holds_numbers and not value.missing().any())
+    return not others and len(value.dim) == 2 and is_numbers and not _has_row_numbers_as_columns(value)
+
+
+def _is_plain_column(column: Value) -> bool:
+    if not isinstance(column, Vector) or column.kind == "list" or column.dim is not None:
+        return False
+    return "POSIXct" in column.classes or is_plain(column)
+
+
+def _has_row_numbers_as_columns(matrix: Vector) -> bool:
+    """A DataFrame's own numbering of its columns stands for no names."""
+    columns = matrix.attributes.get("dimnames", (None, None))[1]
+    return isinstance(columns, pd.Index) and counts_rows(columns)
+
+
+def for_python(value: Value) -> Any:
+    """A plain value where there is one, and otherwise one that is only fit to be handed back."""
+    if isinstance(value, Function):
+        return value.body if isinstance(value, PythonFunction) else RFunction(value)
+    if not isinstance(value, Vector):
+        return value
+    if value.origin is not None:
+        return value.origin
+    if value.dim and value.classes[-1:] == ("table",):
+        return Table(value)
+    if not is_plain(value):
+        is_own_type = isinstance(value, Frame | Factor)
+        return value if is_own_type else RValue(value.kind, value.data, value.attributes)
+    if isinstance(value, Frame):
+        return _data_frame(value)
+    if value.kind == "list":
+        return NamedList(zip(value.names or (), map(for_python, value.data)))
+    if len(value) == 1 and not value.attributes and not isinstance(value, Factor):
+        return _single(value)
+    plain = to_python(value)
+    if value.kind == "character" and value.missing().all():  # nothing in it would show that it is text
+        return plain.astype("string") if isinstance(plain, pd.Series) else pd.array(plain, "string")
+    return plain
+
+
+def _single(value: Vector) -> Any:
+    """NumPy's numbers, unlike Python's, divide by zero as R's do, and tell an integer from a whole double."""
+    if value.kind == "double":
+        return plain_array(value.data)[0]
+    if value.missing()[0]:
+        return pd.NA
+    return {"integer": np.int64, "logical": bool, "character": str}[value.kind](value.data[0])
+
+
+def _data_frame(frame: Frame) -> pd.DataFrame:
+    if isinstance(frame, PandasFrame):
+        return frame.source.copy()
+    converted = to_python(frame)
+    for place, column in enumerate(frame.data):
+        if column.kind == "character" and column.missing().all():
+            converted.isetitem(place, converted.iloc[:, place].astype("string"))
+    return converted
+
+
+def for_r(value: Any) -> Value:
+    """A function of ours goes back to being R's, and any other is called with Python values."""
+    if isinstance(value, RValue):
+        return Vector(value.kind, value.data, value.attributes)
+    if isinstance(value, dict):
+        return r_list(map(for_r, value.values()), [str(key) for key in value])
+    if not callable(value) or isinstance(value, Function | Result):
+        return opened(as_r(value))
+    if isinstance(value, RFunction):
+        return value.r_function
+    name = getattr(value, "__name__", "FUN")
+    if str(getattr(value, "__module__", "")).partition(".")[0] == "rformula":
+        from rformula.scripts.library import function_named
+
+        return getattr(value, "r_function", None) or function_named(name) or _Callback(name, value)
+    return _Callback(name, value)
+
+
+class CallerVariables(Environment):
+    """The data of a Python frame, and the functions that its own module defines, as they are when read."""
+
+    def __init__(self, frame: FrameType, parent: Environment) -> None:
+        super().__init__(parent=parent)
+        namespaces, self._globals = namespaces_of(frame), frame.f_globals
+        self._python = PythonEnvironment(lambda: namespaces)
+        self._read: dict[str, Value] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Environment, (self._read, self.parent)
+
+    def _is_function(self, value: Any) -> bool:
+        is_own = isinstance(value, FunctionType) and value.__globals__ is self._globals
+        return is_own or isinstance(value, RFunction)
+
+    def own(self, name: str) -> Value:
+        value = self._python.raw(name)
+        if not (isinstance(value, dict | Environment) or is_data(value) or self._is_function(value)):
+            return ABSENT
+        self._read[name] = for_r(value)
+        return self._read[name]
+
+    def own_function(self, name: str) -> Function | None:
+        return self.own(name) if self._is_function(self._python.raw(name)) else None
+
+    def own_names(self) -> list[str]:
+        return self._python.own_names()
+
+    def kept(self) -> Environment:
+        return Environment(self._read, self.parent)
+
+
+@cache
+def _shared_session() -> Session:
+    from rformula.scripts.library import Library
+
+    session = Session(Library())
+    atexit.register(session.close)
+    return session
+
+
+def session_for_python() -> Session:
+    """Calls from Python share their graphics devices, their working folder and whatever they attach."""
+    return running_session() or _lent.get() or _shared_session()
+
+
+@contextmanager
+def lending(session: Session) -> Iterator[None]:
+    """Have calls from Python use this session in place of the shared one."""
+    token = _lent.set(session)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
+
+
+def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> Any:
+    """The value of R code that sees these variables, and then those of a Python frame."""
+    from rformula.scripts.running import run_text
+
+    session, statements = session_for_python(), parse_program(code)
+    caller = CallerVariables(frame, session.workspace)
+    scope = Environment({name: for_r(value) for name, value in variables.items()}, caller)
+    with session.active():
+        value = run_text(code, scope, printing=False)
+        # A function finds its variables when it is called. A fit must not see later changes to them.
+        if not any(isinstance(node, Lambda) for statement in statements for node in walk(statement)):
+            scope.parent = caller.kept_for(statements)
+    return for_python(value)
