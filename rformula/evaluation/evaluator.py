@@ -18,11 +18,12 @@ from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Function, as_function
 from rformula.evaluation.hints import unknown_function, unknown_variable
 from rformula.evaluation.matching import DOTS, Supplied
-from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, tree_bytes
+from rformula.syntax.tree import Call, Constant, Node, Symbol, tree_bytes
 from rformula.values.vectors import Value, Vector, texts
 
 _observer: ContextVar[Callable[[Node, Value], None] | None] = ContextVar("observer", default=None)
 _CHAINED = frozenset("+-*/&|")
+_SHORT_CALL = 60  # characters, too few to hold a chain that would overflow the stack
 
 
 @contextmanager
@@ -60,22 +61,18 @@ def evaluate(node: Node, scope: Environment, overrides: Mapping[str, Value] | No
 
 def value_of(node: Node, scope: Environment) -> Value:
     """`evaluate`, for use while an evaluation is under way."""
-    if isinstance(node, Symbol):
-        value = scope.find(node.name)
-        if value is ABSENT:
+    if type(node) is Symbol:
+        if (value := scope.find(node.name)) is ABSENT:
             return _dots_element(node, scope)
-        return observed(node, value)
+        return value if _observer.get() is None else observed(node, value)
+    if isinstance(node, Call):
+        is_short = (span := node.span) is not None and span.end - span.start < _SHORT_CALL
+        return _call(node, scope) if is_short or node.name not in _CHAINED else _chain(node, scope)
     if isinstance(node, Constant):
         return _constant(node)
-    if isinstance(node, Lambda):
-        if (define := scope.find_function("function")) is None:
-            raise RFormulaError(
-                "a formula cannot define a function", span=node.span, hint="Pass one in env=."
-            )
-        return define.apply([Supplied(None, node, scope, value_of)], scope)
-    if len(node.arguments) == 2 and node.name in _CHAINED and type(node.arguments[0].value) is Call:
-        return _chain(node, scope)
-    return _call(node, scope)
+    if (define := scope.find_function("function")) is None:
+        raise RFormulaError("a formula cannot define a function", span=node.span, hint="Pass one in env=.")
+    return define.apply([Supplied(None, node, scope, value_of)], scope)
 
 
 def _dots_element(node: Symbol, scope: Environment) -> Value:
@@ -103,7 +100,7 @@ def _chain(node: Call, scope: Environment) -> Value:
     while isinstance(first, Call) and first.name in _CHAINED and len(first.operands) == 2:
         links.append(first)
         first = first.operands[0]
-    value = value_of(first, scope)
+    value = value_of(first, scope) if links else _call(node, scope)
     for link in reversed(links):
         value = _call(link, scope, first=Supplied.of(None, value, link.arguments[0].value))
     return value
@@ -116,18 +113,31 @@ def _call(
     first: Supplied | None = None,
 ) -> Value:
     function = scope.stand_in(node) or function_of(node, scope)
-    supplied = arguments_of(node, scope)
-    if first is not None:
-        supplied[0] = first
     try:
-        if overrides and isinstance(function, Builtin):
-            return function.apply(supplied, scope, node, overrides)
-        return observed(node, function.apply(supplied, scope, node))
+        if function.shortcut and first is None and (operands := _plain_operands(node)):
+            value = function.shortcut(scope, node, operands)
+        else:
+            supplied = arguments_of(node, scope)
+            if first is not None:
+                supplied[0] = first
+            if overrides and isinstance(function, Builtin):
+                return function.apply(supplied, scope, node, overrides)
+            value = function.apply(supplied, scope, node)
+        return value if _observer.get() is None else observed(node, value)
     except RFormulaError as error:
         error.span = error.span or node.span
         raise
     except MemoryError:
         raise RFormulaError("vector memory exhausted (limit reached?)", span=node.span) from None
+
+
+def _plain_operands(node: Call) -> list[Node] | None:
+    operands = []
+    for name, argument in node.arguments:
+        if name or argument is None or (type(argument) is Symbol and argument.name == DOTS):
+            return None
+        operands.append(argument)
+    return operands
 
 
 def call_under_way() -> Call | None:

@@ -41,6 +41,9 @@ class Function:
     r_type = "closure"
     # Whether each row of the result depends on that row of the arguments alone.
     rowwise = False
+    # Given the scope, the call and its arguments as code, it gives what `apply` would, and sooner.
+    # It is used only where the arguments are all there, with no names and no `...`.
+    shortcut: Callable[[Environment, Call, list[Node]], Value] | None = None
 
     def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
         raise NotImplementedError

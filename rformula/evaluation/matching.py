@@ -35,6 +35,10 @@ class Supplied:
         supplied._value = value
         return supplied
 
+    def settle(self, value: Value) -> None:
+        """Give the argument the value that its code is known to have."""
+        self._value, self._evaluate = value, None
+
     @property
     def is_empty(self) -> bool:
         return self.node is None and self._value is EMPTY

@@ -27,6 +27,11 @@ def _own_classes(value: Value) -> tuple[str, ...]:
     return value.r_class if isinstance(value, Result) else getattr(value, "classes", ())
 
 
+def _is_of_type(value: Value, kind: type) -> bool:
+    """A method for any vector is not for one that stands for a result."""
+    return isinstance(value, kind) and not (kind is Vector and value.origin is not None)
+
+
 def call_method(
     generic: str, classes: Sequence[str], supplied: Sequence[Supplied], scope: Environment, call: Call | None
 ) -> Callable[[], Value] | None:
@@ -64,6 +69,6 @@ class Generic(Builtin):
             if method := call_method(self.name, classes, supplied, scope, call):
                 return method()
             for kind, own in self._methods.items():
-                if kind in classes if isinstance(kind, str) else isinstance(value, kind):
+                if kind in classes if isinstance(kind, str) else _is_of_type(value, kind):
                     return own.apply(supplied, scope, call)
         return self.default.apply(supplied, scope, call, *more)

@@ -17,6 +17,7 @@ from rformula.scripts.dispatch import GENERICS, Generic
 from rformula.scripts.public import Public
 from rformula.scripts.registry import COMMANDS
 from rformula.scripts.session import running_session
+from rformula.scripts.shortcuts import SHORTCUTS, add_shortcut
 from rformula.values.vectors import Value
 
 _PYTHON_ONLY = {"rprint", "data_file", "RFormulaError", "RFormulaWarning"}
@@ -46,6 +47,8 @@ def _functions() -> dict[str, Builtin]:
             functions[spelt] = Generic(name, default)
             for kind in _CLASSES if name[0].isalpha() else ():
                 functions.setdefault(f"{spelt}_{kind}", default)
+    for name, quick in SHORTCUTS.items():
+        add_shortcut(functions[name], quick)
     return functions
 
 

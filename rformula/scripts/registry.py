@@ -35,6 +35,23 @@ class Command(Builtin):
         return current_session().hide(value) if self.invisible else value
 
 
+class Keyword(Command):
+    """A part of the syntax, such as `if`. Its body takes the scope, and each of its arguments as code."""
+
+    def __init__(self, name: str, body: Callable[..., Any]) -> None:
+        super().__init__(name, body)
+        self.shortcut = lambda scope, _, operands: body(scope, *operands)
+
+    def apply(
+        self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
+    ) -> Value:
+        from rformula.scripts.code import written
+
+        # Arguments that came through `...` belong to the scope where they were written.
+        origin = next((argument.scope for argument in supplied if argument.scope), scope)
+        return self.body(origin, *map(written, supplied))
+
+
 def _named(name: str) -> Any:
     from rformula.scripts.library import function_named
 
@@ -63,6 +80,14 @@ def method(generic: str, *kinds: str | type) -> Callable[[Body], Body]:
 
     def register(body: Body) -> Body:
         METHODS[generic] |= dict.fromkeys(kinds, Command(generic, body))
+        return body
+
+    return register
+
+
+def keyword(*names: str) -> Callable[[Body], Body]:
+    def register(body: Body) -> Body:
+        COMMANDS.update({name: Keyword(name, body) for name in names})
         return body
 
     return register

@@ -7,56 +7,53 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, function_of, observed, value_of
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.in_place import set_in_place
-from rformula.scripts.registry import command
+from rformula.scripts.registry import keyword
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 from rformula.values.vectors import Value
 
 
-@command("<-", "=", invisible=True)
-def assign_here(scope: Environment, target: Node, value: Value) -> Value:
-    _assign(target, value, scope, scope)
-    return value
+@keyword("<-", "=")
+def assign_here(scope: Environment, target: Node, source: Node) -> Value:
+    return _assign(target, value_of(source, scope), scope, scope)
 
 
-@command("<<-", invisible=True)
-def assign_outside(scope: Environment, target: Node, value: Value) -> Value:
+@keyword("<<-")
+def assign_outside(scope: Environment, target: Node, source: Node) -> Value:
+    value = value_of(source, scope)
     name, workspace = variable_of(target), current_session().workspace
     outside = scope.parent.chain() if scope.parent and scope is not workspace else ()
     owners = (owner for owner in outside if owner is workspace or name in owner.variables)
-    _assign(target, value, scope, next(owners, workspace))
-    return value
+    return _assign(target, value, scope, next(owners, workspace))
 
 
 def variable_of(target: Node) -> str:
     """The name that an assignment to `target` binds."""
     if type(target) is Symbol:
         return target.name
-    while isinstance(target, Call) and target.operands:
-        target = target.operands[0]
+    while isinstance(target, Call) and target.arguments and (inner := target.arguments[0].value):
+        target = inner
     match target:
         case Symbol(name) | Constant(str(name)):
             return name
     raise RFormulaError("invalid (do_set) left-hand side to assignment", span=target.span)
 
 
-def _assign(target: Node, value: Value, scope: Environment, owner: Environment) -> None:
+def _assign(target: Node, value: Value, scope: Environment, owner: Environment) -> Value:
     name = variable_of(target)
-    if isinstance(target, Call):
-        steps = _steps(target, scope)
-        is_element = len(steps) == 1 and target.name in ("[", "[[")
-        if is_element and set_in_place(owner.variables, name, steps[0][1], value):
-            return
-        value = _replaced(steps, value_of(Symbol(name, target.span), owner), value, scope)
-    owner.variables[name] = value
+    if not isinstance(target, Call):
+        owner.variables[name] = value
+    elif not set_in_place(owner.variables, name, steps := _steps(target, scope), value):
+        owner.variables[name] = _replaced(steps, value_of(Symbol(name, target.span), owner), value, scope)
+    return current_session().hide(value)
 
 
-def _steps(target: Node, scope: Environment) -> list[tuple[Call, list[Supplied]]]:
+def _steps(target: Node | None, scope: Environment) -> list[tuple[Call, list[Supplied]]]:
     """The calls that lead to a part of a variable, from the outermost in, with their further arguments."""
     steps = []
     while isinstance(target, Call):
         steps.append((target, arguments_of(target, scope)[1:]))
-        target = target.operands[0]
+        target = target.arguments[0].value
     return steps
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.design.formulas import Formula
+from rformula.design.formulas import Formula, Language
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import Environment
@@ -15,26 +15,30 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, LoopExit, Return, running_call
-from rformula.scripts.registry import command
+from rformula.scripts.code import as_items
+from rformula.scripts.registry import command, keyword
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call, Lambda, Node
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Factor, Value, Vector, texts
+from rformula.values.results import as_data
+from rformula.values.vectors import Factor, Value, Vector, r_list, texts
 
 
-@command("{")
-def block(*statements: Supplied) -> Value:
+@keyword("{")
+def block(scope: Environment, *statements: Node) -> Value:
     session, value = current_session(), None
     for statement in statements:
+        value = None  # lets go of the last one, which may then be changed in place
         session.reveal()
-        value = statement.value
+        value = value_of(statement, scope)
     return value
 
 
-@command("(")
-def parentheses(x: Value) -> Value:
+@keyword("(")
+def parentheses(scope: Environment, x: Node) -> Value:
+    value = value_of(x, scope)
     current_session().reveal()
-    return x
+    return value
 
 
 @command(invisible=True)
@@ -42,12 +46,20 @@ def invisible(x: Value = None) -> Value:
     return x
 
 
-@command
-def if_(cond: Vector, yes: Supplied, no: Supplied | None = None) -> Value:
+def _holds(cond: Node, scope: Environment) -> bool:
+    if not isinstance(value := value_of(cond, scope), Vector):
+        raise RFormulaError(
+            f"argument is {'of length zero' if value is None else 'not interpretable as logical'}"
+        )
+    return condition_holds(value)
+
+
+@keyword("if")
+def if_(scope: Environment, cond: Node, yes: Node, no: Node | None = None) -> Value:
     session = current_session()
-    branch = yes if condition_holds(cond) else no
+    branch = yes if _holds(cond, scope) else no
     session.reveal()
-    return session.hide(None) if branch is None else branch.value
+    return session.hide(None) if branch is None else value_of(branch, scope)
 
 
 @command("%||%")
@@ -74,8 +86,17 @@ def elements(values: Vector) -> Iterator[Value]:
 
 
 @command(invisible=True)
-def for_(scope: Environment, variable: Node, values: Vector, body: Node) -> None:
+def for_(scope: Environment, variable: Node, values: Value, body: Node) -> None:
     name = written_name(variable)
+    values = (
+        as_items(values)
+        if isinstance(values, Language)
+        else r_list([])
+        if values is None
+        else as_data(values)
+    )
+    if not isinstance(values, Vector):
+        raise RFormulaError("invalid for() loop sequence")
     for value in elements(values):
         scope.variables[name] = value
         if not _goes_on(body, scope):
@@ -84,7 +105,7 @@ def for_(scope: Environment, variable: Node, values: Vector, body: Node) -> None
 
 @command(invisible=True)
 def while_(scope: Environment, cond: Node, body: Node) -> None:
-    while condition_holds(value_of(cond, scope)) and _goes_on(body, scope):
+    while _holds(cond, scope) and _goes_on(body, scope):
         pass
 
 

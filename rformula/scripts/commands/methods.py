@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.indexing import extract, extract_one
@@ -10,6 +12,8 @@ from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
 from rformula.models.diagnostics.table import InfluenceMeasures
+from rformula.models.generics import coef
+from rformula.models.linear.fit import LinearModel
 from rformula.printing.console import rprint
 from rformula.scripts.closures import CallEnvironment, Closure, Dispatch, Return, running_call
 from rformula.scripts.code import as_items, from_items, parts_of
@@ -19,7 +23,7 @@ from rformula.scripts.dispatch import call_method
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node
-from rformula.values.vectors import Value, Vector, logicals, r_list, texts
+from rformula.values.vectors import Value, Vector, doubles, logicals, r_list, texts
 
 
 def _first_argument(own: CallEnvironment) -> Value:
@@ -169,6 +173,15 @@ def _variable_names(x: Value) -> Vector:
 def _variables(x: Value) -> Vector:
     names = [name for name in x.own_names() if name[0] != "."]
     return r_list(map(x.own, names), names)
+
+
+@method("coef", LinearModel)
+def _coefficients(object: Value, complete: bool | None = None) -> Value:
+    """Simulations ask for these thousands of times, so the plain case does not go by way of pandas."""
+    values = object.solution.coefficients()
+    if values.shape[1] > 1 or np.isnan(values).any():
+        return coef(object, complete)
+    return doubles(values[:, 0].copy(), object.column_names)
 
 
 @method("summary", InfluenceMeasures)
