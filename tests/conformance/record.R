@@ -1,4 +1,4 @@
-# The R half of record.py: Rscript record.R DATA_DIR REQUEST.json ANSWER.json
+# The R half of record.py: Rscript record.R DATA_DIR REQUEST.json ANSWERS.jsonl
 #
 # Cases run in the global environment, as at a prompt, because R prints the address of any other
 # environment beneath a formula. The recorder's own names therefore live in local().
@@ -61,6 +61,11 @@ local({
     list(out = rawToChar(rawConnectionValue(printed)), warnings = as.list(warnings), error = error)
   }
 
-  answers <- lapply(jsonlite::read_json(arguments[2]), record)
-  jsonlite::write_json(answers, arguments[3], auto_unbox = TRUE, null = "null")
+  # A line for each, written at once, so that a crash of R loses only its own case.
+  answers <- file(arguments[3], "a")
+  for (case in jsonlite::read_json(arguments[2])) {
+    writeLines(jsonlite::toJSON(record(case), auto_unbox = TRUE, null = "null"), answers)
+    flush(answers)
+  }
+  close(answers)
 })

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 RECORDED = ("out", "warnings", "error")
+CRASH = {"out": "", "warnings": [], "error": "R crashed with a segmentation fault"}
 
 
 def read_cases(path: Path) -> list[dict]:
@@ -59,12 +61,17 @@ def add_blocks(area: str, cases: list[dict], text: str) -> list[dict]:
 
 def ask_r(rscript: str, cases: list[dict]) -> list[dict]:
     with tempfile.TemporaryDirectory() as scratch:
-        request, answer = Path(scratch, "request.json"), Path(scratch, "answer.json")
-        request.write_text(json.dumps([{"r": c["r"], "data": c["data"]} for c in cases]), encoding="utf-8")
+        request, answer = Path(scratch, "request.json"), Path(scratch, "answers.jsonl")
         command = [rscript, "--no-init-file", HERE / "record.R", HERE / "data", request, answer]
         environment = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
-        subprocess.run(command, check=True, cwd=scratch, env=environment)
-        return json.loads(answer.read_text(encoding="utf-8"))
+        while left := cases[len(answers := read_cases(answer)) :]:
+            request.write_text(json.dumps([{"r": c["r"], "data": c["data"]} for c in left]), encoding="utf-8")
+            ended = subprocess.run(command, check=False, cwd=scratch, env=environment, stderr=subprocess.PIPE)
+            if ended.returncode == -signal.SIGSEGV and answer.exists():
+                write_cases(answer, [*read_cases(answer), CRASH])
+            elif ended.returncode or len(read_cases(answer)) == len(answers):
+                raise RuntimeError(f"R failed: {ended.stderr.decode(errors='replace')[-2000:]}")
+        return answers
 
 
 def with_answer(case: dict, answer: dict) -> dict:

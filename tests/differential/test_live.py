@@ -3,29 +3,33 @@
 import shutil
 
 import pytest
-from differential.compare import TOPICS, compare, described, make_case, only_tiny_numbers_differ
+from differential.cases import TOPICS, ask_r, make_case, new_corpus, stored
+from differential.compare import compare, described
+from differential.noise import Suspect, without_noise
+from differential.spelling import name
 
-RSCRIPT = shutil.which("Rscript")
+RSCRIPT = shutil.which("Rscript") or ""
+needs_r = pytest.mark.skipif(not RSCRIPT, reason="Rscript is not on PATH")
 
 
-@pytest.mark.skipif(RSCRIPT is None, reason="Rscript is not on PATH")
+@needs_r
 def test_generated_cases_print_what_r_prints() -> None:
-    differences, noisy = compare(str(RSCRIPT), 80, 1, TOPICS)
+    differences, noisy, _ = compare(RSCRIPT, range(300), 1, TOPICS)
     assert not differences, "\n".join(described(*difference) for difference in differences)
-    assert noisy <= 8
+    assert noisy.total() <= 30
 
 
 def test_a_label_fixes_its_case() -> None:
     assert make_case("1_1", TOPICS) == make_case("1_1", TOPICS) != make_case("1_2", TOPICS)
 
 
-@pytest.mark.parametrize(
-    ("difference", "is_noise"),
-    [
-        ("-a 1.500000e+00 -7.85e-17$\n+a 1.5 0.0$", True),
-        ("-a 1.5 -7.85e-17$\n+a 1.6 0.0$", False),
-        ("-a 1.5 2e-16$\n+b 1.5 2e-16$", False),
-    ],
-)
-def test_only_tiny_numbers_are_set_aside(difference: str, is_noise: bool) -> None:
-    assert only_tiny_numbers_differ(difference) == is_noise
+@needs_r
+def test_only_what_r_does_not_repeat_is_noise() -> None:
+    steady, rounding = (
+        {"id": "1_1", "source": "1_0", "frames": {}, "statements": [name(code)]}
+        for code in ("coef(lm(dist ~ speed, cars))", "sigma(lm(I(2 * speed) ~ speed, cars))")
+    )
+    with new_corpus() as corpus:
+        answers = ask_r(RSCRIPT, [stored(steady, corpus), stored(rounding, corpus)], corpus)
+    suspects = [Suspect(case, answer, "") for case, answer in zip((steady, rounding), answers)]
+    assert without_noise(RSCRIPT, suspects) == suspects[:1]

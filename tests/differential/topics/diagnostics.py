@@ -20,4 +20,4 @@ def measure(rng: Random) -> list[Code]:
     return [fitting(rng) if is_linear else generalized_fitting(rng), show(rng.choice(choices))]
 
 
-MAKERS = [measure]
+MAKERS = [measure, measure]

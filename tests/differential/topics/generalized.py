@@ -3,10 +3,20 @@
 from random import Random
 
 from differential.spelling import Code, assign, call, field, name, quoted, show
-from differential.topics.formulas import SUBSETS
+from differential.topics.formulas import SCHEMES, SUBSETS, right_side
 from differential.topics.linear import FIT, some
 
-BINARY = ("flag", "I(k > 1)", "g", "factor(h)", "cbind(k, 4 - k)", "cbind(k, round(p))", "I(k/4)")
+BINARY = (
+    "flag",
+    "I(k > 1)",
+    "g",
+    "factor(h)",
+    "cbind(k, 4 - k)",
+    "cbind(k, round(p))",
+    "I(k/4)",
+    "y > 2",
+    "k",
+)
 COUNTS = ("k", "round(p)", "round(3 * p)")
 POSITIVE = ("p", "`my var`", "größe.cm")
 FAMILIES = {
@@ -38,7 +48,9 @@ def fitting(rng: Random, **further: object) -> Code:
         offset=[quoted("w/10")],
     )
     arguments |= some(rng, 0.04, maxit=[2, 60], epsilon=[1e-4, 1e-11], mustart=[quoted("w/5")])
+    arguments |= some(rng, 0.02, start=[[0.5, 0.01]], etastart=[quoted("w/5")], contrasts=[{"o": SCHEMES[0]}])
     terms = " + ".join(rng.sample(TERMS, rng.randint(1, 3))) + " - 1" * (rng.random() < 0.1)
+    terms = right_side(rng, 1) if rng.random() < 0.25 else terms
     return assign(
         "fit",
         call("glm", quoted(f"{rng.choice(responses)} ~ {terms}"), family, name("d"), **arguments, **further),
@@ -58,6 +70,7 @@ def printed_fit(rng: Random) -> list[Code]:
 def extraction(rng: Random) -> list[Code]:
     plain = "coef fitted deviance sigma nobs logLik BIC vcov family confint_default"
     fields = "weights prior_weights y residuals linear_predictors null_deviance aic iter boundary df_null"
+    fields += " effects R converged rank"
     choices = [
         call(rng.choice(plain.split()), FIT),
         field(FIT, rng.choice(fields.split())),

@@ -6,6 +6,7 @@ from differential.spelling import Code, assign, call, field, name, quoted, show
 from differential.topics.formulas import SCHEMES, SUBSETS, right_side, variable
 
 FIT = name("fit")
+RESPONSES = (*["y"] * 12, "log(abs(y))", "I(y/p)", "scale(y)", "`my var`", "k", "y - y2", "y > 1", "sqrt(y)")
 
 
 def some(rng: Random, share: float, **choices: list) -> dict:
@@ -13,7 +14,7 @@ def some(rng: Random, share: float, **choices: list) -> dict:
     return {key: rng.choice(values) for key, values in choices.items() if rng.random() < share}
 
 
-def fitting(rng: Random, responses: tuple[str, ...] = ("y", "y", "y", "log(abs(y))", "I(y/p)")) -> Code:
+def fitting(rng: Random, responses: tuple[str, ...] = RESPONSES) -> Code:
     arguments = some(
         rng,
         0.14,
@@ -23,23 +24,36 @@ def fitting(rng: Random, responses: tuple[str, ...] = ("y", "y", "y", "log(abs(y
         offset=[quoted("p/10")],
         contrasts=[{factor: scheme} for factor in "gho" for scheme in SCHEMES],
     )
-    formula = quoted(f"{rng.choice(responses)} ~ {right_side(rng)}")
+    arguments |= some(rng, 0.015, singular_ok=[False], tol=[1e-3], na_action=["na.fail"], model=[False])
+    formula = quoted(f"{rng.choice(responses)} ~ {right_side(rng, rng.choice([1, 2, 2, 2, 3]))}")
     return assign("fit", call("lm", formula, data=name("d"), **arguments))
 
 
 def printed_fit(rng: Random) -> list[Code]:
-    summary = call("summary", FIT, **some(rng, 0.15, correlation=[True]))
-    shown = rng.choice([FIT, summary, summary, summary, call("anova", FIT)])
-    return [fitting(rng), show(shown, **some(rng, 0.1, digits=[3, 5, 6]))]
+    summary = call("summary", FIT, **some(rng, 0.15, correlation=[True], symbolic_cor=[True]))
+    table = call("anova", FIT, **some(rng, 0.1, test=["Chisq", "F"]))
+    shown = rng.choice([FIT, summary, summary, summary, table])
+    style = some(rng, 0.1, digits=[3, 5, 6]) | some(rng, 0.1 * (shown is not FIT), signif_stars=[False])
+    return [fitting(rng, RESPONSES if rng.random() < 0.97 else ("g", "h")), show(shown, **style)]
+
+
+def many_rows(rng: Random) -> list[Code]:
+    """Rows are repeated until the fit goes by cross-products."""
+    formula = quoted(f"y ~ g * x + z + p + {right_side(rng)}")
+    fit = call(
+        "lm", formula, name("d"), quoted("rep(seq_along(w), 300)"), **some(rng, 0.3, weights=[quoted("w")])
+    )
+    return [assign("fit", fit), show(call(rng.choice(["summary", "anova"]), FIT))]
 
 
 def extraction(rng: Random) -> list[Code]:
-    plain = "coef fitted deviance sigma nobs df_residual BIC formula labels model_frame model_matrix"
+    plain = "coef fitted deviance sigma nobs df_residual BIC formula labels model_frame model_matrix terms weights"
     of_summary = "coefficients r_squared adj_r_squared fstatistic sigma df cov_unscaled aliased residuals"
     choices = [
         call(rng.choice(plain.split()), FIT),
         field(call("summary", FIT), rng.choice(of_summary.split())),
         field(FIT, rng.choice(["assign", "xlevels", "contrasts", "call", "rank", "na_action", "residuals"])),
+        field(FIT, rng.choice(["effects", "fitted_values", "model", "weights", "offset", "df_residual"])),
         call("confint", FIT, **some(rng, 0.5, parm=[1, [2, 1], "x", -1], level=[0.5, 0.9, 0.999, 0.9875])),
         call(rng.choice(["vcov", "coef"]), FIT, **some(rng, 0.4, complete=[False])),
         call("residuals", FIT, **some(rng, 0.8, type=["response", "pearson", "deviance", "partial"])),
@@ -81,4 +95,8 @@ def several_responses(rng: Random) -> list[Code]:
     return [fitting(rng, responses), show(rng.choice(choices))]
 
 
-MAKERS = [printed_fit, printed_fit, extraction, prediction, comparison, several_responses]
+def any_fit(rng: Random) -> list[Code]:
+    return many_rows(rng) if rng.random() < 0.05 else printed_fit(rng)
+
+
+MAKERS = [printed_fit, any_fit, extraction, extraction, prediction, comparison, several_responses]

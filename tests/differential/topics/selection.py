@@ -4,7 +4,7 @@ from random import Random
 
 from differential.spelling import Code, assign, call, field, name, quoted, show
 from differential.topics.formulas import right_side, variable
-from differential.topics.linear import FIT, some
+from differential.topics.linear import FIT, fitting, some
 
 FAMILIES = [
     ("k", "poisson"), ("k", "quasipoisson"), ("I(y > median(y, TRUE))", "binomial"), ("y", "gaussian"),
@@ -16,12 +16,12 @@ def generalized_fitting(rng: Random) -> Code:
     response, family = rng.choice(FAMILIES)
     arguments = some(rng, 0.15, weights=[quoted("k + 1")], na_action=["na.exclude"], offset=[quoted("p/10")])
     terms = rng.choice([" + ", " + ", " * "]).join(rng.sample(["x", "z", "p", "g", "h"], rng.randint(1, 2)))
-    formula = quoted(f"{response} ~ {terms}{rng.choice(['', '', '', ' - 1'])}")
+    terms = right_side(rng, 1) if rng.random() < 0.15 else terms + rng.choice(["", "", "", " - 1"])
+    formula = quoted(f"{response} ~ {terms}")
     return assign("fit", call("glm", formula, name(family), name("d"), **arguments))
 
 
 def _hierarchical_fitting(rng: Random) -> Code:
-    """Where margins are missing, R's `add1` can lose an interaction, and we do not follow it there."""
     products = [
         " * ".join(variable(rng) for _ in range(rng.choice([1, 1, 2]))) for _ in range(rng.randint(1, 3))
     ]
@@ -42,7 +42,8 @@ def _start(rng: Random) -> tuple[Code, dict]:
     is_linear = rng.random() < 0.6
     tests = ["F", "Chisq"] if is_linear else ["F", "Chisq", "LRT", "Rao"]
     arguments = {**some(rng, 0.5, test=tests), **some(rng, 0.15, k=[0.5, 4], scale=[2.5])}
-    return _hierarchical_fitting(rng) if is_linear else generalized_fitting(rng), arguments
+    linear = fitting if rng.random() < 0.3 else _hierarchical_fitting
+    return linear(rng) if is_linear else generalized_fitting(rng), arguments
 
 
 def _upper(rng: Random) -> Code:
@@ -68,8 +69,6 @@ def single_terms(rng: Random) -> list[Code]:
 def search(rng: Random) -> list[Code]:
     fit, arguments = _start(rng)
     function = rng.choice(["step", "step", "step", "stepAIC"])
-    if function == "stepAIC":
-        arguments.pop("test", None)
     arguments |= some(rng, 0.6, scope=[_upper(rng), {"upper": _upper(rng), "lower": quoted("~ 1")}])
     arguments |= some(rng, 0.3, direction=["both", "forward", "backward"]) | some(rng, 0.1, steps=[0, 1])
     best = name("best")

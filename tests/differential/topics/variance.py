@@ -3,7 +3,7 @@
 from random import Random
 
 from differential.spelling import Code, assign, call, name, quoted, show
-from differential.topics.formulas import SCHEMES, SUBSETS
+from differential.topics.formulas import SCHEMES, SUBSETS, right_side
 from differential.topics.linear import FIT, some
 
 FACTORS = (
@@ -34,25 +34,25 @@ def fitting(rng: Random, right: str, left: str = "y", function: str = "aov") -> 
 def one_stratum(rng: Random) -> list[Code]:
     summary = call("summary", FIT, **some(rng, 0.2, intercept=[True]))
     others = [call(function, FIT) for function in ("coef", "summary_lm", "anova", "vcov", "confint")]
-    return [fitting(rng, rng.choice(MIXED)), show(rng.choice([FIT, FIT, FIT, summary, summary, *others]))]
+    right = right_side(rng) if rng.random() < 0.3 else rng.choice(MIXED)
+    return [fitting(rng, right), show(rng.choice([FIT, FIT, FIT, summary, summary, *others]))]
 
 
 def strata(rng: Random) -> list[Code]:
     right = f"{rng.choice(MIXED)} + Error({rng.choice(ERRORS)})"
     shown = rng.choice([FIT, call("summary", FIT), call("summary", FIT), call("coef", FIT)])
-    # R stops where the error terms and the others are missing in different rows.
-    complete = quoted("complete.cases(x, p, k, flag, g, h, o)")
-    return [assign("fit", call("aov", quoted(f"y ~ {right}"), data=name("d"), subset=complete)), show(shown)]
+    return [fitting(rng, right), show(shown)]
 
 
 def comparisons(rng: Random) -> list[Code]:
     arguments = some(rng, 0.25, which=[1], ordered=[True], conf_level=[0.9, 0.99, 0.975])
-    return [fitting(rng, rng.choice(FACTORS)), show(call("TukeyHSD", FIT, **arguments))]
+    return [fitting(rng, rng.choice([*FACTORS, *MIXED])), show(call("TukeyHSD", FIT, **arguments))]
 
 
 def tables(rng: Random) -> list[Code]:
     arguments = some(rng, 0.5, type=["means"], se=[True])
-    return [fitting(rng, rng.choice(FACTORS)), show(call("model_tables", FIT, **arguments))]
+    right = rng.choice([*FACTORS, *MIXED]) + f" + Error({rng.choice(ERRORS)})" * (rng.random() < 0.2)
+    return [fitting(rng, right), show(call("model_tables", FIT, **arguments))]
 
 
 def several_responses(rng: Random) -> list[Code]:
