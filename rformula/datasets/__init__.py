@@ -1,4 +1,4 @@
-"""The data frames of R's `datasets` package, and the best known of MASS and carData. Each access gives a fresh copy.
+"""The data frames of R's `datasets` package, and a few of MASS and carData. Each access gives a fresh copy.
 
 >>> from rformula.datasets import mtcars
 >>> mtcars.shape

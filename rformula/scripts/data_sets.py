@@ -1,4 +1,4 @@
-"""The data sets as scripts see them. What a CSV file cannot hold, such as a time series, is kept as R code."""
+"""The data sets as scripts see them. What a CSV file cannot hold, such as a series, is kept as R code."""
 
 from __future__ import annotations
 

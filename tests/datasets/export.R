@@ -49,7 +49,8 @@ code <- function(x) {
 # What a frame has beyond its CSV file, as code in which `table` stands for that file.
 frame_code <- function(frame) {
   text <- "table"
-  for (name in names(Filter(is.ts, frame))) text <- call_text("`[[<-`", c(text, code(name), code(frame[[name]])))
+  for (name in names(Filter(is.ts, frame)))
+    text <- call_text("`[[<-`", c(text, code(name), paste0("value=", code(frame[[name]]))))
   extras <- attributes(frame)[setdiff(names(attributes(frame)), c("names", "row.names"))]
   with_attributes(text, if (length(extras) > 1) extras)
 }

@@ -3,9 +3,14 @@
 from rformula.scripts.graphics import (
     additions,
     bars,
+    car_plots,
+    charts,
     lacking,
     legends,
+    palettes,
     parameters,
     plotting,
     series,
+    stems,
+    surfaces,
 )

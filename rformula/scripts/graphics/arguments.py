@@ -103,7 +103,8 @@ class Arguments:
         """Call one of R's own functions, whatever the script has given that name."""
         function = current_session().library.find_function(name)
         assert isinstance(function, Function)
-        return function(self.scope, *map(as_r, values), **{key: as_r(each) for key, each in named.items()})
+        passed = {key.replace("_", "."): as_r(each) for key, each in named.items()}
+        return function(self.scope, *map(as_r, values), **passed)
 
 
 Drawing = Callable[[Arguments], Any]
@@ -120,13 +121,20 @@ def numbers_in(value: Value, name: str) -> Floats:
     return as_numbers(as_vector(opened(value), name))
 
 
-def graphic(names: str, formals: str, invisible: bool = True) -> Callable[[Drawing], Drawing]:
-    """Declare commands that take R's `formals`, up to the last that may be abbreviated or left unnamed."""
+def graphic(
+    names: str, formals: str, invisible: bool = True, lazy: bool = False
+) -> Callable[[Drawing], Drawing]:
+    """Declare commands that take R's `formals`, up to the last that may be abbreviated or left unnamed.
+
+    A `lazy` one evaluates its arguments itself, since beside a formula they may name columns.
+    """
 
     def register(draw: Drawing) -> Drawing:
-        generic(names, invisible)(
-            lambda supplied, scope: draw(Arguments(formals, supplied, scope).evaluated())
-        )
+        @generic(names, invisible)
+        def matched(supplied: Sequence[Supplied], scope: Environment) -> Any:
+            given = Arguments(formals, supplied, scope)
+            return draw(given if lazy else given.evaluated())
+
         return draw
 
     return register

@@ -27,19 +27,47 @@ def axis_of(side: int) -> str:
     return "x" if side % 2 else "y"
 
 
-def ticks(panel: Panel, axis: str) -> Floats:
-    """Round numbers within the limits, in data units."""
+def _inside(panel: Panel, axis: str, candidates: Floats) -> Floats:
+    (low, high), placed = sorted(panel.limits(axis)), panel.along(axis, candidates)
+    slack = 1e-10 * (high - low)
+    return candidates[(placed >= low - slack) & (placed <= high + slack)]
+
+
+def tick_rule(panel: Panel, axis: str) -> tuple[float, float, float]:
+    """R's `xaxp`: the first tick, the last, and the intervals between them.
+
+    On a logarithmic axis it is two powers of ten and the ticks in each decade, unless the range is so short
+    that the ticks are evenly spaced, when the count is negative.
+    """
     low, high = sorted(panel.limits(axis))
-    if axis in panel.log and high - low > 0.9:
-        multiples = [1, 2, 5] if high - low < 3 else [1, 5] if high - low < 4 else [1]
-        powers = np.arange(np.floor(low), min(high, 308) + 1, (high - low) // 8 + 1)
-        candidates: Floats = np.outer(10**powers, multiples).ravel().astype(float)
-    else:
-        first, last = panel.as_data(axis, [low, high])
-        candidates = pretty_breaks(first, last, 5, 1)
-    slack, placed = 1e-10 * (high - low), panel.along(axis, candidates)
-    inside = candidates[(placed >= low - slack) & (placed <= high + slack)]
-    return inside if len(inside) else panel.as_data(axis, [low, high])
+    if axis in panel.log:
+        first, last = np.ceil(low), np.floor(min(high, 308))
+        if last <= first and high - low > 1:
+            first, last = np.ceil(low - 0.5), np.floor(high + 0.5)
+        if last > first:
+            return 10**first, 10**last, np.clip(5 - (last - first), 1, 3)
+    ends = panel.as_data(axis, [low, high])
+    inside = _inside(panel, axis, pretty_breaks(ends[0], ends[1], 5, 1))
+    marked = inside if len(inside) > 1 else ends
+    return marked[0], marked[-1], (len(marked) - 1) * (-1 if axis in panel.log else 1)
+
+
+def _evenly(first: float, last: float, count: int) -> Floats:
+    at = np.linspace(first, last, count + 1)
+    return np.where(np.abs(at) < 1e-10 * (last - first), 0, at)
+
+
+def ticks(panel: Panel, axis: str, rule: Any = None, intervals: float = 5) -> Floats:
+    """Round numbers within the limits, in data units. `intervals` thins the powers of a logarithmic axis."""
+    first, last, count = tick_rule(panel, axis) if rule is None else rule
+    if axis not in panel.log or count < 0:
+        return _evenly(first, last, int(abs(count)))
+    first, last = np.rint(np.log10([first, last]))
+    powers = np.arange(
+        first - (count > 1), last + 1, max((last - first) // intervals, 1) if count == 1 else 1
+    )
+    at = np.outer(10**powers, ([1], [1, 5], [1, 2, 5])[int(count) - 1]).ravel()
+    return np.union1d(_inside(panel, axis, at), [10**first])
 
 
 def _limits(given: Arguments, panel: Panel, axis: str, values: Any) -> Floats:
@@ -170,9 +198,13 @@ def axis(given: Arguments) -> Vector:
     return doubles(np.sort(add_axis(given, _side(given), at, labels)))
 
 
-@graphic("axTicks", "side ...", invisible=False)
+@graphic("axTicks", "side axp usr log nintLog", invisible=False)
 def axis_ticks(given: Arguments) -> Vector:
-    return doubles(ticks(current_panel(), axis_of(_side(given))))
+    panel, axis = current_device().panel or Panel(WHOLE, WHOLE), axis_of(_side(given))
+    low, high = given.numbers("usr", panel.limits(axis))
+    panel = panel.overlay(usr=(low, high, low, high), log=axis * given.flag("log", axis in panel.log))
+    rule = given.numbers("axp", tick_rule(panel, axis))
+    return doubles(ticks(panel, axis, rule, given.number("nintLog", 5)))
 
 
 @graphic("extendrange", "x r f", invisible=False)
@@ -241,7 +273,11 @@ def grid(given: Arguments) -> Value:
     given = given.defaulting(col="lightgray", lty="dotted", **({} if "ny" in given else {"ny": given["nx"]}))
     for axis in "xy":
         if given[f"n{axis}"] is None:
-            lines[axis] = ticks(panel, axis)
+            first, last, count = tick_rule(panel, axis)
+            by_decade = axis in panel.log and count > 0 and given.flag("equilogs", True)
+            lines[axis] = ticks(
+                panel, axis, (first, last, 1 if by_decade else count), given.number("nintLog", 5)
+            )
         else:
             cells = int(given.number(f"n{axis}", 0))
             lines[axis] = panel.as_data(axis, np.linspace(*panel.limits(axis), cells + 1)[1:-1])

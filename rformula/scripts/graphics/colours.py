@@ -12,7 +12,6 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.evaluation.functions import Builtin, Function
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_numbers, as_texts, distinct_values, frame_as_matrix
@@ -21,6 +20,8 @@ from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, texts
 _PALETTES = {
     "default": "black #DF536B #61D04F #2297E6 #28E2E5 #CD0BBC #F5C710 gray62",
     "R3": "black red green3 blue cyan magenta yellow gray",
+    "ggplot2": "black #F8766D #00BA38 #619CFF #00BFC4 #F564E3 #B79F00 gray62",
+    "Okabe-Ito": "black #E69F00 #56B4E9 #009E73 #F0E442 #0072B2 #D55E00 #CC79A7 gray60",
 }
 _PALETTES["R4"] = _PALETTES["default"]
 _CLEAR = "#FFFFFF00"
@@ -62,7 +63,7 @@ def channels(colours: Vector) -> Floats:
     return (np.array([list(bytes.fromhex(code[1:])) for code in codes]) / 255)[positions]
 
 
-def _hexadecimal(*columns: Any, alpha: Vector | None = None, full: float = 1) -> Vector:
+def hexadecimal(*columns: Any, alpha: Vector | None = None, full: float = 1) -> Vector:
     given = [np.atleast_1d(each) for each in (*columns, *(() if alpha is None else [as_numbers(alpha)]))]
     count = max(map(len, given)) if all(map(len, given)) else 0
     levels = np.column_stack([np.resize(column, count) for column in given])
@@ -89,7 +90,7 @@ def rgb(
         columns = list(table.array.T[:3])
     else:
         columns = [as_numbers(each) for each in (red, green, blue)]
-    colours = _hexadecimal(*columns, alpha=alpha, full=maxColorValue)
+    colours = hexadecimal(*columns, alpha=alpha, full=maxColorValue)
     return colours.with_attributes({"names": None if names is None else tuple(as_texts(names))})
 
 
@@ -98,10 +99,10 @@ def gray(level: Vector, alpha: Vector | None = None) -> Vector:
     levels = as_numbers(level)
     if not ((levels >= 0) & (levels <= 1)).all():
         raise RFormulaError("invalid gray level, must be in [0,1].")
-    return _hexadecimal(levels, levels, levels, alpha=alpha)
+    return hexadecimal(levels, levels, levels, alpha=alpha)
 
 
-def _in_order(colours: Vector, rev: bool) -> Vector:
+def in_order(colours: Vector, rev: bool) -> Vector:
     return texts(colours.data[::-1]) if rev else colours
 
 
@@ -109,7 +110,7 @@ def _in_order(colours: Vector, rev: bool) -> Vector:
 def gray_colors(
     n: int, start: float = 0.3, end: float = 0.9, gamma: float = 2.2, alpha: Value = None, rev: bool = False
 ) -> Vector:
-    return _in_order(gray(doubles(np.linspace(start**gamma, end**gamma, n) ** (1 / gamma)), alpha), rev)
+    return in_order(gray(doubles(np.linspace(start**gamma, end**gamma, n) ** (1 / gamma)), alpha), rev)
 
 
 def _from_hsv(h: Any, s: Any, v: Any, alpha: Vector | None) -> Vector:
@@ -117,7 +118,7 @@ def _from_hsv(h: Any, s: Any, v: Any, alpha: Vector | None) -> Vector:
     triples = np.column_stack([np.resize(each, count) for each in (h, s, v)])
     if not ((triples >= 0) & (triples <= 1)).all():
         raise RFormulaError("invalid hsv color")
-    return _hexadecimal(*np.reshape([hsv_to_rgb(*each) for each in triples], (-1, 3)).T, alpha=alpha)
+    return hexadecimal(*np.reshape([hsv_to_rgb(*each) for each in triples], (-1, 3)).T, alpha=alpha)
 
 
 @command
@@ -139,13 +140,13 @@ def rainbow(
     count = max(int(as_numbers(n)[0]), 0)
     end = max(1, count - 1) / max(count, 1) if end is None else end
     hues = np.linspace(start, end + (start > end), count) % 1
-    return _in_order(hsv(doubles(hues), s, v, alpha), rev)
+    return in_order(hsv(doubles(hues), s, v, alpha), rev)
 
 
 def _ramps(alpha: Vector | None, rev: bool, *ramps: tuple[int, Any, Any]) -> Vector:
     """Each ramp is a count, and the hue, saturation and value of its first colour and of its last."""
     h, s, v = np.concatenate([np.linspace(first, last, max(count, 0)) for count, first, last in ramps]).T
-    return _in_order(_from_hsv(h, s, v, alpha), rev)
+    return in_order(_from_hsv(h, s, v, alpha), rev)
 
 
 @command("heat.colors")
@@ -205,18 +206,7 @@ def adjustcolor(
         raise RFormulaError(
             "non-conformable arguments", hint="'offset' has 4 numbers, and 'transform' 4 by 4."
         )
-    return _hexadecimal(*np.clip(channels(col) @ mixing.T + (0 if offset is None else offset.data), 0, 1).T)
-
-
-@command
-def colorRampPalette(colors: Vector, *, alpha: bool = False) -> Function:
-    stops = np.rint(channels(colors) * 255).T[: 3 + alpha]
-
-    def ramp(n: int) -> Vector:
-        places = np.linspace(0, 1, n), np.linspace(0, 1, len(colors))
-        return _hexadecimal(*(np.interp(*places, levels / 255) * 255 for levels in stops), full=255)
-
-    return Builtin("colorRampPalette", ramp)
+    return hexadecimal(*np.clip(channels(col) @ mixing.T + (0 if offset is None else offset.data), 0, 1).T)
 
 
 @command

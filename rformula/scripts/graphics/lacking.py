@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.graphics.arguments import Arguments, first_value, generic, lacks
 from rformula.scripts.graphics.devices import current_device
+from rformula.scripts.graphics.labels import label_lines
 
 _PLOTS = (
-    "assocplot cdplot contour coplot dotchart filled.contour fourfoldplot image lag.plot mosaicplot persp "
-    "pie plot.design scatter.smooth smoothScatter spineplot stars sunflowerplot symbols ts.plot "
-    "avPlot avPlots crPlot crPlots ceresPlots leveragePlots scatterplot scatterplotMatrix truehist eqscplot"
+    "assocplot biplot cdplot coplot cpgram filled.contour fourfoldplot heatmap lag.plot monthplot "
+    "scatter.smooth smoothScatter stars sunflowerplot symbols ceresPlot ceresPlots densityPlot infIndexPlot "
+    "influenceIndexPlot leveragePlot leveragePlots marginalModelPlot marginalModelPlots mmp mmps scatterplot "
+    "scatterplotMatrix spm truehist eqscplot parcoord plot.design"
 )
-_ADDITIONS = "axis.Date axis.POSIXct clip layout.show"
+_ADDITIONS = "axis.Date axis.POSIXct clip layout.show regLine"
 
 
 def skip_plot(description: str) -> None:
@@ -32,6 +35,8 @@ def _declare(name: str, starts_plot: bool) -> None:
         given = Arguments("...", supplied, scope)
         if not isinstance(first, Formula) and not hasattr(first, "terms"):
             given.evaluated()
+        if name == "scatterplot" and "id" in given and label_lines(given["id"]) != ["FALSE"]:
+            raise RFormulaError("'id' is not supported in scatterplot()")  # it would print the rows
         (skip_plot if starts_plot and not given.flag("add") else lacks)(f"{name}()")
 
 

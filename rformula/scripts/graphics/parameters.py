@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import Dots
 from rformula.scripts.graphics.arguments import Arguments, graphic, numbers_in
-from rformula.scripts.graphics.axes import ticks
+from rformula.scripts.graphics.axes import tick_rule
 from rformula.scripts.graphics.devices import LINE, WHOLE, Device, current_device
 from rformula.scripts.graphics.marks import LINE_TYPES
 from rformula.scripts.graphics.pages import Panel, extent
@@ -48,8 +50,7 @@ def _all_parameters(device: Device) -> dict[str, Value]:
         "plt": (np.array(plot) - np.repeat(figure[::2], 2)) / np.repeat(extent(figure), 2),
     }
     for axis in "xy":
-        marked = ticks(panel, axis)
-        derived[f"{axis}axp"] = doubles([marked[0], marked[-1], len(marked) - 1])
+        derived[f"{axis}axp"] = doubles(tick_rule(panel, axis))
     listed = device.parameters | {name: as_r(value) for name, value in derived.items()}
     return {f"{axis}log": logicals(axis in panel.log) for axis in "xy"} | dict(sorted(listed.items()))
 
@@ -71,6 +72,22 @@ def _arrange(device: Device, numbers: Floats, widths: Floats, heights: Floats) -
     device.arrange((len(heights), len(widths)), cells)
     shrunk = 0.66 if max(device.shape) > 2 else 0.83 if device.shape == (2, 2) else 1
     device.parameters |= {"cex": doubles(shrunk), "mex": doubles(1)}
+
+
+@contextmanager
+def panels(count: int) -> Iterator[None]:
+    """Pages of their own for several plots, nine at most to each. One plot goes where any other would."""
+    device = current_device()
+    saved = dict(device.parameters), device.shape, device.cells
+    if count > 1:
+        columns = 2 if count <= 6 else 3
+        _set_geometry(device, "mfrow", np.array([min(-(-count // columns), 3), columns]))
+    try:
+        yield
+    finally:
+        if count > 1:
+            device.parameters = saved[0]
+            device.arrange(*saved[1:])
 
 
 def _set_geometry(device: Device, name: str, value: Floats) -> None:

@@ -22,7 +22,7 @@ from rformula.scripts.graphics.labels import label_lines
 from rformula.scripts.graphics.lacking import skip_plot
 from rformula.scripts.graphics.scatter import SCATTER_FORMALS, plot_function, plot_points
 from rformula.scripts.graphics.series import plot_pairs
-from rformula.scripts.graphics.tables import plot_shares, plot_table
+from rformula.scripts.graphics.tables import plot_spines, plot_table
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_factor
 from rformula.values.results import as_data, as_result
@@ -83,18 +83,10 @@ def _grouping(variable: Variable) -> Variable:
 def _plot_pair(given: Arguments, x: Variable, y: Variable) -> Any:
     """Points, or boxes where `x` is a factor, or shares where `y` is."""
     if isinstance(y.values, Factor):
-        classes = x.values if isinstance(x.values, Factor) else _binned(given, x.values)
-        counts = cross_tabulated([classes, y.values], [x.label, y.label])
-        plot_shares(given.defaulting(xlab=x.label, ylab=y.label), counts)
-        return counts
+        return plot_spines(given, x, y)
     if isinstance(x.values, Factor):
         return plot_boxes(given.defaulting(glab=x.label, dlab=y.label), split_by(given, y, [x]))
     return plot_points(given, x, y)
-
-
-def _binned(given: Arguments, values: Vector) -> Factor:
-    breaks = given.call("hist", values, plot=False).data[0]
-    return given.call("cut", values, breaks, include_lowest=True)
 
 
 def _plot_columns(given: Arguments, columns: Sequence[Variable]) -> Any:

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
+from rformula.design.formulas import Formula
+from rformula.evaluation.builtins.tables import cross_tabulated
 from rformula.scripts.graphics import marks
-from rformula.scripts.graphics.arguments import Arguments, lacks
+from rformula.scripts.graphics.arguments import Arguments, graphic, lacks
 from rformula.scripts.graphics.axes import finish_plot, start_plot
 from rformula.scripts.graphics.colours import gray_colors
-from rformula.values.coercion import read_number
+from rformula.scripts.graphics.coordinates import Variable, formula_call, numeric_table
+from rformula.values.coercion import as_factor, read_number
 from rformula.values.vectors import Vector
 
 _GAP = 0.02
@@ -56,3 +60,46 @@ def plot_shares(given: Arguments, table: Vector) -> None:
     marks.add_rectangles(given, left, (tops - heights).ravel(), right, tops.ravel())
     middles = (tops - heights / 2)[np.argmax(widths > 0)]
     finish_plot(given, False, x=(rights - widths / 2, levels_of(table, 0)), y=(middles, levels_of(table, 1)))
+
+
+def plot_spines(given: Arguments, x: Variable, y: Variable) -> Vector:
+    classes = x.values
+    if classes.holds_numbers:
+        breaks = given.call("hist", classes, plot=False, breaks=given["breaks"] or "Sturges").data[0]
+        classes = given.call("cut", classes, breaks, include_lowest=True)
+    counts = cross_tabulated([as_factor(classes), as_factor(y.values)], [x.label, y.label])
+    plot_shares(given.defaulting(xlab=x.label, ylab=y.label), counts)
+    return counts
+
+
+@graphic("spineplot", "x y breaks ...", lazy=True)
+def spineplot(given: Arguments) -> Vector:
+    if isinstance(given.required("x"), Formula):
+        response, predictors, given = formula_call(given.supplied, given.scope, "breaks")
+        if response is None or len(predictors) != 1:
+            raise RFormulaError("'formula' should specify exactly two variables")
+        return plot_spines(given, predictors[0], response)
+    if given.evaluated()["y"] is not None:
+        return plot_spines(given, *(Variable(given.written(axis), given.vector(axis)) for axis in "xy"))
+    if (table := given.vector("x")).array.ndim != 2:
+        raise RFormulaError("a 2-way table has to be specified")
+    plot_table(given.defaulting(main=""), table)
+    return table
+
+
+@graphic("mosaicplot", "x main sub xlab ylab ...", lazy=True)
+def mosaicplot(given: Arguments) -> None:
+    if isinstance(formula := given.required("x"), Formula):
+        given = Arguments("formula data ...", given.supplied, given.scope)
+        data = given["data"]
+        if getattr(data, "dim", None):
+            table = given.call("marginSums", data, given.call("all.vars", formula))
+        else:
+            response, predictors, _ = formula_call(given.supplied, given.scope)
+            variables = [*predictors] if response is None else [response, *predictors]
+            table = cross_tabulated([as_factor(v.values) for v in variables], [v.label for v in variables])
+        given = given.defaulting(main=given.written("data") if data else "")
+    else:
+        table = given.evaluated().vector("x")
+    colours = given["color"] if getattr(given["color"], "kind", "logical") != "logical" else None
+    plot_table(given.only("x", "main", "sub", "xlab", "ylab").replacing(col=colours), numeric_table(table))
