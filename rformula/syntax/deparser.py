@@ -60,14 +60,22 @@ def _lines(node: Node, cutoff: float, scipen: int) -> list[str]:
     return writer.lines
 
 
-def _constant(node: Constant) -> str:
+def deparse_loosely(node: Node) -> str:
+    """`deparse` with nothing to tell integers from doubles, or one type of NA from another."""
+    writer = _Writer(inf, typed=False)
+    writer.expression(node)
+    writer.end_line()
+    return node.name if isinstance(node, Symbol) else "\n".join(writer.lines)
+
+
+def _constant(node: Constant, typed: bool) -> str:
     if node.value is None:
-        return _MISSING[node.kind]
+        return _MISSING[node.kind] if typed or node.kind == "NULL" else "NA"
     if isinstance(node.value, str):
         return quoted(node.value)
     if node.kind == "logical":
         return "TRUE" if node.value else "FALSE"
-    return f"{node.value:.0f}L" if node.kind == "integer" else format_number(node.value, 15)
+    return f"{node.value:.0f}{'L' * typed}" if node.kind == "integer" else format_number(node.value, 15)
 
 
 def _as_member(node: Node | None) -> Node | None:
@@ -84,8 +92,9 @@ def _is_block(node: Node | None) -> bool:
 class _Writer:
     """Writes a tree line by line. A line ends at the first permitted place after it passes the cutoff."""
 
-    def __init__(self, cutoff: float) -> None:
+    def __init__(self, cutoff: float, typed: bool = True) -> None:
         self.cutoff = cutoff
+        self.typed = typed
         self.lines: list[str] = []
         self.line = bytearray()  # R measures a line in bytes of UTF-8
         self.indent = 0
@@ -113,7 +122,7 @@ class _Writer:
         if isinstance(node, Symbol):
             self.write(backticked(node.name))
         elif isinstance(node, Constant):
-            self.write(_constant(node))
+            self.write(_constant(node, self.typed))
         elif isinstance(node, Lambda):
             self.write("function(")
             self.arguments(node.parameters, formal=True)
@@ -125,14 +134,17 @@ class _Writer:
             self.call(node, following)
 
     def data(self, node: Data) -> None:
-        """A line may end between elements, with no indent after it, but never between attributes."""
+        """A line may end after any element of a vector, before any item of a list, and never at attributes."""
         self.write(f"{node.name}(")
-        for position, argument in enumerate(node.arguments):
-            if position:
-                self.write(", ")
-                if node.name == "c":
-                    self.wrap(indented=True)
+        indented = False
+        for position, argument in enumerate(node.arguments, 1):
+            if node.name == "list":
+                indented = self.wrap(indented)
             self.arguments([argument])
+            self.write(", " * (position < len(node.arguments)))
+            if node.name == "c" and len(node.arguments) > 1:
+                self.wrap(indented=True)
+        self.indent -= indented
         self.write(")")
 
     def left_operand(self, node: Node | None, level: Level) -> None:

@@ -59,7 +59,7 @@ class Call:
 
 
 class Data(Call):
-    """The `c(...)` or `structure(...)` that stands for a value. R breaks its lines by other rules."""
+    """The `c`, `list` or `structure` that stands for a value. R breaks its lines by other rules."""
 
     __slots__ = ()
 

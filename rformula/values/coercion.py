@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, format_number, is_true_nan
+from rformula.syntax.deparser import deparse_loosely
+from rformula.values.clocks import time_texts
+from rformula.values.code import outline_of
 from rformula.values.collation import collation_key
-from rformula.values.times import is_time, time_texts
+from rformula.values.times import is_time
 from rformula.values.vectors import (
     KINDS,
     LARGEST_INTEGER,
@@ -48,6 +51,8 @@ def as_kind(vector: Vector, kind: Kind) -> NDArray[Any]:
         return objects(Vector(vector.kind, vector.data[i : i + 1]) for i in range(len(vector)))
     if kind == "logical" and (vector.kind == "character" or isinstance(vector, Factor)):
         return np.array([_TRUTH.get(text, NA) for text in as_texts(vector)], float)
+    if vector.kind == "list":
+        return _single_items(vector, kind)
     numbers = as_numbers(vector)
     if kind == "double":
         return numbers
@@ -58,11 +63,15 @@ def as_kind(vector: Vector, kind: Kind) -> NDArray[Any]:
     return np.where(np.abs(numbers) < LARGEST_INTEGER + 1, np.trunc(numbers) + 0.0, NA)
 
 
+def _single_items(items: Vector, kind: Kind) -> Floats:
+    if not all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in items.data):
+        raise RFormulaError(f"'list' object cannot be coerced to type '{kind}'")
+    return np.array([as_kind(Vector(item.kind, item.data), kind)[0] for item in items.data], float)
+
+
 def as_numbers(vector: Vector) -> Floats:
     if vector.kind == "list":
-        if not all(isinstance(item, Vector) and len(item) == 1 for item in vector.data):
-            raise RFormulaError("'list' object cannot be coerced to type 'double'")
-        return np.array([as_numbers(item)[0] for item in vector.data], float)
+        return _single_items(vector, "double")
     if vector.kind != "character":
         return vector.data
     codes, distinct = pd.factorize(vector.data)
@@ -89,16 +98,20 @@ def as_texts(vector: Vector) -> NDArray[np.object_]:
     if vector.kind == "character":
         return vector.data
     if vector.kind == "list":
-        if not all(isinstance(item, Vector) and len(item) == 1 for item in vector.data):
-            raise RFormulaError("'list' object cannot be coerced to type 'character'")
-        return objects(as_texts(item)[0] for item in vector.data)
+        return objects(map(_item_text, vector.data))
     if is_time(vector):
-        return objects(time_texts(vector))
+        return time_texts(vector)
     if len(vector) < _FEW:
         return objects(_number_text(value, vector.kind) for value in vector.data.tolist())
     # Compared as bits, NA and NaN stay apart.
     codes, distinct = pd.factorize(vector.data.view(np.int64))
     return objects(_number_text(value, vector.kind) for value in distinct.view(float).tolist())[codes]
+
+
+def _item_text(item: Value) -> str | None:
+    if isinstance(item, Vector) and item.kind == "character" and len(item) == 1:
+        return item.data[0]
+    return deparse_loosely(outline_of(item))
 
 
 def _number_text(value: float, kind: Kind) -> str | None:
@@ -111,12 +124,22 @@ def _number_text(value: float, kind: Kind) -> str | None:
     return format_number(value, 15)
 
 
+def cannot_order(items: Vector) -> RFormulaError:
+    if isinstance(items, Frame):
+        return RFormulaError("cannot xtfrm data frames", hint='Take one column, as in d$x or d[["x"]].')
+    return RFormulaError(
+        "unimplemented type 'list' in 'orderVector1'", hint="Make it a vector with unlist()."
+    )
+
+
 def as_factor(vector: Vector) -> Factor:
     """R's `as.factor`: the levels are the distinct values in order, as text."""
     if isinstance(vector, Factor):
         return vector
     if vector.kind == "list":
-        raise RFormulaError("'x' must be atomic for 'sort.list'", hint="A list cannot be made a factor.")
+        if isinstance(vector, Frame) or len(vector) > 1:
+            raise cannot_order(vector)
+        vector = Vector("character", as_texts(vector), vector.shape_attributes())
     codes, distinct = distinct_values(vector)
     if vector.kind == "character":
         labels, order = distinct, sorted(distinct, key=collation_key)
@@ -159,7 +182,9 @@ def frame_as_matrix(frame: Frame) -> Vector:
             names.append(name)
     data = np.concatenate([column.data for column in frame.data] or [np.empty(0)])
     values = data.reshape((frame.row_count, len(names)), order="F")
-    return matrix(values, frame.given_row_names, names, common_kind(list(frame.data)))
+    return matrix(
+        values, frame.given_row_names, names, common_kind(list(frame.data)) if values.size else "logical"
+    )
 
 
 def type_name(value: Value) -> str:

@@ -14,14 +14,23 @@ _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def is_time(vector: Vector) -> bool:
-    return "Date" in vector.classes or "POSIXct" in vector.classes
+    return "Date" in vector.classes or "POSIXt" in vector.classes
+
+
+def time_class(x: Vector) -> str | None:
+    """Which of Date, POSIXt and difftime the vector is, if any."""
+    return next((name for name in x.classes if name in ("Date", "POSIXt", "difftime")), None)
+
+
+def zone_of(x: Vector) -> str:
+    return (x.attributes["tzone"].data[0] or "") if "tzone" in x.attributes else ""
 
 
 def seconds_per_unit(vector: Vector) -> int | None:
     """The length of one unit of a date, time stamp or duration, and None for any other vector."""
     if "difftime" in vector.classes:
         return SECONDS_IN[vector.attributes["units"].data[0]]
-    return DAY if "Date" in vector.classes else 1 if "POSIXct" in vector.classes else None
+    return DAY if "Date" in vector.classes else 1 if "POSIXt" in vector.classes else None
 
 
 def from_pandas_times(times: pd.DatetimeIndex | pd.TimedeltaIndex, unit: int | None = None) -> Vector:
@@ -45,13 +54,4 @@ def to_pandas_times(vector: Vector) -> pd.DatetimeIndex | pd.TimedeltaIndex:
     if "difftime" in vector.classes:
         return pd.TimedeltaIndex(ticks)
     times = pd.DatetimeIndex(np.datetime64(0, "us") + ticks)
-    zone = vector.attributes["tzone"].data[0] if "tzone" in vector.attributes else ""
-    return times.tz_localize("UTC").tz_convert(zone) if zone else times
-
-
-def time_texts(vector: Vector) -> list[str | None]:
-    """`as.character` of dates or time stamps: the time of day shows only where it is not midnight."""
-    written = to_pandas_times(vector).strftime(
-        "%Y-%m-%d" if "Date" in vector.classes else "%Y-%m-%d %H:%M:%S"
-    )
-    return [text.removesuffix(" 00:00:00") if isinstance(text, str) else None for text in written]
+    return times.tz_localize("UTC").tz_convert(zone_of(vector)) if zone_of(vector) else times

@@ -110,7 +110,7 @@ class Vector:
     def take(self, positions: Positions) -> Vector:
         """The elements at zero-based positions, with their names. Position -1 gives NA."""
         attributes = self._taken_names(positions)
-        if {"Date", "POSIXct", "difftime", "AsIs"}.intersection(self.classes):
+        if {"Date", "POSIXt", "difftime", "AsIs"}.intersection(self.classes):
             attributes |= {key: self.attributes[key] for key in _TIME_ATTRIBUTES if key in self.attributes}
         return Vector(
             self.kind, take_or_fill(self.data, positions, NA if self.holds_numbers else None), attributes
@@ -216,7 +216,7 @@ class Frame(Vector):
     """A data frame: a named list of columns, with the caller's row labels."""
 
     kind = "list"
-    _was_subsetted = False
+    was_subsetted = False
 
     def __init__(
         self, names: Iterable[str], columns: Iterable[Vector], index: pd.Index | None = None
@@ -245,7 +245,7 @@ class Frame(Vector):
     @property
     def given_row_names(self) -> Labels | None:
         """None for automatic ones. In R the numbers of chosen rows are names, even if they run from one."""
-        return None if is_automatic(self.index) and not self._was_subsetted else self.index
+        return None if is_automatic(self.index) and not self.was_subsetted else self.index
 
     def column(self, name: str) -> Vector | None:
         return self.data[self.names.index(name)] if name in self.names else None
@@ -254,13 +254,13 @@ class Frame(Vector):
         """A frame of other columns, with this one's class and attributes, and by default its rows."""
         frame = Frame(names, columns, self.index if index is None else index)
         frame.attributes = {**self.attributes, "names": frame.names}
-        frame._was_subsetted = self._was_subsetted and index is None
+        frame.was_subsetted = self.was_subsetted and index is None
         return frame
 
     def take_rows(self, positions: Positions) -> Frame:
         columns = [column.take_rows(positions) for column in self.data]
         taken = self.like(self.names, columns, pd.Index(take_labels(self.index, positions)))
-        taken._was_subsetted = True
+        taken.was_subsetted = True
         return taken
 
 

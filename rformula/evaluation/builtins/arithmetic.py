@@ -9,11 +9,30 @@ import numpy as np
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.dates import duration, in_units_of, time_class
-from rformula.evaluation.builtins.operands import matrix_if_frame, paired, recycled, result_attributes
+from rformula.evaluation.builtins.dates import duration, in_units_of
+from rformula.evaluation.builtins.operands import (
+    holds_only_numbers,
+    matrix_if_frame,
+    not_defined,
+    paired,
+    recycled,
+    result_attributes,
+    time_attributes,
+)
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
-from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, integers, logicals, matrix
+from rformula.values.times import is_time, seconds_per_unit, time_class
+from rformula.values.vectors import (
+    LARGEST_INTEGER,
+    Factor,
+    Frame,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    logicals,
+    matrix,
+)
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -53,11 +72,43 @@ def operand(value: Value, message: str) -> Vector:
     raise RFormulaError(message)
 
 
+def _method(symbol: str, x: Vector) -> str | None:
+    """The name of R's method for an operator on this operand."""
+    kind = time_class(x) or ("data.frame" if isinstance(x, Frame) else isinstance(x, Factor) and x.classes[0])
+    own = {"Date": ("+", "-"), "POSIXt": ("+", "-"), "difftime": ("*", "/")}.get(kind or "", ())
+    return f"{symbol if symbol in own else 'Ops'}.{kind}" if kind else None
+
+
+def methods_clash(symbol: str, x: Vector, y: Vector) -> bool:
+    """Whether the operands' classes disagree on what to do. R then warns, and works on the bare values."""
+    left, right = _method(symbol, x), _method(symbol, y)
+    if not left or not right or left == right or (is_time(x) and is_time(y)):
+        return False
+    if (is_time(x) and right == "Ops.difftime" and left[0] in "+-") or (
+        left == "Ops.difftime" and right[0] == "+"
+    ):
+        return False
+    warn(f'Incompatible methods ("{left}", "{right}") for "{symbol}"')
+    return True
+
+
+def _bare(x: Vector) -> Vector:
+    return Vector(x.kind, x.data, x.shape_attributes())
+
+
 def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
+    if x.attributes or y.attributes:
+        if methods_clash(symbol, x, y):
+            model = x if time_class(x) else y
+            result = arithmetic(symbol, _bare(x), _bare(y))
+            if not time_class(model):
+                raise RFormulaError("malformed factor", hint="Factors have no arithmetic.")
+            return result.with_attributes(time_attributes(model))
+        if time_class(x) or time_class(y):
+            return _of_times(symbol, x, y)
+        _check_single_cell(x, y)
     if not (x.holds_numbers and y.holds_numbers):
         return _of_non_numbers(symbol, x, y)
-    if (x.attributes or y.attributes) and (time_class(x) or time_class(y)):
-        return _of_times(symbol, x, y)
     result = _OPERATIONS[symbol](*paired(x.data, y.data))
     attributes = result_attributes(x, y, len(result))
     if x.kind == "double" or y.kind == "double" or symbol in ("/", "^"):
@@ -69,6 +120,14 @@ def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
         result[overflows] = NA
     result += 0.0  # integers have no negative zero
     return Vector("integer", result, attributes)
+
+
+def _check_single_cell(x: Vector, y: Vector) -> None:
+    for order, array, other in (("array-vector", x, y), ("vector-array", y, x)):
+        if array.dim and len(array) == 1 and not other.dim and len(other) > 1 and other.holds_numbers:
+            warn(
+                f"Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead."
+            )
 
 
 def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
@@ -112,24 +171,38 @@ def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
     left, right = time_class(x), time_class(y)
     instant = next((each for each in (left, right) if each in ("Date", "POSIXt")), None)
     if instant and symbol not in "+-":
-        shown = symbol if instant == "Date" else f"'{symbol}'"
-        raise RFormulaError(f'{shown} not defined for "{instant}" objects')
-    if symbol == "-" and right in ("Date", "POSIXt") and left != right:
+        raise not_defined(symbol, instant)
+    if symbol == "-" and is_time(y) and left != right:
         raise RFormulaError(f'can only subtract from "{right}" objects')
     if symbol == "+" and {left, right} <= {"Date", "POSIXt"}:
         shown = "+" if instant == "Date" else "'+'"
         raise RFormulaError(f'binary {shown} is not defined for "{instant}" objects')
     if not instant and (symbol in ("^", "%%", "%/%") or (symbol == "*" and left == right)):
-        raise RFormulaError(f"'{symbol}' not defined for \"difftime\" objects")
+        raise not_defined(symbol, "difftime")
     if symbol == "/" and right:
         raise RFormulaError('second argument of / cannot be a "difftime" object')
+    if not (x.holds_numbers and y.holds_numbers):
+        return _of_non_numbers(symbol, x, y)
     model = x if left == (instant or "difftime") else y
-    result = _OPERATIONS[symbol](*paired(in_units_of(model, x), in_units_of(model, y)))
-    shape = result_attributes(x, y, len(result), shape_only=True)
+    if left == right == "difftime" and seconds_per_unit(x) != seconds_per_unit(y):
+        model = duration(np.empty(0), "secs")
+    result = _OPERATIONS[symbol](*paired(on_scale_of(model, x), on_scale_of(model, y)))
+    # Beside a time, a duration gives up its names.
+    sides = (doubles(each.data) if instant and time_class(each) == "difftime" else each for each in (x, y))
+    shape = result_attributes(next(sides), next(sides), len(result), shape_only=True)
     if left == right and instant:
         return duration(result, "days" if instant == "Date" else "auto").with_attributes(shape)
-    kept = {key: value for key, value in model.attributes.items() if key not in model.shape_attributes()}
+    kept = model.other_attributes() | ({"class": ("POSIXct", "POSIXt")} if instant == "POSIXt" else {})
     return Vector("double", result, kept | shape)
+
+
+def on_scale_of(model: Vector, x: Vector) -> Floats:
+    """The numbers that an operator sees in one operand, where `model` is a time or a duration."""
+    own, wanted = seconds_per_unit(x), seconds_per_unit(model)
+    if own is None or wanted is None or own == wanted:
+        return x.data if x.holds_numbers else in_units_of(model, x)
+    converted = x.data * own / wanted
+    return np.rint(converted) if (time_class(model), time_class(x)) == ("Date", "difftime") else converted
 
 
 def _signed(symbol: str, x: Value) -> Vector:
@@ -163,7 +236,7 @@ for _symbol in _OPERATIONS:
 
 @builtin("%*%")
 def matrix_product(x: Vector, y: Vector) -> Vector:
-    x, y = matrix_if_frame(x), matrix_if_frame(y)
+    x, y = (matrix_if_frame(each) if holds_only_numbers(each) else each for each in (x, y))
     if not (x.holds_numbers and y.holds_numbers):
         raise RFormulaError("requires numeric/complex matrix/vector arguments")
     left, right = x.array, y.array

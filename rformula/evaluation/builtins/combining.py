@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rformula.base.limits import checked_size
-from rformula.evaluation.builtins.dates import in_units_of, time_class
+from rformula.evaluation.builtins.dates import duration, in_units_of
 from rformula.evaluation.builtins.operands import element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
+from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, common_kind
 from rformula.values.labels import label_texts
 from rformula.values.results import as_data
+from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
 from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
 
 
@@ -23,12 +25,23 @@ def bare_data(x: Vector, kind: Kind) -> NDArray[Any]:
     return x.data if x.kind == kind else as_kind(Vector(x.kind, x.data), kind)
 
 
+def _concatenated_times(parts: Sequence[Vector]) -> Vector:
+    """Durations in different units become seconds, and time stamps in different zones lose them."""
+    model = parts[0]
+    if len({seconds_per_unit(part) for part in parts if "difftime" in part.classes}) > 1 and not is_time(
+        model
+    ):
+        model = duration(np.empty(0), "secs")
+    data = np.concatenate([in_units_of(model, part, "e") for part in parts])
+    result = Vector("double", data, time_attributes(model))
+    return result.with_attributes({"tzone": None}) if len(set(map(zone_of, parts))) > 1 else result
+
+
 def concatenated(parts: Sequence[Vector]) -> Vector:
     """R's `c` without names. Factors stay factors only among their own kind; the first part rules times."""
     checked_size(sum(map(len, parts)))
     if time_class(parts[0]):
-        data = np.concatenate([in_units_of(parts[0], part) for part in parts])
-        return Vector("double", data, time_attributes(parts[0]))
+        return _concatenated_times(parts)
     factors = [part for part in parts if isinstance(part, Factor)]
     if len(factors) == len(parts):
         levels = list(dict.fromkeys(level for part in factors for level in part.levels))
@@ -62,11 +75,17 @@ def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector |
 
 @builtin
 def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
+    if "POSIXlt" in getattr(x, "classes", ()):
+        x = clock_fields(x)
     if not isinstance(x := as_data(x), Vector) or x.kind != "list":
         return x
-    items = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), x.data)]
-    result = c(items, recursive, use_names)
-    return None if result is None else result.with_attributes(dict.fromkeys(time_attributes(result)))
+    bare = (
+        item.with_attributes(dict.fromkeys(time_attributes(item))) if isinstance(item, Vector) else item
+        for item in x.data
+    )
+    return c(
+        [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), bare)], recursive, use_names
+    )
 
 
 @builtin

@@ -1,13 +1,11 @@
-"""Dates, time stamps and durations."""
+"""Making dates, time stamps and durations, and writing them."""
 
 from __future__ import annotations
 
-import datetime
-import re
 from collections.abc import Sequence
+from datetime import UTC
 
 import numpy as np
-import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
@@ -17,34 +15,30 @@ from rformula.evaluation.builtins.operands import (
     names_attribute,
     no_method,
     paired,
+    recycled,
+    result_attributes,
 )
-from rformula.evaluation.functions import builtin
+from rformula.evaluation.builtins.strings import paste
+from rformula.evaluation.functions import Dot, builtin
+from rformula.evaluation.matching import Supplied
+from rformula.syntax.deparser import deparse
+from rformula.values.clocks import formatted_times, map_clocks, seconds_at, time_zone
 from rformula.values.coercion import as_texts
-from rformula.values.times import DAY, SECONDS_IN, seconds_per_unit, to_pandas_times
-from rformula.values.vectors import Factor, Vector, objects, texts
+from rformula.values.time_formats import read_time
+from rformula.values.times import DAY, SECONDS_IN, is_time, seconds_per_unit, time_class, zone_of
+from rformula.values.vectors import Factor, Value, Vector, doubles, logicals, texts
 
-_EPOCH = datetime.datetime(1970, 1, 1)
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
-_TIME_FORMATS = tuple(day + time for time in (" %H:%M:%S", " %H:%M", "") for day in _DATE_FORMATS)
-_LEFT_OVER = re.compile("unconverted data remains: (.+)", re.DOTALL)
+_TIME_FORMATS = tuple(day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS)
 
 
-def time_class(x: Vector) -> str | None:
-    """Which of Date, POSIXt and difftime the vector is, if any."""
-    return next((name for name in x.classes if name in ("Date", "POSIXt", "difftime")), None)
+def dates(days: Floats) -> Vector:
+    return Vector("double", days, {"class": ("Date",)})
 
 
-def in_units_of(model: Vector, x: Vector) -> Floats:
-    """The times, text or plain numbers of `x` on the scale of a date, time stamp or duration."""
-    if not x.holds_numbers:
-        if time_class(model) == "difftime":
-            raise RFormulaError("non-numeric argument to binary operator")
-        return as_Date(x).data if time_class(model) == "Date" else _local_seconds(x, _zone(model))
-    own, wanted = seconds_per_unit(x), seconds_per_unit(model)
-    if own is None or wanted is None or own == wanted:
-        return x.data
-    converted = x.data * own / wanted
-    return np.rint(converted) if (time_class(model), time_class(x)) == ("Date", "difftime") else converted
+def stamps(seconds: Floats, zone: str, kind: str = "POSIXct") -> Vector:
+    time_zone(zone)  # refuses an unknown one
+    return Vector("double", seconds, {"class": (kind, "POSIXt"), "tzone": texts([zone])})
 
 
 def duration(values: Floats, units: str) -> Vector:
@@ -57,75 +51,223 @@ def duration(values: Floats, units: str) -> Vector:
     return Vector("double", values, {"class": ("difftime",), "units": texts([units])})
 
 
-def _zone(x: Vector) -> str:
-    return x.attributes["tzone"].data[0] if "tzone" in x.attributes else ""
+def _is_text(x: Vector) -> bool:
+    return x.kind == "character" or isinstance(x, Factor)
 
 
-def _read_seconds(text: str, form: str) -> float:
-    """As in R, whatever follows the end of the format is ignored."""
-    try:
-        return (datetime.datetime.strptime(text.strip(), form) - _EPOCH).total_seconds()
-    except (ValueError, re.error) as error:
-        left_over = _LEFT_OVER.fullmatch(str(error))
-        if left_over is None or left_over[1][0].isdigit():
-            return NA
-        return _read_seconds(text.strip().removesuffix(left_over[1]), form)
+def _read(x: Vector, form: str | None, zone: str) -> Floats:
+    if form is None:
+        return np.full(len(x), NA)
+    where = time_zone(zone)
+    return map_texts(x, lambda text: read_time(text, form, where), "double")
 
 
-def _seconds(x: Vector, formats: Sequence[str], guessing: bool) -> Floats:
-    """Text as seconds since 1970, in the first of the formats that fits the first string."""
-    formats = [form.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S") for form in formats]
-    first = next((text for text in distinct_texts(x)[1] if text), None)
-    if guessing and first is not None:
-        formats = [form for form in formats if not np.isnan(_read_seconds(first, form))]
-    if not formats:
-        hint = f'Write "{first}" as year-month-day, or give format=.'
-        raise RFormulaError("character string is not in a standard unambiguous format", hint=hint)
-    return map_texts(x, lambda text: _read_seconds(text, formats[0]), "double")
+def _guessed(samples: Sequence[str], formats: Sequence[str], optional: bool) -> str | None:
+    """The first of the formats that fits all the samples."""
+    fitting = (form for form in formats if not any(np.isnan(read_time(text, form)) for text in samples))
+    if (form := next(fitting, None)) or optional:
+        return form
+    hint = f'Write "{samples[0]}" as year-month-day, or give format=.'
+    raise RFormulaError("character string is not in a standard unambiguous format", hint=hint)
 
 
-def _local_seconds(x: Vector, zone: str) -> Floats:
-    seconds = _seconds(x, _TIME_FORMATS, guessing=True)
-    if not zone:
-        return seconds
-    clock = pd.to_datetime(seconds, unit="s").tz_localize(zone, np.ones(len(x), bool), "shift_forward")
-    return np.where(np.isnan(seconds), NA, (clock - pd.Timestamp(0, tz="UTC")).total_seconds())
+def _plain_numbers(x: Vector, name: str, wanted: str) -> Floats:
+    if x.kind == "list" or set(x.classes) - {"AsIs"} or (x.kind == "logical" and not x.missing().all()):
+        raise RFormulaError(f"do not know how to convert '{name}' to class “{wanted}”")
+    return x.data
+
+
+def as_Date(x: Vector, name: str = "x", form: str | None = None, zone: str | None = None) -> Vector:
+    """`name` is what an error calls the value."""
+    if "Date" in x.classes:
+        return x
+    if _is_text(x):
+        form = form or _guessed([text for text in distinct_texts(x)[1] if text][:1], _DATE_FORMATS, False)
+        days = _read(x, form, "") // DAY
+    elif "POSIXlt" in x.classes or (zone and is_time(x)):
+        local = x if "POSIXlt" in x.classes else stamps(x.data, zone or "")
+        days = map_clocks(local, lambda at: seconds_at(at.year, at.shown.month, at.shown.day, 0, UTC) / DAY)
+    else:
+        days = np.floor(x.data / DAY) if is_time(x) else _plain_numbers(x, name, "Date")
+    return dates(np.where(np.isnan(days) & _is_text(x), NA, days)).with_attributes(names_attribute(x))
+
+
+def as_stamps(x: Vector, name: str = "x", form: str | None = None, zone: str | None = None) -> Vector:
+    if "POSIXlt" in x.classes and zone is not None:  # the clock keeps its reading
+        where = time_zone(zone)
+        seconds = map_clocks(
+            x, lambda at: seconds_at(at.year, at.shown.month, at.shown.day, at.time_of_day, where)
+        )
+    elif is_time(x):
+        seconds = x.data * (seconds_per_unit(x) or 1)
+    elif _is_text(x):
+        form = form or _guessed(
+            [text for text in distinct_texts(x)[1] if text is not None], _TIME_FORMATS, False
+        )
+        seconds = _read(x, form, zone or "")
+    else:
+        seconds = _plain_numbers(x, name, "POSIXct")
+    own_zone = "UTC" if "Date" in x.classes else zone_of(x)
+    return stamps(seconds, own_zone if zone is None else zone).with_attributes(names_attribute(x))
+
+
+def in_units_of(model: Vector, x: Vector, name: str = "x") -> Floats:
+    """The times, text or plain numbers of `x` on the scale of a date, time stamp or duration."""
+    if time_class(model) == "Date":
+        return as_Date(x, name).data
+    if time_class(model) == "POSIXt":
+        return as_stamps(x, name, zone=zone_of(model) if _is_text(x) else None).data
+    if not x.holds_numbers:
+        raise RFormulaError("'tim' is not character or numeric", hint="A duration goes only with numbers.")
+    own, wanted = seconds_per_unit(x), seconds_per_unit(model)
+    return x.data * own / wanted if own and wanted and own != wanted and not is_time(x) else x.data
+
+
+def _given(x: Supplied) -> tuple[Vector, str]:
+    value = logicals([]) if x.value is None else x.value
+    if not isinstance(value, Vector):
+        raise RFormulaError("invalid 'x' argument", hint="It must be text, numbers or times.")
+    return value, deparse(x.node) if x.node and not value.classes else "x"
+
+
+@builtin("as.Date", rowwise=True)
+def convert_to_date(
+    x: Supplied,
+    format: Vector | None = None,
+    tryFormats: Vector | None = None,
+    optional: bool = False,
+    *,
+    origin: Vector | None = None,
+    tz: str | None = None,
+) -> Vector:
+    """After a number the second argument is its origin, and after a time stamp its zone."""
+    value, name = _given(x)
+    if _is_text(value):
+        if format is not None:
+            return as_Date(strptime(value, format))
+        first = [text for text in distinct_texts(value)[1] if text][:1]
+        form = _guessed(
+            first, _DATE_FORMATS if tryFormats is None else as_texts(tryFormats).tolist(), optional
+        )
+        return as_Date(value, name, form) if form else dates(np.full(len(value), NA))
+    second = as_texts(format)[0] if format is not None and len(format) else None
+    if "%" in (second or "%"):  # a format has nothing to do here
+        format = second = None
+    result = as_Date(value, name, zone=tz or second)
+    if is_time(value) or (origin := format if origin is None else origin) is None:
+        return result
+    return Vector("double", np.add(*paired(result.data, as_Date(origin).data)), result.attributes)
+
+
+def _register_stamps(kind: str) -> None:
+    @builtin(f"as.{kind}")
+    def convert(
+        x: Supplied, tz: str | None = None, format: str | None = None, *, origin: Vector | None = None
+    ) -> Vector:
+        value, name = _given(x)
+        if kind in value.classes and kind == "POSIXlt":
+            return value
+        result = as_stamps(value, name, format, tz)
+        if origin is not None and value.holds_numbers and not is_time(value):
+            seconds = np.add(*paired(result.data, as_stamps(origin, "origin", zone="UTC").data))
+            result = Vector("double", seconds, result.attributes)
+        return result.with_attributes({"class": (kind, "POSIXt")})
+
+
+_register_stamps("POSIXct")
+_register_stamps("POSIXlt")
 
 
 @builtin(rowwise=True)
-def as_Date(x: Vector, format: str | None = None, origin: Vector | None = None) -> Vector:
-    if time_class(x) == "Date":
-        return x
-    if x.kind == "character" or isinstance(x, Factor):
-        days = np.floor(_seconds(x, [format] if format else _DATE_FORMATS, guessing=not format) / DAY)
-    elif time_class(x) == "POSIXt":
-        clock = to_pandas_times(x).tz_localize(None)
-        days = np.where(x.missing(), NA, np.floor((clock - _EPOCH).total_seconds() / DAY))
-    elif x.kind == "list" or (x.kind == "logical" and not x.missing().all()):
-        raise RFormulaError("do not know how to convert 'x' to class “Date”")
-    elif origin is not None or format:
-        days = x.data + as_Date(texts([format]) if origin is None else origin).data[:1]
-    else:
-        days = x.data
-    return Vector("double", days, {**names_attribute(x), "class": ("Date",)})
+def strptime(x: Vector, format: Vector, tz: str = "") -> Vector:
+    if not len(format):
+        raise RFormulaError("invalid 'format' argument")
+    forms = recycled(as_texts(format), max(len(x), len(format)) if len(x) else 0)
+    text, seconds = texts(recycled(as_texts(x), len(forms))), np.empty(len(forms))
+    for form in set(as_texts(format)):
+        seconds[forms == form] = _read(text.take(np.flatnonzero(forms == form)), form, tz)
+    return stamps(seconds, tz, "POSIXlt").with_attributes(names_attribute(x) if len(x) == len(forms) else {})
+
+
+@builtin(rowwise=True)
+def ISOdatetime(
+    year: Vector, month: Vector, day: Vector, hour: Vector, min: Vector, sec: Vector, tz: str = ""
+) -> Vector:
+    parts = [Dot(None, part, None) for part in (year, month, day, hour, min, sec)]
+    return stamps(_read(paste(parts, recycle0=True), "%Y %m %d %H %M %OS", tz), tz)
+
+
+@builtin(rowwise=True)
+def ISOdate(
+    year: Vector,
+    month: Vector,
+    day: Vector,
+    hour: Value = None,
+    min: Value = None,
+    sec: Value = None,
+    tz: str = "GMT",
+) -> Vector:
+    return ISOdatetime(year, month, day, hour or doubles(12), min or doubles(0), sec or doubles(0), tz)
 
 
 @builtin
-def difftime(time1: Vector, time2: Vector, *, units: str = "auto") -> Vector:
-    stamp = Vector("double", np.empty(0), {"class": ("POSIXct", "POSIXt")})
-    seconds = np.subtract(*paired(in_units_of(stamp, time1), in_units_of(stamp, time2)))
+def difftime(time1: Vector, time2: Vector, tz: str | None = None, units: str = "auto") -> Vector:
+    later, earlier = as_stamps(time1, "time1", zone=tz), as_stamps(time2, "time2", zone=tz)
+    seconds = np.subtract(*paired(later.data, earlier.data))
     units = choose(units, ("auto", *SECONDS_IN), "units")
-    return duration(seconds / SECONDS_IN.get(units, 1), units)
+    shape = result_attributes(later, earlier, len(seconds), shape_only=True)
+    return duration(seconds / SECONDS_IN.get(units, 1), units).with_attributes(shape)
+
+
+@builtin
+def as_difftime(tim: Vector, format: str = "%X", units: str = "auto") -> Vector:
+    if "difftime" in tim.classes:
+        return tim
+    if tim.kind == "character":
+        return difftime(strptime(tim, texts([format])), strptime(texts(["0"]), texts(["%H"])), units=units)
+    if not tim.holds_numbers or tim.kind == "logical":
+        raise RFormulaError("'tim' is not character or numeric")
+    if units not in SECONDS_IN:
+        raise RFormulaError(
+            "need explicit units for numeric conversion" if units == "auto" else "invalid units specified"
+        )
+    return duration(tim.data, units).with_attributes(names_attribute(tim))
+
+
+@builtin
+def units(x: Vector) -> Vector:
+    if "difftime" not in x.classes:
+        raise no_method("units", x)
+    return x.attributes["units"]
+
+
+@builtin("units<-")
+def with_units(x: Vector, value: str) -> Vector:
+    if "difftime" not in x.classes:
+        raise no_method("units<-", x)
+    if value not in SECONDS_IN:
+        raise RFormulaError("invalid units specified")
+    scale = SECONDS_IN[units(x).data[0]] / SECONDS_IN[value]
+    return Vector("double", x.data * scale, {**x.attributes, "units": texts([value])})
+
+
+@builtin
+def julian(x: Vector, origin: Vector | None = None) -> Vector:
+    if not is_time(x):
+        raise no_method("julian", x)
+    if "Date" in x.classes:
+        origin = dates(np.zeros(1)) if origin is None else origin
+        days = doubles(np.subtract(*paired(x.data, as_Date(origin).data)), x.names)
+    else:
+        origin = stamps(np.zeros(1), "GMT") if origin is None else origin
+        days = difftime(x, origin, units="days")
+    return days.with_attributes({"origin": origin})
 
 
 def format_times(x: Vector, form: str, function: str) -> Vector:
-    """Each distinct time written once with `strftime`."""
-    if time_class(x) not in ("Date", "POSIXt"):
+    if not is_time(x):
         raise no_method(function, x)
-    codes, distinct = pd.factorize(np.where(np.isfinite(x.data), x.data, NA))
-    times = Vector("double", distinct, x.attributes)
-    written = to_pandas_times(times).strftime(form) if form else as_texts(times)
-    return Vector("character", objects([*written, None])[codes], names_attribute(x))
+    return Vector("character", formatted_times(x, form), names_attribute(x))
 
 
 @builtin(rowwise=True)
@@ -140,10 +282,20 @@ def months(x: Vector, abbreviate: bool = False) -> Vector:
 
 @builtin(rowwise=True)
 def quarters(x: Vector) -> Vector:
-    month = format_times(x, "%m", "quarters")
-    return Vector("character", map_texts(month, lambda text: f"Q{(int(text) + 2) // 3}", "character", "QNA"))
+    if not is_time(x):
+        raise no_method("quarters", x)
+    return texts(text or "QNA" for text in map_clocks(x, lambda at: f"Q{(at.shown.month + 2) // 3}", None))
 
 
-@builtin("format", "strftime")
-def format_(x: Vector, format: str = "") -> Vector:
-    return format_times(x, format, "format")
+@builtin
+def format_(x: Vector, format: str = "", tz: str = "", usetz: bool = False) -> Vector:
+    if not is_time(x):
+        raise no_method("format", x)
+    shown = as_stamps(x, zone=tz) if tz and "POSIXct" in x.classes else x
+    return Vector("character", formatted_times(shown, format, usetz), names_attribute(x))
+
+
+@builtin
+def strftime(x: Vector, format: str = "", tz: str = "", usetz: bool = False) -> Vector:
+    is_own = "POSIXlt" in x.classes or "Date" in x.classes
+    return format_(x if is_own else as_stamps(x, zone=tz), format, usetz=usetz)

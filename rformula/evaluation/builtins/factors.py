@@ -16,6 +16,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_numbers, as_texts
+from rformula.values.labels import NA_NAME
 from rformula.values.vectors import (
     NA_LEVEL,
     Factor,
@@ -30,6 +31,11 @@ from rformula.values.vectors import (
 
 def as_levels(x: Vector) -> list[str]:
     return [NA_LEVEL if text is None else text for text in as_texts(x)]
+
+
+def level_labels(x: Factor) -> list[str]:
+    """The levels as the names of something else."""
+    return [NA_NAME if text is None else text for text in x.level_texts]
 
 
 def _with_na_level(x: Factor) -> Factor:
@@ -155,9 +161,9 @@ def reorder(
                 raise RFormulaError("'FUN' must give one value for each level")
             scores[code], whole = as_numbers(score)[0], whole and score.kind == "integer"
     ranking = np.argsort(-scores if decreasing else scores, kind="stable")
-    result = groups.recoded([groups.levels[code] for code in ranking])
+    result = groups.recoded([groups.levels[code] for code in ranking if groups.levels[code] != NA_LEVEL])
     table = Vector(
-        "integer" if whole else "double", scores, {"dim": scores.shape, "dimnames": (groups.levels,)}
+        "integer" if whole else "double", scores, {"dim": scores.shape, "dimnames": (level_labels(groups),)}
     )
     attributes = {**names_attribute(groups), "scores": table}
     return Factor(result.codes, result.levels, groups.ordered if order is None else order, attributes)
@@ -213,7 +219,7 @@ def crossed(vectors: Iterable[Vector], drop: bool, sep: str, lex_order: bool) ->
 
 @builtin
 def interaction(factors: Dots, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Factor:
-    vectors = [each.value for each in factors]
+    vectors = [texts([]) if each.value is None else each.value for each in factors]
     if len(vectors) == 1 and getattr(vectors[0], "kind", None) == "list":
         vectors = list(vectors[0].data)
     if not vectors or not all(isinstance(each, Vector) for each in vectors):

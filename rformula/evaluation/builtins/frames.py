@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.evaluation.builtins.combining import concatenated
+from rformula.evaluation.builtins.dates import as_stamps
+from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.functions import Dot, Dots, builtin
-from rformula.evaluation.matching import Supplied
-from rformula.syntax.deparser import deparse
+from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.names import make_name
-from rformula.syntax.tree import Call, Constant
-from rformula.values.coercion import as_factor, as_kind, as_texts, type_name
-from rformula.values.labels import NA_NAME, counts_rows, is_automatic, label_texts, made_unique
+from rformula.syntax.tree import Call, Node
+from rformula.values.code import tree_of
+from rformula.values.coercion import as_factor, as_texts, type_name
+from rformula.values.labels import NA_NAME, Labels, counts_rows, is_automatic, label_texts, made_unique
+from rformula.values.results import as_data
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
 
 
-def _matrix_columns(x: Vector) -> list[Vector]:
-    labels = None if x.row_labels is None else {"names": x.row_labels}
-    return [Vector(x.kind, np.ascontiguousarray(column), labels) for column in x.array.T]
+def _matrix_columns(x: Vector) -> list[tuple[str, Vector]]:
+    """The further dimensions of an array spread into more columns."""
+    shape = (x.dim or ())[1:]
+    names = x.dimnames(1) or [""] * shape[0]
+    if len(shape) > 1:
+        sides = [x.dimnames(axis) or map(str, range(1, n + 1)) for axis, n in enumerate(shape, 1)]
+        names = [".".join(cell[::-1]) if "dimnames" in x.attributes else "" for cell in product(*sides[::-1])]
+    columns = x.data.reshape(len(names), x.row_count)
+    return [(name, Vector(x.kind, column)) for name, column in zip(names, columns)]
 
 
 def table_as_frame(table: Vector, response: str = "Freq", as_factors: bool = True) -> Frame:
@@ -40,75 +50,131 @@ def table_as_frame(table: Vector, response: str = "Freq", as_factors: bool = Tru
     return Frame([*map(make_name, names), response], [*columns, Vector(table.kind, table.data)])
 
 
-def _columns(item: Dot) -> Iterator[tuple[str, Vector]]:
-    """The named columns that one argument of `data.frame` gives."""
+class _Part(NamedTuple):
+    """What one argument of `data.frame` gives."""
+
+    columns: list[tuple[str, Vector]]
+    rows: int
+    labels: Labels | None
+
+
+def _part(item: Dot) -> _Part:
     name, value, node = item
     if value is None:
-        return
-    if not isinstance(value, Vector):
+        return _Part([], 0, None)
+    if not isinstance(value := as_data(value), Vector):
         raise RFormulaError(f'cannot coerce class ‘"{type_name(value)}"’ to a data.frame')
     if value.dim and "table" in value.classes:
         value = table_as_frame(value)
     elif len(value.dim or ()) == 1:
-        value = Vector(
-            value.kind, value.data, None if value.row_labels is None else {"names": value.row_labels}
+        value = Vector(value.kind, value.data).with_attributes({"names": value.row_labels})
+    elif "POSIXlt" in value.classes:
+        value = as_stamps(value)
+    elif (
+        value.kind == "list"
+        and not isinstance(value, Frame)
+        and "AsIs" not in value.classes
+        and not value.dim
+    ):
+        items = zip(value.names or [""] * len(value), value.data)
+        value = data_frame([Dot(tag, each, None) for tag, each in items], check_names=False)
+    if "AsIs" in value.classes or not (isinstance(value, Frame) or value.dim):
+        distinct = value.row_labels is not None and pd.Index(value.row_labels).is_unique
+        return _Part(
+            [(name or _written(value, node), value)], value.row_count, value.row_labels if distinct else None
         )
+    if isinstance(value, Frame):
+        parts, labels = list(zip(value.names, value.data)), value.given_row_names
+    else:
+        parts, labels = _matrix_columns(value), value.row_labels
+        if labels is not None and not pd.Index(labels).is_unique:
+            labels = made_unique(
+                [make_name("NA" if each == NA_NAME else each) for each in label_texts(labels)]
+            )
+    if len(parts) == 1:
+        parts = [(parts[0][0] or name or _written(value, node), parts[0][1])]
+    else:
+        prefix = f"{name}." if name else ""
+        parts = [(prefix + (own or str(number)), column) for number, (own, column) in enumerate(parts, 1)]
+    return _Part(parts, value.row_count, labels)
+
+
+def _written(value: Vector, node: Node | None) -> str:
+    """An argument with no name is named after the first line of its code."""
     if isinstance(node, Call) and node.name == "I":
         node = node.operands[0]
-    written = name or (deparse(node, backtick=isinstance(node, Call)) if node else "")
-    if "AsIs" in value.classes or not (value.kind == "list" or len(value.dim or ()) == 2):
-        yield written, value
-        return
-    if isinstance(value, Frame):
-        parts = list(zip(value.names, value.data))
-    elif value.kind == "list":
-        inner = zip(value.names or [f"V{i + 1}" for i in range(len(value))], value.data)
-        parts = [part for label, each in inner for part in _columns(Dot(label, each, None))]
-    else:
-        columns = _matrix_columns(value)
-        parts = list(zip(value.dimnames(1) or [""] * len(columns), columns))
-    for number, (label, column) in enumerate(parts, 1):
-        if len(parts) == 1:
-            yield label or written, column
-        else:
-            yield (f"{name}." if name else "") + (label or str(number)), column
+    if node is None:
+        node = tree_of(value.take(np.arange(100)) if len(value) > 100 and value.kind != "integer" else value)
+    return deparse_lines(node, backtick=isinstance(node, Call))[0]
 
 
-def _row_index(sources: list[Value], rows: int) -> pd.Index:
-    """The first row names among the sources that tell all rows apart."""
-    for source in sources:
-        labels = source.row_labels if isinstance(source, Vector) and "table" not in source.classes else None
-        if labels is None or len(labels) != rows or (source.kind == "list" and not isinstance(source, Frame)):
+def _row_index(parts: list[_Part], rows: int) -> pd.Index:
+    """The first row names that any part has."""
+    for part in parts:
+        if part.labels is None or is_automatic(index := pd.Index(part.labels)):
             continue
-        index = pd.Index(labels)
-        if index.is_unique and not is_automatic(index):
-            return index
+        if not counts_rows(index) and not any(label_texts(index)):
+            continue
+        if len(index) < rows:
+            warn("row names were found from a short variable and have been discarded")
+            break
+        if not counts_rows(index) and NA_NAME in index:
+            raise RFormulaError("row names contain missing values")
+        return index
     return pd.RangeIndex(rows)
+
+
+def _with_row_names(frame: Frame, given: Vector) -> Frame:
+    """One name or number, for more rows than one, is the column that holds the names."""
+    if len(given) == 1 and frame.row_count != 1:
+        picked = positions(given, len(frame), frame.names)
+        if len(picked) != 1 or picked[0] < 0:
+            raise RFormulaError("'row.names' should specify one of the variables")
+        others = frame.take(np.delete(np.arange(len(frame)), picked))
+        given, frame = frame.data[picked[0]], Frame(others.names or (), others.data, frame.index)
+    if len(given) != frame.row_count and len(frame):
+        raise RFormulaError("row names supplied are of the wrong length")
+    if given.missing().any():
+        raise RFormulaError("row names contain missing values")
+    index = pd.Index(as_texts(given))
+    if not index.is_unique:
+        raise RFormulaError(f"duplicate row.names: {', '.join(index[index.duplicated()].unique())}")
+    are_numbers = given.kind == "integer" and not given.classes
+    return Frame(frame.names, frame.data, pd.Index(given.data.astype(np.int64) - 1) if are_numbers else index)
+
+
+def _recycles(column: Vector) -> bool:
+    return not column.dim and "difftime" not in column.classes
 
 
 @builtin
 def data_frame(
-    values: Dots, row_names: Vector | None = None, check_names: bool = True, stringsAsFactors: bool = False
+    values: Dots, row_names: Value = EMPTY, check_names: bool = True, stringsAsFactors: bool = False
 ) -> Frame:
-    groups = [parts for item in values if (parts := list(_columns(item)))]
-    sizes = dict.fromkeys(column.row_count for parts in groups for _, column in parts)
+    parts = list(map(_part, values))
+    sizes = dict.fromkeys(part.rows for part in parts)
     rows = max(sizes, default=0)
-    if any(size != rows and (not size or rows % size) for size in sizes):
-        raise RFormulaError(f"arguments imply differing number of rows: {', '.join(map(str, sizes))}")
+    for part in parts:
+        fits = part.rows and not rows % part.rows and all(_recycles(column) for _, column in part.columns)
+        if part.rows != rows and not fits:
+            raise RFormulaError(f"arguments imply differing number of rows: {', '.join(map(str, sizes))}")
     names, columns = [], []
-    for name, column in (part for parts in groups for part in parts):
+    for name, column in (each for part in parts for each in part.columns):
         if column.row_count < rows:
             column = column.take_rows(recycled(np.arange(column.row_count), rows))
-        column = column.with_attributes({"names": None})
+        column = column if isinstance(column, Frame) else column.with_attributes({"names": None})
         names.append(name)
         columns.append(as_factor(column) if stringsAsFactors and column.kind == "character" else column)
-    if row_names is None:
-        index = _row_index([item.value for item in values] + [parts[0][1] for parts in groups], rows)
-    elif len(index := pd.Index(as_texts(row_names))) != rows:
-        raise RFormulaError("row names supplied are of the wrong length")
-    elif not index.is_unique:
-        raise RFormulaError(f"duplicate row.names: {', '.join(index[index.duplicated()].unique())}")
-    return Frame(made_unique(list(map(make_name, names))) if check_names else names, columns, index)
+    index = _row_index(parts, rows) if row_names is EMPTY else pd.RangeIndex(rows)
+    frame = Frame(names, columns, index)
+    frame = _with_row_names(frame, row_names) if isinstance(row_names, Vector) else frame
+    if check_names:
+        return Frame(
+            made_unique([make_name("NA" if n == NA_NAME else n) for n in frame.names]),
+            frame.data,
+            frame.index,
+        )
+    return frame
 
 
 @builtin
@@ -125,96 +191,7 @@ def as_data_frame(x: Supplied, *, stringsAsFactors: bool = False) -> Frame:
     return data_frame([Dot(None, value, x.node)], check_names=is_list, stringsAsFactors=stringsAsFactors)
 
 
-def _as_cell(value: Vector, column: Vector | None) -> Vector:
-    """Only another data frame can add levels to a factor."""
-    if not isinstance(column, Factor):
-        return value
-    cell = as_factor(value).recoded(column.levels)
-    if (cell.missing() & ~value.missing()).any():
-        warn("invalid factor level, NA generated")
-    return Factor(cell.codes, column.levels, column.ordered)
+def __getattr__(name):
+    from rformula.evaluation.builtins import binding
 
-
-def _as_rows(value: Vector, model: Frame) -> Frame:
-    """An argument of `rbind` as a frame with the model's columns, in the model's order."""
-    if not isinstance(value, Frame):
-        if value.dim:
-            value = data_frame([Dot(None, value, None)], check_names=False)
-        else:
-            cells = recycled(as_kind(value, "list"), len(model))
-            names = value.names if value.kind == "list" and value.names else model.names
-            value = Frame(names, [_as_cell(cell, model.column(name)) for name, cell in zip(names, cells)])
-    if len(value) != len(model):
-        raise RFormulaError("numbers of columns of arguments do not match")
-    if set(value.names) != set(model.names):
-        raise RFormulaError("names do not match previous names")
-    return Frame(model.names, [value.data[value.names.index(name)] for name in model.names], value.index)
-
-
-def _first_row(value: Vector) -> Frame:
-    """With no data frame to follow, a row names its own columns."""
-    if value.dim:
-        return as_data_frame(Supplied.of(None, value))
-    cells = as_kind(value, "list")
-    written = (deparse(Constant(cell.data[0], cell.kind)) for cell in cells)
-    return Frame(value.names or made_unique(list(map(make_name, written))), cells)
-
-
-def _stacked(parts: tuple[Vector, ...]) -> Vector:
-    if any(part.dim for part in parts):
-        raise RFormulaError("matrix columns cannot be bound by row")
-    if isinstance(parts[0], Factor):
-        return concatenated([as_factor(part) for part in parts])
-    return concatenated([Vector("character", as_texts(p)) if isinstance(p, Factor) else p for p in parts])
-
-
-def _options_apart(values: Dots, *names: str) -> tuple[Dots, dict[str, Value]]:
-    """`cbind` and `rbind` take some further arguments only where there is a data frame."""
-    options = {item.name: item.value for item in values if item.name in names}
-    return [item for item in values if item.name not in options], options
-
-
-def _is_true(value: Value, default: bool) -> bool:
-    return default if value is None else bool(as_kind(value, "logical")[0])
-
-
-def bind_frame_columns(values: Dots) -> Frame:
-    values, options = _options_apart(values, "row.names", "stringsAsFactors")
-    return data_frame(
-        values, options.get("row.names"), False, _is_true(options.get("stringsAsFactors"), False)
-    )
-
-
-def bind_frame_rows(values: Dots) -> Frame:
-    """R's `rbind` where there is a data frame among the arguments."""
-    values, options = _options_apart(values, "make.row.names", "stringsAsFactors")
-    if _is_true(options.get("stringsAsFactors"), False):
-        raise RFormulaError("rbind(stringsAsFactors = TRUE) is not supported")
-    given = [item for item in values if isinstance(item.value, Vector) and len(item.value)]
-    model = next((item.value for item in given if isinstance(item.value, Frame)), None)
-    if model is None:
-        model = _first_row(given[0].value) if given else Frame([], [])
-    frames = [_as_rows(item.value, model) for item in given]
-    columns = [_stacked(parts) for parts in zip(*(frame.data for frame in frames))]
-    is_plain = all(is_automatic(frame.index) for frame in frames) and not any(item.name for item in given)
-    is_named = _is_true(options.get("make.row.names"), True) and not is_plain
-    index = _bound_row_names(given, frames) if is_named else None
-    return Frame(model.names, columns, index).with_attributes({"class": model.classes})
-
-
-def _bound_row_names(given: Dots, frames: list[Frame]) -> pd.Index:
-    """Numbered rows count on from those before, for as long as those are numbered from one too."""
-    labels: list[str] = []
-    counting = True
-    for item, frame in zip(given, frames):
-        own = label_texts(frame.index)
-        counting = counting and not item.name and is_automatic(frame.index)
-        if item.name:
-            labels += [f"{item.name}.{label}" for label in own] if len(own) > 1 else [item.name] * len(own)
-        elif counting or (item.value.kind != "list" and not item.value.dim):
-            labels += label_texts(frame.index + len(labels))
-        else:
-            labels += own
-    unique = made_unique(labels, separator="")
-    are_numbers = unique == labels and all(counts_rows(f.index) and not i.name for i, f in zip(given, frames))
-    return pd.Index(np.array(labels, np.int64) - 1 if are_numbers else unique)
+    return getattr(binding, name)

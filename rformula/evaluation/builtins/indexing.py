@@ -22,6 +22,7 @@ from rformula.evaluation.builtins.operands import (
 from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.syntax.tree import Node
+from rformula.values.clocks import clock_field
 from rformula.values.coercion import type_name
 from rformula.values.labels import NA_NAME, Labels, label_texts, made_unique, take_labels
 from rformula.values.results import field, field_names, has_fields
@@ -76,6 +77,13 @@ def labels_of(x: Vector) -> Sequence[Labels | None]:
     return x.attributes.get("dimnames") or [None] * len(x.dim or ())
 
 
+def block_positions(x: Vector, indices: Sequence[Value]) -> list[Positions]:
+    """`positions_within` for each side of an array."""
+    if "dimnames" not in x.attributes and any(getattr(i, "kind", None) == "character" for i in indices):
+        raise RFormulaError("no 'dimnames' attribute for array")
+    return list(map(positions_within, indices, x.dim or (), labels_of(x)))
+
+
 def cell_positions(x: Vector, index: Vector) -> Positions:
     """The cells that the rows of an index matrix point to."""
     assert x.dim
@@ -107,14 +115,14 @@ def _single_element(x: Vector, index: Value) -> Vector | None:
     return Vector(x.kind, x.data[place].copy(), None if names is None else {"names": names[place]})
 
 
-def _elements(x: Vector, index: Value) -> Vector:
+def _elements(x: Vector, index: Value, drop: bool = True) -> Vector:
     if index is EMPTY:
         return x
     if (single := _single_element(x, index)) is not None:
         return single
     if x.dim and len(x.dim) == 1:
         taken = x.with_attributes({"names": x.row_labels}).take(positions(index, len(x), x.row_labels))
-        if len(taken) < 2:
+        if len(taken) < 2 and drop:
             return taken
         shape = {"dim": (len(taken),), "dimnames": taken.names and (taken.names,), "names": None}
         return taken.with_attributes({**shape, **_table_attributes(x, [0])})
@@ -128,7 +136,7 @@ def _elements(x: Vector, index: Value) -> Vector:
 def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
     if x.dim is None or len(x.dim) != len(indices):
         raise RFormulaError("incorrect number of dimensions")
-    picked = list(map(positions_within, indices, x.dim, labels_of(x)))
+    picked = block_positions(x, indices)
     values = x.array
     for axis in reversed(range(len(indices))):  # columns first: they lie together in memory
         if indices[axis] is not EMPTY:
@@ -174,7 +182,10 @@ def _columns(frame: Frame, index: Value) -> Frame:
     return chosen.with_attributes({key: None for key in frame.attributes if key not in ("names", "class")})
 
 
-def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector:
+def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector | None:
+    by_name = rows is not EMPTY and drop is not False and getattr(columns, "kind", "logical") != "logical"
+    if by_name and positions(columns, len(frame), frame.names).tolist() == [-1]:
+        return None
     frame = _columns(frame, columns)
     as_column = len(frame) == 1 and drop is not False
     if rows is EMPTY:
@@ -217,7 +228,7 @@ def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
         return _slice(subsettable(x), chosen, drop is not False)
     if isinstance(x, Frame) and not getattr(chosen[0], "dim", None):
         return _columns(x, chosen[0])
-    taken = _elements(matrix_if_frame(subsettable(x)), chosen[0])
+    taken = _elements(matrix_if_frame(subsettable(x)), chosen[0], drop is not False)
     return taken.recoded(taken.used_levels()) if drop and isinstance(taken, Factor) else taken
 
 
@@ -241,10 +252,15 @@ def one_position(index: Value, length: int, labels: Labels | None, exact: bool) 
     if index.kind == "character":
         return _named_position(index.data[0], () if labels is None else label_texts(labels), exact)
     picked = positions(Vector("double", index.data), length)
-    if len(picked) != 1:
+    if len(picked) != 1 or (index.data[0] < 0 and length != 2):
         negative = index.data[0] < 0
+        if index.kind != "double":
+            amount = "more" if negative and length > 1 else "less"
+            raise RFormulaError(
+                f"attempt to select {amount} than one element in {'integerOneIndex' if negative else 'get1index <integer>'}"
+            )
         fault = "invalid negative subscript" if negative else "attempt to select less than one element"
-        raise RFormulaError(f"{fault} in get1index <{'real' if index.kind == 'double' else 'integer'}>")
+        raise RFormulaError(f"{fault} in get1index <real>")
     if picked[0] < 0:
         raise RFormulaError(_OUT_OF_BOUNDS)
     return int(picked[0])
@@ -265,7 +281,8 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
         return None if position < 0 else _item_at(x, position)
     if position < 0:
         raise RFormulaError(_OUT_OF_BOUNDS)
-    return x.take(np.array([position])).with_attributes({"names": None})
+    element = x.take(np.array([position])).with_attributes({"names": None})
+    return Vector(x.kind, element.data) if "difftime" in x.classes else element
 
 
 @builtin("[[")
@@ -289,5 +306,7 @@ def member(x: Value, name: Node) -> Value:
     if x is None:
         return None
     if isinstance(x, Vector) and x.kind != "list":
+        if "POSIXlt" in x.classes:
+            return clock_field(x, written_name(name))
         raise RFormulaError("$ operator is invalid for atomic vectors")
     return _element(x, texts([written_name(name)]), exact=False)

@@ -9,11 +9,14 @@ import numpy as np
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.dates import time_class
+from rformula.evaluation.builtins.dates import in_units_of
 from rformula.evaluation.builtins.factors import as_levels, relabelled
+from rformula.evaluation.builtins.operands import time_attributes
+from rformula.evaluation.builtins.periods import period, period_starts, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Factor, Vector, integers
+from rformula.values.times import is_time
+from rformula.values.vectors import Factor, Vector, doubles, integers
 
 _MOST_LABEL_DIGITS = 12
 
@@ -50,22 +53,61 @@ def _interval_labels(breaks: Floats, digits: int, right: bool, include_lowest: b
     return labels
 
 
+def _period_breaks(x: Vector, text: str) -> Floats:
+    size, unit = period(text, x, "breaks")
+    known = x.data[np.isfinite(x.data)]
+    if size < 1 or not len(known):
+        raise RFormulaError("invalid specification of 'breaks'")
+    first = Vector(
+        "double", period_starts(Vector("double", known.min(keepdims=True), x.attributes), unit), x.attributes
+    )
+    most = checked_size(
+        (known.max() - first.data[0]) / shortest_length(size, unit, x) + 2, MAX_LEVELS, "levels"
+    )
+    edges = stepped_times(first, size * np.arange(most, dtype=float), unit)
+    return edges[: np.count_nonzero(edges <= known.max()) + 1]
+
+
+def _cut_times(
+    x: Vector, breaks: Vector, labels: Vector | None, lowest: bool, right: bool, ordered: bool
+) -> Vector:
+    """An interval is named after its start, or if only their number is given after its first time."""
+    starts = None
+    if is_time(breaks) or (breaks.kind == "character" and len(breaks) == 1):
+        edges = (
+            np.sort(in_units_of(x, breaks)) if is_time(breaks) else _period_breaks(x, breaks.data[0] or "")
+        )
+        breaks, starts = doubles(edges), Vector("double", edges[:-1], time_attributes(x))
+    elif len(breaks) != 1:
+        raise RFormulaError("invalid specification of 'breaks'")
+    groups = cut(doubles(x.data), breaks, labels, lowest, right, ordered_result=ordered)
+    if labels is not None or not isinstance(groups, Factor):
+        return groups
+    if starts is None:
+        groups = groups.recoded(groups.used_levels())
+        starts = x.take(np.array([np.argmax(groups.codes == code) for code in range(len(groups.levels))]))
+    return relabelled(groups, as_levels(starts), ordered)
+
+
 @builtin
 def cut(
     x: Vector,
     breaks: Vector,
     labels: Vector | None = None,
     include_lowest: bool = False,
-    right: bool = True,
+    right: bool | None = None,
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Vector:
-    if not x.holds_numbers or x.kind == "logical" or time_class(x):
+    if not x.holds_numbers or x.kind == "logical" or "difftime" in x.classes:
         raise RFormulaError("'x' must be numeric")
+    if is_time(x):
+        return _cut_times(x, breaks, labels, include_lowest, bool(right), ordered_result)
+    right = right is not False
     edges = as_numbers(breaks)
     edges = _even_breaks(x.data, edges[0]) if len(edges) == 1 else np.sort(edges[~np.isnan(edges)])
     if len(edges) < 2:
-        raise RFormulaError("invalid 'breaks' argument")
+        return Factor(np.full(len(x), -1), ["(,]" if right else "[,)"], ordered_result)
     if (edges[1:] == edges[:-1]).any():
         raise RFormulaError("'breaks' are not unique")
     count = len(edges) - 1
@@ -84,14 +126,20 @@ def cut(
 
 @builtin
 def findInterval(
-    x: Vector, vec: Vector, rightmost_closed: bool = False, all_inside: bool = False, left_open: bool = False
+    x: Vector,
+    vec: Vector,
+    rightmost_closed: bool = False,
+    all_inside: bool = False,
+    left_open: bool = False,
+    checkSorted: bool = True,
+    checkNA: bool = True,
 ) -> Vector:
     values, edges = as_numbers(x), as_numbers(vec)
-    if np.isnan(edges).any() or (edges[1:] < edges[:-1]).any():
+    if checkSorted and (np.isnan(edges).any() or (edges[1:] < edges[:-1]).any()):
         raise RFormulaError("'vec' must be sorted non-decreasingly and not contain NAs")
     found = np.searchsorted(edges, values, "left" if left_open else "right")
     if rightmost_closed and len(edges):
         found[values == edges[0 if left_open else -1]] = 1 if left_open else len(edges) - 1
     if all_inside and len(edges):
         found = np.where(found == 0, 1, np.minimum(found, len(edges) - 1))
-    return integers(np.where(np.isnan(values), NA, found))
+    return integers(np.where(np.isnan(values), NA, found) if checkNA else found)

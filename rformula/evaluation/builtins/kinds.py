@@ -9,12 +9,14 @@ import numpy as np
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
-from rformula.evaluation.builtins.dates import time_class
-from rformula.evaluation.builtins.operands import broadcastable, matrix_if_frame, truths
+from rformula.evaluation.builtins.dates import with_units
+from rformula.evaluation.builtins.operands import broadcastable, element_labels, matrix_if_frame, truths
 from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
+from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
+from rformula.values.times import time_class
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
 
 _MODES: dict[str, Kind] = {
@@ -26,14 +28,19 @@ _MODES: dict[str, Kind] = {
 }
 
 
-def _register_conversion(mode: str, kind: Kind) -> None:
-    @builtin(f"as.{mode}", rowwise=True)
+def _register_conversion(kind: Kind) -> None:
+    @builtin(f"as.{kind}", rowwise=True)
     def convert(x: Vector) -> Vector:
         return Vector(kind, as_kind(x, kind))
 
 
-for _mode, _kind in _MODES.items():
-    _register_conversion(_mode, _kind)
+for _kind in ("integer", "logical", "character"):
+    _register_conversion(_MODES[_kind])
+
+
+@builtin("as.numeric", "as.double", rowwise=True)
+def as_double(x: Vector, *, units: str = "auto") -> Vector:
+    return Vector("double", as_kind(x if units == "auto" else with_units(x, units), "double"))
 
 
 @builtin(rowwise=True)
@@ -52,13 +59,17 @@ def as_vector(x: Value, mode: str = "any") -> Value:
 @builtin
 def as_list(x: Vector) -> Vector:
     if x.kind == "list":
-        return r_list(x.data, x.names)
+        return Vector("list", x.data, x.attributes).with_attributes(
+            {"class": None} if isinstance(x, Frame) else {}
+        )
     unnamed = x.with_attributes({"names": None})
-    return r_list((unnamed.take(position) for position in np.arange(len(x))[:, None]), x.names)
+    return r_list((unnamed.take(position) for position in np.arange(len(x))[:, None]), element_labels(x))
 
 
 @builtin
 def unclass(x: Vector) -> Vector:
+    if "POSIXlt" in x.classes:
+        return clock_fields(x).with_attributes({"tzone": x.attributes.get("tzone")})
     attributes = {key: value for key, value in x.attributes.items() if key != "class"}
     if isinstance(x, Factor):
         attributes["levels"] = texts(x.level_texts)
@@ -121,11 +132,12 @@ _register_test("is.nan", lambda values: is_true_nan(np.ascontiguousarray(values)
 
 
 @builtin(rowwise=True)
-def complete_cases(*values: Vector) -> Vector:
-    columns = [part for value in values for part in (value.data if value.kind == "list" else [value])]
-    if not columns:
+def complete_cases(*values: Vector | None) -> Vector:
+    given = [value for value in values if value is not None]
+    columns = [part for value in given for part in (value.data if value.kind == "list" else [value])]
+    if not columns and not any(isinstance(value, Frame) for value in given):
         raise RFormulaError("no input has determined the number of cases")
-    rows = columns[0].row_count
+    rows = (columns or given)[0].row_count
     if any(column.row_count != rows for column in columns):
         raise RFormulaError("not all arguments have the same length")
     incomplete = np.zeros(rows, bool)
@@ -137,7 +149,7 @@ def complete_cases(*values: Vector) -> Vector:
 
 def _branch(argument: Supplied) -> Vector:
     value = argument.value
-    if value is None or (isinstance(value, Vector) and not len(value)):
+    if value is None:
         raise RFormulaError("replacement has length zero")
     if not isinstance(value, Vector):
         raise RFormulaError(f"attempt to replicate an object of type '{type_name(value)}'")
@@ -146,6 +158,8 @@ def _branch(argument: Supplied) -> Vector:
 
 @builtin(rowwise=True)
 def ifelse(test: Vector, yes: Supplied, no: Supplied) -> Vector:
+    if isinstance(test, Factor):
+        raise RFormulaError("invalid to change the storage mode of a factor")
     test = matrix_if_frame(test)
     flags = as_kind(test, "logical")
     # A branch that no element takes is not evaluated, and has no say in the type.

@@ -13,7 +13,7 @@ from rformula.values.vectors import Factor, Frame, Value, Vector
 
 PACKAGES = (
     *("base", "stats", "splines", "utils", "graphics", "grDevices", "methods", "datasets"),
-    *("MASS", "car", "lmtest", "sandwich", "broom"),
+    *("MASS", "car", "carData", "lmtest", "sandwich", "broom"),
 )
 
 
@@ -50,7 +50,9 @@ def if_(cond: Vector, yes: Supplied, no: Supplied | None = None) -> Value:
 def with_(scope: Environment, data: Vector, expr: Node) -> Value:
     if isinstance(data, Frame):
         return value_of(expr, DataEnvironment(data, scope))
-    if data.kind != "list":
+    if data.kind in ("integer", "double") and len(data) > 1:
+        raise RFormulaError("numeric 'envir' arg not of length one")
+    if data.kind != "list" and len(data):
         raise RFormulaError(f"invalid 'envir' argument of type '{data.kind}'")
     return value_of(expr, Environment(dict(zip(data.names or (), data.data)), scope))
 

@@ -6,19 +6,26 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.arithmetic import by_column, not_meaningful, operand
-from rformula.evaluation.builtins.dates import in_units_of, time_class
+from rformula.evaluation.builtins.arithmetic import (
+    by_column,
+    methods_clash,
+    not_meaningful,
+    on_scale_of,
+    operand,
+)
 from rformula.evaluation.builtins.operands import (
     collation_ranks,
     distinct_texts,
     map_texts,
     matrix_if_frame,
+    not_defined,
     paired,
     result_attributes,
 )
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.coercion import as_kind, common_kind, frame_as_matrix
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Frame, Value, Vector, logicals
 
 _COMPARISONS = {
@@ -32,23 +39,34 @@ _COMPARISONS = {
 
 
 def compare(symbol: str, x: Vector, y: Vector) -> Vector:
+    if methods_clash(symbol, x, y):
+        if isinstance(x, Factor) and isinstance(y, Factor):
+            raise RFormulaError(
+                "comparison of these types is not implemented", hint="Only one factor is ordered."
+            )
+        x, y = (Vector(each.kind, each.data, each.shape_attributes()) for each in (x, y))
     if isinstance(x, Frame) or isinstance(y, Frame):
         return frame_as_matrix(by_column(symbol, x, y, lambda left, right: compare(symbol, left, right)))
-    keys = _comparable(symbol, _unlisted(x), _unlisted(y))
+    keys = _comparable(symbol, _unlisted(x, y), _unlisted(y, x))
     if keys is None:
         return not_meaningful(symbol, x, y)
     left, right = paired(*keys)
     result = _COMPARISONS[symbol](left, right).astype(float)
     result[np.isnan(left) | np.isnan(right)] = NA
+    x, y = (each.with_attributes({"names": None}) if isinstance(each, Factor) else each for each in (x, y))
     return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
 
 
-def _unlisted(x: Vector) -> Vector:
+def _unlisted(x: Vector, other: Vector) -> Vector:
+    """A list takes the type of what it is compared with."""
     if x.kind != "list":
         return x
-    if not all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in x.data):
+    if other.kind != "list":
+        kind = "character" if isinstance(other, Factor) else other.kind
+    elif all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in x.data):
+        kind = common_kind(list(x.data))
+    else:
         raise RFormulaError("comparison of these types is not implemented")
-    kind = common_kind(list(x.data))
     return Vector(kind, as_kind(x, kind))
 
 
@@ -56,13 +74,13 @@ def _comparable(symbol: str, x: Vector, y: Vector) -> list[Floats] | None:
     """Numbers that compare as the operands do, or None where they have no order."""
     if x.attributes or y.attributes:
         model = x if time_class(x) else y
-        if time_class(model):
-            return [in_units_of(model, x), in_units_of(model, y)]
+        if is_time(model) or (time_class(model) and x.holds_numbers and y.holds_numbers):
+            return [on_scale_of(model, x), on_scale_of(model, y)]
     if x.holds_numbers and y.holds_numbers:
         return [x.data, y.data]
     factors = [side for side in (x, y) if isinstance(side, Factor)]
     if symbol in ("==", "!="):
-        if len(factors) == 2 and set(factors[0].levels) != set(factors[1].levels):
+        if len(factors) == 2 and len(x) != 1 and set(factors[0].levels) != set(factors[1].levels):
             raise RFormulaError("level sets of factors are different")
         return _identities(x, y)
     if not factors:
@@ -95,19 +113,26 @@ for _symbol in _COMPARISONS:
 
 
 @builtin("!", rowwise=True)
-def not_(x: Vector) -> Vector:
+def not_(x: Vector | None) -> Vector:
+    if x is None:
+        raise RFormulaError("invalid argument type")
     if isinstance(x, Factor):
         return not_meaningful("!", x)
+    if is_time(x):
+        raise RFormulaError(f'unary ! not defined for "{time_class(x)}" objects')
     x = matrix_if_frame(x)
-    if not x.holds_numbers:
+    if not x.holds_numbers and len(x):
         raise RFormulaError("invalid argument type")
     attributes = x.attributes if x.kind == "logical" else x.shape_attributes()
-    return Vector("logical", np.where(np.isnan(x.data), NA, x.data == 0), attributes)
+    values = x.data.astype(float, copy=False)
+    return Vector("logical", np.where(np.isnan(values), NA, values == 0), attributes)
 
 
 def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
     if isinstance(x, Factor) or isinstance(y, Factor):
         return not_meaningful(symbol, x, y)
+    if kind := time_class(x) or time_class(y):
+        raise not_defined(symbol, kind)
     x, y = matrix_if_frame(x), matrix_if_frame(y)
     if not (x.holds_numbers and y.holds_numbers):
         raise RFormulaError("operations are possible only for numeric, logical or complex types")

@@ -10,13 +10,21 @@ import numpy as np
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, is_true_nan, round_decimals, round_significant
 from rformula.evaluation.builtins.arithmetic import arithmetic
-from rformula.evaluation.builtins.dates import time_class
-from rformula.evaluation.builtins.operands import broadcastable, names_attribute, recycled, time_attributes
+from rformula.evaluation.builtins.dates import with_units
+from rformula.evaluation.builtins.operands import (
+    broadcastable,
+    element_labels,
+    not_defined,
+    recycled,
+    time_attributes,
+)
+from rformula.evaluation.builtins.periods import rounded_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_factor, as_numbers, as_texts, common_kind
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, doubles
 
-_OF_TIMES = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cummax", "cummin")
+_OF_DURATIONS = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")
 
 
 def _check_numeric(name: str, x: Value) -> None:
@@ -24,8 +32,8 @@ def _check_numeric(name: str, x: Value) -> None:
         raise RFormulaError(f"‘{name}’ not meaningful for factors")
     if not isinstance(x, Vector) or not x.holds_numbers:
         raise RFormulaError("non-numeric argument to mathematical function")
-    if x.attributes and (kind := time_class(x)) and name not in _OF_TIMES:
-        raise RFormulaError(f'{name} not defined for "{kind}" objects')
+    if x.attributes and (kind := time_class(x)) and (is_time(x) or name not in _OF_DURATIONS):
+        raise not_defined(name, kind)
 
 
 def _by_column(x: Frame, apply: Callable[[Vector], Vector]) -> Frame:
@@ -68,14 +76,29 @@ def _gamma(x: Floats) -> Floats:
     return np.where((x <= 0) & (x == np.floor(x)), np.nan, _special("gamma")(x))
 
 
+def _polygamma(x: Floats, order: Floats) -> Floats:
+    order = np.rint(order)
+    return np.where((order < 0) | (order > 100), np.nan, _special("polygamma")(order.clip(0, 100), x))
+
+
+def _nearest_zero(x: Floats, period: int) -> Floats:
+    return x - period * np.rint(x / period)
+
+
 _OF_ONE: dict[str, Callable[[Floats], Floats]] = {
     **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign")},
-    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "trunc")},
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "floor")},
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
     "ceiling": np.ceil,
     "gamma": _gamma,
     "lgamma": lambda x: np.where(np.isinf(x), np.inf, _special("gammaln")(x)),
     "digamma": lambda x: np.where(x == 0, np.nan, _special("digamma")(x)),
+    "trigamma": lambda x: _polygamma(x, np.ones(1)),
+    "sinpi": lambda x: np.where(x % 1 == 0, 0, np.sin(np.pi * _nearest_zero(x, 2))),
+    "cospi": lambda x: np.where(x % 1 == 0.5, 0, np.cos(np.pi * (np.abs(x) % 2))),
+    "tanpi": lambda x: np.select(
+        [x % 1 == 0, x % 1 == 0.5], [0, np.nan], np.tan(np.pi * _nearest_zero(x, 1))
+    ),
     "factorial": lambda x: _gamma(x + 1),
     "lfactorial": lambda x: _special("gammaln")(x + 1),
 }
@@ -122,7 +145,21 @@ def _rounded(name: str, rounding: Callable[[Floats, int], Floats], x: Value, dig
 
 
 @builtin(rowwise=True)
-def round_(x: Value, digits: Vector | None = None) -> Vector:
+def psigamma(x: Value, deriv: Vector | None = None) -> Vector:
+    return elementwise("psigamma", _polygamma, x, doubles(0) if deriv is None else deriv)
+
+
+@builtin(rowwise=True)
+def trunc(x: Value, units: str | None = None) -> Vector:
+    if isinstance(x, Vector) and is_time(x):
+        return rounded_times(x, units, down=True)
+    return elementwise("trunc", np.trunc, x)
+
+
+@builtin(rowwise=True)
+def round_(x: Value, digits: Vector | None = None, *, units: str | None = None) -> Vector:
+    if isinstance(x, Vector) and is_time(x):
+        return rounded_times(x, as_texts(digits)[0] if digits else units, down=False)
     return _rounded("round", round_decimals, x, doubles(0) if digits is None else digits)
 
 
@@ -160,10 +197,22 @@ def choose(n: Value, k: Value) -> Vector:
     return elementwise("choose", _binomial, n, k)
 
 
+def _log_binomial(n: Floats, k: Floats) -> Floats:
+    size, whole = np.abs(_binomial(n, k)), np.rint(k)
+    return np.where(
+        np.isinf(size), -np.log(n + 1) - _special("betaln")(n - whole + 1, whole + 1), np.log(size)
+    )
+
+
+@builtin(rowwise=True)
+def lchoose(n: Value, k: Value) -> Vector:
+    return elementwise("lchoose", _log_binomial, n, k)
+
+
 def _running(name: str, operation: np.ufunc, x: Vector) -> Vector:
     if isinstance(x, Frame):
         return _by_column(x, lambda column: _running(name, operation, column))
-    if x.kind != "character":
+    if x.kind not in ("character", "list"):
         _check_numeric(name, x)
     values = as_numbers(x)
     # R keeps the running value in extended precision.
@@ -172,13 +221,13 @@ def _running(name: str, operation: np.ufunc, x: Vector) -> Vector:
     if whole and (overflows := np.abs(result) > LARGEST_INTEGER).any():
         warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
         result[overflows.argmax() :] = NA
-    return Vector("integer" if whole else "double", result, names_attribute(x) | time_attributes(x))
+    return Vector("integer" if whole else "double", result).with_attributes({"names": element_labels(x)})
 
 
 def _register_running(name: str, operation: np.ufunc) -> None:
     @builtin(name)
-    def running(x: Vector) -> Vector:
-        return _running(name, operation, x)
+    def running(x: Vector | None) -> Vector:
+        return doubles([]) if x is None else _running(name, operation, x)
 
 
 _RUNNING: dict[str, np.ufunc] = {
@@ -192,17 +241,23 @@ for _name, _operation in _RUNNING.items():
 
 
 @builtin
-def diff(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
+def diff(x: Vector | None, lag: int = 1, differences: int = 1, *, units: str | None = None) -> Vector | None:
     if lag < 1 or differences < 1:
         raise RFormulaError("'lag' and 'differences' must be integers >= 1")
+    if x is None:
+        return None
     if len(x.dim or ()) == 1:
         x = Vector(x.kind, x.data).with_attributes({"names": x.row_labels})
     if lag * differences >= x.row_count:
-        return x.take(np.arange(0))
+        x, differences = x.take(np.arange(0)), int(is_time(x))
+    elif isinstance(x, Factor):
+        raise RFormulaError("malformed factor", hint="The levels of a factor have no differences.")
+    elif isinstance(x, Frame):
+        raise RFormulaError("diff() of a data frame is not supported", hint="Convert it with as.matrix().")
     for _ in range(differences):
         rows = np.arange(x.row_count)
         x = arithmetic("-", x.take_rows(rows[lag:]), x.take_rows(rows[:-lag]))
-    return x
+    return x if units in (None, "auto") else with_units(x, units)
 
 
 def _parallel(extreme: np.ufunc, vectors: tuple[Vector, ...]) -> Vector:
@@ -210,7 +265,9 @@ def _parallel(extreme: np.ufunc, vectors: tuple[Vector, ...]) -> Vector:
         raise RFormulaError("no arguments")
     kind = common_kind(vectors)
     if kind == "list" or any(isinstance(each, Factor) for each in vectors):
-        raise RFormulaError("invalid input type")
+        raise RFormulaError(
+            "invalid input type", hint="Factors, lists and data frames are not supported here."
+        )
     length = max(map(len, vectors)) if all(map(len, vectors)) else 0
     if length and any(length % len(each) for each in vectors):
         warn("an argument will be fractionally recycled")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,27 +11,45 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, format_numbers
+from rformula.evaluation.builtins.binding import bind_frame_columns, bind_frame_rows
 from rformula.evaluation.builtins.combining import bare_data
-from rformula.evaluation.builtins.dates import time_class
-from rformula.evaluation.builtins.frames import bind_frame_columns, bind_frame_rows
-from rformula.evaluation.builtins.operands import element_labels, matrix_if_frame, recycled
+from rformula.evaluation.builtins.indexing import labels_of
+from rformula.evaluation.builtins.operands import (
+    element_labels,
+    holds_only_numbers,
+    matrix_if_frame,
+    recycled,
+)
 from rformula.evaluation.functions import Dots, builtin
+from rformula.evaluation.matching import EMPTY
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
 from rformula.values.labels import NA_NAME, Labels
-from rformula.values.vectors import Factor, Frame, Vector, doubles, logicals, matrix, objects
+from rformula.values.results import as_data
+from rformula.values.times import time_class
+from rformula.values.vectors import (
+    LARGEST_INTEGER,
+    Factor,
+    Frame,
+    Value,
+    Vector,
+    doubles,
+    logicals,
+    matrix,
+    objects,
+)
 
 
 def _is_matrix(x: Vector) -> bool:
     return len(x.dim or ()) == 2
 
 
-def _check_fit(length: int, rows: int, columns: int) -> None:
+def check_fit(length: int, rows: int, columns: int) -> None:
     if length <= 1 or rows * columns == length:
         return
     if not rows * columns:
-        warn("data length exceeds size of matrix")
+        warn("non-empty data for zero-extent matrix")
         return
     if rows * columns % length == 0:
         return
@@ -55,23 +74,31 @@ def _side_labels(dimnames: Vector, shape: tuple[int, int]) -> list[Labels | None
     return labels
 
 
+def _vector_data(data: Value) -> Vector:
+    if not isinstance(data := as_data(data), Vector):
+        raise RFormulaError(f"'data' must be of a vector type, was '{type_name(data)}'")
+    return data
+
+
 @builtin("matrix")
 def make_matrix(
-    data: Vector | None = None,
+    data: Value = EMPTY,
     nrow: int | None = None,
     ncol: int | None = None,
     byrow: bool = False,
     dimnames: Vector | None = None,
 ) -> Vector:
-    data = logicals(NA) if data is None else data
+    data = logicals(NA) if data is EMPTY else _vector_data(data)
     data = Vector("character", as_texts(data)) if isinstance(data, Factor) else data
     for name, size in (("nrow", nrow), ("ncol", ncol)):
         if size is not None and size < 0:
             raise RFormulaError(f"invalid '{name}' value (< 0)")
+    if len(data) and {nrow, ncol} == {0, None}:
+        raise RFormulaError("data is too long")
     rows = -(-len(data) // (ncol or 1)) if nrow is None else nrow
     columns = (1 if nrow is None else -(-len(data) // (rows or 1))) if ncol is None else ncol
     checked_size(max(rows, 1) * max(columns, 1))
-    _check_fit(len(data), rows, columns)
+    check_fit(len(data), rows, columns)
     values = recycled(data.data, rows * columns).reshape((rows, columns), order="C" if byrow else "F")
     if dimnames is None:
         return matrix(values, kind=data.kind)
@@ -90,12 +117,15 @@ def _text_matrix(frame: Frame) -> Vector:
     if any(column.dim for column in frame.data):
         raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
     cells = np.column_stack([_cell_texts(column) for column in frame.data])
+    if not cells.size:
+        return matrix(np.empty(cells.shape), None, frame.names, "logical")
     return matrix(cells, frame.given_row_names, frame.names, "character")
 
 
 @builtin
-def as_matrix(x: Vector) -> Vector:
-    if isinstance(x, Frame) and not all(column.holds_numbers for column in x.data):
+def as_matrix(x: Value) -> Vector:
+    x = _vector_data(x)
+    if isinstance(x, Frame) and not all(column.holds_numbers and not time_class(column) for column in x.data):
         return _text_matrix(x)
     x = matrix_if_frame(x)
     if _is_matrix(x):
@@ -106,11 +136,16 @@ def as_matrix(x: Vector) -> Vector:
 
 
 @builtin
-def t(x: Vector) -> Vector:
+def t(x: Value) -> Vector:
+    if not isinstance(x := as_data(x), Vector) or len(x.dim or ()) > 2:
+        raise RFormulaError("argument is not a matrix")
+    if isinstance(x, Frame):
+        x = as_matrix(x)
+    kept = x.other_attributes() if "ts" not in x.classes and not isinstance(x, Factor) else {}
+    if titles := x.attributes.get("dimnames_names"):
+        kept["dimnames_names"] = tuple(titles[::-1]) if len(titles) == 2 else ("", *titles)
     x = as_matrix(x)
-    titles = x.attributes.get("dimnames_names")
-    flipped = matrix(x.array.T, x.dimnames(1), x.row_labels, x.kind)
-    return flipped.with_attributes({"dimnames_names": titles and titles[::-1]})
+    return matrix(x.array.T, x.dimnames(1), x.row_labels, x.kind).with_attributes(kept)
 
 
 @builtin
@@ -122,15 +157,19 @@ def diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = No
         rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
         return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
     if x is not None and len(x) == 1 and nrow is None and ncol is None:
-        nrow, x = checked_size(as_numbers(x)[0]), doubles(1)
+        if not abs(size := as_numbers(x)[0]) <= LARGEST_INTEGER:
+            raise RFormulaError("invalid 'nrow' value (too large or NA)")
+        nrow, x = int(size), doubles(1)
     x = doubles(1) if x is None else x
     height = len(x) if nrow is None else nrow
     width = height if ncol is None else ncol
     if min(height, width) < 0:
         raise RFormulaError("invalid 'nrow' value (< 0)")
     values = np.zeros(checked_size(height * width)).reshape(height, width)
+    if values.size and not len(x):
+        raise RFormulaError("'x' must have positive length")
     np.fill_diagonal(values, as_numbers(x))
-    return matrix(values, kind=x.kind if x.holds_numbers else "double")
+    return matrix(values, kind=x.kind if x.kind in ("logical", "integer") else "double")
 
 
 def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
@@ -200,20 +239,28 @@ def rbind(values: Dots, deparse_level: int = 1) -> Vector | None:
 
 def _register_margin(name: str, axis: int, average: bool) -> None:
     @builtin(name, rowwise=axis == 1)
-    def margin(x: Vector, na_rm: bool = False) -> Vector:
-        labels = x.index if isinstance(x, Frame) and axis == 1 else None
-        if isinstance(x, Frame) and not all(column.holds_numbers for column in x.data):
+    def margin(x: Vector, na_rm: bool = False, dims: int = 1) -> Vector:
+        if not holds_only_numbers(x) and (x.dim or isinstance(x, Frame)):
             raise RFormulaError("'x' must be numeric or complex")
-        x = matrix_if_frame(x)
-        if not _is_matrix(x):
+        shape = (x := matrix_if_frame(x)).dim or ()
+        if len(shape) < 2:
             raise RFormulaError("'x' must be an array of at least two dimensions")
-        if not x.holds_numbers:
-            raise RFormulaError("'x' must be numeric or complex")
-        present = ~np.isnan(x.array) if na_rm else np.True_
-        totals = x.array.sum(axis, np.longdouble, where=present)
+        if not 0 < dims < len(shape):
+            raise RFormulaError("invalid 'dims'")
+        cells = x.data.reshape((prod(shape[:dims]), prod(shape[dims:])), order="F")
+        present = ~np.isnan(cells) if na_rm else np.True_
+        totals = cells.sum(axis, np.longdouble, where=present)
         if average:
-            totals /= present.sum(axis) if na_rm else x.array.shape[axis]
-        return doubles(totals, x.attributes.get("dimnames", (labels, None))[1 - axis])
+            totals /= present.sum(axis) if na_rm else cells.shape[axis]
+        kept = slice(dims) if axis else slice(dims, None)
+        if len(shape[kept]) == 1:
+            return doubles(totals, labels_of(x)[kept][0])
+        sides = {
+            key: x.attributes[key][kept]
+            for key in ("dim", "dimnames", "dimnames_names")
+            if key in x.attributes
+        }
+        return doubles(totals).with_attributes(sides)
 
 
 _register_margin("rowSums", 1, average=False)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
-from rformula.values.coercion import as_texts, distinct_values, frame_as_matrix
+from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
 from rformula.values.times import is_time
@@ -82,8 +82,18 @@ def no_method(function: str, x: Vector) -> RFormulaError:
     return RFormulaError(f"no applicable method for '{function}' applied to an object of class \"{shown}\"")
 
 
+def not_defined(function: str, time_class: str) -> RFormulaError:
+    shown = function if time_class == "Date" else f"'{function}'"
+    return RFormulaError(f'{shown} not defined for "{time_class}" objects')
+
+
 def truths(mask: Mask, attributes: Mapping[str, Any] | None = None) -> Vector:
     return Vector("logical", mask.astype(float), attributes)
+
+
+def holds_only_numbers(x: Vector) -> bool:
+    """`holds_numbers`, which a data frame does if all its columns do."""
+    return all(column.holds_numbers for column in x.data) if isinstance(x, Frame) else x.holds_numbers
 
 
 def matrix_if_frame(x: Vector) -> Vector:
@@ -117,5 +127,5 @@ def collation_ranks(*vectors: Vector) -> list[Floats]:
 def sort_keys(x: Vector) -> Floats:
     """R's `xtfrm`: numbers in the order of the values."""
     if x.kind == "list":
-        raise RFormulaError("'x' must be atomic")
+        raise cannot_order(x)
     return collation_ranks(x)[0] if x.kind == "character" else x.data

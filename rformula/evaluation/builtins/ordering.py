@@ -7,11 +7,16 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.indexing import extract
-from rformula.evaluation.builtins.operands import element_labels, names_attribute, recycled, sort_keys
+from rformula.evaluation.builtins.operands import (
+    element_labels,
+    map_texts,
+    recycled,
+    sort_keys,
+)
 from rformula.evaluation.functions import Dot, builtin
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import take_labels
-from rformula.values.vectors import Positions, Vector, integers
+from rformula.values.vectors import Positions, Value, Vector, integers, logicals, matrix, r_list, texts
 
 
 def _missing_place(na_last: Vector | None, default: bool | None) -> bool | None:
@@ -32,16 +37,33 @@ def _permutation(keys: list[Floats], missing_last: bool | None) -> Positions:
     return permutation
 
 
+def _keys(x: Vector, method: str) -> Floats:
+    """The radix method orders text by its bytes. The others give one result."""
+    if choose(method, ("auto", "shell", "quick", "radix"), "method") != "radix" or x.kind != "character":
+        return sort_keys(x)
+    rank = {text: place for place, text in enumerate(sorted(set(x.data) - {None}))}
+    return map_texts(x, rank.get, "double")
+
+
 @builtin
-def order(*vectors: Vector, na_last: Vector | None = None, decreasing: Vector | None = None) -> Vector:
-    if not vectors:
-        return integers([])
-    if len(set(map(len, vectors))) > 1:
+def order(
+    *vectors: Vector | None,
+    na_last: Vector | None = None,
+    decreasing: Vector | None = None,
+    method: str = "auto",
+) -> Vector | None:
+    given = [x for x in vectors if x is not None]
+    if len(given) < len(vectors):
+        raise RFormulaError(f"argument {vectors.index(None) + 1} is not a vector")
+    keys = [_keys(x, method) for x in given]
+    if not keys:
+        return None
+    if len(set(map(len, keys))) > 1:
         raise RFormulaError("argument lengths differ")
     downward = recycled(np.zeros(1) if decreasing is None else as_kind(decreasing, "logical"), len(vectors))
     if np.isnan(downward).any():
         raise RFormulaError("'decreasing' elements must be TRUE or FALSE")
-    keys = [-sort_keys(x) if down else sort_keys(x) for x, down in zip(vectors, downward)]
+    keys = [-key if down else key for key, down in zip(keys, downward)]
     return integers(_permutation(keys, _missing_place(na_last, True)) + 1)
 
 
@@ -50,14 +72,55 @@ def _rearranged(x: Vector, picked: Positions) -> Vector:
 
 
 @builtin
-def sort(x: Vector, decreasing: bool = False, na_last: Vector | None = None) -> Vector:
-    keys = sort_keys(x)
-    return _rearranged(x, _permutation([-keys if decreasing else keys], _missing_place(na_last, None)))
+def sort_list(
+    x: Vector, *, decreasing: Vector | None = None, na_last: Vector | None = None, method: str = "auto"
+) -> Value:
+    return order(x, na_last=na_last, decreasing=decreasing, method=method)
+
+
+@builtin("sort", "sort.int")
+def sort(
+    x: Vector | None,
+    decreasing: bool = False,
+    na_last: Vector | None = None,
+    *,
+    method: str = "auto",
+    index_return: bool = False,
+) -> Vector | None:
+    if x is None:
+        return None
+    if x.kind == "list" and not x.classes:
+        raise RFormulaError("'x' must be atomic")
+    if index_return and method == "quick":
+        raise RFormulaError('sort(method = "quick", index.return = TRUE) is not supported')
+    keys, last = _keys(x, method), _missing_place(na_last, None)
+    keys = -keys if decreasing else keys
+    result = _rearranged(x, picked := _permutation([keys], last))
+    if index_return and not x.classes:  # the positions are among the values that are kept
+        places = _permutation([keys[~np.isnan(keys)]], None) if last is None else picked
+        return r_list([result, integers(places + 1)], ["x", "ix"])
+    return result
 
 
 @builtin
-def rev(x: Vector) -> Vector:
-    return _rearranged(x, np.arange(len(x))[::-1])
+def rev(x: Vector | None) -> Vector | None:
+    return _rearranged(x, np.arange(len(x))[::-1]) if x else x
+
+
+@builtin
+def xtfrm(x: Vector) -> Vector:
+    if x.kind == "character":
+        return rank(x, texts(["keep"]), "min").with_attributes({"names": None})
+    return Vector(x.kind, sort_keys(x)) if x.classes or x.kind == "list" else x
+
+
+@builtin
+def is_unsorted(x: Vector, na_rm: bool = False, strictly: bool = False) -> Vector:
+    keys = sort_keys(x)
+    if len(keys) > 1 and not na_rm and np.isnan(keys).any():
+        return logicals(NA)
+    keys = keys[~np.isnan(keys)]
+    return logicals((keys[1:] <= keys[:-1] if strictly else keys[1:] < keys[:-1]).any())
 
 
 def _ranks(keys: Floats, ties: str) -> Floats:
@@ -77,12 +140,18 @@ def _ranks(keys: Floats, ties: str) -> Floats:
 
 @builtin
 def rank(x: Vector, na_last: Vector | None = None, ties_method: str = "average") -> Vector:
+    if ties_method == "random":
+        raise RFormulaError('rank(ties.method = "random") is not supported')
     ties = choose(ties_method, ("average", "first", "last", "max", "min"), "ties.method")
+    if x.kind == "list":
+        raise RFormulaError("unimplemented type 'list' in 'greater'")
     keys = sort_keys(x)
     missing = np.isnan(keys)
     ranks = np.full(len(x), NA)
     ranks[~missing] = _ranks(keys[~missing], ties)
-    result = Vector("double" if ties == "average" else "integer", ranks, names_attribute(x))
+    result = Vector("double" if ties == "average" else "integer", ranks).with_attributes(
+        {"names": element_labels(x)}
+    )
     if na_last is not None and list(as_texts(na_last)) == ["keep"]:
         return result
     last, count = _missing_place(na_last, True), missing.sum()
@@ -99,10 +168,19 @@ def _numbered(x: Vector, picked: Positions) -> Vector:
 
 
 @builtin
-def which(x: Vector) -> Vector:
-    if x.kind != "logical":
+def which(x: Vector | None, arr_ind: bool = False, useNames: bool = True) -> Vector:
+    if x is None or x.kind != "logical":
         raise RFormulaError("argument to 'which' is not logical")
-    return _numbered(x, np.flatnonzero(x.data == 1))
+    found = np.flatnonzero(x.data == 1)
+    if not arr_ind or not x.dim:
+        return _numbered(x, found) if useNames else integers(found + 1)
+    places = np.array(np.unravel_index(found, x.dim, "F")).T
+    if not useNames:
+        return matrix(places + 1, kind="integer")
+    rows = None if x.row_labels is None else take_labels(x.row_labels, places[:, 0])
+    plain = ["row", "col"] if len(x.dim) == 2 else [f"dim{axis + 1}" for axis in range(len(x.dim))]
+    titles = x.attributes.get("dimnames_names", ())
+    return matrix(places + 1, rows, titles if any(titles) else plain, "integer")
 
 
 def _first_smallest(x: Vector, values: Floats) -> Vector:

@@ -8,14 +8,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.limits import MAX_CHARACTERS, checked_size
-from rformula.evaluation.builtins.operands import map_texts, names_attribute
+from rformula.base.numbers import NA
+from rformula.evaluation.builtins.operands import distinct_texts, map_texts, names_attribute
 from rformula.evaluation.builtins.searching import Searcher
 from rformula.evaluation.builtins.strings import changed_texts
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Vector, integers
+from rformula.values.vectors import Vector, integers, logicals, texts
 
 _NAMED_CLASSES = {
     "alpha": r"[^\W\d_]",
@@ -75,17 +76,30 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Search
         raise RFormulaError(f"invalid regular expression '{pattern}'", hint=f"{error}.") from None
 
 
+def first_text(given: Vector, argument: str) -> str | None:
+    """The one string of a pattern or a replacement, or None for NA."""
+    if isinstance(given, str):
+        return given
+    if not len(given):
+        raise RFormulaError(f"invalid '{argument}' argument")
+    if len(given) > 1:
+        warn(f"argument '{argument}' has length > 1 and only the first element will be used")
+    return as_texts(given)[0]
+
+
 @builtin(rowwise=True)
 def grepl(
-    pattern: str, x: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+    pattern: Vector, x: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Vector:
-    search = compiled(pattern, ignore_case, perl, fixed).search
+    if (wanted := first_text(pattern, "pattern")) is None:
+        return logicals(np.full(len(x), NA))
+    search = compiled(wanted, ignore_case, perl, fixed).search
     return Vector("logical", map_texts(x, lambda text: search(text) is not None, "logical", False))
 
 
 @builtin
 def grep(
-    pattern: str,
+    pattern: Vector,
     x: Vector,
     ignore_case: bool = False,
     perl: bool = False,
@@ -94,7 +108,10 @@ def grep(
     *,
     invert: bool = False,
 ) -> Vector:
-    found = np.flatnonzero((grepl(pattern, x, ignore_case, perl, fixed).data != invert) & ~x.missing())
+    flags = grepl(pattern, x, ignore_case, perl, fixed).data
+    found = np.flatnonzero((flags != invert) & (distinct_texts(x)[0] >= 0))
+    if pattern.missing()[0]:
+        return texts([None] * len(x)) if value else integers(flags)
     return Vector("character", as_texts(x), names_attribute(x)).take(found) if value else integers(found + 1)
 
 
@@ -139,16 +156,19 @@ def _replacer(regex: Searcher, expand: Callable[[re.Match[str]], str], every: bo
 def _register_substitution(name: str) -> None:
     @builtin(name, rowwise=True)
     def substitute(
-        pattern: str,
+        pattern: Vector,
         replacement: Vector,
         x: Vector,
         ignore_case: bool = False,
         perl: bool = False,
         fixed: bool = False,
     ) -> Vector:
-        if len(replacement) != 1:
-            raise RFormulaError("invalid 'replacement' argument")
-        regex, new = compiled(pattern, ignore_case, perl, fixed), as_texts(replacement)[0]
+        wanted, new = first_text(pattern, "pattern"), first_text(replacement, "replacement")
+        if wanted is None:
+            return texts([None] * len(x))
+        if fixed and not wanted:
+            raise RFormulaError("zero-length pattern")
+        regex = compiled(wanted, ignore_case, perl, fixed)
         if new is None:
             return changed_texts(x, lambda text: None if regex.search(text) else text)
         expand = _expander(new.replace("\\", "\\\\") if fixed else new, perl)
@@ -157,3 +177,11 @@ def _register_substitution(name: str) -> None:
 
 _register_substitution("sub")
 _register_substitution("gsub")
+
+
+@builtin(rowwise=True)
+def trimws(x: Vector, which: str = "both", whitespace: str = "[ \t\r\n]") -> Vector:
+    side = choose(which, ("both", "left", "right"), "which")
+    ends = {"left": rf"\A{whitespace}+", "right": rf"{whitespace}+\Z"}
+    regex = compiled(ends.get(side) or "|".join(ends.values()), ignore_case=False, perl=True, fixed=False)
+    return changed_texts(x, _replacer(regex, lambda _: "", every=True))

@@ -105,13 +105,19 @@ def quantile(
 
 
 @builtin
-def median(x: Vector, na_rm: bool = False) -> Vector:
+def median(x: Vector | None, na_rm: bool = False) -> Vector | None:
+    return None if x is None else _middle(x, na_rm)
+
+
+def _middle(x: Vector, na_rm: bool = False) -> Vector:
     if isinstance(x, Factor | Frame):
         raise RFormulaError("need numeric data")
     x = x.with_attributes({"names": None})
     present = without_missing(x)
     if not len(present) or (len(present) < len(x) and not na_rm):
         return x.take(np.array([-1]))
+    if x.kind == "list":
+        raise RFormulaError("'x' must be atomic")
     middle = sorted({(len(present) - 1) // 2, len(present) // 2})
     central = present.take(np.argpartition(sort_keys(present), middle)[middle])
     return central if len(central) == 1 else mean(central)
@@ -125,5 +131,5 @@ def IQR(x: Vector, na_rm: bool = False, type: int = 7) -> Vector:
 @builtin
 def mad(x: Vector, center: Vector | None = None, constant: float = 1.4826, na_rm: bool = False) -> Vector:
     x = without_missing(x) if na_rm else x
-    deviations = arithmetic("-", x, median(x) if center is None else center)
-    return doubles(constant * median(doubles(np.abs(deviations.data))).data)
+    deviations = arithmetic("-", x, _middle(x) if center is None else center)
+    return doubles(constant * _middle(doubles(np.abs(deviations.data))).data)

@@ -52,6 +52,12 @@ class Searcher:
         self._program = _program(pattern, int(flags))
         self._seconds = _SECONDS
 
+    @property
+    def group_names(self) -> list[str]:
+        """Empty for a group that has none."""
+        named = {number: name for name, number in self._program.groupindex.items()}
+        return [named.get(number + 1, "") for number in range(self._program.groups)]
+
     def search(self, text: str) -> re.Match[str] | None:
         return self._timed(self._program.search, text)
 

@@ -8,11 +8,15 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.arithmetic import on_scale_of
+from rformula.evaluation.builtins.dates import as_stamps, in_units_of
 from rformula.evaluation.builtins.factors import crossed
 from rformula.evaluation.builtins.operands import recycled, time_attributes
+from rformula.evaluation.builtins.periods import period, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
+from rformula.values.times import is_time
 from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Kind, Vector, doubles, integers
 
 _FUZZ = 1e-10  # of a step, by which a sequence may fall short of its end (?seq)
@@ -44,16 +48,23 @@ def colon(from_: Vector, to: Vector) -> Vector:
     return _unit_steps(_end(from_), _end(to))
 
 
+def _first_number(x: Vector | None, argument: str, default: float) -> float:
+    """A count, for which NA is as good as none."""
+    if x is not None and len(x) != 1:
+        warn(f"first element used of '{argument}' argument")
+    return default if not x or math.isnan(number := float(as_numbers(x)[0])) else number
+
+
 @builtin
-def seq_len(length_out: float) -> Vector:
-    if length_out < 0:
+def seq_len(length_out: Vector) -> Vector:
+    if not (count := _first_number(length_out, "length.out", NA)) >= 0:
         raise RFormulaError("argument must be coercible to non-negative integer")
-    return integers(np.arange(1.0, checked_size(length_out) + 1))
+    return integers(np.arange(1.0, checked_size(count) + 1))
 
 
 @builtin
 def seq_along(along_with: Vector) -> Vector:
-    return seq_len(len(along_with))
+    return integers(np.arange(1.0, len(along_with) + 1))
 
 
 def _finite(x: Vector, name: str) -> float:
@@ -84,6 +95,39 @@ def _of_length(start: float | None, end: float | None, step: float | None, count
     return end - offsets[::-1] if end is not None else (1.0 if start is None else start) + offsets
 
 
+def _of_times(
+    model: Vector, from_: Vector | None, to: Vector | None, by: Vector | None, count: int | None
+) -> Vector:
+    ends = {"from": from_, "to": to}
+    start, end = (
+        None if x is None else _finite(doubles(in_units_of(model, x, name)), name) for name, x in ends.items()
+    )
+    if by is None and count is None and "Date" in model.classes:
+        by = doubles(1)
+    if [start, end, by, count].count(None) != 1:
+        message = "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with' must be specified"
+        raise RFormulaError(
+            message if by else "exactly three of 'to', 'from', 'by' and 'length.out' must be specified"
+        )
+    if by is not None and by.kind == "character" and len(by) == 1:
+        size, unit = period(by.data[0] or "", model, "by")
+        if count is not None:
+            values = stepped_times(model, size * (np.arange(count) - (count - 1.0) * (start is None)), unit)
+        elif start is not None and end is not None:
+            most = len(_stepped(start, end, shortest_length(size, unit, model)))
+            values = stepped_times(model, size * np.arange(most, dtype=float), unit)
+            values = values[values <= end if size > 0 else values >= end]
+    else:
+        step = None if by is None else _finite(doubles(on_scale_of(model, by)), "by")
+        values = (
+            _stepped(start or 0, end or 0, step or 0)
+            if count is None
+            else _of_length(start, end, step, count)
+        )
+    times = Vector("double", values, time_attributes(model))
+    return times if "Date" in model.classes else as_stamps(times)
+
+
 @builtin("seq", "seq.int")
 def seq(
     from_: Vector | None = None,
@@ -93,18 +137,24 @@ def seq(
     along_with: Vector | None = None,
 ) -> Vector:
     count = length_out if along_with is None else len(along_with)
+    if count is not None:
+        if count < 0:
+            raise RFormulaError("'length.out' must be a non-negative number")
+        count = checked_size(np.ceil(count))
+    if (model := to if from_ is None else from_) is not None and is_time(model):
+        return _of_times(model, from_, to, by, count)
     if from_ is not None and to is None and by is None and count is None:
         alone = len(from_) == 1 and from_.holds_numbers
         return _unit_steps(1.0, _finite(from_, "from")) if alone else seq_along(from_)
     given = {"from": from_, "to": to, "by": by}
     start, end, step = (None if x is None else _finite(x, name) for name, x in given.items())
     if count is not None:
-        if count < 0:
-            raise RFormulaError("'length.out' must be a non-negative number")
-        values = _of_length(start, end, step, checked_size(np.ceil(count)))
+        values = _of_length(start, end, step, count)
         kinds = {x.kind for x in given.values() if x is not None}
-        whole = not kinds or (
-            by is not None and kinds == {"integer"} and abs(values).max(initial=0) <= LARGEST_INTEGER
+        whole = (
+            not kinds
+            or not count
+            or (by is not None and kinds == {"integer"} and abs(values).max(initial=0) <= LARGEST_INTEGER)
         )
         result = integers(values) if whole else doubles(values)
     else:
@@ -117,14 +167,22 @@ def seq(
     return result.with_attributes(time_attributes(from_)) if from_ is not None else result
 
 
-@builtin("rep", "rep.int")
-def rep(x: Vector, times: Vector | None = None, length_out: float | None = None, each: float = 1) -> Vector:
-    if each < 0 or (length_out or 0) < 0:
-        raise RFormulaError(f"invalid '{'each' if each < 0 else 'length.out'}' argument")
-    checked_size(len(x) * each)
-    picked = np.repeat(np.arange(len(x)), checked_size(each))
-    if length_out is not None:
-        size = checked_size(length_out)
+@builtin
+def rep(
+    x: Vector | None,
+    times: Vector | None = None,
+    length_out: Vector | None = None,
+    each: Vector | None = None,
+) -> Vector | None:
+    size, copies = _first_number(length_out, "length.out", NA), _first_number(each, "each", 1)
+    if copies <= -1 or size <= -1:
+        raise RFormulaError(f"invalid '{'each' if copies < 0 else 'length.out'}' argument")
+    if x is None or not (len(x) or size > 0):
+        return x
+    checked_size(len(x) * copies)
+    picked = np.repeat(np.arange(len(x)), checked_size(copies))
+    if not math.isnan(size):
+        size = checked_size(size)
         return x.take(recycled(picked, size) if len(picked) else np.full(size, -1))
     counts = np.ones(1) if times is None else np.trunc(as_numbers(times))
     if len(counts) not in (1, len(picked)) or not (counts >= 0).all():
@@ -136,8 +194,13 @@ def rep(x: Vector, times: Vector | None = None, length_out: float | None = None,
 
 
 @builtin
-def rep_len(x: Vector, length_out: float) -> Vector:
-    return rep(x, length_out=length_out).with_attributes({"names": None})
+def rep_int(x: Vector, times: Vector) -> Vector | None:
+    return rep(x.with_attributes({"names": None}), times)
+
+
+@builtin
+def rep_len(x: Vector, length_out: Vector) -> Vector | None:
+    return rep(x.with_attributes({"names": None}), length_out=length_out)
 
 
 def _register_blank(name: str, kind: Kind) -> None:

@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import product
+from math import prod
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, is_true_nan
+from rformula.evaluation.builtins.combining import concatenated
+from rformula.evaluation.builtins.indexing import extract, positions
 from rformula.evaluation.builtins.operands import distinct_texts, map_texts, truths
-from rformula.evaluation.functions import builtin
+from rformula.evaluation.functions import Dot, builtin
+from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_numbers, as_texts
-from rformula.values.vectors import Frame, Mask, Vector, integers
+from rformula.values.times import is_time, time_class
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Mask,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    logicals,
+    objects,
+    texts,
+)
 
 
 def _bits(values: Floats) -> NDArray[np.int64]:
@@ -24,7 +44,7 @@ def _bits(values: Floats) -> NDArray[np.int64]:
 
 def _first_matches(x: Vector, table: Vector) -> Floats:
     """The position of each element in the table, from one, with zero where it is not there."""
-    if not (x.holds_numbers and table.holds_numbers):
+    if not (x.holds_numbers and table.holds_numbers) or is_time(x) != is_time(table):
         known = as_texts(table).tolist()
         first = dict(zip(reversed(known), range(len(known), 0, -1)))
         return map_texts(x, lambda text: first.get(text, 0), "integer", first.get(None, 0))
@@ -35,11 +55,21 @@ def _first_matches(x: Vector, table: Vector) -> Floats:
     return np.where(distinct[nearest] == wanted, where[nearest] + 1.0, 0.0)
 
 
+def _is_incomparable(x: Vector, values: Vector | None) -> Mask:
+    if values is None or (values.kind == "logical" and values.data.tolist() == [0]):
+        return np.zeros(1, bool)
+    if isinstance(x, Frame) or len(x.dim or ()) > 1:
+        raise RFormulaError("argument 'incomparables != FALSE' is not used (yet)")
+    return _first_matches(x, values) > 0
+
+
 @builtin
-def match(x: Vector, table: Vector, nomatch: Vector | None = None) -> Vector:
+def match(
+    x: Vector, table: Vector, nomatch: Vector | None = None, incomparables: Vector | None = None
+) -> Vector:
     if nomatch is not None and len(nomatch) != 1:
         raise RFormulaError("invalid 'nomatch' argument")
-    found = _first_matches(x, table)
+    found = _first_matches(x, table) * ~_is_incomparable(x, incomparables)
     return integers(np.where(found > 0, found, NA if nomatch is None else np.trunc(as_numbers(nomatch))))
 
 
@@ -48,26 +78,157 @@ def is_in(x: Vector, table: Vector) -> Vector:
     return truths(_first_matches(x, table) > 0)
 
 
-def _key_columns(x: Vector) -> list[NDArray[np.signedinteger]]:
-    """Columns of integers whose rows are equal where the rows of `x` are."""
+def _identity(item: Value) -> Hashable:
+    """Equal for identical items of a list."""
+    if not isinstance(item, Vector):
+        return item if isinstance(item, str | int | None) else id(item)
+    if item.kind == "list":
+        cells: Hashable = tuple(map(_identity, item.data))
+    else:
+        cells = tuple(as_texts(item)) if not item.holds_numbers else _bits(item.data).tobytes()
+    return item.kind, cells, tuple(item.names or ()), item.dim, item.classes
+
+
+def _key_columns(x: Vector, axes: Sequence[int] = (0,)) -> list[NDArray[np.signedinteger]]:
+    """Columns of integers whose rows are equal where the slices of `x` along the axes are."""
     if isinstance(x, Frame):
         return [key for column in x.data for key in _key_columns(column)]
-    keys = _bits(x.data) if x.holds_numbers else distinct_texts(x)[0]
-    return list(keys.reshape(x.dim, order="F").T) if len(x.dim or ()) == 2 else [keys]
+    if x.kind == "list":
+        keys = pd.factorize(objects(map(_identity, x.data)))[0]
+    else:
+        keys = _bits(x.data) if x.holds_numbers else distinct_texts(x)[0]
+    if len(x.dim or ()) < 2:
+        return [keys]
+    slices = np.moveaxis(keys.reshape(x.array.shape, order="F"), axes, range(len(axes)))
+    return list(
+        slices.reshape((prod(slices.shape[: len(axes)]), prod(slices.shape[len(axes) :])), order="F").T
+    )
 
 
-def _repeats(x: Vector, from_last: bool) -> Mask:
-    keys = _key_columns(x)
+def _margin(x: Vector, margin: Vector | None) -> list[int]:
+    axes = positions(doubles(1) if margin is None else margin, len(x.dim or (0,))).tolist()
+    if -1 in axes or len(set(axes)) < len(axes):
+        raise RFormulaError("'MARGIN' is invalid for dim(x)")
+    return axes or list(range(len(x.dim or (0,))))
+
+
+def _repeats(x: Vector, incomparables: Vector | None, axes: Sequence[int], from_last: bool) -> Mask:
+    keys = _key_columns(x, axes)
     rows = pd.Index(keys[0]) if len(keys) == 1 else pd.DataFrame(dict(enumerate(keys)))
-    return np.asarray(rows.duplicated(keep="last" if from_last else "first"))
+    return np.asarray(rows.duplicated(keep="last" if from_last else "first")) & ~_is_incomparable(
+        x, incomparables
+    )
 
 
 @builtin
-def duplicated(x: Vector, *, fromLast: bool = False) -> Vector:
-    return truths(_repeats(x, fromLast))
+def duplicated(
+    x: Vector, incomparables: Vector | None = None, *, MARGIN: Vector | None = None, fromLast: bool = False
+) -> Vector:
+    axes = _margin(x, MARGIN)
+    repeats = truths(_repeats(x, incomparables, axes, fromLast))
+    if not x.dim:
+        return repeats
+    return repeats.with_attributes(
+        {key: tuple(sides[a] for a in axes) for key, sides in x.shape_attributes().items() if key != "names"}
+    )
 
 
 @builtin
-def unique(x: Vector, *, fromLast: bool = False) -> Vector:
-    kept = x.take_rows(np.flatnonzero(~_repeats(x, fromLast)))
-    return kept if isinstance(kept, Frame) else kept.with_attributes({"names": None})
+def anyDuplicated(
+    x: Vector, incomparables: Vector | None = None, *, MARGIN: Vector | None = None, fromLast: bool = False
+) -> Vector:
+    found = np.flatnonzero(_repeats(x, incomparables, _margin(x, MARGIN), fromLast))
+    return integers(found[-fromLast] + 1 if len(found) else 0)
+
+
+@builtin
+def unique(
+    x: Vector | None,
+    incomparables: Vector | None = None,
+    *,
+    MARGIN: Vector | None = None,
+    fromLast: bool = False,
+) -> Vector | None:
+    if x is None:
+        return None
+    axes = _margin(x, MARGIN)
+    kept = ~_repeats(x, incomparables, axes, fromLast)
+    if x.dim:
+        if len(axes) > 1:
+            raise RFormulaError("'MARGIN' is invalid for dim(x)")
+        indices = [truths(kept) if axis in axes else EMPTY for axis in range(len(x.dim))]
+        return extract(x, [Dot(None, index, None) for index in indices], drop=False)
+    taken = x.take_rows(np.flatnonzero(kept))
+    return taken if isinstance(taken, Frame) else taken.with_attributes({"names": None})
+
+
+def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
+    """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
+    are_factors = isinstance(x, Factor) and isinstance(y, Factor)
+    if are_factors or (time_class(x) and time_class(x) == time_class(y)):
+        return x, y
+    first, second = (texts(as_texts(v)) if isinstance(v, Factor) else Vector(v.kind, v.data) for v in (x, y))
+    return first, second
+
+
+@builtin
+def union(x: Vector | None, y: Vector | None) -> Vector | None:
+    if x is None and y is None:
+        return None
+    return unique(concatenated(_as_sets(logicals([]) if x is None else x, logicals([]) if y is None else y)))
+
+
+@builtin
+def intersect(x: Vector | None, y: Vector | None) -> Vector | None:
+    if x is None or y is None:
+        return None
+    x, y = _as_sets(x, y)
+    return unique(concatenated([x, y]).take(np.flatnonzero(_first_matches(x, y))))
+
+
+@builtin
+def setdiff(x: Vector | None, y: Vector) -> Vector | None:
+    if x is None:
+        return None
+    x, y = _as_sets(x, y)
+    return unique(x.take(np.flatnonzero(_first_matches(x, y) == 0)))
+
+
+@builtin
+def setequal(x: Vector, y: Vector) -> bool:
+    x, y = _as_sets(x, y)
+    return bool(_first_matches(x, y).all() and _first_matches(y, x).all())
+
+
+def _starting_with(text: str, table: Sequence[str], free: Iterable[int]) -> list[int]:
+    """The places of the exact matches, or else of the partial ones."""
+    partial = [place for place in free if table[place].startswith(text)]
+    return [place for place in partial if table[place] == text] or partial
+
+
+@builtin
+def charmatch(x: Vector, table: Vector, nomatch: Vector | None = None) -> Vector:
+    wanted, known = _searched(x, table)
+    found = (_starting_with(text, known, range(len(known))) for text in wanted)
+    absent = as_numbers(nomatch)[0] if nomatch else NA
+    return integers([absent if not places else (places[0] + 1) * (len(places) == 1) for places in found])
+
+
+@builtin
+def pmatch(x: Vector, table: Vector, nomatch: Vector | None = None, duplicates_ok: bool = False) -> Vector:
+    wanted, known = _searched(x, table)
+    found: dict[int, int] = {}
+    free = dict.fromkeys(range(len(known)))
+    for exact, (position, text) in product((True, False), enumerate(wanted)):
+        places = _starting_with(text, known, free) if text and position not in found else []
+        if places and (known[places[0]] == text if exact else len(places) == 1):
+            found[position] = places[0] + 1
+            if not duplicates_ok:
+                del free[places[0]]
+    absent = as_numbers(nomatch)[0] if nomatch else NA
+    return integers([found.get(position, absent) for position in range(len(wanted))])
+
+
+def _searched(x: Vector, table: Vector) -> list[list[str]]:
+    checked_size(len(x) * len(table), MAX_STRINGS, "comparisons")
+    return [["NA" if text is None else text for text in as_texts(each)] for each in (x, table)]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
+from re import Match
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
-from rformula.evaluation.builtins.patterns import compiled
+from rformula.evaluation.builtins.patterns import compiled, first_text
 from rformula.evaluation.builtins.searching import Searcher
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Vector, integers, logicals, r_list, texts
+from rformula.values.vectors import Vector, integers, logicals, matrix, r_list, texts
+
+Span = tuple[float, float]  # a start, from one, and a length. Both are -1 where there is no match
 
 
 def _pieces(text: str, regex: Searcher | None) -> list[str]:
@@ -38,64 +41,86 @@ def strsplit(x: Vector, split: Vector, fixed: bool = False, perl: bool = False) 
     return r_list(parts, x.names)
 
 
-def _positions(spans: Sequence[tuple[float, float]], is_ascii: bool) -> Vector:
-    """Each start from one with its length, and -1 for both where there is no match."""
-    starts = integers([start + (start >= 0) for start, _ in spans])
-    lengths = integers([-1 if start < 0 else end - start for start, end in spans])
-    return starts.with_attributes(
+def _positions(spans: Sequence[Span], is_ascii: bool) -> Vector:
+    lengths = integers([length for _, length in spans])
+    return integers([start for start, _ in spans]).with_attributes(
         {"match.length": lengths, "index.type": texts(["chars"]), "useBytes": logicals(is_ascii)}
     )
 
 
-def _is_ascii(pattern: str, text: Vector) -> bool:
-    return all(each.isascii() for each in (pattern, *as_texts(text)) if each)
+def _spans(found: Match[str] | None, groups: int) -> list[Span]:
+    """Those of the match and of each group. A group that took no part starts at zero."""
+    return [(start + 1, end - start) for start, end in found.regs] if found else [(-1, -1)] * (groups + 1)
 
 
-def _spans(regex: Searcher, text: str | None) -> list[tuple[float, float]]:
+def _located(regex: Searcher, rows: Sequence[list[Span]], is_ascii: bool, perl: bool) -> Vector:
+    """The positions of some matches. Perl also tells those of their groups."""
+    whole = _positions([row[0] for row in rows], is_ascii)
+    if not perl or not (names := regex.group_names):
+        return whole
+    parts = np.array([row[1:] for row in rows], float).reshape(len(rows), len(names), 2)
+    starts, lengths = (matrix(parts[..., which], None, names, "integer") for which in (0, 1))
+    return whole.with_attributes(
+        {"capture.start": starts, "capture.length": lengths, "capture.names": texts(names)}
+    )
+
+
+def _register_search(name: str) -> None:
+    @builtin(name)
+    def search(
+        pattern: Vector, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+    ) -> Vector:
+        if (wanted := first_text(pattern, "pattern")) is None:
+            raise RFormulaError("invalid 'pattern' argument")
+        regex, strings = compiled(wanted, ignore_case, perl, fixed), as_texts(text).tolist()
+        is_ascii, groups = all(each.isascii() for each in (wanted, *strings) if each), len(regex.group_names)
+
+        def first(string: str | None) -> list[Span]:
+            return [(NA, NA)] * (groups + 1) if string is None else _spans(regex.search(string), groups)
+
+        def within(string: str | None) -> Vector:
+            if string is None:
+                return integers(NA).with_attributes({"match.length": integers(NA)})
+            if name == "regexec":
+                return _positions(_spans(regex.search(string), 0), is_ascii)
+            rows = [_spans(m, groups) for m in regex.finditer(string) if m.start() < max(len(string), 1)]
+            return _located(regex, rows or [_spans(None, groups)], is_ascii, perl)
+
+        if name == "regexpr":
+            return _located(regex, list(map(first, strings)), is_ascii, perl)
+        return r_list(map(within, strings))
+
+
+for _name in ("regexpr", "gregexpr", "regexec"):
+    _register_search(_name)
+
+
+def _places(m: Vector) -> list[Span]:
+    if "match.length" not in m.attributes:
+        raise RFormulaError("invalid 'm' argument", hint="It must come from regexpr, gregexpr or regexec.")
+    return list(zip(m.data.tolist(), m.attributes["match.length"].data.tolist()))
+
+
+def _cut_at(text: str | None, places: Sequence[Span]) -> list[str | None]:
+    """The parts between the matches and the matches, in turn."""
     if text is None:
-        return [(NA, NA)]
-    return [found.span() for found in regex.finditer(text) if found.start() < max(len(text), 1)] or [(-1, -1)]
+        return [None]
+    spans = [(max(start - 1, 0), max(start - 1, 0) + length) for start, length in places if start >= 0]
+    ends = [0, *(int(end) for span in spans for end in span), len(text)]
+    return [text[start:end] for start, end in pairwise(ends)]
 
 
 @builtin
-def regexpr(
-    pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    regex = compiled(pattern, ignore_case, perl, fixed)
-    return _positions([_spans(regex, each)[0] for each in as_texts(text)], _is_ascii(pattern, text))
-
-
-@builtin
-def gregexpr(
-    pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    regex = compiled(pattern, ignore_case, perl, fixed)
-    is_ascii = _is_ascii(pattern, text)
-    return r_list(_positions(_spans(regex, each), is_ascii) for each in as_texts(text))
-
-
-@builtin
-def regexec(
-    pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    regex = compiled(pattern, ignore_case, perl, fixed)
-    matches = (None if each is None else regex.search(each) for each in as_texts(text))
-    is_ascii = _is_ascii(pattern, text)
-    return r_list(_positions(found.regs if found else [(-1, -1)], is_ascii) for found in matches)
-
-
-def _matched(strings: Sequence[str], places: Vector) -> list[str]:
-    spans = zip(strings, places.data.tolist(), places.attributes["match.length"].data.tolist())
-    return [text[int(start) - 1 : int(start + length) - 1] for text, start, length in spans if start > 0]
-
-
-@builtin
-def regmatches(x: Vector, m: Vector) -> Vector:
+def regmatches(x: Vector, m: Vector, invert: Vector | None = None) -> Vector:
+    """With `invert = NA` the parts between the matches come with them."""
     if len(x) != len(m):
         raise RFormulaError("‘x’ and ‘m’ must have the same length")
-    strings = as_texts(x).tolist()
+    places = list(map(_places, m.data)) if m.kind == "list" else [[place] for place in _places(m)]
+    parts = map(_cut_at, as_texts(x), places)
+    if invert and invert.data[0] != 0:
+        if any(sum(before) > after[0] for each in places for before, after in pairwise(each)):
+            raise RFormulaError("need non-overlapping matches for ‘invert = TRUE’")
+        return r_list((texts(each if invert.missing()[0] else each[::2]) for each in parts), x.names)
     if m.kind == "list":
-        return r_list(
-            (texts(_matched([text] * len(each), each)) for text, each in zip(strings, m.data)), x.names
-        )
-    return texts(_matched(strings, m), x.take(np.flatnonzero(m.data > 0)).names)
+        return r_list((texts(each[1::2]) for each in parts), x.names)
+    return texts((match for each in parts for match in each[1::2]), x.take(np.flatnonzero(m.data > 0)).names)

@@ -47,8 +47,10 @@ def _pasted(value: Any) -> Vector:
 
 
 @builtin(rowwise=True)
-def paste(values: Dots, sep: str = " ", collapse: str | None = None) -> Vector:
+def paste(values: Dots, sep: str = " ", collapse: str | None = None, recycle0: bool = False) -> Vector:
     given = [_pasted(item.value) for item in values]
+    if recycle0 and not all(map(len, given)):
+        given = []
     length = checked_size(max(map(len, given), default=0), MAX_STRINGS, "strings")
     parts = [as_texts(part) if len(part) else objects([""]) for part in given]
     parts = [np.where(pd.isna(part), "NA", part) for part in parts]
@@ -62,8 +64,8 @@ def paste(values: Dots, sep: str = " ", collapse: str | None = None) -> Vector:
 
 
 @builtin(rowwise=True)
-def paste0(values: Dots, collapse: str | None = None) -> Vector:
-    return paste(values, "", collapse)
+def paste0(values: Dots, collapse: str | None = None, recycle0: bool = False) -> Vector:
+    return paste(values, "", collapse, recycle0)
 
 
 def _piece(text: str, start: float, stop: float) -> str:
@@ -90,7 +92,7 @@ def substring(text: Vector, first: Vector, last: Vector | None = None) -> Vector
 
 
 @builtin(rowwise=True)
-def nchar(x: Vector, type: str = "chars") -> Vector:
+def nchar(x: Vector, type: str = "chars", *, keepNA: Vector | None = None) -> Vector:
     from wcwidth import wcswidth
 
     if isinstance(x, Factor):
@@ -101,7 +103,8 @@ def nchar(x: Vector, type: str = "chars") -> Vector:
         "width": wcswidth,
     }
     unit = choose(type, list(measures), "type")
-    missing = 2 if unit == "width" else NA  # as wide as the two letters that it prints as
+    keeps_na = unit != "width" if keepNA is None or keepNA.missing().all() else as_numbers(keepNA)[0]
+    missing = NA if keeps_na else 2  # as wide as the two letters that it prints as
     return Vector("integer", map_texts(x, measures[unit], "integer", missing), x.shape_attributes())
 
 
@@ -118,13 +121,6 @@ def toupper(x: Vector) -> Vector:
 @builtin(rowwise=True)
 def tolower(x: Vector) -> Vector:
     return changed_texts(x, _letter_by_letter(str.lower))
-
-
-@builtin(rowwise=True)
-def trimws(x: Vector, which: str = "both") -> Vector:
-    strips = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
-    strip = strips[choose(which, list(strips), "which")]
-    return changed_texts(x, lambda text: strip(text, " \t\r\n"))
 
 
 def _has_affix(test: Callable[[str, str], bool], x: Vector, affix: Vector) -> Vector:

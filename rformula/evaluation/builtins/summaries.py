@@ -6,13 +6,20 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, is_true_nan
-from rformula.evaluation.builtins.combining import bare_data, concatenated
-from rformula.evaluation.builtins.dates import time_class
+from rformula.evaluation.builtins.combining import bare_data, c, concatenated
 from rformula.evaluation.builtins.factors import crossed, group_rows
-from rformula.evaluation.builtins.operands import matrix_if_frame, recycled, sort_keys, time_attributes
+from rformula.evaluation.builtins.operands import (
+    holds_only_numbers,
+    matrix_if_frame,
+    not_defined,
+    recycled,
+    sort_keys,
+    time_attributes,
+)
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
+from rformula.evaluation.functions import BUILTINS, Dot, Dots, Function, builtin
 from rformula.values.coercion import as_kind, as_numbers, common_kind, type_name
+from rformula.values.times import time_class
 from rformula.values.vectors import (
     KINDS,
     LARGEST_INTEGER,
@@ -42,20 +49,21 @@ def average(values: Floats) -> float:
 
 def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vector:
     """All the arguments as one vector. Functions that only rank also take text, dates and ordered factors."""
-    parts = [item.value for item in values if item.value is not None]
+    parts = [item.value for item in values if item.value is not None] or [integers([])]
+    first = parts[0]  # its class decides
+    if isinstance(first, Factor) and not (ranked and first.ordered):
+        if first.ordered:
+            raise RFormulaError(f"'{name}' not defined for ordered factors")
+        raise RFormulaError(f"‘{name}’ not meaningful for factors")
+    if isinstance(first, Frame):
+        if not all(map(holds_only_numbers, parts)):
+            raise RFormulaError("only defined on a data frame with all numeric-alike variables")
+        parts = list(map(matrix_if_frame, parts))
     for part in parts:
-        if isinstance(part, Factor) and not (ranked and part.ordered):
-            if part.ordered:
-                raise RFormulaError(f"'{name}' not defined for ordered factors")
-            raise RFormulaError(f"‘{name}’ not meaningful for factors")
-        if isinstance(part, Frame):
-            if not all(column.holds_numbers for column in part.data):
-                raise RFormulaError("only defined on a data frame with all numeric-alike variables")
-        elif (kind := type_name(part)) not in KINDS[: 4 if ranked else 3]:
+        if (kind := type_name(part)) not in KINDS[: 4 if ranked else 3]:
             raise RFormulaError(f"invalid 'type' ({kind}) of argument")
-        elif not ranked and (kind := time_class(part) or "") in ("Date", "POSIXt"):
-            raise RFormulaError(f'{name} not defined for "{kind}" objects')
-    parts = list(map(matrix_if_frame, parts)) or [integers([])]
+    if (kind := time_class(first) or "") and not (ranked or (kind, name) == ("difftime", "sum")):
+        raise not_defined(name, kind)
     pooled = parts[0] if len(parts) == 1 else concatenated(parts)
     return without_missing(pooled) if na_rm else pooled
 
@@ -101,6 +109,8 @@ def max_(values: Dots, na_rm: bool = False) -> Vector:
 
 @builtin
 def range_(values: Dots, na_rm: bool = False, finite: bool = False) -> Vector:
+    if any(type_name(item.value) == "list" for item in values) and not isinstance(values[0].value, Frame):
+        values = [Dot(None, c(values, recursive=True), None)]
     x = _pooled("range", values, na_rm or finite, ranked=True)
     if finite and x.holds_numbers:
         x = x.take(np.flatnonzero(np.isfinite(x.data)))
@@ -108,10 +118,15 @@ def range_(values: Dots, na_rm: bool = False, finite: bool = False) -> Vector:
 
 
 def _any_equal(name: str, values: Dots, na_rm: bool, wanted: bool) -> Vector:
-    x = _pooled(name, values, na_rm)
-    if x.kind == "double" and len(x):
-        warn("coercing argument of type 'double' to logical")
-    flags = as_kind(x, "logical")
+    given = []
+    for item in values:
+        x = item.value
+        if isinstance(x, Vector) and not x.classes and x.kind not in ("logical", "integer"):
+            if len(x):
+                warn(f"coercing argument of type '{x.kind}' to logical")
+            x = logicals(as_kind(x, "logical"))
+        given.append(Dot(None, x, None))
+    flags = as_kind(_pooled(name, given, na_rm), "logical")
     return logicals(wanted if (flags == wanted).any() else NA if np.isnan(flags).any() else not wanted)
 
 
@@ -126,8 +141,8 @@ def all_(values: Dots, na_rm: bool = False) -> Vector:
 
 
 @builtin
-def mean(x: Vector, trim: float = 0, na_rm: bool = False) -> Vector:
-    if not x.holds_numbers:
+def mean(x: Vector | None, trim: float = 0, na_rm: bool = False) -> Vector:
+    if x is None or not x.holds_numbers:
         warn("argument is not numeric or logical: returning NA")
         return doubles(NA)
     values = (without_missing(x) if na_rm else x).data
@@ -182,11 +197,16 @@ def ave(scope: Environment, x: Vector, *groups: Vector, FUN: Function | None = N
     cells = [np.arange(len(x))]
     if groups:
         grouping = crossed(groups, drop=True, sep="\0", lex_order=False)
-        if not len(grouping) or len(x) % len(grouping):
+        if len(x) and not len(grouping):
+            raise RFormulaError("group length is 0 but data length > 0")
+        if len(x) % max(len(grouping), 1):
             warn("data length is not a multiple of split variable")
         cells = group_rows(Factor(recycled(grouping.codes, len(x)), grouping.levels))
-    cells = [rows for rows in cells if len(rows)]
     results = [summarise(scope, x.take(rows)) for rows in cells]
+    cells, results = (
+        [rows for rows in cells if len(rows)],
+        [r for r, rows in zip(results, cells) if len(rows)],
+    )
     if not all(isinstance(result, Vector) and len(result) for result in results):
         raise RFormulaError("replacement has length zero")
     if isinstance(x, Factor):

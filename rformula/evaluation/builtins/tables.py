@@ -12,7 +12,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
-from rformula.evaluation.builtins.factors import addNA, as_levels
+from rformula.evaluation.builtins.factors import addNA, as_levels, level_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots, Function, as_function, builtin
 from rformula.evaluation.matching import EMPTY
@@ -20,7 +20,7 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_factor, as_numbers, as_texts, frame_as_matrix
 from rformula.values.from_python import as_r, as_vector
-from rformula.values.labels import NA_NAME, counts_rows
+from rformula.values.labels import counts_rows
 from rformula.values.tables import Table
 from rformula.values.to_python import to_python
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, doubles, matrix
@@ -47,7 +47,9 @@ def as_array(given: Value, argument: str = "x") -> Vector:
 
 
 def table_or_plain(value: Vector) -> Any:
-    return Table(value) if "table" in value.classes else to_python(value)
+    if "table" in value.classes:
+        return Table(value)
+    return value if value.classes else to_python(value)
 
 
 def cross_tabulated(
@@ -66,7 +68,7 @@ def cross_tabulated(
         cells += 1
     sums = np.bincount(cells, None if weights is None else weights.data, size).reshape(padded, order="F")
     sums = sums[(slice(1, None),) * len(factors)]
-    levels = tuple([NA_NAME if text is None else text for text in each.level_texts] for each in factors)
+    levels = tuple(map(level_labels, factors))
     kind: Kind = "double" if weights is not None and weights.kind == "double" else "integer"
     return _array(sums, kind, levels, tuple(titles), ("table",))
 

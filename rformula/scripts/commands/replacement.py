@@ -7,14 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.base.result import Result, python_name
+from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.indexing import extract_one, subsettable
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.shapes import shape_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots
+from rformula.evaluation.matching import EMPTY
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.replacing_cells import with_cells, with_column
 from rformula.scripts.commands.replacing_elements import with_element, with_elements
@@ -35,9 +37,17 @@ def _replaced(x: Value, indices: Sequence[Value], value: Value) -> Value:
     return with_cells(x, indices, value) if isinstance(x, Frame) else with_elements(x, indices, value)
 
 
+def _value_apart(indices: Dots, value: Value) -> tuple[list[Value], Value]:
+    """Called by its name, a replacement function may be given its value last and untagged."""
+    given = [index.value for index in indices]
+    if value is EMPTY and not given:
+        raise RFormulaError('argument "value" is missing, with no default')
+    return (given[:-1], given[-1]) if value is EMPTY else (given, value)
+
+
 @command("[<-")
-def replace_elements(x: Value, indices: Dots, value: Value) -> Value:
-    return _replaced(x, [index.value for index in indices], value)
+def replace_elements(x: Value, indices: Dots, value: Value = EMPTY) -> Value:
+    return _replaced(x, *_value_apart(indices, value))
 
 
 def _with_field(result: Result, name: str, value: Value) -> Result:
@@ -55,8 +65,8 @@ def _with_field(result: Result, name: str, value: Value) -> Result:
 
 
 @command("[[<-")
-def replace_element(x: Value, indices: Dots, value: Value) -> Value:
-    chosen = [index.value for index in indices]
+def replace_element(x: Value, indices: Dots, value: Value = EMPTY) -> Value:
+    chosen, value = _value_apart(indices, value)
     if not chosen:
         raise RFormulaError("[[ ]] with missing subscript")
     first = chosen[0]
@@ -79,8 +89,14 @@ def replace_element(x: Value, indices: Dots, value: Value) -> Value:
 
 @command("$<-")
 def replace_member(x: Value, name: Node, value: Value) -> Value:
+    if isinstance(x, Vector) and "POSIXlt" in x.classes:
+        raise RFormulaError(
+            "replacing a field of a POSIXlt time is not supported", hint="Use ISOdatetime() or seq()."
+        )
     if isinstance(x, Vector) and x.kind != "list":
-        x = with_elements(x, [None], r_list([]))
+        if len(x):
+            warn("Coercing LHS to a list")
+        x = Vector("list", bare_data(x, "list"), x.shape_attributes())
     return replace_element(x, [Dot(None, texts([written_name(name)]), None)], value)
 
 

@@ -10,12 +10,14 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.indexing import cell_positions
+from rformula.evaluation.builtins.matrices import check_fit
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.matching import EMPTY
 from rformula.scripts.commands.replacing_elements import filled, places, with_elements
+from rformula.values.coercion import as_texts
 from rformula.values.labels import counts_rows, label_texts, made_unique
 from rformula.values.results import as_data
-from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, logicals
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, doubles, logicals
 
 _MISSING = "missing values are not allowed in subscripted assignments of data frames"
 
@@ -80,8 +82,13 @@ def _by_column(value: Vector, rows: int, columns: int) -> list[Value]:
     if columns == 1:
         return [value]
     cells = rows * columns
-    if cells and (not len(value) or len(value) > cells or cells % len(value)):
+    if len(value) < cells and (not len(value) or cells % len(value)):
         raise RFormulaError(f"replacement has {_counted(len(value), 'item')}, need {cells}")
+    if len(value) > cells:
+        check_fit(len(value), rows, columns)
+    value = (
+        Vector("character", as_texts(value)) if isinstance(value, Factor) else Vector(value.kind, value.data)
+    )
     return [value.take(part) for part in recycled(np.arange(len(value)), cells).reshape(columns, rows)]
 
 
@@ -131,7 +138,9 @@ def with_cells(frame: Frame, indices: Sequence[Value], value: Vector | None) -> 
     if row_index is EMPTY:
         if value.kind != "list" and len(value.dim or ()) == 2 and value.row_count == len(value):
             value = value if len(columns) > 1 or columns[0] >= len(frame) else Vector(value.kind, value.data)
-        parts = _by_column(value if len(value) else logicals([NA]), frame.row_count, len(columns))
+        parts = _by_column(
+            value if len(value) or len(columns) > 1 else logicals([NA]), frame.row_count, len(columns)
+        )
         whole = [None if part is None else _whole_column(part, frame.row_count) for part in parts]
         return _rebuilt(frame, names, dict(zip(columns, whole)))
     frame, rows = _with_rows(frame, row_index)

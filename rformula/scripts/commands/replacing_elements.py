@@ -11,18 +11,18 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.combining import bare_data
-from rformula.evaluation.builtins.dates import as_Date, in_units_of, time_class
+from rformula.evaluation.builtins.dates import in_units_of
 from rformula.evaluation.builtins.indexing import (
+    block_positions,
     cell_positions,
-    labels_of,
     one_position,
     positions,
-    positions_within,
 )
 from rformula.evaluation.builtins.operands import broadcastable, element_labels
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_texts, common_kind
 from rformula.values.labels import Labels, label_texts
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Positions, Value, Vector, r_list
 
 NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
@@ -82,8 +82,7 @@ def filled(x: Vector, where: Positions, value: Vector) -> Vector:
         codes[where] = broadcastable(_codes_in(x, value), len(where))
         return Factor(codes, x.levels, x.ordered, x.attributes)
     if time_class(x):
-        is_text = value.kind == "character" and "Date" in x.classes
-        value = Vector("double", in_units_of(x, as_Date(value) if is_text else value))
+        value = Vector("double", in_units_of(x, value, "value"))
     kind = x.kind if x.kind == value.kind else common_kind([x, value])
     data = np.array(bare_data(x, kind))
     data[where] = broadcastable(bare_data(value, kind), len(where))
@@ -106,10 +105,12 @@ def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
 
 def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
     """`x[indices] <- value`, for anything but a data frame."""
+    if (value is None or not len(value)) and (is_time(x) or not (len(x) or isinstance(x, Factor))):
+        return x
     if len(indices) > 1:
         if len(x.dim or ()) != len(indices):
             raise RFormulaError(f"incorrect number of subscripts{' on matrix' * (len(indices) == 2)}")
-        where = _cells(x, list(map(positions_within, indices, x.dim or (), labels_of(x))))
+        where = _cells(x, block_positions(x, indices))
         if len(where) and (value is None or (len(value) and len(where) % len(value))):
             raise RFormulaError(NOT_A_MULTIPLE)
         return x if value is None else filled(x, where, value)
@@ -128,18 +129,33 @@ def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> 
 
 
 def _single(index: Any, length: int) -> Vector:
-    if not isinstance(index, Vector) or len(index) != 1 or (index.kind != "character" and index.data[0] < 1):
+    if not isinstance(index, Vector) or len(index) != 1 or index.kind == "list":
         one_position(index, length, None, exact=True)  # raises R's error
-    return Vector("double", index.data) if index.kind == "logical" else index
+    if index.kind == "character":
+        return index
+    is_real, number = index.kind == "double", np.trunc(index.data[0])
+    if is_real and np.isnan(number):
+        raise RFormulaError("[[ ]] subscript out of bounds")
+    if number >= 1 or (length == 2 and number in (-1, -2)):
+        return Vector("double", index.data)
+    amount = "less" if number == 0 or length < 2 else "more"
+    routine = "OneIndex <real>" if is_real else "integerOneIndex"
+    raise RFormulaError(f"attempt to select {amount} than one element in {routine}")
 
 
 def with_element(x: Vector, indices: Sequence[Value], value: Value) -> Vector:
     """`x[[indices]] <- value`, for anything but a data frame."""
+    if x.kind != "list" and getattr(value, "kind", "list") != "list" and len(value) != 1:
+        raise RFormulaError(
+            "more elements supplied than there are to replace"
+            if len(value)
+            else "replacement has length zero"
+        )
+    if x.kind != "list" and value is None:
+        raise RFormulaError("replacement has length zero")
     indices = [_single(index, len(x)) for index in indices]
     if x.kind == "list" and value is None:
         return without(x, positions(indices[0], len(x), element_labels(x)))
     if x.kind == "list" or (value is not None and getattr(value, "kind", "list") == "list"):
         return with_elements(x, indices, r_list([value]))
-    if value is not None and len(value) > 1:
-        raise RFormulaError("more elements supplied than there are to replace")
     return with_elements(x, indices, value)

@@ -1,0 +1,73 @@
+"""Stepping through the calendar: sequences of times, and the period that a time lies in."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.limits import MAX_LEVELS, checked_size
+from rformula.base.numbers import Floats
+from rformula.values.clocks import Clock, clock_at, map_clocks, seconds_at, time_zone
+from rformula.values.times import DAY, SECONDS_IN, seconds_per_unit, zone_of
+from rformula.values.vectors import Vector
+
+_MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
+
+
+def period(text: str, x: Vector, argument: str) -> tuple[int, str]:
+    """The count and the unit in text such as "2 weeks"."""
+    units = ["days", "weeks", *_MONTHS_IN] if "Date" in x.classes else [*SECONDS_IN, *_MONTHS_IN, "DSTdays"]
+    found = re.fullmatch(r"(?:([-+]?\d{1,9}) )?(\w+)", text)
+    meant = [unit for unit in units if found and unit.startswith(found[2])]
+    if not found or len(meant) != 1:
+        fault = "invalid string for 'by'" if argument == "by" else f"invalid specification of '{argument}'"
+        raise RFormulaError(fault, hint=f"The units are {', '.join(units)}.")
+    return int(found[1] or 1), meant[0]
+
+
+def shortest_length(count: int, unit: str, x: Vector) -> float:
+    """The least that so many of the unit can last, on the scale of `x`."""
+    seconds = SECONDS_IN.get(unit) or 28 * DAY * _MONTHS_IN.get(unit, 0) or 23 * 3600
+    return count * seconds / (seconds_per_unit(x) or 1)
+
+
+def stepped_times(x: Vector, steps: Floats, unit: str) -> Floats:
+    """The first of the times, moved by each number of units. A 31st that a month lacks runs into the next."""
+    scale, zone = seconds_per_unit(x) or 1, time_zone(zone_of(x))
+    if unit in SECONDS_IN:
+        return x.data[0] + steps * SECONDS_IN[unit] / scale
+    checked_size(len(steps), MAX_LEVELS, "steps of the calendar")
+    start, months = clock_at(x.data[0] * scale, zone), _MONTHS_IN.get(unit, 0)
+    month, day = start.shown.month, start.shown.day
+    moved = ((month + step * months, day + step * (not months)) for step in steps.astype(int).tolist())
+    return np.array([seconds_at(start.year, *date, start.time_of_day, zone) for date in moved]) / scale
+
+
+def period_starts(x: Vector, unit: str) -> Floats:
+    """When the unit that each time lies in began. Weeks begin on Monday."""
+    zone = time_zone(zone_of(x))
+
+    def start(at: Clock) -> float:
+        month, day = at.shown.month, at.shown.day
+        if unit in _MONTHS_IN:
+            return seconds_at(at.year, month - (month - 1) % _MONTHS_IN[unit], 1, 0, zone)
+        if (length := SECONDS_IN.get(unit, DAY)) < DAY:
+            return at.seconds - at.time_of_day % length
+        return seconds_at(at.year, month, day - at.shown.weekday() * (unit == "weeks"), 0, zone)
+
+    return np.where(np.isfinite(x.data), map_clocks(x, start) / (seconds_per_unit(x) or 1), x.data)
+
+
+def rounded_times(x: Vector, units: str | None, down: bool) -> Vector:
+    """R's `trunc` and `round` of dates and time stamps."""
+    is_date = "Date" in x.classes
+    if is_date and not down:
+        return Vector("double", np.rint(x.data), x.attributes)
+    unit = choose(units or "secs", ("secs", "mins", "hours", "days", "months", "years"), "units")
+    if not down and unit in _MONTHS_IN:
+        raise RFormulaError(f"rounding times to {unit} is not supported", hint="trunc() rounds them down.")
+    moved = x if down else Vector("double", x.data + SECONDS_IN[unit] / 2, x.attributes)
+    result = Vector("double", period_starts(moved, unit), x.attributes)
+    return result if is_date else result.with_attributes({"class": ("POSIXlt", "POSIXt")})
