@@ -26,6 +26,7 @@ class Expansion:
         self.variables: dict[str, tuple[int, Node]] = {}
         self.intercept = True
         self.uses_dot = False
+        self.late_names = 0  # names that follow a dot and are not among its columns
         self._work = 0
 
     def variable(self, node: Node) -> int:
@@ -66,6 +67,8 @@ class Expansion:
             return {}
         if isinstance(node, Call) and node.name == "~":
             raise RFormulaError("invalid model formula", span=node.span, hint="A formula has one '~'.")
+        if self.uses_dot and isinstance(node, Symbol) and deparse(node) not in self.variables:
+            self.late_names += 1
         return {self.variable(node): None}
 
     def _combine(self, link: Call, left: TermSet, adding: bool) -> TermSet:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rformula.design.coding import code_frame
-from rformula.design.designs import Rows
+from rformula.design.coding import code_frame, numeric_shape
+from rformula.design.designs import Design, Rows
 from rformula.design.frames import build_frame
+from rformula.design.layout import layout_of
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request
 from rformula.sources.source import Source
@@ -25,5 +26,11 @@ def designed(request: Request, contrasts: Any) -> Iterator[tuple[Rows, Blueprint
             yield streamed, streamed.blueprint
     else:
         request = request.loaded()
-        design = code_frame(build_frame(request), contrasts)
+        frame, terms = build_frame(request), request.terms
+        if terms.members or terms.intercept:
+            design = code_frame(frame, contrasts)
+        else:  # R codes nothing for an empty model, and so finds no fault with its factors
+            design = Design(
+                frame, layout_of(terms, tuple(map(numeric_shape, frame.variables))), frame.variables
+            )
         yield design, Blueprint.of(request, design.frame, design.layout)

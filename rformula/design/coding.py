@@ -68,6 +68,10 @@ def with_levels(factor: Factor, used: list[str], name: str) -> Factor:
     return factor.recoded(used)
 
 
+def numeric_shape(variable: Vector) -> Numeric:
+    return Numeric(variable.dim[1], tuple(variable.dimnames(1) or ()) or None) if variable.dim else Numeric()
+
+
 def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Numeric | Categorical, ...]:
     chosen = _chosen(terms, variables, contrasts)
     if (terms.response,) in terms.members:
@@ -78,8 +82,7 @@ def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Num
         if not isinstance(variable, Factor) or (
             position == terms.response and not terms.response_is_predictor
         ):
-            names = variable.dimnames(1) if variable.dim else None
-            described.append(Numeric(variable.dim[1] if variable.dim else 1, tuple(names) if names else None))
+            described.append(numeric_shape(variable))
             continue
         if len(variable.levels) < 2:
             has = f"only the level '{variable.levels[0]}'" if variable.levels else "no level"
@@ -98,15 +101,19 @@ def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Num
     return tuple(described)
 
 
-def _chosen(terms: Terms, variables: list[Vector], contrasts: Any) -> Mapping[str, Any]:
+def named_contrasts(contrasts: Any) -> Mapping[str, Any]:
     if contrasts is None:
         return {}
     if isinstance(contrasts, Vector) and contrasts.kind == "list":
         contrasts = dict(zip(contrasts.names or (), contrasts.data))
     if not isinstance(contrasts, Mapping):
         raise RFormulaError("invalid 'contrasts.arg' argument", hint='Name each factor: {"g": "contr.sum"}.')
+    return contrasts
+
+
+def _chosen(terms: Terms, variables: list[Vector], contrasts: Any) -> Mapping[str, Any]:
     present = {}
-    for name, choice in contrasts.items():
+    for name, choice in named_contrasts(contrasts).items():
         if name not in terms.variable_names:
             near = suggestion(name, terms.variable_names)
             warn(f"variable '{name}' is absent, its contrast will be ignored" + (f". {near}" if near else ""))

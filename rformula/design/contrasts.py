@@ -70,14 +70,15 @@ def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
         raise RFormulaError(message.format(count - 1))
     if scheme == "contr.helmert":
         checked_size(count * (count - 1))
+    if scheme == "contr.poly":
+        powers = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
+        return Coding(_orthogonal_powers(np.arange(count)), powers)
     encoder = getattr(_formulaic_contrasts(), _SCHEMES[scheme])(**settings)
     is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
     weights = encoder.get_coding_matrix(range(count), sparse=is_sparse)
     names = None
     if scheme in ("contr.treatment", "contr.SAS"):
         names = [levels[position] for position in encoder.get_coding_column_names(range(count))]
-    elif scheme == "contr.poly":
-        names = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
     return Coding(sparse.csr_array(weights) if is_sparse else weights.to_numpy(), names)
 
 

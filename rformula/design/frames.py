@@ -14,11 +14,12 @@ from rformula.base.errors import RFormulaError
 from rformula.design.formulas import as_formula
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
-from rformula.evaluation.builtins.indexing import positions
+from rformula.evaluation.builtins.bases import replay_arguments
+from rformula.evaluation.builtins.indexing import positions, positions_within
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
-from rformula.syntax.tree import Node
+from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_factor, frame_as_matrix, type_name
 from rformula.values.labels import label_texts, made_unique
 from rformula.values.to_python import SPECIAL_COLUMNS, to_python, with_r_attributes
@@ -70,6 +71,17 @@ class ModelFrame:
     def labels(self) -> pd.Index:
         return self.subset_labels if self.omitted is None else self.subset_labels.delete(self.omitted)
 
+    @property
+    def bases(self) -> list[Mapping[str, Value]]:
+        """For each variable, the arguments that fix a call such as `poly` to what it found here."""
+        return list(map(_basis, self.terms.variables, self.variables))
+
+    def informed_terms(self) -> Terms:
+        """The terms with what R notes of the data in them."""
+        named = [*zip(self.names, self.variables), *((f"({name})", own) for name, own in self.extras.items())]
+        classes = {name: data_class(variable) for name, variable in named}
+        return replace(self.terms, classes=classes, bases=dict(zip(self.names, self.bases)))
+
     def in_use(self, variable: Vector) -> Vector:
         given = variable.text if isinstance(variable, TextFactor) else variable
         unnamed = given.with_attributes({"names": None})
@@ -95,7 +107,7 @@ class ModelFrame:
                 notes[name] = []
         if notes:
             result.attrs[SPECIAL_COLUMNS] = notes
-        return with_r_attributes(result, {"terms": replace(self.terms, scope=None)})
+        return with_r_attributes(result, {"terms": replace(self.informed_terms(), scope=None)})
 
     def without(self, omitted: Positions) -> ModelFrame:
         """The frame less some rows, given by their positions within the subset."""
@@ -114,6 +126,27 @@ class ModelFrame:
         )
 
 
+def _basis(node: Node, value: Vector) -> Mapping[str, Value]:
+    if not isinstance(node, Call) or value.dim is None:
+        return {}
+    function = (
+        node.function.operands[1]
+        if isinstance(node.function, Call) and node.function.name == "::"
+        else node.function
+    )
+    return replay_arguments(getattr(function, "name", None) or "", value)
+
+
+def data_class(variable: Vector) -> str:
+    if variable.kind == "logical" or isinstance(variable, TextFactor):
+        return "logical" if variable.kind == "logical" else "character"
+    if isinstance(variable, Factor):
+        return variable.classes[0]
+    if {"Date", "POSIXct", "difftime"}.intersection(variable.classes):
+        return "other"
+    return f"nmatrix.{variable.dim[1]}" if variable.dim else "numeric"
+
+
 def frame_for_call(site: CallSite, formula: Any, data: Any, **arguments: Any) -> ModelFrame:
     """The model frame for a function that takes `formula`, `data`, `subset`, `na_action` and `env`."""
     return build_frame(requested(site, as_formula(formula), data, **arguments).loaded())
@@ -124,9 +157,11 @@ def build_frame(
 ) -> ModelFrame:
     """`bases` are, for each variable, the arguments that fix a call such as `poly` to what a fit found."""
     terms, scope = request.terms, request.data_scope()
-    skipped = not with_response and terms.response is not None and not terms.response_is_predictor
+    skipped = not with_response and terms.response is not None
     found = {
-        position: _variable(evaluate(node, scope, bases[position] if bases else None), name, node)
+        position: _variable(
+            evaluate(node, scope, bases[position] if bases else terms.bases.get(name)), name, node
+        )
         for position, (node, name) in enumerate(zip(terms.variables, terms.variable_names))
         if position or not skipped
     }
@@ -134,9 +169,9 @@ def build_frame(
     extras = {name: _variable(value, f"({name})", None) for name, value in given.items() if value is not None}
     labels = _row_labels(request, found, extras)
     variables = list(found.values())
-    if skipped:
-        variables.insert(0, Vector("double", np.broadcast_to(0.0, len(labels))))
-    subset = _subset(_value(request.subset, scope), labels)
+    if skipped:  # as in R, it drops out of any interaction that it is in
+        variables.insert(0, Vector("double", np.broadcast_to(1.0, len(labels))))
+    subset = _subset(_value(request.subset, scope), labels, variables)
     frame = ModelFrame(terms, variables, extras, labels, subset, subset, None, request.na_action)
     return frame if request.na_action == "na.pass" else _without_missing(frame)
 
@@ -179,14 +214,15 @@ def _row_labels(request: Request, variables: Mapping[int, Vector], extras: Mappi
     return pd.RangeIndex(size) if labels is None else pd.Index(labels)
 
 
-def _subset(selection: Value, labels: pd.Index) -> Positions | None:
+def _subset(selection: Value, labels: pd.Index, variables: Sequence[Vector]) -> Positions | None:
     if selection is None:
         return None
     if not isinstance(selection, Vector) or selection.kind == "list":
         raise RFormulaError(
             f"invalid subscript type '{type_name(selection)}'", hint="It was given as 'subset'."
         )
-    rows = positions(selection, len(labels), labels)
+    find = positions_within if any(variable.dim for variable in variables) else positions
+    rows = find(selection, len(labels), labels)
     return np.where(rows < len(labels), rows, -1)
 
 

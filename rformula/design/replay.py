@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -11,14 +11,14 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.design.coding import factor_of
 from rformula.design.designs import Design
-from rformula.design.frames import ModelFrame, TextFactor, build_frame
+from rformula.design.frames import ModelFrame, build_frame, data_class
 from rformula.design.layout import Layout
 from rformula.design.request import Request, as_data, columns_read
-from rformula.evaluation.builtins.bases import replay_arguments
 from rformula.evaluation.environments import Environment
 from rformula.sources.source import Source
-from rformula.syntax.tree import Call, Node
-from rformula.values.from_python import PandasFrame
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_texts
+from rformula.values.from_python import PandasFrame, as_vector
 from rformula.values.vectors import Factor, Frame, Value, Vector
 
 
@@ -39,19 +39,17 @@ class Blueprint:
 
     @classmethod
     def of(cls, request: Request, frame: ModelFrame, layout: Layout) -> Blueprint:
-        bases = [_basis(node, value) for node, value in zip(frame.terms.variables, frame.variables)]
         units = request.data.time_units() if isinstance(request.data, PandasFrame) else {}
         classes = [data_class(variable) for variable in frame.variables]
-        return cls(layout, request.scope.kept(), request.extras.get("offset"), bases, classes, units)
+        return cls(layout, request.scope.kept(), request.extras.get("offset"), frame.bases, classes, units)
 
     def replay(self, newdata: Any, na_action: str = "na.pass") -> Design:
         """The design for new data, which need not hold the response."""
         data = self.as_new_data(newdata)
         terms = self.layout.terms
         extras = {} if self.offset is None else {"offset": self.offset}
-        frame = build_frame(
-            Request(terms, data, self.scope, None, extras, na_action), self.bases, with_response=False
-        )
+        request = Request(terms, data, self.scope, None, extras, na_action)
+        frame = build_frame(request, self.bases, with_response=terms.response in self.layout.factors)
         if isinstance(data, Frame) and len(frame.all_labels) != data.row_count:
             rows = [f"{count} row{'s' * (count != 1)}" for count in (data.row_count, len(frame.all_labels))]
             warn(f"'newdata' had {rows[0]} but variables found have {rows[1]}")
@@ -103,25 +101,21 @@ class Blueprint:
                 raise RFormulaError(message, span=frame.terms.variables[position].span)
 
 
-def _basis(node: Node, value: Vector) -> Mapping[str, Value]:
-    if not isinstance(node, Call) or value.dim is None:
-        return {}
-    function = (
-        node.function.operands[1]
-        if isinstance(node.function, Call) and node.function.name == "::"
-        else node.function
-    )
-    return replay_arguments(getattr(function, "name", None) or "", value)
-
-
-def data_class(variable: Vector) -> str:
-    if variable.kind == "logical" or isinstance(variable, TextFactor):
-        return "logical" if variable.kind == "logical" else "character"
-    if isinstance(variable, Factor):
-        return variable.classes[0]
-    if {"Date", "POSIXct", "difftime"}.intersection(variable.classes):
-        return "other"
-    return f"nmatrix.{variable.dim[1]}" if variable.dim else "numeric"
+def with_given_levels(frame: ModelFrame, xlev: Any) -> ModelFrame:
+    """`xlev` has the levels of some factors under their names, as a fit's `xlevels` has."""
+    if xlev is None:
+        return frame
+    listed, variables = as_vector(xlev, "xlev"), list(frame.variables)
+    if listed.kind != "list":
+        raise RFormulaError("invalid 'xlev' argument", hint="It must be a list of levels, by name.")
+    for name, given in zip(listed.names or (), listed.data):
+        if name not in frame.names or not isinstance(factor := variables[frame.names.index(name)], Factor):
+            warn(f"variable '{name}' is not a factor")
+            continue
+        levels = as_texts(given).tolist()
+        _check_levels(factor.used_levels(frame.rows), levels, name)
+        variables[frame.names.index(name)] = factor.recoded(levels)
+    return replace(frame, variables=variables)
 
 
 def _check_levels(given: Sequence[str], fitted: Sequence[str], name: str) -> None:

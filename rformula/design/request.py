@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.options import current_options, na_action_name
 from rformula.design.formulas import Formula, names_in
 from rformula.design.terms import Terms, terms_of
@@ -96,8 +96,16 @@ def requested(
 def terms_in(formula: Formula, data: Any, keep_order: bool = False) -> Terms:
     """The terms of a formula whose dot stands for the columns of the data."""
     if isinstance(data, Source):
-        return terms_of(formula, data.names(set(names_in(formula.tree))), keep_order)
-    return terms_of(formula, None if data is None else tuple(data.names or ()), keep_order)
+        terms = terms_of(formula, data.names(set(names_in(formula.tree))), keep_order)
+    else:
+        terms = terms_of(formula, None if data is None else tuple(data.names or ()), keep_order)
+    if terms.late_names and terms is not formula:
+        before, after = len(terms.variables) - terms.late_names, len(terms.variables)
+        warn(
+            f"'varlist' has changed (from nvar={before}) to new {after} after EncodeVars() -- should no "
+            "longer happen! A name that follows the '.' is not among the columns that it stands for."
+        )
+    return terms
 
 
 def columns_read(source: Source, expressions: Iterable[Node]) -> list[str]:

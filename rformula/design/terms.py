@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +14,8 @@ from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_
 from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call, tree_bytes, walk
-from rformula.values.vectors import Value, integers, matrix, texts
+from rformula.syntax.tree import Argument, Call, Constant, Data, Node, Symbol, call, tree_bytes, walk
+from rformula.values.vectors import Value, Vector, integers, matrix, r_list, texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +29,11 @@ class Terms(Formula):
     # For each term, the positions of its variables, and whether each takes contrasts if it is a factor.
     members: tuple[tuple[int, ...], ...] = ()
     takes_contrasts: tuple[tuple[bool, ...], ...] = ()
+    specials: tuple[str, ...] = ()  # functions whose calls are to be pointed out
+    late_names: int = 0
+    # Once the terms have met data, by each variable's name: its class, and the arguments that fix its basis.
+    classes: Mapping[str, str] = field(default_factory=dict)
+    bases: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
 
     r_class = ("terms", "formula")
 
@@ -71,16 +76,75 @@ class Terms(Formula):
             if self.members
             else integers([]),
             "term.labels": texts(self.term_labels),
+            **(
+                {"specials": r_list(map(self._calls_of, self.specials), self.specials)}
+                if self.specials
+                else {}
+            ),
             "order": integers(self.order),
             "intercept": integers(self.intercept),
             "response": integers(self.response is not None),
+            "class": texts(self.r_class),
+            ".Environment": self.scope,
+            **(self._learned() if self.classes else {}),
         }
+
+    def _calls_of(self, function: str) -> Vector | None:
+        found = [
+            i for i, node in enumerate(self.variables, 1) if isinstance(node, Call) and node.name == function
+        ]
+        return integers(found) if found else None
+
+    def _learned(self) -> dict[str, Value]:
+        fixed = map(_with_basis, self.variables, (self.bases.get(name) for name in self.variable_names))
+        return {
+            "predvars": Language(call("list", *fixed)),
+            "dataClasses": texts(self.classes.values(), list(self.classes)),
+        }
+
+    def without_response(self) -> Terms:
+        if self.response is None:
+            return self
+        kept = [
+            [(i - 1, flag) for i, flag in zip(*term) if i] for term in zip(self.members, self.takes_contrasts)
+        ]
+        return replace(
+            self,
+            tree=two_sided(None, self.right),
+            variables=self.variables[1:],
+            response=None,
+            offsets=tuple(position - 1 for position in self.offsets),
+            members=tuple(tuple(i for i, _ in term) for term in kept if term),
+            takes_contrasts=tuple(tuple(flag for _, flag in term) for term in kept if term),
+        )
 
     def also_needing(self, others: Iterable[Node]) -> Terms:
         """The same model, on only the rows where some other variables are known too."""
         extra = {deparse(node): node for node in others}
         added = (node for label, node in extra.items() if label not in self.variable_labels)
         return replace(self, variables=(*self.variables, *added))
+
+
+def _with_basis(variable: Node, basis: Mapping[str, Value] | None) -> Node:
+    """The call that gives the same columns on other data. A spline's keeps only its first argument."""
+    if not basis or not isinstance(variable, Call):
+        return variable
+    fixed = {
+        name.replace("_", "."): _literal(basis[name]) for name in sorted(basis, key=lambda n: n != "degree")
+    }
+    given = variable.arguments[:1] if "knots" in fixed else variable.arguments
+    arguments = [Argument(name, fixed.pop(name or "", value)) for name, value in given]
+    return Call(variable.function, (*arguments, *map(Argument._make, fixed.items())))
+
+
+def _literal(value: Vector) -> Node:
+    names = value.names or [None] * len(value)
+    if value.kind == "list":
+        return Call(Symbol("list"), tuple(map(Argument, names, map(_literal, value.data))))
+    parts = [Constant(number, value.kind) for number in value.data.tolist()]
+    if len(parts) == 1 and not value.names:
+        return parts[0]
+    return Data(Symbol("c"), tuple(map(Argument, names, parts))) if parts else parse("numeric(0)")
 
 
 def terms_of(formula: Formula, columns: tuple[str, ...] | None = None, keep_order: bool = False) -> Terms:
@@ -124,6 +188,7 @@ def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> 
         intercept=expansion.intercept,
         members=tuple(map(members, terms)),
         takes_contrasts=tuple(takes_contrasts(terms)),
+        late_names=expansion.late_names,
     )
 
 

@@ -50,6 +50,13 @@ def drops(values: Sequence[float] | Floats) -> Floats:
     return np.concatenate([[NA], numbers[:-1] - numbers[1:]])
 
 
+def changes(residual_df: Floats, deviances: Floats) -> tuple[Floats, Floats]:
+    """The drops in each. There is none between two ways of writing one model, whatever rounding says."""
+    df, change = drops(residual_df), drops(deviances)
+    change[(df == 0) & (np.abs(change) < 1e-12 * deviances)] = 0
+    return df, change
+
+
 def f_tests(change: Floats, df: Floats, scale: float, scale_df: float) -> dict[str, Floats]:
     with np.errstate(all="ignore"):
         statistics = change / df / scale

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
@@ -22,11 +22,18 @@ from rformula.design.replay import Blueprint
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
 from rformula.evaluation.call_site import CallSite
+from rformula.numerics.householder import Householder, decompose
 from rformula.numerics.least_squares import Solution
 from rformula.syntax.tree import Argument, Call, Node, Symbol, tree_bytes
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
-from rformula.values.to_python import named_matrix, named_series, to_python
+from rformula.values.to_python import (
+    ATTRIBUTES_MARK,
+    named_matrix,
+    named_series,
+    to_python,
+    with_r_attributes,
+)
 from rformula.values.vectors import Frame, doubles, integers
 
 Fitted = TypeVar("Fitted")
@@ -120,6 +127,15 @@ class Fit(Result, Pictured):
         return self.setup.request.terms
 
     @property
+    def informed_terms(self) -> Terms:
+        """With the variables' classes and bases, as R's `terms(fit)` has them."""
+        names, blueprint, request = self.terms.variable_names, self.setup.blueprint, self.setup.request
+        classes = dict(zip(names, blueprint.classes)) | {f"({name})": "numeric" for name in request.extras}
+        return replace(
+            self.terms, scope=request.scope, classes=classes, bases=dict(zip(names, blueprint.bases))
+        )
+
+    @property
     def coefficients(self) -> Any:
         return named_series(self.solution.coefficients()[:, 0], self.column_names)
 
@@ -180,6 +196,31 @@ class Fit(Result, Pictured):
     def series(self, work: Callable[[Design], Any], padded: bool = True) -> pd.Series:
         """A number for each row, under the caller's row labels."""
         return to_python(self.design.per_row(lambda part: doubles(work(part)), padded))
+
+    def like_response(self, values: Any, padded: bool = False) -> Any:
+        """What R works out from a scaled response keeps its scaling, unless rows are taken or added."""
+        if not isinstance(self.design, Design) or not (frame := self.design.frame).variables[0].dim:
+            return values
+        if frame.subset is not None or (padded and len(values) > frame.size):
+            return values
+        own = values.attrs[ATTRIBUTES_MARK].attributes if ATTRIBUTES_MARK in values.attrs else {}
+        scaling = {key: value for key, value in frame.variables[0].attributes.items() if "scaled:" in key}
+        return with_r_attributes(values, {**own, **scaling})
+
+    def rotated(self, weights: Floats | None, response: Floats) -> tuple[Householder, pd.Series]:
+        """A full QR decomposition, which takes the whole design, and the response in its coordinates."""
+        columns = self.design.in_memory().matrix()
+        if weights is not None:
+            roots = np.sqrt(weights[weights > 0])
+            columns, response = columns[weights > 0] * roots[:, None], response[weights > 0] * roots
+        factors = decompose(columns, self.rank_tolerance)
+        names = [self.column_names[column] for column in factors.pivot[: factors.rank]]
+        effects = factors.rotated(response[:, None], transposed=True)[:, 0]
+        return factors, named_series(effects, [*names, *[""] * (len(effects) - len(names))])
+
+    @property
+    def rank_tolerance(self) -> float:
+        return self.setup.settings["tol"]
 
     def linear_predictor_of(self, part: Design) -> Floats:
         """X b plus the offset, with one row for each response."""

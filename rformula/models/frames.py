@@ -13,12 +13,14 @@ from rformula.base.errors import RFormulaError
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula, two_sided
 from rformula.design.frames import build_frame, frame_for_call
-from rformula.design.replay import Blueprint
+from rformula.design.replay import Blueprint, with_given_levels
 from rformula.design.request import as_data, requested, terms_in
 from rformula.design.terms import Terms, simplified
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Fit
+from rformula.values.coercion import as_texts
+from rformula.values.from_python import as_vector
 
 
 @sees_caller
@@ -37,15 +39,24 @@ def formula(site: CallSite, x: Any, env: Mapping[str, Any] | None = None) -> For
     return Formula(found.tree, site.closure(found.tree, env))
 
 
-def terms(x: Any, data: Any = None, keep_order: bool = False, simplify: bool = False) -> Terms:
+def _model(x: Any) -> Formula:
+    """A fit stands for its terms, with the bases that it found."""
+    return x.informed_terms if isinstance(x, Fit) else as_formula(x)
+
+
+def terms(
+    x: Any, data: Any = None, keep_order: bool = False, simplify: bool = False, specials: Any = None
+) -> Terms:
     """The terms of a formula or a fit. `data` says what a dot stands for; `simplify` writes the terms out.
 
     >>> from rformula import terms
     >>> terms("y ~ (a + b)^2 - b").term_labels
     ('a', 'a:b')
     """
-    found = as_formula(x)
+    found = _model(x)
     expanded = terms_in(found, as_data(data), keep_order)
+    if specials is not None:
+        expanded = replace(expanded, specials=tuple(as_texts(as_vector(specials, "specials"))))
     if simplify:
         expanded = replace(expanded, tree=two_sided(expanded.left, simplified(expanded)))
     return expanded if found.scope is None else replace(expanded, scope=found.scope)
@@ -73,12 +84,13 @@ def model_frame(
     subset: RCode = None,
     na_action: Any = None,
     drop_unused_levels: bool = False,
+    xlev: Any = None,
     *,
     weights: RCode = None,
     offset: RCode = None,
     env: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
-    """The variables of a formula or a fit, on the rows that a fit uses.
+    """The variables of a formula or a fit, on the rows that a fit uses. `xlev` fixes factors' levels.
 
     >>> from rformula import model_frame, rprint
     >>> from rformula.datasets import women
@@ -90,7 +102,10 @@ def model_frame(
     shared = {"subset": subset, "na_action": na_action, "weights": weights, "offset": offset, "env": env}
     if isinstance(formula, Fit) and data is None and all(value is None for value in shared.values()):
         return formula.design.in_memory().frame.to_pandas(drop_unused_levels=True)
-    return frame_for_call(site, formula, data, **shared).to_pandas(drop_unused_levels)
+    if isinstance(formula, Fit):
+        data, xlev = formula.setup.request.data if data is None else data, xlev or formula.xlevels
+    frame = frame_for_call(site, _model(formula), data, **shared)
+    return with_given_levels(frame, xlev).to_pandas(drop_unused_levels and xlev is None)
 
 
 @builtin
@@ -100,6 +115,7 @@ def model_matrix(
     object: Any,
     data: Any = None,
     contrasts_arg: Any = None,
+    xlev: Any = None,
     *,
     sparse: bool = False,
     env: Mapping[str, Any] | None = None,
@@ -117,7 +133,7 @@ def model_matrix(
     from rformula.design.specs import materialized, spec_of
 
     if isinstance(object, Fit):
-        if contrasts_arg is not None or env is not None:
+        if any(given is not None for given in (contrasts_arg, xlev, env)):
             raise RFormulaError(
                 "a fit has its own contrasts and variables", hint="Pass formula(fit) instead."
             )
@@ -125,6 +141,7 @@ def model_matrix(
         design = object.design.in_memory() if data is None else blueprint.replay(data, "na.omit")
     else:
         request = requested(site, as_formula(object), data, env=env).loaded()
-        design = code_frame(build_frame(request), contrasts_arg, drop_unused=False, sparse=sparse)
+        frame = with_given_levels(build_frame(request), xlev)
+        design = code_frame(frame, contrasts_arg, drop_unused=False, sparse=sparse)
         blueprint = Blueprint.of(request, design.frame, design.layout)
     return materialized(design, spec_of(blueprint, "sparse" if sparse else "pandas"))

@@ -13,6 +13,7 @@ from rformula.base.numbers import Floats, format_number
 from rformula.numerics.least_squares import RANK_TOLERANCE, Solution, solve
 
 NO_VALID_START = "cannot find valid starting values: please specify some"
+NO_FIT = "object 'fit' not found"  # R's words where no row has any weight
 
 
 class Control(NamedTuple):
@@ -56,8 +57,8 @@ def fisher_scoring(
     while not converged and iteration < control.maxit:
         iteration += 1
         if not standing.informative:
-            hint = "No row has a weight above zero."
-            raise RFormulaError(f"no observations informative at iteration {iteration}", hint=hint)
+            hint = f"There are no observations informative at iteration {iteration}: every weight is zero."
+            raise RFormulaError(NO_FIT, hint=hint)
         triangle = standing.triangle()
         solution = solve(triangle, len(triangle) - 1, control.rank_tolerance, standing.informative)
         proposed = solution.coefficients(aliased=0)[:, 0]

@@ -67,12 +67,13 @@ def _summary_lines(
     show_residuals: bool = False,
     signif_legend: bool = True,
     eps_Pvalue: float = float_info.epsilon,
+    symbolic_cor: bool | None = None,
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
     deviances = format_numbers(np.array([fit.null_deviance, fit.deviance]), max(5, digits + 1))
     df = format_numbers(np.array([fit.df_null, fit.df_residual], float), scipen=100)
     dispersion = format_number(summary.dispersion)
-    correlations = correlation_lines(summary, digits)
+    correlations = correlation_lines(summary, digits, symbolic_cor)
     return [
         *call_lines(fit.call),
         *(["Deviance Residuals: ", *_residual_lines(fit, digits), ""] if show_residuals else []),

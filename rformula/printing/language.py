@@ -22,5 +22,8 @@ def call_lines(language: Language) -> list[str]:
 def _terms_lines(terms: Terms) -> list[str]:
     lines = deparse_lines(terms.tree)
     for name, value in terms.attributes().items():
-        lines += [f'attr(,"{name}")', *value_lines(value)]
-    return [*lines, 'attr(,".Environment")', "<environment: R_GlobalEnv>"]
+        if name != "class":
+            title = f'attr(,"{name}")'
+            body = ["<environment: R_GlobalEnv>"] if name == ".Environment" else value_lines(value)
+            lines += [title, *(title + line if line.startswith("$") else line for line in body)]
+    return lines

@@ -16,11 +16,12 @@ from rformula.models.linear.multivariate import MultivariateModel, ResultList
 from rformula.models.linear.summary import FitSummary, LinearSummary
 from rformula.printing.coefficients import c_format, coefficient_lines, model_digits, zapped
 from rformula.printing.language import call_lines
-from rformula.printing.layout import format_pvalues, named_vector_lines, table_lines
+from rformula.printing.layout import format_pvalues, named_vector_lines, single_quoted, table_lines
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
 
 QUARTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
+_SYMBOLS = {0.3: " ", 0.6: ".", 0.8: ",", 0.9: "+", 0.95: "*", 1: "B"}  # for correlations up to each size
 
 
 @printed_lines.register
@@ -46,6 +47,7 @@ def _summary_lines(
     signif_stars: bool | None = None,
     signif_legend: bool = True,
     eps_Pvalue: float = float_info.epsilon,
+    symbolic_cor: bool | None = None,
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
     sigma = format_number(significant(summary.sigma, digits))
@@ -59,7 +61,7 @@ def _summary_lines(
         ),
         "",
         f"Residual standard error: {sigma} on {fit.df_residual} degrees of freedom",
-        *missingness_lines(fit),
+        *(missingness_lines(fit) if fit.rank else []),
     ]
     if summary.model_df:
         p_value = format_pvalues([summary.f_p_value], digits)[0]
@@ -69,7 +71,7 @@ def _summary_lines(
             f"F-statistic: {c_format(summary.f_value, digits)} on {format_number(summary.model_df)} and "
             f"{format_number(fit.df_residual)} DF,  p-value: {p_value}",
         ]
-    return [*lines, *correlation_lines(summary, digits), ""]
+    return [*lines, *correlation_lines(summary, digits, symbolic_cor), ""]
 
 
 def significant(value: float, digits: int) -> float:
@@ -113,18 +115,32 @@ def omitted_rows_lines(count: int, template: str) -> list[str]:
     )
 
 
-def correlation_lines(summary: FitSummary, digits: int) -> list[str]:
+def correlation_lines(summary: FitSummary, digits: int, in_symbols: bool | None) -> list[str]:
     """The lower triangle of the coefficients' correlations."""
     if not summary.with_correlation or summary.fit.rank < 2:
         return []
     names = summary.fit.kept_names
-    values = round_decimals(np.asarray(summary.correlation, float).ravel(), 2)
+    correlations = np.asarray(summary.correlation, float)
+    if summary.in_symbols if in_symbols is None else in_symbols:
+        return ["", "Correlation of Coefficients:", *_symbol_lines(names, np.abs(correlations))]
+    values = round_decimals(correlations.ravel(), 2)
     cells = np.reshape(format_numbers(values, digits, nsmall=2), (len(names), len(names))).tolist()
     columns = [
         [cells[row][column] if row > column else "" for row in range(1, len(names))]
         for column in range(len(names) - 1)
     ]
     return ["", "Correlation of Coefficients:", *table_lines(names[1:], names[:-1], columns, right=False)]
+
+
+def _symbol_lines(names: list[str], sizes: Floats) -> list[str]:
+    """R's `symnum`."""
+    symbols = np.array([*_SYMBOLS.values(), "1", "?"])[np.searchsorted([*_SYMBOLS, np.inf], sizes)]
+    symbols[sizes > 1 - 1e-5] = "1"
+    symbols[np.triu_indices(len(names), 1)] = ""
+    legend = "0" + "".join(f" {single_quoted(mark)} {format_number(top)}" for top, mark in _SYMBOLS.items())
+    legend += f" \\t    ## NA: {single_quoted('?')}" * bool(np.isnan(sizes).any())
+    table = table_lines(names, [""] * len(names), symbols.T.tolist(), right=False)
+    return [*table, 'attr(,"legend")', f"[1] {legend}"]
 
 
 @printed_lines.register

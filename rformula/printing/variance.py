@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, format_number, format_numbers, round_decimals
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
@@ -26,6 +27,8 @@ from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.names import backticked
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Vector, doubles, matrix, texts
+
+_NO_TABLE = "length of 'dimnames' [1] not equal to array extent"  # R's words when it cannot lay one out
 
 
 @printed_lines.register
@@ -61,8 +64,10 @@ def _partition_lines(partition: Partition, intercept: bool) -> list[str]:
 def _squares_lines(partition: Partition, squares: dict[str, tuple[Floats, int]], zap: bool) -> list[str]:
     """A column for each term, with its sum of squares for each response and its degrees of freedom."""
     if not squares:
-        return ["<empty>"]
+        return table_lines(["Sum of Squares", "Deg. of Freedom"], ["<empty>"], [["0", "0"]])
     count = partition.response_count
+    if count > 1 and len(squares) == 1 and not partition.df_residual:
+        raise RFormulaError(_NO_TABLE, hint="The one term leaves no residuals. Use summary().")
     values = [value for own, _ in squares.values() for value in own.tolist()]
     values = zapped(values, current_options().digits) if zap else values
     rows = [format_numbers(values[response::count]) for response in range(count)]
@@ -158,11 +163,14 @@ def _tables_lines(result: ModelTables, digits: int = 4) -> list[str]:
             lines += [label, *named_vector_lines([""], [format_number(table)])]
             continue
         counts = None if isinstance(result.n, pd.Series) else result.n[label]
+        if counts is None and not isinstance(result.n, pd.Series):
+            raise RFormulaError(_NO_TABLE, hint=f"{label} is not a factor. Name the factors in 'cterms'.")
         lines += ["", f" {label} ", *_term_table_lines(table, counts, digits)]
-    if result.se:
+    if result.se is not None:
         title = "for differences of means" if result.type == "means" else "of effects"
         columns = list(zip(format_numbers(list(result.se.values()), digits), map(str, result.n)))
-        lines += ["", f"Standard errors {title}", *table_lines(["", "replic."], list(result.se), columns)]
+        body = table_lines(["", "replic."], list(result.se) or None, columns or [("NULL", "NULL")])
+        lines += ["", f"Standard errors {title}", *body]
     return lines
 
 

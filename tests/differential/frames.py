@@ -39,7 +39,7 @@ def _gaps(rng: Random, groups: list) -> list[int]:
     """The rows that a column lacks: a few at random, many, the first ones, or all those of a group."""
     rows = range(len(groups))
     whole_group = [row for row in rows if groups[row] == groups[0]]
-    few, many = (rng.sample(rows, 1 + len(rows) // share) for share in (12, 3))
+    few, many = (rng.sample(rows, rng.randint(1, 1 + len(rows) // share)) for share in (6, 2))
     return rng.choices([few, many, [0, 1], whole_group], [10, 1, 1, 1])[0]
 
 

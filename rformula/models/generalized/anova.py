@@ -10,7 +10,7 @@ import numpy as np
 
 from rformula.base.errors import choose, warn
 from rformula.base.numbers import NA, Floats
-from rformula.models.comparison import chi_squared_tests, comparable, drops, f_tests, model_list
+from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse
@@ -43,9 +43,10 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     steps = [*map(fit.submodel, columns[1:-1]), fit.estimate][: len(labels)]
     residual_df = np.array([fit.df_null, *(step.df_residual for step in steps)], float)
     deviances = np.array([fit.null_deviance, *(step.deviance for step in steps)])
+    df, change = changes(residual_df, deviances)
     table = {
-        "Df": drops(residual_df),
-        "Deviance": np.append(NA, np.maximum(drops(deviances)[1:], 0)),
+        "Df": df,
+        "Deviance": np.append(NA, np.maximum(change[1:], 0)),
         "Resid. Df": residual_df,
         "Resid. Dev": deviances,
     }
@@ -63,7 +64,7 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
 def _comparison(fits: Sequence[GeneralizedModel], with_scores: bool) -> AnovaTable:
     residual_df = np.array([fit.df_residual for fit in fits], float)
     deviances = np.array([fit.deviance for fit in fits])
-    df, change = drops(residual_df), drops(deviances)
+    df, change = changes(residual_df, deviances)
     table = {"Resid. Df": residual_df, "Resid. Dev": deviances, "Df": df, "Deviance": change}
     if with_scores:
         table["Rao"] = np.array([NA, *(_score(*pair) for pair in pairwise(fits))])

@@ -15,6 +15,7 @@ from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design, Rows
 from rformula.models.generalized.estimation import Estimation, Start, linear_predictor
 from rformula.models.generalized.families import Family
+from rformula.models.generalized.responses import Observed
 from rformula.models.linear.reduction import weighted_triangle
 from rformula.numerics.least_squares import Solution, solve
 from rformula.numerics.scoring import Control, Scored
@@ -98,15 +99,27 @@ class Estimate:
     def means_of(self, part: Design) -> Floats:
         return self.family.link_function.linkinv(linear_predictor(part, self.point))
 
+    def _earlier_predictor(self, part: Design, observed: Observed) -> Floats:
+        """The linear predictor that the last regression started from."""
+        if self.scored.weighted_at is None:
+            return self.start.linear_predictor(self.estimation.response, part, observed)
+        return linear_predictor(part, self.estimation.spread(self.scored.weighted_at))
+
+    @np.errstate(all="ignore")
+    def working_response(self, part: Design) -> Floats:
+        observed = self.estimation.response.read(part)
+        eta = self._earlier_predictor(part, observed)
+        mu, slope = self.family.link_function.mean_and_slope(eta)
+        return eta - (0 if part.offset is None else part.offset) + (observed.y - mu) / slope
+
     @np.errstate(all="ignore")
     def rows_of(self, part: Design) -> FittedRows:
         response, link = self.estimation.response, self.family.link_function
         observed, eta = response.read(part), linear_predictor(part, self.point)
-        if self.scored.weighted_at is None:
-            earlier = self.start.linear_predictor(response, part, observed)
-        else:
-            earlier = linear_predictor(part, self.estimation.spread(self.scored.weighted_at))
-        prior, (mu, slope) = observed.prior_weights, link.mean_and_slope(earlier)
+        prior, (mu, slope) = (
+            observed.prior_weights,
+            link.mean_and_slope(self._earlier_predictor(part, observed)),
+        )
         weights = np.where(prior > 0, prior * slope * slope / self.family.variance_function(mu), 0)
         mu, slope = link.mean_and_slope(eta)
         return FittedRows(observed.y, prior, eta, mu, weights, (observed.y - mu) / slope)

@@ -22,9 +22,10 @@ from rformula.models.generalized.profiles import profile_intervals
 from rformula.models.generalized.summary import GeneralizedSummary
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.prediction import term_contributions
+from rformula.numerics.householder import Householder
 from rformula.values.lists import NamedList
 from rformula.values.scalars import Named
-from rformula.values.to_python import to_python
+from rformula.values.to_python import named_matrix, to_python
 
 _RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
 
@@ -38,10 +39,10 @@ class GeneralizedModel(Fit):
 
     r_class: ClassVar[tuple[str, ...]] = ("glm", "lm")
     r_fields = (
-        "coefficients", "residuals", "fitted.values", "rank", "family", "linear.predictors", "deviance",
-        "aic", "null.deviance", "iter", "weights", "prior.weights", "df.residual", "df.null", "y",
-        "converged", "boundary", "model", "na.action", "x", "call", "formula", "terms", "data", "offset",
-        "control", "method", "contrasts", "xlevels",
+        "coefficients", "residuals", "fitted.values", "effects", "R", "rank", "family", "linear.predictors",
+        "deviance", "aic", "null.deviance", "iter", "weights", "prior.weights", "df.residual", "df.null",
+        "y", "converged", "boundary", "model", "na.action", "x", "call", "formula", "terms", "data",
+        "offset", "control", "method", "contrasts", "xlevels",
     )  # fmt: skip
     method: ClassVar[str] = "glm.fit"
 
@@ -146,6 +147,30 @@ class GeneralizedModel(Fit):
     def y(self) -> pd.Series:
         return self._field("y")
 
+    @property
+    def rank_tolerance(self) -> float:
+        return self.estimate.control.rank_tolerance
+
+    def _last_regression(self) -> tuple[Householder, pd.Series]:
+        design = self.design.in_memory()
+        return self.rotated(self.rows_of(design).working_weights, self.estimate.working_response(design))
+
+    @property
+    def effects(self) -> pd.Series | None:
+        """The working response in the coordinates of the last iteration's QR decomposition."""
+        return self._last_regression()[1] if self.column_names else None
+
+    @property
+    def R(self) -> pd.DataFrame | None:
+        """The triangle of that decomposition, with any aliased columns last."""
+        if not self.column_names:
+            return None
+        factors = self._last_regression()[0]
+        names = [self.column_names[column] for column in factors.pivot]
+        triangle, rows = np.eye(len(names)), np.triu(factors.compact[: len(names)])
+        triangle[: len(rows)] = rows
+        return named_matrix(triangle, names, names)
+
     def fitted(self) -> pd.Series:
         return self.series(self.estimate.means_of)
 
@@ -161,6 +186,7 @@ class GeneralizedModel(Fit):
 
     def submodel(self, columns: Sequence[int], design: Rows | None = None) -> Estimate:
         """A fit to some columns of the design, or of another `design`, from the family's starting values."""
+        self.estimate.estimation.survey.warn_of_proportions()
         return self.estimate.refitted(columns, design)
 
     def vcov(self, complete: bool = True, dispersion: float | None = None) -> pd.DataFrame:
@@ -173,9 +199,11 @@ class GeneralizedModel(Fit):
         df = self.rank + (not self.has_fixed_dispersion)
         return LogLik(df - self.aic / 2, df, self.design.size)
 
-    def summary(self, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+    def summary(
+        self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
+    ) -> GeneralizedSummary:
         """The table of coefficients, at a given `dispersion` or the fit's own, with their `correlation`."""
-        return GeneralizedSummary.of(self, dispersion, correlation)
+        return GeneralizedSummary.of(self, dispersion, correlation, symbolic_cor)
 
     anova = deviance_anova
     confint = profile_intervals

@@ -11,19 +11,21 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, suggestion, warn
-from rformula.design.designs import Design
+from rformula.design.designs import Design, Rows
+from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Setup, fit_call
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.estimation import Estimation, Start
-from rformula.models.generalized.families import as_family
+from rformula.models.generalized.families import Family, as_family
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.responses import Response
 from rformula.models.linear.fit import check_not_singular, check_some_rows
-from rformula.numerics.scoring import Control
+from rformula.numerics.scoring import NO_FIT, Control
+from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Constant
+from rformula.syntax.tree import Argument, Constant, Data, Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
@@ -56,7 +58,7 @@ def glm(
     maxit: int | None = None,
     trace: bool | None = None,
     env: Mapping[str, Any] | None = None,
-) -> GeneralizedModel:
+) -> Any:
     """Fit a generalised linear model by iteratively reweighted least squares.
 
     `family` is a family such as `binomial(link="probit")`, its function, or its name.
@@ -75,17 +77,18 @@ def glm(
     Null Deviance:      43.23
     Residual Deviance: 19.18    AIC: 23.18
     """
-    if method != "glm.fit":
-        raise RFormulaError("invalid 'method' argument", hint='Only "glm.fit" is supported.')
+    if method not in ("glm.fit", "model.frame"):
+        raise RFormulaError("invalid 'method' argument", hint='It is "glm.fit" or "model.frame".')
     settings = {
         "family": as_family(family), "start": None if start is None else as_vector(start, "start"),
         "control": control, "epsilon": epsilon, "maxit": maxit, "trace": trace,
         "model": model, "singular_ok": singular_ok, "contrasts": contrasts,
     }  # fmt: skip
     rows = {"weights": weights, "etastart": etastart, "mustart": mustart, "offset": offset}
-    return fit_call(
-        fit_generalized, site, formula, data, settings, subset=subset, na_action=na_action, env=env, **rows
-    )
+    shared = {"subset": subset, "na_action": na_action, "env": env, **rows}
+    if method == "model.frame":
+        return frame_for_call(site, formula, data, **shared).to_pandas(drop_unused_levels=True)
+    return fit_call(fit_generalized, site, formula, data, settings, **shared)
 
 
 @builtin("glm.control")
@@ -120,8 +123,9 @@ def _start(setup: Setup) -> Start:
     if given is None or "etastart" in setup.request.extras or not names:
         return Start(as_called=True)
     if len(given) != len(names):
-        listed = ", ".join(f'"{name}"' for name in names)
-        listed = listed if len(names) == 1 else f"c({listed})"
+        texts = [Constant(name, "character") for name in names]
+        vector = Data(Symbol("c"), tuple(Argument(None, text) for text in texts))
+        listed = ", ".join(deparse_lines(vector if len(texts) > 1 else texts[0]))
         raise RFormulaError(
             f"length of 'start' should equal {len(names)} and correspond to initial coefs for {listed}"
         )
@@ -131,7 +135,7 @@ def _start(setup: Setup) -> Start:
 def fit_generalized(setup: Setup) -> GeneralizedModel:
     setup = _with_family_as_code(setup)
     design, width, control = setup.design, setup.design.layout.width, _control(setup.settings)
-    check_some_rows(design)
+    _check_some_rows(design, setup.settings["family"])
     response = Response.of(setup.settings["family"], design, setup.blueprint.classes[0])
     survey = response.survey(design)
     estimation = Estimation(response, survey, width, np.arange(width))
@@ -142,6 +146,12 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
         _ = estimate.pearson_statistic  # the rows may be out of reach when a summary is asked for
     return GeneralizedModel(
         setup, estimate.solution, survey.observations, estimate, _null_deviance(setup, estimate)
+    )
+
+
+def _check_some_rows(design: Rows, family: Family) -> None:
+    check_some_rows(
+        design, "Argument mu must be a nonempty numeric vector" if family.link == "logit" else NO_FIT
     )
 
 

@@ -46,11 +46,17 @@ class Survey(NamedTuple):
     weighted_sum: float
     not_binary: int  # parts with a response that is neither 0 nor 1, or is not a proportion at all
     fractional: int  # parts with a count of successes or failures that is not whole
+    fractional_weighted: int  # the same once the counts are weighted
     several_trials: int  # parts where two columns of counts add up to more than one
     weighted: int  # parts with prior weights
 
     def merge(self, other: Survey) -> Survey:
         return Survey._make(own + more for own, more in zip(self, other))
+
+    def warn_of_proportions(self) -> None:
+        """R fits a smaller model to the proportions and prior weights, and checks them anew."""
+        if self.fractional_weighted:
+            warn("non-integer #successes in a binomial glm!")
 
 
 @dataclass(frozen=True)
@@ -111,11 +117,11 @@ class Response:
         if trials is None:
             self._check_range(part, y)
         is_binary = self.family.counts_successes and bool(((y == 0) | (y == 1)).all())
-        fractional = False
+        fractional = fractional_weighted = False
         if self.family.family == "binomial" and not (is_binary and weights is None):
-            counts = part.responses if trials is not None else [y if weights is None else y * weights]
-            fractional = any(np.abs(count - np.rint(count)).max() > 1e-3 for count in counts)
-        flags = not is_binary, fractional, int(trials is not None and trials.max() > 1)
+            fractional_weighted = _has_fractions(y if weights is None else y * weights)
+            fractional = fractional_weighted if trials is None else any(map(_has_fractions, part.responses))
+        flags = not is_binary, fractional, fractional_weighted, int(trials is not None and trials.max() > 1)
         if weights is None:
             return Survey(part.size, part.size, y.sum(), *flags, False)
         return Survey(int(np.count_nonzero(weights)), weights.sum(), (weights * y).sum(), *flags, True)
@@ -142,6 +148,10 @@ class Response:
         if family.family == "gaussian" and is_outside:
             raise RFormulaError(NO_VALID_START, hint=f"Some responses have no {family.link}.")
         return y
+
+
+def _has_fractions(counts: Floats) -> bool:
+    return bool(np.abs(counts - np.rint(counts)).max() > 1e-3)
 
 
 def _first_level(part: Design) -> tuple[Any, str]:

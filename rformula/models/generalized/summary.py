@@ -54,9 +54,12 @@ class GeneralizedSummary(FitSummary):
     iter = _of_the_fit("iter")
 
     @classmethod
-    def of(cls, fit: GeneralizedModel, dispersion: float | None, correlation: bool) -> GeneralizedSummary:
+    def of(
+        cls, fit: GeneralizedModel, dispersion: float | None, correlation: bool, in_symbols: bool
+    ) -> GeneralizedSummary:
         scale, df = dispersion_and_df(fit, dispersion)
-        return cls(fit, correlation, coefficient_table(fit, scale, df), scale, "z" if df == np.inf else "t")
+        table, statistic = coefficient_table(fit, scale, df), "z" if df == np.inf else "t"
+        return cls(fit, correlation, table, scale, statistic, in_symbols=in_symbols)
 
     @property
     def correlation(self) -> pd.DataFrame | None:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import choose, warn
 from rformula.base.numbers import NA
-from rformula.models.comparison import chi_squared_tests, comparable, drops, f_tests, model_list
+from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
 from rformula.models.fits import Fit
+from rformula.models.linear.summary import factor_response
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse_lines
 
@@ -21,9 +22,8 @@ TITLE = "Analysis of Variance Table\n"
 
 
 def linear_anova(fit: LinearModel, others: Sequence[Fit], test: str | None, scale: float) -> AnovaTable:
+    """As in R, the table of a single fit has F tests whatever `test` and `scale` are."""
     test = test and choose(test, ("Rao", "LRT", "Chisq", "F", "Cp"), "test")
-    if not others and (test != "F" or scale):
-        raise RFormulaError("'test' and 'scale' apply only to a comparison of several linear models")
     fits = comparable(fit, others)
     return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, scale)
 
@@ -37,6 +37,8 @@ def term_effects(fit: Fit) -> dict[int, list[int]]:
 
 
 def _sequential(fit: LinearModel) -> AnovaTable:
+    if fit.setup.blueprint.classes[0] in ("factor", "ordered"):
+        raise factor_response(fit, "missing value where TRUE/FALSE needed")
     squares = np.square(fit.solution.effects[:, 0])
     if fit.deviance() < 1e-10 * squares.sum():
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
@@ -53,8 +55,7 @@ def _sequential(fit: LinearModel) -> AnovaTable:
 def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> AnovaTable:
     residual_df = np.array([fit.df_residual for fit in fits], float)
     rss = np.array([fit.deviance() for fit in fits])
-    df, change = drops(residual_df), drops(rss)
-    change[(df == 0) & (np.abs(change) < 1e-10 * rss)] = 0  # one model written in two ways
+    df, change = changes(residual_df, rss)
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = min(fits, key=lambda fit: fit.df_residual)
     scale = scale if scale > 0 else largest.residual_variance

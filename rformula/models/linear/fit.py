@@ -15,6 +15,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design, Rows
+from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
 from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interval_table, tail_probabilities
@@ -26,7 +27,7 @@ from rformula.models.linear.summary import LinearSummary
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
 from rformula.numerics.least_squares import RANK_TOLERANCE, Solution, solve
-from rformula.values.to_python import named_series, to_python
+from rformula.values.to_python import to_python
 
 QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 
@@ -62,7 +63,7 @@ class LinearModel(Fit):
         return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
 
     def by_response(self, work: Any, padded: bool = True) -> Any:
-        return self.series(lambda part: work(part)[0], padded)
+        return self.like_response(self.series(lambda part: work(part)[0], padded), padded)
 
     @property
     def residuals(self) -> Any:
@@ -81,15 +82,14 @@ class LinearModel(Fit):
         return self.series(lambda part: part.weights, padded=False) if self.is_weighted else None
 
     @property
-    def effects(self) -> pd.Series:
-        """The response in the coordinates of a full QR decomposition, which takes the whole design."""
-
+    def effects(self) -> pd.Series | None:
+        """The response in the coordinates of a full QR decomposition."""
+        if not self.column_names:
+            return None
         design = self.design.in_memory()
-        roots = np.ones(design.size) if design.weights is None else np.sqrt(design.weights)
         response = design.responses[0] - (0 if design.offset is None else design.offset)
-        columns = (design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
-        rotated = _rotated(columns, (response * roots)[roots > 0])
-        return named_series(rotated, [*self.kept_names, *[""] * self.df_residual])
+        effects = self.rotated(design.weights, response)[1]
+        return effects if len(effects) < design.size else self.like_response(effects)
 
     @cached_property
     def residual_quartiles(self) -> Floats:
@@ -111,7 +111,8 @@ class LinearModel(Fit):
         kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
         if kind != "partial":
             return self.by_response(lambda part: self.residuals_of(part, kind in ("deviance", "pearson")))
-        return to_python(term_contributions(self, self.design, plus=lambda part: self.residuals_of(part)[0]))
+        partial = term_contributions(self, self.design, plus=lambda part: self.residuals_of(part)[0])
+        return self.like_response(to_python(partial), padded=True)
 
     def deviance(self) -> Any:
         return self.solution.rss if self.df_residual else 0.0
@@ -133,9 +134,9 @@ class LinearModel(Fit):
             value -= np.log(np.abs(self.solution.factor.diagonal())).sum()
         return LogLik(value, self.rank + 1, count)
 
-    def summary(self, correlation: bool = False) -> LinearSummary:
+    def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:
         """The table of coefficients and the measures of fit, with the coefficients' `correlation`."""
-        return LinearSummary.of(self, correlation)
+        return LinearSummary.of(self, correlation, symbolic_cor)
 
     def anova(self, *others: Fit, test: str | None = "F", scale: float = 0) -> AnovaTable:
         """The sequential analysis of variance of this fit, or its comparison with `others`."""
@@ -154,13 +155,6 @@ class LinearModel(Fit):
 
 def _sum_of_log_weights(part: Design) -> float:
     return 0.0 if part.weights is None else float(np.log(part.weights[part.weights > 0]).sum())
-
-
-def _rotated(columns: Floats, response: Floats) -> Floats:
-    from scipy.linalg import lapack
-
-    reflections, scales, *_ = lapack.dgeqrf(columns)
-    return lapack.dormqr("L", "T", reflections, scales, response[:, None], 64)[0][:, 0]
 
 
 @sees_caller
@@ -182,13 +176,13 @@ def lm(
     *,
     tol: float = RANK_TOLERANCE,
     env: Mapping[str, Any] | None = None,
-) -> LinearModel:
+) -> Any:
     """Fit a linear model by least squares.
 
     `subset`, `weights` and `offset` are strings of R, evaluated like the formula's variables, or arrays.
     Names are found in `data`, then among the caller's variables, or in `env` if it is given.
     `contrasts` maps a factor's name to a scheme such as "contr.sum", a function or a matrix.
-    The fit's `x` and `y` are made when they are asked for, so they are there whatever is passed.
+    The fit's `x`, `y` and `qr` are made when they are asked for, so they are there whatever is passed.
 
     >>> from rformula import lm
     >>> from rformula.datasets import mtcars
@@ -199,10 +193,12 @@ def lm(
     (Intercept)           wt  factor(am)1
         29.2988      -3.3705      -0.6839
     """
-    if method != "qr" or not qr:
-        raise RFormulaError("only method = 'qr' with qr = TRUE is supported")
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
     shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
+    if method == "model.frame":
+        return frame_for_call(site, formula, data, **shared).to_pandas(drop_unused_levels=True)
+    if method != "qr":
+        warn(f"method = '{method}' is not supported. Using 'qr'")
     return fit_call(fit_linear, site, formula, data, settings, **shared)
 
 
@@ -210,15 +206,19 @@ def fit_linear(setup: Setup) -> LinearModel:
     from rformula.models.linear.multivariate import MultivariateModel
 
     design = setup.design
-    if setup.blueprint.classes[0] in ("factor", "ordered"):
+    if (kind := setup.blueprint.classes[0]) in ("factor", "ordered"):
         warn('using type = "numeric" with a factor response will be ignored')
-        warn("‘-’ not meaningful for factors")
+        warn(
+            "‘-’ not meaningful for factors"
+            if kind == "factor"
+            else "'-' is not meaningful for ordered factors"
+        )
     check_some_rows(design)
     reduction = design.reduce(reduce_rows, Reduction.merge)
     solution = solve(reduction.triangle, design.layout.width, setup.settings["tol"], reduction.observations)
     check_not_singular(setup, solution)
-    kind = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
-    fit = kind(
+    model = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
+    fit = model(
         setup, solution, reduction.observations, bool(reduction.least_weight < reduction.greatest_weight)
     )
     if design.is_streamed:
@@ -226,12 +226,12 @@ def fit_linear(setup: Setup) -> LinearModel:
     return fit
 
 
-def check_some_rows(design: Rows) -> None:
+def check_some_rows(design: Rows, message: str = "0 (non-NA) cases") -> None:
     if design.size == 0:
         cause = (
             "Every row has a missing value." if design.omitted_count else "The data or subset has no rows."
         )
-        raise RFormulaError("0 (non-NA) cases", hint=cause)
+        raise RFormulaError(message, hint=cause)
 
 
 def check_not_singular(setup: Setup, solution: Solution) -> None:

@@ -164,10 +164,9 @@ class MultivariateModel(LinearModel):
             fits[name] = _OneResponse(setup, solution, self.observations, self.weights_vary, position)
         return fits
 
-    def summary(self, correlation: bool = False) -> ResultList:  # type: ignore[override]
-        return ResultList(
-            {f"Response {name}": fit.summary(correlation) for name, fit in self.separate_fits.items()}
-        )
+    def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> ResultList:  # type: ignore[override]
+        fits = self.separate_fits.items()
+        return ResultList({f"Response {name}": fit.summary(correlation, symbolic_cor) for name, fit in fits})
 
     def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
         test = choose(test, STATISTICS, "test")

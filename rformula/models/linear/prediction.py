@@ -224,7 +224,7 @@ def term_contributions(
     values = design.per_row(with_addition)
     if not fit.terms.members:  # with no terms, R names no rows
         values = values.with_attributes({"dimnames": (None, None)})
-    if values.row_count > design.size:  # R loses the constant when it pads for `na.exclude`
+    if values.row_count > design.size or (plus and not fit.terms.members):  # where R loses the constant
         return values
     return values.with_attributes({"constant": doubles(_column_means(fit) @ coefficients)})
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,17 @@ from rformula.values.to_python import named_matrix, named_series
 if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
+# R's summary of a factor response stops when it comes to print the residuals.
+_NO_QUARTILES = {
+    "factor": "(unordered) factors are not allowed",
+    "ordered": "'type' must be 1 or 3 for ordered factors",
+}
+
+
+def factor_response(fit: Fit, message: str) -> RFormulaError:
+    hint = "The response is a factor. Give lm numbers, or use glm with family = binomial."
+    return RFormulaError(message, span=fit.terms.variables[0].span, hint=hint)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FitSummary(Result):
@@ -31,6 +42,7 @@ class FitSummary(Result):
     fit: Any
     with_correlation: bool
     table: Floats  # estimates, standard errors, statistics and p-values of the columns that are not aliased
+    in_symbols: bool = field(default=False, kw_only=True)
 
     statistic = "t"
 
@@ -44,7 +56,7 @@ class FitSummary(Result):
 
     @property
     def terms(self) -> Terms:
-        return self.fit.terms
+        return self.fit.informed_terms
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -71,6 +83,10 @@ class FitSummary(Result):
         with np.errstate(invalid="ignore"):  # with no error variance there is no correlation
             defined = self.table[:, 1] / self.table[:, 1]
         return named_matrix(solution.unscaled_covariance / spreads / spreads[:, None] * defined, names, names)
+
+    @property
+    def symbolic_cor(self) -> bool | None:
+        return self.in_symbols if self.with_correlation else None
 
     @property
     def na_action(self) -> pd.Series | None:
@@ -105,14 +121,14 @@ class LinearSummary(FitSummary):
     )  # fmt: skip
 
     @classmethod
-    def of(cls, fit: LinearModel, correlation: bool) -> LinearSummary:
-        if fit.setup.blueprint.classes[0] in ("factor", "ordered"):
-            hint = "The response is a factor. Give lm numbers, or use glm with family = binomial."
-            raise RFormulaError("‘^’ not meaningful for factors", span=fit.terms.variables[0].span, hint=hint)
+    def of(cls, fit: LinearModel, correlation: bool, in_symbols: bool = False) -> LinearSummary:
+        if (kind := fit.setup.blueprint.classes[0]) in _NO_QUARTILES:
+            raise factor_response(fit, _NO_QUARTILES[kind] if fit.df_residual > 5 else "malformed factor")
         effects = fit.solution.effects[:, 0]
         if fit.residual_variance < 1e-30 * (effects @ effects) / fit.observations:
             warn("essentially perfect fit: summary may be unreliable")
-        return cls(fit, correlation, coefficient_table(fit, fit.residual_variance, fit.df_residual))
+        table = coefficient_table(fit, fit.residual_variance, fit.df_residual)
+        return cls(fit, correlation, table, in_symbols=in_symbols)
 
     @property
     def sigma(self) -> float:
@@ -163,4 +179,4 @@ class LinearSummary(FitSummary):
     @property
     def residuals(self) -> pd.Series:
         """Each times the root of its weight."""
-        return self.fit.series(lambda part: self.fit.residuals_of(part, weighted=True)[0], padded=False)
+        return self.fit.by_response(lambda part: self.fit.residuals_of(part, weighted=True), padded=False)

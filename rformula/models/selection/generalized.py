@@ -81,7 +81,7 @@ def _table(
     table = {"Df": df, "Deviance": deviances, **({} if np.isnan(criteria).all() else {"AIC": criteria})}
     if rules.test == "F":
         if fit.has_fixed_dispersion:
-            quote = "" if adding else "'"
+            quote = "" if adding and not rules.by_mass else "'"
             warn(f"F test assumes {quote}quasi{fit.family.family}{quote} family")
         return table | f_columns(deviances, df, fit.df_residual, adding)
     if rules.test == "none":

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import fdtrc
 
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
@@ -14,6 +13,7 @@ from rformula.models.comparison import chi_squared_tests
 from rformula.models.selection.criteria import misfit
 from rformula.models.selection.factors import RankAndRss, with_each, without_each
 from rformula.models.selection.pool import Model
+from rformula.numerics.distributions import pf
 
 Table = dict[str, Floats]
 Term = frozenset[str]
@@ -23,6 +23,7 @@ class Rules(NamedTuple):
     scale: float
     k: float
     test: str
+    by_mass: bool = False  # MASS offers fewer tests, and has its own words for them
 
 
 def linear_deletions(model: Model, terms: Sequence[Term], rules: Rules, all_columns: bool = True) -> Table:
@@ -84,5 +85,5 @@ def f_columns(deviances: Floats, df: Floats, df_residual: int, adding: bool) -> 
     untested = ~(df > 0)
     with np.errstate(all="ignore"):
         statistics = np.maximum(gaps(deviances, adding), 0) / df / (error / error_df)
-        tails = fdtrc(df, error_df, statistics)
+    tails = pf(np.where(untested, NA, statistics), df, error_df, lower_tail=False)
     return {"F value": np.where(untested, NA, statistics), "Pr(>F)": np.where(untested, NA, tails)}

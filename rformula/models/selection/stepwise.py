@@ -86,7 +86,7 @@ class _Search:
         return [self.keep(self._fitted(model), value)] if self.keep else []
 
     def _criterion(self, model: Model) -> float:
-        scale, k, _ = self.rules
+        scale, k = self.rules.scale, self.rules.k
         if isinstance(model.source, LinearModel):
             return linear_criterion(model.deviance, model.rows, model.df_residual, scale, k)
         return criterion(model.source, scale, k)
@@ -99,6 +99,8 @@ class _Search:
         leaving = scopes.droppable(model.labels, self.lower)
         if lacking := scopes.outside(model.labels, self.upper or {}):
             raise scopes.not_included("upper", lacking, "A dot stands for the model's terms: ~ . + x.")
+        if self.rules.by_mass:
+            choose(self.rules.test, ("none", "Chisq", "F"), "test")
         changes, table = ["<none>"], None
         if leaving and self.direction != "forward":
             changes += [f"- {label}" for label in leaving.values()]
@@ -115,9 +117,15 @@ class _Search:
         order = table["Cp" if "Cp" in table else "AIC"].argsort(kind="stable")
         order = order[table["Df"][order] != 0]
         if self.trace:
-            columns = {title: column[order] for title, column in table.items()}
+            columns = {self._title(title): column[order] for title, column in table.items()}
             self._show(AnovaTable.of([], [changes[row] for row in order], columns))
         return changes[order[0]] if order[0] else None
+
+    def _title(self, title: str) -> str:
+        if not self.rules.by_mass:
+            return title
+        is_linear = isinstance(self.start, LinearModel)
+        return "F Value" if title == "F value" and is_linear else title.replace("(>", "(")
 
 
 def _stacked(dropped: Table, added: Table) -> Table:
@@ -171,6 +179,7 @@ def stepAIC(
     steps: float = 1000,
     *,
     k: float = 2,
+    test: str | None = "none",
     env: Mapping[str, Any] | None = None,
 ) -> Any:
     """MASS's name for `step`. Its `anova` prints under a heading.
@@ -180,7 +189,7 @@ def stepAIC(
     >>> formula(stepAIC(lm("mpg ~ .", mtcars), trace=False))
     mpg ~ wt + qsec + am
     """
-    rules = rules_for(object, "stepAIC", scale, k, None)
+    rules = rules_for(object, "stepAIC", scale, k, test)._replace(by_mass=True)
     return _search("stepAIC", object, site.scope(env), scope, direction, rules, trace, keep).selected(steps)
 
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_unknown
+from rformula.design.coding import named_contrasts
 from rformula.design.formulas import Language, as_formula
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -20,7 +21,7 @@ from rformula.models.linear.fit import LinearModel, fit_linear
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.tables import AnovaTable
 from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
-from rformula.models.variance.strata import StratifiedFit, fit_strata, separated
+from rformula.models.variance.strata import StratifiedFit, check_same_rows, fit_strata, separated
 from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.syntax.tree import Argument, Call, Node, Symbol, walk
 
@@ -126,8 +127,8 @@ def aov(
     P          1    8.4   8.402   0.272  0.609
     Residuals 17  524.7  30.863
     """
-    if projections or not qr:
-        raise RFormulaError("only projections = FALSE with qr = TRUE is supported")
+    if projections:
+        raise RFormulaError("'projections' is not supported")
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
     shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
     if isinstance(formula, LinearModel) and data is None:
@@ -161,10 +162,15 @@ def _with_strata(
         return fit_call(_fit_aov, site, formula, data, settings, **shared)
     if shared["weights"] is not None:
         raise RFormulaError("weights are not supported in a multistratum aov() fit")
-    pooled = fit_call(fit_linear, site, replace(parts[0], scope=whole.scope), data, settings, **shared)
+    fixed, errors = parts
+    both = replace(fixed.also_needing(errors.variables), scope=whole.scope)
+    pooled = fit_call(fit_linear, site, both, data, settings, **shared)
+    check_same_rows(pooled.design.in_memory().frame, fixed, errors)
+    for name in named_contrasts(settings["contrasts"]).keys() & both.variable_names[len(fixed.variables) :]:
+        warn(f"variable '{name}' is absent, its contrast will be ignored")
     written = as_written(site, {"formula": formula, **shared}, whole, pooled.setup.request)
     pooled = replace(pooled, setup=replace(pooled.setup, written=written))
-    return StratifiedFit(fit_strata(pooled, parts[1]), _aov_call(written), terms, pooled)
+    return StratifiedFit(fit_strata(pooled, errors), _aov_call(written), terms, pooled)
 
 
 @sees_caller

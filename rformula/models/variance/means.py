@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.dispatch import no_method
@@ -19,6 +20,7 @@ from rformula.models.linear.anova import term_effects
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.variance.fit import Aov
+from rformula.models.variance.partition import INTERCEPT
 from rformula.models.variance.replication import Cells, CellTable, replication_of
 from rformula.models.variance.strata import StratifiedFit
 from rformula.values.coercion import as_texts
@@ -47,15 +49,17 @@ class ModelTables(Result):
 class Projections:
     """What each term adds to the fitted values, averaged over the cells of a term."""
 
-    def __init__(self, fit: LinearModel) -> None:
+    def __init__(self, fit: LinearModel, drop_unused: bool = False) -> None:
         if isinstance(fit, MultivariateModel):
             raise RFormulaError("'model.tables' is not implemented for multiple responses")
         self._fit, self._design, self._rows = fit, fit.design.in_memory(), term_effects(fit)
         self._numbers = {fit.terms.term_labels[number - 1]: number for number in self._rows if number}
         self.cells = {
-            label: Cells(self._design.frame, fit.terms.members[number - 1])
+            label: Cells(self._design.frame, fit.terms.members[number - 1], drop_unused)
             for label, number in self._numbers.items()
         }
+        for cells in self.cells.values():
+            cells.check_vectors()
 
     def _sum_of(self, numbers: Collection[int]) -> Floats:
         solution = self._fit.solution
@@ -77,6 +81,13 @@ class Projections:
         return self.cells[label].means(self._sum_of([n for n in self._rows if own.issuperset(members[n])]))
 
 
+def projections_of(fit: LinearModel) -> Projections:
+    if not fit.terms.members:
+        message = "invalid type (NULL) for 'times' (must be a vector)"
+        raise RFormulaError(message, hint="The model has no terms to tabulate.")
+    return Projections(fit, drop_unused=True)
+
+
 def error_variance(fit: LinearModel) -> float:
     """As in R's tables and Tukey's intervals, it takes no account of weights."""
     if not fit.is_weighted or not fit.df_residual:
@@ -86,14 +97,42 @@ def error_variance(fit: LinearModel) -> float:
 
 def _stratum_variances(fit: StratifiedFit) -> dict[str, float]:
     """The residual mean square of the stratum in which each term is estimated."""
-    variances: dict[str, float] = {}
-    for stratum in fit.values():
-        for label in stratum.partition.effects:
-            if label in variances:
-                hint = f"{label} is estimated in more than one stratum."
-                raise RFormulaError("design is unbalanced so cannot proceed", hint=hint)
-            variances[label] = stratum.deviance() / (stratum.df_residual or np.nan)
-    return variances
+    return {
+        label: stratum.deviance() / (stratum.df_residual or np.nan)
+        for stratum in fit.values()
+        for label in stratum.partition.effects
+    }
+
+
+def _in_several_strata(fit: StratifiedFit) -> list[str]:
+    """The terms that are estimated in more than one stratum. As in R, they must have orthogonal columns."""
+    partitions = [stratum.partition for name, stratum in fit.items() if name != INTERCEPT]
+    counts = Counter(label for own in partitions for label in own.effects)
+    shared = [label for label, count in counts.items() if count > 1]
+    for own in partitions if shared else ():
+        for label, rows in own.rows.items():
+            block = np.square(own.solution.factor[np.ix_(rows, rows)])
+            if label in shared and block.sum() > 1.01 * block.trace():
+                message = "eff.aovlist: non-orthogonal contrasts would give an incorrect answer"
+                raise RFormulaError(message, hint=f"{label} is estimated in more than one stratum.")
+    return shared
+
+
+def _without_tables(fit: StratifiedFit, shared: list[str], type: str, se: bool) -> ModelTables:
+    """R stops at a term that lies in several strata, or if it is the only term leaves its table out."""
+    cause = f"{shared[0]} is estimated in more than one stratum"
+    cells = Projections(fit.pooled).cells
+    if len(cells) > 1:
+        raise RFormulaError("design is unbalanced so cannot proceed", hint=f"{cause}.")
+    warn("first element used of 'length.out' argument")
+    warn(f"coercing argument of type 'double' to logical: {cause}, and gets no table")
+    counts = replication_of(cells)
+    if se and type == "means":
+        warn("SEs for type 'means' are not yet implemented")
+    elif se and isinstance(counts, pd.Series):
+        raise RFormulaError("subscript out of bounds", hint=f"{cause}.")
+    mean = fit[INTERCEPT].partition.solution.estimates[0, 0] if INTERCEPT in fit.results else NA
+    return ModelTables(type, NamedList({GRAND_MEAN: mean} if type == "means" else {}), counts, None)
 
 
 @builtin
@@ -112,14 +151,14 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     if (type := choose(type, ("effects", "means", "residuals"), "type")) == "residuals":
         raise RFormulaError("type 'residuals' is not implemented yet")
     fit = x.pooled if isinstance(x, StratifiedFit) else x
-    projections = Projections(fit)
+    if isinstance(x, StratifiedFit) and (shared := _in_several_strata(x)):
+        return _without_tables(x, shared, type, se)
+    projections = Projections(fit) if isinstance(x, StratifiedFit) else projections_of(fit)
     cells = _chosen_terms(projections.cells, cterms)
     counts = replication_of(cells)
     is_balanced = isinstance(counts, pd.Series)
     variances = dict.fromkeys(cells, error_variance(fit))
     if isinstance(x, StratifiedFit):
-        if not is_balanced:
-            raise RFormulaError("design is unbalanced so cannot proceed")
         variances = _stratum_variances(x)
         if se and type == "means":
             warn("SEs for type 'means' are not yet implemented")

@@ -23,7 +23,7 @@ from rformula.numerics.multivariate import STATISTICS
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import named_matrix
-from rformula.values.vectors import Vector
+from rformula.values.vectors import Positions, Vector
 
 INTERCEPT = "(Intercept)"
 Split = Mapping[str, Mapping[str, list[int]]]  # for a term, each part's contrasts, numbered from 1
@@ -104,11 +104,16 @@ class Partition:
         return self.solution.effects.shape[1]
 
     @cached_property
-    def effects(self) -> dict[str, Floats]:
-        """For each estimable term, a row for each degree of freedom and a column for each response."""
+    def rows(self) -> dict[str, Positions]:
+        """Each estimable term's rows in the solution."""
         labels = (INTERCEPT, *self.terms.term_labels)
         numbers = np.array(self.assign, int)[self.solution.kept]
-        return {labels[n]: self.solution.effects[numbers == n] for n in dict.fromkeys(numbers.tolist())}
+        return {labels[n]: np.flatnonzero(numbers == n) for n in dict.fromkeys(numbers.tolist())}
+
+    @cached_property
+    def effects(self) -> dict[str, Floats]:
+        """For each estimable term, a row for each degree of freedom and a column for each response."""
+        return {label: self.solution.effects[rows] for label, rows in self.rows.items()}
 
     @property
     def residual_squares(self) -> Floats:

@@ -19,7 +19,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.values.coercion import as_factor
 from rformula.values.lists import NamedList
 from rformula.values.to_python import named_series, plain_array
-from rformula.values.vectors import Factor, Frame, Positions, Vector
+from rformula.values.vectors import Factor, Frame, Positions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +53,8 @@ class CellTable(Result):
 class Cells:
     """The combinations of a term's variables, which are taken as factors whatever they are."""
 
-    def __init__(self, frame: ModelFrame, members: Sequence[int]) -> None:
+    def __init__(self, frame: ModelFrame, members: Sequence[int], drop_unused: bool = False) -> None:
+        self._drop_unused = drop_unused
         self._variables = {frame.terms.variable_labels[i]: frame.in_use(frame.variables[i]) for i in members}
 
     @property
@@ -62,8 +63,12 @@ class Cells:
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
-        factors = {name: _as_factor(own, name) for name, own in self._variables.items()}
-        return {name: own.recoded(own.used_levels()) for name, own in factors.items()}
+        factors = {name: as_factor(own) for name, own in self._variables.items()}
+        return (
+            {name: own.recoded(own.used_levels()) for name, own in factors.items()}
+            if self._drop_unused
+            else factors
+        )
 
     @cached_property
     def _numbers(self) -> Positions:
@@ -86,19 +91,17 @@ class Cells:
         sums = np.bincount(self._numbers, values, len(counts))
         return self._table(np.divide(sums, counts, out=np.full(len(counts), NA), where=counts > 0))
 
+    def check_vectors(self) -> None:
+        for name, variable in self._variables.items():
+            if len(variable) > variable.row_count:
+                hint = f"{name} is a matrix, so it has no cells."
+                raise RFormulaError("arguments must have same length", hint=hint)
+
     def check_factors(self) -> bool:
         """Whether all the variables are factors, with R's warning if not."""
         if not self.is_categorical:
             warn(f"non-factors ignored: {', '.join(self._variables)}")
         return self.is_categorical
-
-
-def _as_factor(variable: Vector, name: str) -> Factor:
-    if len(variable) > variable.row_count:
-        raise RFormulaError(
-            "arguments must have same length", hint=f"{name} is a matrix, so it has no cells."
-        )
-    return as_factor(variable)
 
 
 def replication_of(terms: Mapping[str, Cells]) -> Any:

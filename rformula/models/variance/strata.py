@@ -16,6 +16,7 @@ from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.designs import Design
 from rformula.design.formulas import Formula, Language, two_sided
+from rformula.design.frames import ModelFrame, missing_rows
 from rformula.design.layout import term_widths
 from rformula.design.terms import Terms, terms_of, updated
 from rformula.models.linear.fit import LinearModel
@@ -123,9 +124,21 @@ def separated(terms: Terms) -> tuple[Terms, Terms] | None:
         raise RFormulaError("invalid Error term", span=found[0].span, hint=hint)
     errors = terms_of(Formula(two_sided(None, found[0].operands[0])))
     fixed = terms_of(updated(terms, Formula(two_sided(None, call("-", Symbol("."), found[0])))))
-    return fixed.also_needing(errors.variables), replace(
-        errors, intercept=errors.intercept and fixed.intercept
-    )
+    return fixed, replace(errors, intercept=errors.intercept and fixed.intercept)
+
+
+def check_same_rows(frame: ModelFrame, fixed: Terms, errors: Terms) -> None:
+    """R drops the rows with missing values from the error model and from the other, each by itself."""
+    if frame.omitted is None:
+        return
+    gaps = dict(zip(frame.terms.variable_labels, map(missing_rows, frame.variables)))
+    counts = []
+    for labels in (fixed.variable_labels, (fixed.variable_labels[0], *errors.variable_labels)):
+        own = [np.zeros(len(frame.all_labels), bool), *(gaps[key] for key in labels if gaps[key] is not None)]
+        counts.append(np.any(own, axis=0)[slice(None) if frame.subset is None else frame.subset].sum())
+    if counts[0] != counts[1]:
+        hint = "The Error() terms and the others are missing in different rows. Use na.omit() on the data."
+        raise RFormulaError("'qr' and 'y' must have the same number of rows", hint=hint)
 
 
 def fit_strata(pooled: LinearModel, errors: Terms) -> dict[str, Stratum]:

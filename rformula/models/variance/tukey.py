@@ -20,8 +20,8 @@ from rformula.evaluation.functions import builtin
 from rformula.models.dispatch import no_method
 from rformula.models.linear.multivariate import ResultList
 from rformula.models.variance.fit import Aov
-from rformula.models.variance.means import Projections, error_variance
-from rformula.models.variance.replication import CellTable
+from rformula.models.variance.means import error_variance, projections_of
+from rformula.models.variance.replication import CellTable, replication_of
 from rformula.numerics.distributions import ptukey, qtukey
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import named_matrix
@@ -71,8 +71,10 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
         raise no_method(x, "TukeyHSD")
     if not isinstance(conf_level, Real) or not 0 <= conf_level <= 1:
         raise RFormulaError("'conf.level' must be a single number between 0 and 1")
-    projections, variance = Projections(x), error_variance(x)
-    factors = [label for label, cells in projections.cells.items() if cells.check_factors()]
+    projections, variance = projections_of(x), error_variance(x)
+    replication = replication_of(projections.cells)
+    factors = [label for label, cells in projections.cells.items() if cells.is_categorical]
+    is_balanced = isinstance(replication, pd.Series)
     tables = {
         label: _comparisons(
             projections.means(label),
@@ -82,18 +84,23 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
             ordered,
             conf_level,
         )
-        for label in _chosen_factors(which, list(projections.cells), factors)
+        for label in _chosen_factors(which, list(projections.cells), factors, is_balanced)
     }
     return TukeyIntervals(tables, x.call, float(conf_level), ordered)
 
 
-def _chosen_factors(which: Any, labels: Sequence[str], factors: Sequence[str]) -> list[str]:
+def _chosen_factors(
+    which: Any, labels: Sequence[str], factors: Sequence[str], is_balanced: bool
+) -> list[str]:
     if not factors:
         raise RFormulaError("no factors in the fitted model", hint="Numbers become groups with factor(x).")
     places = (
         range(len(labels)) if which is None else positions(as_vector(which, "which"), len(labels), labels)
     )
     chosen = [labels[place] for place in places if 0 <= place < len(labels) and labels[place] in factors]
+    if len(chosen) < len(places) and not is_balanced:
+        hint = f"With unequal replication, 'which' must name only factors: {', '.join(factors)}."
+        raise RFormulaError("unimplemented type 'NULL' in 'rep3'", hint=hint)
     if not chosen:
         raise RFormulaError("'which' specified no factors", hint=f"The factors are {', '.join(factors)}.")
     if len(chosen) < len(places):

@@ -69,6 +69,8 @@ def single_terms(rng: Random) -> list[Code]:
 def search(rng: Random) -> list[Code]:
     fit, arguments = _start(rng)
     function = rng.choice(["step", "step", "step", "stepAIC"])
+    if function == "stepAIC" and "<- lm(" in fit.r and arguments.get("test") == "Chisq":
+        arguments["scale"] = 2.5  # without one, MASS gives every deletion the p-value 0
     arguments |= some(rng, 0.6, scope=[_upper(rng), {"upper": _upper(rng), "lower": quoted("~ 1")}])
     arguments |= some(rng, 0.3, direction=["both", "forward", "backward"]) | some(rng, 0.1, steps=[0, 1])
     best = name("best")

@@ -1,0 +1,87 @@
+"""R's modelling functions take abbreviated arguments, and let through `...` any that they have no use for.
+
+A script written for R may lean on either. So here such an argument draws a warning, where Python refuses it.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from rformula import api
+from rformula.base.errors import warn
+from rformula.base.result import Result, python_name
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import BUILTINS, Builtin
+from rformula.evaluation.matching import Supplied
+from rformula.models.fits import Fit
+from rformula.scripts.public import Public
+from rformula.scripts.registry import COMMANDS, Command
+from rformula.syntax.tree import Call
+from rformula.values.results import as_result
+from rformula.values.vectors import Value
+
+_FITTERS = ("lm", "aov")
+_OF_FITS = """summary anova predict confint vcov logLik coef coefficients residuals resid fitted deviance
+    step stepAIC drop1 add1 extractAIC TukeyHSD model_tables"""
+# R's methods do use these, so to pass over one would give another answer.
+_UNSUPPORTED = {"Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose"}
+
+
+@cache
+def _keywords(function: Any) -> tuple[str, ...]:
+    parameters = inspect.signature(function).parameters.values()
+    return tuple(own.name for own in parameters if own.kind in (own.POSITIONAL_OR_KEYWORD, own.KEYWORD_ONLY))
+
+
+def _renamed(argument: Supplied, name: str) -> Supplied:
+    renamed = copy(argument)
+    renamed.name = name
+    return renamed
+
+
+class _Lenient(Command):
+    def __init__(self, strict: Builtin) -> None:
+        super().__init__(strict.name, strict.body)
+        self._strict = strict
+
+    def apply(
+        self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
+    ) -> Value:
+        if not any(item.name for item in supplied) or (known := self._known(supplied)) is None:
+            return self._strict.apply(supplied, scope, call, *more)
+        heeded, surplus = [], {}
+        for item in supplied:
+            name = python_name(item.name or "")
+            matches = [own for own in known if name and own.startswith(name)]
+            if name and not matches and name not in _UNSUPPORTED:
+                warn(f"extra argument ‘{item.name}’ will be disregarded")
+                surplus[name] = item.node
+            else:
+                heeded.append(_renamed(item, matches[0]) if len(matches) == 1 else item)
+        value = self._strict.apply(heeded, scope, call, *more)
+        if surplus and self.name in _FITTERS and isinstance(value, Fit):  # they still show in its call
+            return replace(value, setup=replace(value.setup, written={**value.setup.written, **surplus}))
+        return value
+
+    def _known(self, supplied: Sequence[Supplied]) -> set[str] | None:
+        """The function's own arguments and those of the method for its first, if that is a result of ours."""
+        if self.name in _FITTERS:
+            return set(self.formals)
+        first = next((item for item in supplied if item.name in (None, self.formals[0])), None)
+        if first is None or not isinstance(subject := as_result(first.value), Result):
+            return None
+        method = getattr(type(subject), self.name, None)
+        if "..." in self.formals and (not callable(method) or inspect.getfullargspec(method).varkw):
+            return None
+        return {*self.formals, *(_keywords(method)[1:] if callable(method) else ())}
+
+
+for _name in (*_FITTERS, *_OF_FITS.split()):
+    COMMANDS[_name] = _Lenient(
+        COMMANDS.get(_name) or BUILTINS.get(_name) or Public(_name, getattr(api, _name))
+    )
