@@ -73,7 +73,7 @@ def numeric_shape(variable: Vector) -> Numeric:
 
 
 def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Numeric | Categorical, ...]:
-    chosen = _chosen(terms, variables, contrasts)
+    chosen = _chosen(terms, variables, contrasts) if variables else {}
     if (terms.response,) in terms.members:
         warn("the response appeared on the right-hand side and was dropped")
         warn(f"problem with term {terms.members.index((0,)) + 1} in model.matrix: no columns are assigned")

@@ -140,7 +140,7 @@ def with_contrasts(
     if isinstance(choice, Function) or (is_name and (how_many or dots)):
         supplied = [
             Supplied.of(None, texts(factor.levels)),
-            *(Supplied.of(d.name, d.value) for d in dots),
+            *(Supplied.of(d.name, d.value, d.node) for d in dots),
         ]
         choice = as_function(choice, scope).apply(supplied, scope)
     elif dots:

@@ -28,7 +28,7 @@ from rformula.design.replay import Blueprint
 from rformula.design.terms import Terms, terms_of
 from rformula.syntax.tree import Node
 from rformula.values.from_python import as_r
-from rformula.values.to_python import matrix_frame, with_r_attributes
+from rformula.values.to_python import matrix_frame, named_matrix, with_r_attributes
 from rformula.values.vectors import integers, r_list
 
 _NA_ACTIONS = {"drop": "na.omit", "raise": "na.fail", "ignore": "na.pass"}
@@ -147,7 +147,9 @@ def materialized(design: Design, spec: ModelSpec) -> ModelMatrix:
         "assign": integers(np.array(layout.assign)[chosen]),
         **({"contrasts": r_list(schemes.values(), list(schemes))} if schemes else {}),
     }
-    frame = matrix_frame(values, design.frame.labels, spec.column_names)
+    # Only an infinity times zero makes a NaN, and only then must the cells be copied to tell it from NA.
+    has_infinity = any(own.kind == "double" and np.isinf(own.stored).any() for own in design.variables)
+    frame = (named_matrix if has_infinity else matrix_frame)(values, design.frame.labels, spec.column_names)
     return ModelMatrix(with_r_attributes(frame, attributes), spec)
 
 

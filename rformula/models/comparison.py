@@ -61,6 +61,8 @@ def f_tests(change: Floats, df: Floats, scale: float, scale_df: float) -> dict[s
     with np.errstate(all="ignore"):
         statistics = change / df / scale
     statistics[(df == 0) | (statistics < 0) | np.isnan(df)] = NA
+    if not scale_df and not np.isnan(statistics).all():
+        warn("NaNs produced")
     size = np.abs(df)
     tails = fdtrc(size, scale_df, statistics) if scale_df < np.inf else chdtrc(size, size * statistics)
     return {"F": statistics, "Pr(>F)": _or_missing(statistics, tails)}

@@ -37,6 +37,9 @@ from rformula.values.to_python import (
 from rformula.values.vectors import Frame, doubles, integers
 
 Fitted = TypeVar("Fitted")
+NO_COLUMNS = (
+    "lm object does not have a proper 'qr' component.\n Rank zero or should not have used lm(.., qr=FALSE)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,8 +159,8 @@ class Fit(Result, Pictured):
         return bool(self.terms.offsets) or "offset" in self.setup.request.extras
 
     @property
-    def offset(self) -> pd.Series | None:
-        return self.series(lambda part: part.offset, padded=False) if self.has_offset else None
+    def offset(self) -> np.ndarray | None:
+        return self.series(lambda part: part.offset, padded=False).to_numpy() if self.has_offset else None
 
     @property
     def xlevels(self) -> NamedList:

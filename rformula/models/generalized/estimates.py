@@ -146,6 +146,8 @@ class Estimate:
         total, fractions = self.design.reduce(self._log_likelihood, _added)
         for count in fractions:
             warn(f"non-integer x = {count:f}")
+        if family.family == "Gamma" and np.isnan(total):
+            warn("NaNs produced")
         return penalty - 2 * total
 
     @np.errstate(all="ignore")
@@ -162,7 +164,9 @@ class Estimate:
         is_suspect = family.family == "poisson" and not np.isfinite(total)
         return total, y[is_fractional(y)][:_MOST_WARNINGS].tolist() if is_suspect else []
 
-    def score_statistic(self, columns: Sequence[int] | None = None, design: Rows | None = None) -> float:
+    def score_statistic(
+        self, columns: Sequence[int] | None = None, design: Rows | None = None, centred: bool = True
+    ) -> float:
         """Rao's statistic, before division by the dispersion, for this fit within a larger model.
 
         That model has `columns`, or all, of this design or of another `design` on the same rows.
@@ -176,8 +180,10 @@ class Estimate:
         chosen = range(larger.layout.width) if columns is None else columns
         factor = upper_triangle(factor[:, [*chosen, -1]])
         effects = solve(factor, len(chosen), self.control.rank_tolerance).effects[:, 0]
-        # Like R's, it is measured from the residuals' mean, which is zero but for the last step.
-        is_centred = larger.layout.terms.intercept and 0 in self.estimation.columns and chosen[0] == 0
+        # In R's tables it is measured from the residuals' mean, which is zero but for the last step.
+        is_centred = (
+            centred and larger.layout.terms.intercept and 0 in self.estimation.columns and chosen[0] == 0
+        )
         return float(np.square(effects[1:] if is_centred else effects).sum())
 
     def _residual_triangle(self, own: Design, larger: Design) -> Floats:

@@ -59,12 +59,12 @@ class _Profile:
     def __init__(self, fit: GeneralizedModel, reach: float, by_score: bool) -> None:
         self.fit, self.reach, self.by_score = fit, reach, by_score
         self.dispersion = fit.dispersion
-        if not self.dispersion > 0 or not np.isfinite(reach):
-            hint = "A profile needs a dispersion above zero, and a level below one."
-            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
 
     def of(self, position: int) -> tuple[Floats, Floats]:
         """Values of one of the kept coefficients, in order, and the signed root of the statistic at each."""
+        if not self.dispersion > 0 or not np.isfinite(self.reach):
+            hint = "A profile needs a dispersion above zero, and a level below one."
+            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
         solution = self.fit.solution
         column, error = solution.kept[position], sqrt(solution.unscaled_variances[position] * self.dispersion)
         step = error * self.reach / _STEPS_TO_THE_END
@@ -81,7 +81,7 @@ class _Profile:
             held[column] = best.point[column] + (len(points) + 1) * step
             last = best.refitted(others, start=Start(last.point), held=held)
             if self.by_score:
-                statistic = last.score_statistic(best.solution.kept) / self.dispersion
+                statistic = last.score_statistic(best.solution.kept, centred=False) / self.dispersion
             elif (statistic := (last.deviance - best.deviance) / self.dispersion) < -1e-3:
                 raise RFormulaError(
                     "profiling has found a better solution, so original fit had not converged"

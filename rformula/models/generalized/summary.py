@@ -11,6 +11,7 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.models.linear.summary import FitSummary, coefficient_table
+from rformula.values.scalars import Named
 
 if TYPE_CHECKING:
     from rformula.models.generalized.fit import GeneralizedModel
@@ -59,7 +60,7 @@ class GeneralizedSummary(FitSummary):
     ) -> GeneralizedSummary:
         scale, df = dispersion_and_df(fit, dispersion)
         table, statistic = coefficient_table(fit, scale, df), "z" if df == np.inf else "t"
-        return cls(fit, correlation, table, scale, statistic, in_symbols=in_symbols)
+        return cls(fit, correlation, table, Named(scale), statistic, in_symbols=in_symbols)
 
     @property
     def correlation(self) -> pd.DataFrame | None:

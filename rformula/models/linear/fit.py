@@ -78,8 +78,8 @@ class LinearModel(Fit):
         return self.by_response(lambda part: np.array(part.responses), padded=False)
 
     @property
-    def weights(self) -> pd.Series | None:
-        return self.series(lambda part: part.weights, padded=False) if self.is_weighted else None
+    def weights(self) -> np.ndarray | None:
+        return self.series(lambda part: part.weights, padded=False).to_numpy() if self.is_weighted else None
 
     @property
     def effects(self) -> pd.Series | None:
@@ -208,6 +208,8 @@ def fit_linear(setup: Setup) -> LinearModel:
     design = setup.design
     if (kind := setup.blueprint.classes[0]) in ("factor", "ordered"):
         warn('using type = "numeric" with a factor response will be ignored')
+        if setup.request.terms.offsets or "offset" in setup.request.extras:
+            raise RFormulaError("NA/NaN/Inf in 'y'", hint="An offset cannot be taken from a factor.")
         warn(
             "‘-’ not meaningful for factors"
             if kind == "factor"

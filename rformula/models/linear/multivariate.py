@@ -13,10 +13,10 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
-from rformula.design.designs import Design, Rows
+from rformula.design.designs import Design
 from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
-from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.fits import NO_COLUMNS, Fit, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.linear.anova import TITLE, term_effects
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import rows_to_predict
@@ -69,11 +69,16 @@ class MultivariateModel(LinearModel):
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        return named_matrix(self.solution.coefficients(), self.column_names, self.response_names)
+        return named_matrix(
+            self.solution.coefficients(),
+            self.column_names,
+            self.response_names if self.column_names else None,
+        )
 
-    def by_response(self, work: Any, padded: bool = True, design: Rows | None = None) -> pd.DataFrame:
-        rows = design or self.design
-        return to_python(rows.per_row(lambda part: matrix(work(part).T, None, self.response_names), padded))
+    def by_response(self, work: Any, padded: bool = True) -> pd.DataFrame:
+        return to_python(
+            self.design.per_row(lambda part: matrix(work(part).T, None, self.response_names), padded)
+        )
 
     def deviance(self) -> Any:
         return self._each(self.solution.residual_products.diagonal() * (self.df_residual > 0))
@@ -132,7 +137,13 @@ class MultivariateModel(LinearModel):
     def predict(self, newdata: Any = None, se_fit: bool = False, na_action: Any = "na.pass") -> Any:  # type: ignore[override]
         if se_fit:
             raise RFormulaError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
-        return self.by_response(self.linear_predictor_of, design=rows_to_predict(self, newdata, na_action))
+        if newdata is None:
+            return self.fitted()
+        if not self.column_names:
+            raise RFormulaError(NO_COLUMNS)
+        names = self.response_names if self.rank > 1 else None  # R loses them with a single coefficient
+        design = rows_to_predict(self, newdata, na_action)
+        return to_python(design.per_row(lambda part: matrix(self.linear_predictor_of(part).T, None, names)))
 
     def _response_name(self, position: int) -> str:
         """Where no response has a name, each takes its expression in `cbind`. Others are numbered."""

@@ -80,6 +80,7 @@ def predict_linear(
         if interval == "prediction":
             spread = spread + _future_variance(fit, design, newdata, variance, pred_var, weights)
         half = (qt(tail_probabilities(level)[0], df) * np.sqrt(spread)).ravel()
+        half[np.isnan(values.data)] = 0  # so that a missing prediction has missing limits
         limits = {"lwr": values.data + half, "upr": values.data - half}
         if not by_term:
             values = matrix(np.array([values.data, *limits.values()]).T, values.row_labels, ("fit", *limits))
@@ -108,6 +109,8 @@ def _names_errors(fit: LinearModel, design: Rows) -> bool:
 def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
     if newdata is None:
         return fit.design
+    if (fit.terms.response,) in fit.terms.members:
+        raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
     action = na_action_name(na_action)
     # R pads only the rows of the fit itself.
     return fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
@@ -159,9 +162,8 @@ def _over_rows(design: Design, work: Callable[[Floats], Floats], width: int | No
 
 def leverages_of(fit: Fit, design: Design) -> Floats:
     """x'(X'WX)⁻¹x for each row x of the design."""
-    roots = np.zeros((len(fit.column_names), fit.rank))
-    roots[fit.solution.kept] = fit.solution.inverse_factor
-    return _over_rows(design, lambda rows: _squared_lengths(rows @ roots))
+    kept = slice(None) if fit.rank == len(fit.column_names) else fit.solution.kept
+    return _over_rows(design, lambda rows: _squared_lengths(rows[:, kept] @ fit.solution.inverse_factor))
 
 
 def _squared_lengths(rows: Floats) -> Floats:

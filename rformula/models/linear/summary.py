@@ -173,7 +173,7 @@ class LinearSummary(FitSummary):
         )
 
     @property
-    def weights(self) -> pd.Series | None:
+    def weights(self) -> np.ndarray | None:
         return self.fit.weights
 
     @property

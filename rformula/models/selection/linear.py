@@ -37,7 +37,7 @@ def linear_additions(model: Model, combined: Model, terms: Sequence[Term], rules
     base, groups = addition_columns(model, combined, terms)
     fits = with_each(combined.source.solution, base, groups)
     fits = [(rank, rss * (rank < combined.source.observations)) for rank, rss in fits]
-    return _table(fits, model, combined.rows, rules, adding=True)
+    return _table(fits, model, (model if rules.by_mass else combined).rows, rules, adding=True)
 
 
 def addition_columns(

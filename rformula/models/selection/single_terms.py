@@ -39,6 +39,13 @@ def additions(model: Model, pool: Pool, labels: Sequence[str], terms: Sequence[T
     combined = pool.combined(scopes.changed(model.terms, "+ " + " + ".join(labels)))
     if combined.rows < model.rows:
         warn(f"using the {combined.rows}/{model.rows} row{'s' * (combined.rows > 1)} from a combined fit")
+        if rules.by_mass and not isinstance(model.source, LinearModel):
+            hint = "A term to add has missing values. Use na.omit() on the data."
+            raise RFormulaError("(subscript) logical subscript too long", hint=hint)
+    if model.is_fitted:
+        for name in (model.terms.variable_names[i] for i in model.source.design.layout.factors):
+            if name not in combined.terms.variable_names:  # the formula took it out with a minus
+                warn(f"variable '{name}' is absent, its contrast will be ignored")
     work = linear_additions if isinstance(model.source, LinearModel) else generalized_additions
     return work(model, combined, terms, rules)
 

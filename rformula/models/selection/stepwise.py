@@ -114,6 +114,8 @@ class _Search:
         return None if table is None else self._ranked_first(changes, table)
 
     def _ranked_first(self, changes: list[str], table: Table) -> str | None:
+        if "Cp" not in table and "AIC" not in table:
+            raise RFormulaError(f"AIC is not defined for this model, so '{self.name}' cannot proceed")
         order = table["Cp" if "Cp" in table else "AIC"].argsort(kind="stable")
         order = order[table["Df"][order] != 0]
         if self.trace:

@@ -58,8 +58,6 @@ class Projections:
             label: Cells(self._design.frame, fit.terms.members[number - 1], drop_unused)
             for label, number in self._numbers.items()
         }
-        for cells in self.cells.values():
-            cells.check_vectors()
 
     def _sum_of(self, numbers: Collection[int]) -> Floats:
         solution = self._fit.solution
@@ -85,7 +83,10 @@ def projections_of(fit: LinearModel) -> Projections:
     if not fit.terms.members:
         message = "invalid type (NULL) for 'times' (must be a vector)"
         raise RFormulaError(message, hint="The model has no terms to tabulate.")
-    return Projections(fit, drop_unused=True)
+    projections = Projections(fit, drop_unused=True)
+    for cells in projections.cells.values():
+        cells.check_vectors()
+    return projections
 
 
 def error_variance(fit: LinearModel) -> float:
@@ -104,12 +105,14 @@ def _stratum_variances(fit: StratifiedFit) -> dict[str, float]:
     }
 
 
+def _strata_counts(fit: StratifiedFit) -> Counter[str]:
+    return Counter(label for name, own in fit.items() if name != INTERCEPT for label in own.partition.rows)
+
+
 def _in_several_strata(fit: StratifiedFit) -> list[str]:
     """The terms that are estimated in more than one stratum. As in R, they must have orthogonal columns."""
-    partitions = [stratum.partition for name, stratum in fit.items() if name != INTERCEPT]
-    counts = Counter(label for own in partitions for label in own.effects)
-    shared = [label for label, count in counts.items() if count > 1]
-    for own in partitions if shared else ():
+    shared = [label for label, count in _strata_counts(fit).items() if count > 1]
+    for own in (stratum.partition for stratum in fit.values()):
         for label, rows in own.rows.items():
             block = np.square(own.solution.factor[np.ix_(rows, rows)])
             if label in shared and block.sum() > 1.01 * block.trace():
@@ -119,14 +122,13 @@ def _in_several_strata(fit: StratifiedFit) -> list[str]:
 
 
 def _without_tables(fit: StratifiedFit, shared: list[str], type: str, se: bool) -> ModelTables:
-    """R stops at a term that lies in several strata, or if it is the only term leaves its table out."""
+    """R stops at a term that lies in several strata, or if all of them do leaves out their tables."""
     cause = f"{shared[0]} is estimated in more than one stratum"
-    cells = Projections(fit.pooled).cells
-    if len(cells) > 1:
+    if len(shared) < len(_strata_counts(fit)):
         raise RFormulaError("design is unbalanced so cannot proceed", hint=f"{cause}.")
     warn("first element used of 'length.out' argument")
     warn(f"coercing argument of type 'double' to logical: {cause}, and gets no table")
-    counts = replication_of(cells)
+    counts = replication_of(Projections(fit.pooled).cells)
     if se and type == "means":
         warn("SEs for type 'means' are not yet implemented")
     elif se and isinstance(counts, pd.Series):

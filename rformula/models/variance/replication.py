@@ -63,6 +63,7 @@ class Cells:
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
+        self.check_vectors()
         factors = {name: as_factor(own) for name, own in self._variables.items()}
         return (
             {name: own.recoded(own.used_levels()) for name, own in factors.items()}

@@ -121,5 +121,7 @@ def _comparisons(
         p_values = ptukey(np.abs(differences) / errors, len(names), df, lower_tail=False)
         table = np.column_stack([differences, differences - widths, differences + widths, p_values])
     table[np.isnan(differences)] = NA
+    if df < 2:  # there is no quantile, and in R's upper limits its NaN hides the NA of an empty cell
+        table[:, 2] = np.nan
     rows = [f"{names[one]}-{names[other]}" for one, other in zip(later.tolist(), earlier.tolist())]
     return named_matrix(table, rows, _COLUMNS)

@@ -1,5 +1,6 @@
 """Single-term changes and stepwise searches."""
 
+import re
 from random import Random
 
 from differential.spelling import Code, assign, call, field, name, quoted, show
@@ -43,7 +44,10 @@ def _start(rng: Random) -> tuple[Code, dict]:
     tests = ["F", "Chisq"] if is_linear else ["F", "Chisq", "LRT", "Rao"]
     arguments = {**some(rng, 0.5, test=tests), **some(rng, 0.15, k=[0.5, 4], scale=[2.5])}
     linear = fitting if rng.random() < 0.3 else _hierarchical_fitting
-    return linear(rng) if is_linear else generalized_fitting(rng), arguments
+    fit = linear(rng) if is_linear else generalized_fitting(rng)
+    # R forgets the offset of a model with no columns, and so prints negative sums of squares.
+    may_empty = is_linear and "offset" in fit.r and re.search(r"- 1\b|[~+] 0\b", fit.r)
+    return _start(rng) if may_empty else (fit, arguments)
 
 
 def _upper(rng: Random) -> Code:

@@ -1,5 +1,6 @@
 """Analyses of variance, their strata, and comparisons of means."""
 
+import re
 from random import Random
 
 from differential.spelling import Code, assign, call, name, quoted, show
@@ -28,6 +29,9 @@ def fitting(rng: Random, right: str, left: str = "y", function: str = "aov") -> 
     arguments = some(rng, 0.12, subset=[quoted(text) for text in SUBSETS], na_action=["na.exclude"])
     arguments |= some(rng, 0.1, weights=[quoted("w")])
     arguments |= some(rng, 0.1 * ("g" in right), contrasts=[{"g": scheme} for scheme in SCHEMES])
+    if "Error" in right:  # R can pair the wrong rows if both halves of the model have missing values
+        strata = re.findall(r"\b\w\b", right.split("Error")[1])
+        arguments["subset"] = quoted(f"complete.cases({', '.join(strata)})")
     return assign("fit", call(function, quoted(f"{left} ~ {right}"), data=name("d"), **arguments))
 
 
