@@ -15,12 +15,18 @@ from rformula.base.numbers import round_significant
 from rformula.base.result import Result
 from rformula.evaluation.builtins.operands import time_attributes
 from rformula.evaluation.builtins.quantiles import quantiles
+from rformula.evaluation.builtins.shapes import length
 from rformula.evaluation.builtins.summaries import average
+from rformula.values.coercion import type_name
+from rformula.values.labels import NA_NAME
+from rformula.values.results import as_data
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Factor, Frame, Vector, integers, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, integers, texts
 
 _MISSING = "NA's"
 _FIGURES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
+TRAITS = ("Length", "Class", "Mode")
+_MODES = {"integer": "numeric", "double": "numeric", "closure": "function", "language": "call"}
 _QUARTERS = np.linspace(0, 1, 5)
 _LEVELS_ALONE, _LEVELS_IN_FRAME = 100, 7
 DIGITS_IN_FRAME = 12  # a frame's figures are rounded to this many digits before they are formatted
@@ -72,7 +78,7 @@ class FrameSummary(Result):
     r_class = ("table",)
 
     names: tuple[str, ...]
-    columns: tuple[ColumnSummary | FrameSummary, ...]
+    columns: tuple[Summary, ...]
     digits: int | None = None
 
     def __getitem__(self, key: str | int | tuple[str | int, str | int]) -> Any:
@@ -92,6 +98,22 @@ class FrameSummary(Result):
         return pd.concat(parts, axis=1) if parts else pd.DataFrame()
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class ListSummary(Result):
+    """The length, class and mode of each item of a list."""
+
+    r_class = ("summaryDefault", "table")
+
+    names: Sequence[str] | None
+    items: tuple[tuple[int, str, str], ...]
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.items, self.names, TRAITS)
+
+
+Summary = ColumnSummary | FrameSummary | ListSummary
+
+
 class _OutOfBounds(RFormulaError, IndexError, KeyError):
     """Also Python's errors for a bad index or key, so that loops over a summary end."""
 
@@ -105,8 +127,8 @@ def _position(key: str | int, names: Sequence[str]) -> int:
 
 
 def describe(
-    value: Vector | None, digits: int | None = None, maxsum: int | None = None, quantile_type: int = 7
-) -> ColumnSummary | FrameSummary:
+    value: Value, digits: int | None = None, maxsum: int | None = None, quantile_type: int = 7
+) -> Summary:
     """R's `summary` of plain data. `maxsum` limits the number of levels that are counted apart."""
     for name, count in (("digits", digits), ("maxsum", maxsum)):
         if count is not None and count not in range(1, 23 if name == "digits" else 2**31):
@@ -114,8 +136,8 @@ def describe(
                 f"invalid '{name}' argument", hint="It must be a small positive whole number."
             )
     digits, maxsum = (count and int(count) for count in (digits, maxsum))
-    if value is None:
-        return ColumnSummary(texts(["0", "NULL", "NULL"], ("Length", "Class", "Mode")))
+    if not isinstance(value := as_data(value), Vector):
+        return _outline(value)
     if isinstance(value, Frame) or len(value.dim or ()) == 2:
         names, columns = _columns(value)
         parts = (
@@ -124,13 +146,23 @@ def describe(
         return FrameSummary(tuple(names), tuple(parts), digits)
     if isinstance(value, Factor):
         return _count_levels(value, maxsum or _LEVELS_ALONE)
-    if value.kind == "list":
-        raise RFormulaError(
-            "summary of a list is not supported", hint="Summarise its elements one at a time."
-        )
-    if value.kind == "character":
-        return ColumnSummary(texts([str(len(value)), "character", "character"], ("Length", "Class", "Mode")))
+    if value.kind == "list" and len(value):
+        return ListSummary(value.names, tuple(map(_traits, value.data)))
+    if not value.holds_numbers:
+        return _outline(value)
     return _count_truths(value) if value.kind == "logical" else _measure(value, digits, quantile_type)
+
+
+def _traits(item: Value) -> tuple[int, str, str]:
+    classes = item.classes if isinstance(item, Vector) else getattr(item, "r_class", ())
+    mode = _MODES.get(type_name(item), type_name(item))
+    size = len(item.tree.operands) + 1 if mode == "call" else int(length(item).data[0])
+    return size, next((kind for kind in classes if kind != "call"), "-none-"), mode
+
+
+def _outline(value: Value) -> ColumnSummary:
+    size, kind, mode = _traits(value)
+    return ColumnSummary(texts([str(size), kind.replace("-none-", mode), mode], TRAITS))
 
 
 def _columns(value: Vector) -> tuple[Sequence[str], Sequence[Vector]]:
@@ -145,7 +177,7 @@ def _count_levels(factor: Factor, most: int) -> ColumnSummary:
     missing, *counts = np.bincount(
         factor.codes.astype(np.intp) + 1, minlength=len(factor.levels) + 1
     ).tolist()
-    pairs = list(zip(factor.levels, counts))
+    pairs = [(NA_NAME if text is None else text, count) for text, count in zip(factor.level_texts, counts)]
     room = most - (missing > 0)
     if len(pairs) > room:
         pairs.sort(key=lambda pair: -pair[1])

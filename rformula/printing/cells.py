@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rformula.base.numbers import format_numbers, notation, write_numbers
 from rformula.base.options import current_options
 from rformula.printing.layout import display_width, padded
 from rformula.syntax.names import quoted
+from rformula.values.clocks import formatted_times
 from rformula.values.coercion import as_texts, type_name
-from rformula.values.times import is_time, to_pandas_times
+from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Vector, texts
 
 
@@ -56,15 +55,7 @@ def time_units(vector: Vector) -> str:
 
 def time_cells(vector: Vector, with_zone: bool = False) -> list[str | None]:
     """Dates or time stamps, with None for NA. The time of day shows for all or for none."""
-    finite = np.isfinite(vector.data)
-    times = to_pandas_times(Vector("double", vector.data[finite], vector.attributes))
-    is_stamp = "POSIXct" in vector.classes
-    template = "%Y-%m-%d %H:%M:%S" if is_stamp and (times != times.normalize()).any() else "%Y-%m-%d"
-    if is_stamp and with_zone:
-        template += " UTC" if times.tz is None else " %Z"
-    written = iter(times.strftime(template))
-    others = iter(as_texts(Vector("double", vector.data[~finite])))
-    return [next(written if known else others) for known in finite.tolist()]
+    return formatted_times(vector, "", with_zone).tolist()
 
 
 def print_cells(vector: Vector, style: Style) -> list[str]:
@@ -101,7 +92,8 @@ def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
     if is_time(vector):
         return time_cells(vector)
     if vector.kind == "list":
-        return [_joined(item, digits) for item in vector.data]
+        joined = [_joined(item, digits) for item in vector.data]
+        return [_clipped(text) if "AsIs" in vector.classes else text for text in joined]
     if "AsIs" in vector.classes and not vector.dim:
         return [_clipped("NA" if text is None else text) for text in as_texts(vector).tolist()]
     cells = padded(print_cells(vector, Style(digits)), right=True)
@@ -109,7 +101,7 @@ def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
 
 
 def _clipped(text: str) -> str:
-    """R writes numbers inside `I()` one by one, in at most 12 characters."""
+    """R writes the numbers or items inside `I()` one by one, in at most 12 characters."""
     return text if len(text) <= 12 else text[:8] + "...."
 
 

@@ -7,18 +7,33 @@ from math import floor
 
 import numpy as np
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import format_numbers, round_significant
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
-from rformula.models.descriptions import DIGITS_IN_FRAME, ColumnSummary, FrameSummary
+from rformula.models.descriptions import (
+    DIGITS_IN_FRAME,
+    TRAITS,
+    ColumnSummary,
+    FrameSummary,
+    ListSummary,
+    Summary,
+)
 from rformula.printing.cells import escaped, format_cells, time_cells, time_units
 from rformula.printing.coefficients import model_digits, zapped
 from rformula.printing.layout import centred, display_width, padded, table_lines, widest
 from rformula.printing.values import value_lines
+from rformula.values.labels import NA_NAME
 from rformula.values.times import is_time
 from rformula.values.vectors import Vector, texts
 
 _SPARE_DIGITS = 4  # beyond the printed digits, what is small beside the largest figure shows as zero
+
+
+def summary_texts(summary: ColumnSummary, digits: int | None, zdigits: int = _SPARE_DIGITS) -> Vector:
+    """R's `format` of a summary."""
+    cells = _figure_cells(summary, model_digits(digits), zdigits)
+    return texts([*cells, *[str(summary.missing)] * bool(summary.missing)], summary.names)
 
 
 def _figure_cells(summary: ColumnSummary, digits: int, zdigits: int = _SPARE_DIGITS) -> list[str | None]:
@@ -38,23 +53,28 @@ def _figure_cells(summary: ColumnSummary, digits: int, zdigits: int = _SPARE_DIG
 def _column_lines(
     summary: ColumnSummary, digits: int | None = None, zdigits: int = _SPARE_DIGITS
 ) -> list[str]:
-    figures, names = summary.figures, list(summary.names)
+    figures = summary.figures
     if "difftime" in figures.classes:  # R rounds durations before it formats them
         rounded = round_significant(figures.data, current_options().digits)
         summary = replace(summary, figures=Vector("double", rounded, figures.attributes))
     if figures.kind == "integer":
         return value_lines(figures if len(figures) else figures.with_attributes({"names": None}))
-    cells = _figure_cells(summary, model_digits(digits), zdigits)
-    if summary.missing:
-        cells.append(str(summary.missing))
-    elif figures.kind == "double" and not figures.classes and figures.missing().all():
-        cells = [""] * len(cells)
+    cells = summary_texts(summary, digits, zdigits)
+    if not summary.missing and figures.kind == "double" and not figures.classes and figures.missing().all():
+        cells = texts([""] * len(cells), summary.names)
     heading = [f"Time differences in {time_units(figures)}"] if "difftime" in figures.classes else []
-    return heading + value_lines(texts(cells, names), quote=is_time(figures))
+    return heading + value_lines(cells, quote=is_time(figures))
 
 
 @printed_lines.register
-def _frame_lines(summary: FrameSummary) -> list[str]:
+def _list_lines(summary: ListSummary) -> list[str]:
+    sizes, classes, modes = zip(*summary.items)
+    return table_lines(summary.names, TRAITS, [padded([*map(str, sizes)], True), classes, modes], right=False)
+
+
+@printed_lines.register
+def _frame_lines(summary: FrameSummary, digits: int | None = None) -> list[str]:
+    """As in R, `digits` comes too late: the figures were written when the summary was made."""
     if not summary.columns:
         return ["< table of extent 0 x 0 >"]
     header, columns = summary_cells(summary)
@@ -70,16 +90,18 @@ def summary_cells(summary: FrameSummary) -> tuple[list[str], list[list[str]]]:
     return [heading for heading, _ in blocks], [cells for _, cells in blocks]
 
 
-def _block(name: str, summary: ColumnSummary | FrameSummary, digits: int) -> tuple[str, list[str]]:
+def _block(name: str, summary: Summary, digits: int) -> tuple[str, list[str]]:
     """The heading and the cells of one column. The heading is centred on the colons."""
     if isinstance(summary, FrameSummary):
         return _joined_block(name, summary)
+    if isinstance(summary, ListSummary):
+        raise RFormulaError(f"cannot print the summary of the list in column '{name}'")
     cells = ["NA" if cell is None else cell for cell in _figure_cells(summary, digits)]
     if "difftime" in summary.figures.classes:
         cells = [f"{cell} {time_units(summary.figures)}" for cell in cells]
     if summary.missing:
         cells.append(str(summary.missing))
-    labels = format_cells(texts(summary.names))
+    labels = format_cells(texts(None if name == NA_NAME else name for name in summary.names))
     indent = floor(widest(labels[:1]) - display_width(name) / 2)
     return " " * indent + name, [
         f"{label}:{cell}  " for label, cell in zip(labels, padded(cells, right=False))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rformula.base.numbers import notation, write_numbers
 from rformula.design.formulas import Language
 from rformula.printing.cells import Style, escaped, print_cells, time_cells, time_units, with_texts
-from rformula.printing.layout import centred, display_width, pad, padded
+from rformula.printing.layout import aligned, display_width, padded
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_texts
 from rformula.values.times import is_time
@@ -96,18 +96,14 @@ def _number_cells(x: Vector, form: Format) -> list[str]:
 
 def _justified(cells: Sequence[str | None], form: Format, na: str | None) -> list[str | None]:
     filled = [na if cell is None else cell for cell in cells]
-    if form.justify == "none":
-        return filled
     present = [cell for cell in filled if cell is not None]
     # The padding allows for the escapes that printing will add.
     widths = dict(zip(present, map(display_width, escaped(present))))
     width = max([form.width, *widths.values()])
-
-    def fill(cell: str) -> str:
-        room = width - widths[cell] + display_width(cell)
-        return centred(cell, room) if form.justify == "centre" else pad(cell, room, form.justify == "right")
-
-    return [None if cell is None else fill(cell) for cell in filled]
+    return [
+        None if cell is None else aligned(cell, width - widths[cell] + display_width(cell), form.justify)
+        for cell in filled
+    ]
 
 
 def _item_text(item: Value, form: Format) -> str:

@@ -49,6 +49,17 @@ def centred(text: str, width: int) -> str:
     return " " * (spare // 2) + text + " " * (spare - spare // 2)
 
 
+def aligned(text: str, width: int, side: str) -> str:
+    """`side` is one of R's choices for `justify`."""
+    return (
+        text
+        if side == "none"
+        else centred(text, width)
+        if side == "centre"
+        else pad(text, width, side == "right")
+    )
+
+
 def single_quoted(text: str) -> str:
     """R's `sQuote`."""
     return f"‘{text}’" if current_options().useFancyQuotes else f"'{text}'"
@@ -154,7 +165,11 @@ def _filled(paragraph: str, limit: float, indent: int, exdent: int) -> list[str]
 
 
 def format_pvalues(
-    values: Sequence[float] | Floats, digits: int | None = None, eps: float = float_info.epsilon
+    values: Sequence[float] | Floats,
+    digits: int | None = None,
+    eps: float = float_info.epsilon,
+    nsmall: int = 0,
+    scipen: int | None = None,
 ) -> list[str]:
     """R's `format.pval`: large and small values are formatted apart, and those below `eps` as a bound."""
     if digits is None:
@@ -174,7 +189,7 @@ def format_pvalues(
     width = 0
     for group in (large, small):
         if group:
-            for position, cell in zip(group, format_numbers(list(group.values()), digits)):
+            for position, cell in zip(group, format_numbers(list(group.values()), digits, nsmall, scipen)):
                 cells[position] = cell
             width = max(width, len(cell))
     if negligible:

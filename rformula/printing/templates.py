@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import non_finite_text
@@ -46,7 +48,7 @@ def template_pieces(template: str) -> list[str | Field]:
         if letter == "%":
             pieces.append("%")
             continue
-        if not letter or letter not in "dioxXfeEgGs":
+        if not letter or letter not in "dioxXfeEgGaAs":
             raise RFormulaError(f"unrecognised format specification '{template[found.start() :]}'")
         sizes = {"width": width, "precision": precision or ""}
         stars = tuple(
@@ -62,13 +64,23 @@ def template_pieces(template: str) -> list[str | Field]:
     return [*pieces, template[end:]]
 
 
+def _c_template(field: Field) -> str:
+    precision = "" if field.precision is None else f".{field.precision}"
+    return f"%{field.flags}{field.width or ''}{precision}{field.letter}"
+
+
+def _hexadecimal(value: float, field: Field) -> str:
+    if field.precision is not None or field.flags.strip("-"):
+        raise RFormulaError(f"the format '{field.written}' is not supported", hint="%a takes only a width.")
+    text = re.sub(r"\.?0*p", "p", value.hex())
+    return pad(text.upper() if field.letter == "A" else text, field.width, "-" not in field.flags)
+
+
 def number_text(value: float, field: Field) -> str:
     if isfinite(value):
-        precision = "" if field.precision is None else f".{field.precision}"
-        number = (
-            value if field.letter in "feEgG" else int(value) % 2**32 if field.letter in "oxX" else int(value)
-        )
-        return f"%{field.flags}{field.width or ''}{precision}{field.letter}" % number
+        if field.letter in "aA":
+            return _hexadecimal(value, field)
+        return _c_template(field) % (int(value) % 2**32 if field.letter in "oxX" else value)
     text = non_finite_text(value)
     if text == "Inf" and "+" in field.flags:
         text = "+Inf"
@@ -77,20 +89,25 @@ def number_text(value: float, field: Field) -> str:
     return pad(text, field.width, "-" not in field.flags)
 
 
+def _word_text(word: str, field: Field) -> str:
+    """The width and the precision count bytes."""
+    cut = word.encode()[: field.precision]
+    return (cut.ljust if "-" in field.flags else cut.rjust)(field.width).decode(errors="backslashreplace")
+
+
 def _operands(x: Vector, field: Field) -> list[Any]:
     if field.letter == "s":
         return ["NA" if text is None else text for text in as_texts(x)]
     if x.kind == "list":
         raise RFormulaError("unsupported type")
-    if x.kind == "character" or not (field.letter in "feEgG" or _is_whole(x)):
+    if x.kind == "character" or not (field.letter in "feEgGaA" or _is_whole(x)):
         raise RFormulaError(f"invalid format '{field.written}'; {_ADVICE[x.kind]}")
     return x.data.tolist()
 
 
 def _is_whole(x: Vector) -> bool:
-    return all(
-        value != value or (abs(value) <= LARGEST_INTEGER and value % 1 == 0) for value in x.data.tolist()
-    )
+    known = x.data[~np.isnan(x.data)]
+    return bool((np.abs(known) <= LARGEST_INTEGER).all() and (known == np.trunc(known)).all())
 
 
 def filled_template(template: str, arguments: Sequence[Vector], rows: Sequence[int]) -> list[str]:
@@ -106,10 +123,15 @@ def _field_texts(field: Field, arguments: Sequence[Vector], rows: Sequence[int])
     if max([field.argument, *(place for _, place in field.stars)]) >= len(arguments):
         raise RFormulaError("too few arguments")
     values, cells = _operands(arguments[field.argument], field), []
+    if not field.stars and field.letter in "feEgGdi" and all(map(isfinite, values)):
+        template = _c_template(field)
+        return [template % values[row % len(values)] for row in rows]
+    if field.written == "%s":
+        return [values[row % len(values)] for row in rows]
     for row in rows:
         own, value = _sized(field, arguments, row), values[row % len(values)]
         if field.letter == "s":
-            cells.append(pad(value[: own.precision], own.width, "-" not in own.flags))
+            cells.append(_word_text(value, own))
         else:
             cells.append(number_text(value, own))
     return cells

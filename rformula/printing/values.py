@@ -13,6 +13,7 @@ from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.base.result import Result, printed_lines
 from rformula.printing.cells import Style, escaped, omitted, print_cells, time_cells, time_units, with_texts
+from rformula.printing.coefficients import model_digits
 from rformula.printing.layout import display_width, named_vector_lines, padded
 from rformula.printing.matrices import array_lines, frame_lines, matrix_lines
 from rformula.syntax.deparser import deparse_lines
@@ -24,7 +25,7 @@ from rformula.values.results import as_result
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Frame, Value, Vector, texts
 
-_SHAPE = ("names", "dim", "dimnames", "dimnames_names")
+_SHAPE = ("names", "dim", "dimnames", "dimnames_names", "comment")
 _LEVELS_RESERVE = 15  # the part of the Levels line that R keeps for the count, the word and the dots
 
 
@@ -150,7 +151,8 @@ def _table_lines(table: Vector, style: Style) -> list[str]:
     if table.kind == "character":
         return _plain_lines(table, style.with_defaults(quote=False, na_print=""))
     # Unlike the columns of a matrix, all the cells of a table share one notation.
-    cells = padded(print_cells(table, Style(style.digits)), right=True)
+    digits = model_digits(style.digits) if "summaryDefault" in table.classes else style.digits
+    cells = padded(print_cells(table, Style(digits)), right=True)
     cells = [(style.na_print or "") if absent else cell for cell, absent in zip(cells, table.missing())]
     text = Vector("character", texts(cells).data, table.attributes)
     return _plain_lines(text, style.with_defaults(quote=False, right=True))

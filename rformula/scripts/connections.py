@@ -27,6 +27,7 @@ class Connection:
         self.r_class = ("file" if text is None else "textConnection", "connection")
         self.unread = None if text is None else io.StringIO(text)
         self.write: Callable[[str], object] | None = None
+        self.unfinished = ""  # the start of a line that has been written
         self.on_close = ExitStack()
 
 
@@ -42,7 +43,7 @@ def opening(name: str) -> Iterator[None]:
 
 
 def file_name(file: Value) -> str:
-    if isinstance(file, Connection) and file.r_class[0] == "file":
+    if isinstance(file, Connection) and file.r_class[0] in ("file", "gzfile"):
         return file.name
     if isinstance(file, Vector) and file.kind == "character" and len(file) == 1 and file.data[0] is not None:
         return file.data[0]
@@ -92,6 +93,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def opened_for_writing(file: Value, append: bool = False, encoding: str = "") -> TextIO:
+    if getattr(file, "r_class", ("",))[0] == "gzfile":
+        raise RFormulaError("writing text to a compressed file is not supported")
     name, codec = file_name(file), _codec(encoding or getattr(file, "encoding", ""))
     with opening(name):
         path = current_session().path(name, writing=True)

@@ -15,6 +15,8 @@ CELLS = [
     ["TRUE", "FALSE"],
     ["True", "False"],
     ["a", '"b, ""c"""', "", "NA"],
+    ["1", " 2", "3 "],
+    ["a", ' "b" '],
 ]
 
 
@@ -23,7 +25,7 @@ def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(30))
 def test_small_and_large_files_are_read_alike(seed, monkeypatch):
     generator = np.random.default_rng(seed)
     columns = [generator.choice(CELLS[kind], 12) for kind in generator.integers(len(CELLS), size=4)]
@@ -57,6 +59,7 @@ def test_file_encoding(tmp_path):
     ("code", "message"),
     [
         ('read.csv("absent.csv")', "cannot open the connection"),
+        ('read.table(text = "1 \'a\\n2 b")', "EOF within quoted string"),
         ('read.table(text = "1 2\\n3")', "line 2 did not have 2 elements"),
         ('read.csv(text = "a\\nx", colClasses = "numeric")', "expected 'a real', got 'x'"),
         ('read.csv(text = "a,b\\nx,1\\nx,2", row.names = 1)', "duplicate 'row.names'"),

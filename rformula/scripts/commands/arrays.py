@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins import shapes
@@ -15,13 +15,17 @@ from rformula.evaluation.builtins.indexing import extract, labels_of
 from rformula.evaluation.builtins.kinds import as_vector
 from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.builtins.operands import recycled
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import EMPTY
+from rformula.scripts.closures import Closure
 from rformula.scripts.commands.attributes import with_dimnames
+from rformula.scripts.commands.mapping import as_sequence, called
+from rformula.scripts.commands.quoting import function_lines
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_factor
 from rformula.values.results import has_fields
-from rformula.values.vectors import Frame, Value, Vector, doubles, integers, logicals, matrix
+from rformula.values.vectors import Frame, Value, Vector, doubles, integers, logicals, matrix, objects
 
 
 def _part(x: Value, *indices: Value, drop: bool | None = None) -> Value:
@@ -90,6 +94,47 @@ def col(x: Value) -> Vector:
     return matrix(_coordinates(x, "col")[1], kind="integer")
 
 
+def _register_numbering(name: str, axis: int) -> None:
+    @command(name)
+    def numbers(dim: Vector) -> Vector:
+        shape = dim.data.astype(int).tolist()
+        checked_size(prod(shape))
+        return matrix(np.indices(shape)[axis] + 1, kind="integer")
+
+
+_register_numbering(".row", 0)
+_register_numbering(".col", 1)
+
+
+@command
+def slice_index(x: Vector, MARGIN: int) -> Vector:
+    if not 1 <= MARGIN <= x.array.ndim:
+        raise RFormulaError("incorrect value for 'MARGIN'")
+    return matrix(np.indices(x.array.shape)[MARGIN - 1] + 1, kind="integer")
+
+
+@command
+def arrayInd(ind: Vector, _dim: Vector) -> Vector:
+    shape = _dim.data.astype(int).tolist()
+    places = np.unravel_index((ind.data.astype(np.intp) - 1) % prod(shape), shape, "F")
+    return matrix(np.array(places).T + 1, kind="integer")
+
+
+@command
+def max_col(m: Vector, ties_method: str = "random") -> Vector:
+    cells, rule = as_matrix(m).array, choose(ties_method, ("random", "first", "last"), "ties.method")
+    slack = 1e-5 * np.abs(cells).max(axis=1, keepdims=True) * (rule == "random")
+    is_largest = cells >= cells.max(axis=1, keepdims=True) - slack
+    if rule == "random" and (is_largest.sum(axis=1) > 1).any():
+        raise RFormulaError("max.col() cannot break ties at random", hint='Use ties.method = "first".')
+    places = (
+        cells.shape[1] - is_largest[:, ::-1].argmax(axis=1)
+        if rule == "last"
+        else is_largest.argmax(axis=1) + 1
+    )
+    return integers(np.where(is_largest.any(axis=1), places, NA))
+
+
 @command
 def lower_tri(x: Vector, diag: bool = False) -> Vector:
     rows, columns = _coordinates(as_matrix(x), "row")
@@ -125,8 +170,11 @@ def append(x: Value, values: Value, after: int | None = None) -> Value:
 
 
 @command
-def lengths(x: Vector, use_names: bool = True) -> Vector:
-    counts = [shapes.length(item).data[0] for item in x.data] if x.kind == "list" else np.ones(len(x))
+def lengths(scope: Environment, x: Value, use_names: bool = True) -> Vector:
+    x = as_sequence(x, scope)
+    counts = (
+        [called("length", scope, item).data[0] for item in x.data] if x.kind == "list" else np.ones(len(x))
+    )
     return integers(counts).with_attributes(x.shape_attributes() if use_names else {"dim": x.dim})
 
 
@@ -139,6 +187,10 @@ def anyNA(x: Vector, recursive: bool = False) -> bool:
 
 def _end(x: Value, n: Vector | None, is_tail: bool, keepnums: bool = False) -> Value:
     """`n` has a count for each dimension, where NA or none is all and a negative one is all but so many."""
+    if isinstance(x, Closure):
+        lines = function_lines(x)
+        listing = matrix(objects(lines)[:, None], [str(i + 1) for i in range(len(lines))], [""], "character")
+        return _end(listing, n, is_tail).with_attributes({"class": ("noquote",)})
     if not isinstance(x, Vector) and not has_fields(x):
         return x
     shape = shapes.shape_of(x) or (int(shapes.length(x).data[0]),)
@@ -147,7 +199,8 @@ def _end(x: Value, n: Vector | None, is_tail: bool, keepnums: bool = False) -> V
         raise RFormulaError(f"invalid 'n' - must have length one when dim(x) is NULL, got {len(counts)}")
     indices = [EMPTY] * len(shape)
     for axis, (count, extent) in enumerate(zip(counts, shape)):
-        kept = extent if count != count else int(min(count, extent) if count >= 0 else max(extent + count, 0))
+        wanted = extent if count != count else min(count, extent) if count >= 0 else max(extent + count, 0)
+        kept = ceil(wanted) if is_tail else int(wanted)
         indices[axis] = doubles(np.arange(kept) + 1 + (extent - kept) * is_tail)
     if keepnums and len(getattr(x, "dim", None) or ()) > 1:
         x = x.with_attributes(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import product
 from math import log10, prod
 
 import numpy as np
@@ -20,13 +21,14 @@ from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import format_cells
 from rformula.printing.layout import format_pvalues, padded
 from rformula.printing.values import value_lines
-from rformula.scripts.commands.mapping import calling, r_function
+from rformula.scripts.commands.mapping import called, calling, r_function
 from rformula.scripts.commands.margins import Side, axes_of, shaped, sides_of
 from rformula.scripts.commands.records import field, printer, record, show
+from rformula.scripts.connections import emit
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Symbol, walk
 from rformula.values.labels import label_texts
-from rformula.values.vectors import Value, Vector, doubles, integers, r_list, texts
+from rformula.values.vectors import Value, Vector, doubles, integers, matrix, r_list, texts
 
 Variables = list[tuple[str, list[str]]]  # each with its levels
 
@@ -81,7 +83,10 @@ def ftable(
         dots = _counted_for(scope, dots[1:], row_vars, col_vars)
     table = _as_table(dots, scope)
     sides = sides_of(table)
-    rows, columns = (None if given is None else axes_of(sides, given) for given in (row_vars, col_vars))
+    rows, columns = (
+        None if given is None else axes_of(sides, given) if len(given) else []
+        for given in (row_vars, col_vars)
+    )
     if columns is None:
         columns = (
             [len(sides) - 1] if rows is None else [axis for axis in range(len(sides)) if axis not in rows]
@@ -117,9 +122,17 @@ def _nested_labels(variables: Variables) -> list[list[str]]:
     ]
 
 
-@printer("ftable")
-def print_ftable(x: Vector, digits: int | None = None, zero_print: str | None = None) -> None:
-    rows, columns = _variables(x, "row.vars"), _variables(x, "col.vars")
+def _blocks(
+    x: Vector, digits: int | None = None, zero_print: str | None = None, quote: bool = False
+) -> list[list[str]]:
+    """The printed columns, each of one width."""
+    rows, columns = (
+        [
+            (f'"{name}"', [f'"{level}"' for level in levels]) if quote else (name, levels)
+            for name, levels in _variables(x, side)
+        ]
+        for side in ("row.vars", "col.vars")
+    )
     cells = format_numbers(x.data, digits) if x.kind == "double" else format_cells(Vector(x.kind, x.data))
     cells = [
         zero_print if zero_print is not None and value == 0 else cell for cell, value in zip(cells, x.data)
@@ -132,8 +145,55 @@ def print_ftable(x: Vector, digits: int | None = None, zero_print: str | None = 
         [*(header[place] for header in headers), "", *cells[place * height : (place + 1) * height]]
         for place in range(x.array.shape[1])
     ]
-    blocks = [padded(block, right=False) for block in margin] + [padded(block, right=True) for block in body]
-    show(*map(" ".join, zip(*blocks)))
+    return [padded(block, right=False) for block in margin] + [padded(block, right=True) for block in body]
+
+
+@printer("ftable")
+def print_ftable(x: Vector, digits: int | None = None, zero_print: str | None = None) -> None:
+    show(*map(" ".join, zip(*_blocks(x, digits, zero_print))))
+
+
+@command("write.ftable", invisible=True)
+def write_ftable(
+    x: Vector, file: Value = None, quote: bool = True, append: bool = False, digits: int | None = None
+) -> Vector:
+    if "ftable" not in x.classes:
+        raise RFormulaError("'x' must be an \"ftable\" object")
+    emit("".join(f"{' '.join(row)}\n" for row in zip(*_blocks(x, digits, quote=quote))), file, append)
+    return x
+
+
+@method("format", "ftable")
+def format_ftable(x: Vector, quote: bool = True, digits: int | None = None) -> Vector:
+    return matrix(np.array(_blocks(x, digits, quote=quote), object).T, kind="character")
+
+
+@command("as.matrix.ftable")
+def flat_matrix(x: Vector) -> Vector:
+    sides = [_variables(x, side) for side in ("row.vars", "col.vars")]
+    labels = [[*map("_".join, product(*(levels for _, levels in side)))] for side in sides]
+    titles = ["_".join(name for name, _ in side) for side in sides]
+    return shaped(x, list(zip(x.array.shape, labels, titles)))
+
+
+method("as.matrix", "ftable")(flat_matrix)
+
+
+def _register_end(name: str) -> None:
+    @method(name, "ftable")
+    def end(scope: Environment, x: Vector, n: Vector | None = None) -> Vector:
+        """The headings come with the first rows, and do not count among them."""
+        text = format_ftable(x)
+        text = text.with_attributes(
+            {"dimnames": tuple([""] * size for size in text.array.shape), "class": ("noquote",)}
+        )
+        count = 6 if n is None else n.data[0]
+        headings = text.row_count - x.row_count if name == "head" and count >= 0 else 0
+        return called(name, scope, text, doubles(count + headings)).with_attributes({"class": ("noquote",)})
+
+
+_register_end("head")
+_register_end("tail")
 
 
 @method("summary", "table")

@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import string
-
-import numpy as np
+from itertools import cycle, islice
 
 from rformula.base.errors import RFormulaError
-from rformula.evaluation.builtins import frames
+from rformula.evaluation.builtins import binding, frames
 from rformula.evaluation.builtins.indexing import labels_of
-from rformula.evaluation.builtins.operands import names_attribute
 from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.code import tree_of
 from rformula.scripts.commands.arrays import as_array
 from rformula.scripts.commands.attributes import with_names, with_rownames
 from rformula.scripts.registry import command
-from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_texts
 from rformula.values.labels import made_unique
 from rformula.values.results import as_data
-from rformula.values.vectors import Frame, Value, Vector, texts
+from rformula.values.vectors import Frame, Vector
 
 
-def _letters(count: int) -> list[str]:
-    return made_unique([string.ascii_uppercase[position % 26] for position in range(count)], separator="")
+@command
+def provideDimnames(x: Vector, sep: str = "", base: Vector | None = None, unique: bool = True) -> Vector:
+    pools = cycle([list(string.ascii_uppercase)] if base is None else [as_texts(each) for each in base.data])
+    labels = []
+    for own, extent, pool in zip(labels_of(x), x.dim or (), pools):
+        made = list(islice(cycle(pool), extent))
+        labels.append(own if own is not None else made_unique(made, sep) if unique else made)
+    return x.with_attributes({"dimnames": tuple(labels)})
 
 
 @command
@@ -32,8 +34,7 @@ def as_table(x: Vector) -> Vector:
     if not x.holds_numbers and not x.dim:
         raise RFormulaError("cannot coerce to a table")
     x = as_array(x)
-    labels = (_letters(extent) if own is None else own for own, extent in zip(labels_of(x), x.dim or ()))
-    return x if "table" in x.classes else x.with_attributes({"dimnames": tuple(labels), "class": ("table",)})
+    return x if "table" in x.classes else provideDimnames(x).with_attributes({"class": ("table",)})
 
 
 @command
@@ -64,29 +65,21 @@ def as_data_frame(
         frame = frames.table_as_frame(as_array(value), responseName, stringsAsFactors is not False)
     elif getattr(value, "kind", None) == "list" and not value.dim:
         items = value if col_names is None else with_names(value, col_names)
-        frame = frames.data_frame([Dot(None, items, None)], None, check_names, bool(stringsAsFactors))
+        frame = frames.data_frame(
+            [Dot(None, items, None)], check_names=check_names, stringsAsFactors=bool(stringsAsFactors)
+        )
     else:
         frame = frames.as_data_frame(x, stringsAsFactors=bool(stringsAsFactors))
     return frame if row_names is None else with_rownames(frame, row_names)
 
 
 @command
-def as_character(x: Vector) -> Vector:
-    """An item of a list that is not a single value gives the code that would make it."""
-    if x.kind != "list":
-        return Vector("character", as_texts(x))
-    return texts(map(_item_text, x.data))
+def list2DF(x: Vector | None = None) -> Frame:
+    columns = [] if x is None else x.data.tolist()
+    if len(set(map(len, columns))) > 1:
+        raise RFormulaError("all variables should have the same length")
+    return Frame((x and x.names) or [""] * len(columns), columns)
 
 
-def _item_text(item: Value) -> str | None:
-    if isinstance(item, Vector) and item.kind != "list":
-        item = Vector(item.kind, item.data, None if len(item) == 1 else names_attribute(item))
-        if len(item) == 1:
-            return as_texts(item)[0]
-        if item.kind == "integer" and (np.diff(item.data) != 1).any():
-            item = Vector("double", item.data, item.attributes)
-    return deparse(tree_of(item))
-
-
-command("rbind.data.frame")(frames.bind_frame_rows)
-command("cbind.data.frame")(frames.bind_frame_columns)
+command("rbind.data.frame")(binding.bind_frame_rows)
+command("cbind.data.frame")(binding.bind_frame_columns)

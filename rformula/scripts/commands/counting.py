@@ -9,11 +9,10 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
+from rformula.base.options import current_options
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.factors import group_rows
 from rformula.evaluation.builtins.matrices import as_matrix
-from rformula.evaluation.builtins.ordering import which as which_elements
-from rformula.evaluation.builtins.sets import is_in, unique
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.scripts.commands.algebra import numeric_matrix
@@ -22,55 +21,7 @@ from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_factor, as_texts
-from rformula.values.labels import take_labels
-from rformula.values.vectors import Factor, Frame, Value, Vector, integers, matrix, r_list, texts
-
-
-def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
-    """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
-    if x.classes and x.classes == y.classes and not x.dim and not isinstance(x, Frame):
-        return x, y
-    first, second = (texts(as_texts(v)) if isinstance(v, Factor) else Vector(v.kind, v.data) for v in (x, y))
-    return first, second
-
-
-@command
-def union(x: Vector, y: Vector) -> Vector:
-    return unique(concatenated(_as_sets(x, y)))
-
-
-@command
-def intersect(x: Value, y: Value) -> Vector | None:
-    if x is None or y is None:
-        return None
-    x, y = _as_sets(x, y)
-    return unique(concatenated([x, y]).take(np.flatnonzero(is_in(x, y).data)))
-
-
-@command
-def setdiff(x: Value, y: Vector) -> Vector | None:
-    if x is None:
-        return None
-    x, y = _as_sets(x, y)
-    return unique(x.take(np.flatnonzero(is_in(x, y).data == 0)))
-
-
-@command
-def setequal(x: Vector, y: Vector) -> bool:
-    return bool(is_in(x, y).data.all() and is_in(y, x).data.all())
-
-
-@command
-def which(x: Vector, arr_ind: bool = False, useNames: bool = True) -> Vector:
-    found = which_elements(x)
-    if not arr_ind or not x.dim:
-        return found if useNames else found.with_attributes({"names": None})
-    places = np.array(np.unravel_index(found.data.astype(np.intp) - 1, x.dim, "F")).T
-    if not useNames:
-        return matrix(places + 1, kind="integer")
-    rows = None if x.row_labels is None else take_labels(x.row_labels, places[:, 0])
-    plain = ["row", "col"] if len(x.dim) == 2 else [f"dim{axis + 1}" for axis in range(len(x.dim))]
-    return matrix(places + 1, rows, x.attributes.get("dimnames_names") or plain, "integer")
+from rformula.values.vectors import Frame, Vector, integers, matrix, r_list
 
 
 @command
@@ -83,11 +34,11 @@ def tabulate(bin: Vector, nbins: int | None = None) -> Vector:
 
 
 @command
-def rowsum(x: Vector, group: Vector, na_rm: bool = False) -> Vector:
+def rowsum(x: Vector, group: Vector, reorder: bool = True, na_rm: bool = False) -> Vector:
     groups, cells = as_factor(group), numeric_matrix(x)
     if len(groups) != cells.row_count:
         raise RFormulaError("incorrect length for 'group'")
-    groups = groups.recoded(groups.used_levels())
+    groups = groups.recoded(groups.used_levels() if reorder else list(dict.fromkeys(as_texts(groups))))
     sums = np.array(
         [(np.nansum if na_rm else np.sum)(cells.array[rows], axis=0) for rows in group_rows(groups)]
     )
@@ -145,8 +96,8 @@ def inverse_rle(x: Vector) -> Vector:
 
 
 @printer("rle")
-def print_rle(scope: Environment, x: Vector) -> None:
-    show("Run Length Encoding")
+def print_rle(scope: Environment, x: Vector, digits: int | None = None, prefix: str = "") -> None:
+    show(f"{prefix}Run Length Encoding")
     for name in ("lengths", "values"):
-        current_session().write(f"  {name:7}:")
-        called("str", scope, field(x, name))
+        current_session().write(f"{prefix}  {name:7}:")
+        called("str", scope, field(x, name), digits_d=integers(digits or current_options().digits))

@@ -1,4 +1,4 @@
-"""Files, folders and connections."""
+"""Files and folders."""
 
 from __future__ import annotations
 
@@ -6,134 +6,22 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from glob import escape, glob
-from itertools import islice
+from itertools import cycle, islice, starmap
 from pathlib import Path
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.numbers import NA
 from rformula.evaluation.builtins.patterns import grepl
 from rformula.evaluation.builtins.strings import changed_texts, paste
 from rformula.evaluation.functions import Dots
-from rformula.scripts.commands.reading import missing_words
-from rformula.scripts.connections import Connection, opened_for_writing, reader, text_connection
-from rformula.scripts.fields import Dialect, converted, records
+from rformula.scripts.connections import reader
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
+from rformula.values.coercion import as_texts
 from rformula.values.collation import collation_key
-from rformula.values.vectors import Value, Vector, doubles, logicals, r_list, texts
-
-
-@command
-def file(description: str, open: str = "", *, encoding: str = "") -> Connection:
-    connection = Connection(description, encoding)
-    if open:
-        open_(connection, open)
-    return connection
-
-
-@command("open", invisible=True)
-def open_(con: Value, open: str = "r") -> None:
-    if open not in ("r", "rt", "w", "wt", "a", "at"):
-        raise RFormulaError(f"opening a connection in mode '{open}' is not supported")
-    if open[0] == "r":
-        con.unread = reader(con)
-    else:
-        con.write = con.on_close.enter_context(opened_for_writing(con, open[0] == "a")).write
-        current_session().on_close.push(con.on_close)
-
-
-@command(invisible=True)
-def close(con: Value) -> None:
-    if not isinstance(con, Connection):
-        raise RFormulaError("'con' is not a connection")
-    con.on_close.close()
-    con.unread = con.write = None
-
-
-@command
-def textConnection(object: Vector, open: str = "r") -> Connection:
-    if not open.startswith("r"):
-        raise RFormulaError("writing to a text connection is not supported", hint="Use capture.output().")
-    return text_connection(object)
-
-
-def _terminal(write: Callable[[str], None]) -> Connection:
-    connection = Connection()
-    connection.r_class, connection.write = ("terminal", "connection"), write
-    return connection
-
-
-@command
-def stdout() -> Connection:
-    return _terminal(current_session().write)
-
-
-@command
-def stderr() -> Connection:
-    return _terminal(current_session().tell)
-
-
-@command
-def readLines(con: Value, n: int = -1, *, warn_: bool = True, encoding: str = "") -> Vector:
-    source = reader(con, encoding)
-    lines = list(islice(source, n if n >= 0 else None))
-    if warn_ and lines and not lines[-1].endswith("\n"):
-        warn(f"incomplete final line found on '{con.name if isinstance(con, Connection) else con.data[0]}'")
-    return texts(line.removesuffix("\n") for line in lines)
-
-
-@command
-def scan(
-    file: Value = None,
-    what: Vector | None = None,
-    nmax: int = -1,
-    n: int = -1,
-    sep: str = "",
-    quote: str | None = "'\"",
-    dec: str = ".",
-    skip: int = 0,
-    nlines: int = 0,
-    na_strings: Vector | None = None,
-    flush: bool = False,
-    fill: bool = False,
-    strip_white: bool = False,
-    quiet: bool = False,
-    blank_lines_skip: bool = True,
-    *,
-    comment_char: str = "",
-    fileEncoding: str = "",
-    text: Vector | None = None,
-) -> Value:
-    source = reader((file or texts([""])) if text is None else text_connection(text), fileEncoding)
-    list(islice(source, skip))
-    is_list = what is not None and what.kind == "list"
-    models = list(what.data) if what is not None and is_list else [what if what is not None else doubles([])]
-    count, cells = len(models), []
-    # No field can hold a NUL, so with it as the separator each line is one field.
-    dialect = Dialect(
-        sep.replace("\n", "\0"),
-        "" if sep == "\n" else quote or "",
-        comment_char,
-        strip_white,
-        blank_lines_skip,
-    )
-    for fields, _ in records("".join(islice(source, nlines if nlines > 0 else None)), dialect):
-        cells += fields[:count] if flush else fields
-        cells += [""] * (-len(cells) % count if fill else 0)
-    cells = cells[: nmax * count if nmax > 0 else n if n > 0 else None]
-    if len(cells) % count:
-        warn("number of items read is not a multiple of the number of columns")
-    cells += [""] * (-len(cells) % count)
-    absent = missing_words(na_strings)
-    columns = [
-        None if model is None else converted(cells[place::count], absent, dec, model.kind)
-        for place, model in enumerate(models)
-    ]
-    if not quiet:
-        read = len(cells) // count
-        current_session().tell(f"Read {read} {'record' if is_list else 'item'}{'s' * (read != 1)}\n")
-    return r_list(columns, what and what.names) if is_list else columns[0]
+from rformula.values.vectors import Vector, doubles, logicals, texts
 
 
 def _names(files: Dots) -> list[str]:
@@ -171,6 +59,61 @@ def file_create(files: Dots) -> Vector:
     return logicals(
         [_succeeds("create file", name, lambda path: path.write_text("")) for name in _names(files)]
     )
+
+
+def _pairs(first: Vector, second: Vector) -> Iterator[tuple[str, str]]:
+    count = max(len(first), len(second)) if len(first) and len(second) else 0
+    return islice(zip(cycle(as_texts(first)), cycle(as_texts(second))), count)
+
+
+def _target(source: str, destination: str) -> str:
+    """A folder stands for the file of the same name in it."""
+    is_folder = current_session().path(destination).is_dir()
+    return f"{destination}/{os.path.basename(source)}" if is_folder else destination
+
+
+def _copied(source: str, destination: str, mode: str) -> bool:
+    session = current_session()
+    try:
+        content = session.path(source).read_bytes()
+        with session.path(destination, writing=True).open(mode) as out:
+            out.write(content)
+    except OSError:
+        return False
+    return True
+
+
+@command("file.append")
+def file_append(file1: Vector, file2: Vector) -> Vector:
+    return logicals([_copied(source, destination, "ab") for destination, source in _pairs(file1, file2)])
+
+
+@command("file.copy")
+def file_copy(from_: Vector, to: Vector, overwrite: bool = False) -> Vector:
+    mode = "wb" if overwrite else "xb"
+    return logicals([_copied(source, _target(source, place), mode) for source, place in _pairs(from_, to)])
+
+
+@command("file.rename")
+def file_rename(from_: Vector, to: Vector) -> Vector:
+    def renamed(old: str, new: str) -> bool:
+        return _succeeds(
+            "rename file", old, lambda path: path.rename(current_session().path(new, writing=True))
+        )
+
+    return logicals([*starmap(renamed, _pairs(from_, to))])
+
+
+@command("file.size")
+def file_size(files: Dots) -> Vector:
+    paths = map(current_session().path, _names(files))
+    return doubles([path.stat().st_size if path.exists() else NA for path in paths])
+
+
+@command("file.show", invisible=True)
+def file_show(files: Dots) -> None:
+    for name in _names(files):
+        current_session().write(reader(texts([name])).read() + "\n")
 
 
 @command("dir.create", invisible=True)
@@ -224,7 +167,7 @@ def list_files(
     )
     if pattern is not None:
         # R takes a leading *, as in "*.csv", to repeat nothing.
-        found = grepl(pattern.lstrip("*"), texts(map(os.path.basename, names)), ignore_case)
+        found = grepl(texts([pattern.lstrip("*")]), texts(map(os.path.basename, names)), ignore_case)
         names = [name for name, matches in zip(names, found.data) if matches]
     return texts(f"{path}/{name}" if full_names else name for name in sorted(names, key=collation_key))
 
@@ -260,6 +203,26 @@ def temporary_name(pattern: str = "file", tmpdir: str | None = None, fileext: st
 @command("file.path")
 def file_path(parts: Dots, fsep: str = "/") -> Vector:
     return paste(parts, fsep) if all(part.value for part in parts) else texts([])
+
+
+@command("path.expand")
+def path_expand(path: Vector) -> Vector:
+    return changed_texts(path, os.path.expanduser)
+
+
+@command
+def normalizePath(path: Vector, winslash: str = "\\", mustWork: Vector | None = None) -> Vector:
+    def full(name: str) -> str:
+        if (found := current_session().path(name)).exists():
+            return str(found.resolve())
+        problem = f'path[1]="{name}": No such file or directory'
+        if mustWork is not None and mustWork.data[0] == 1:
+            raise RFormulaError(problem)
+        if mustWork is None or mustWork.missing()[0]:
+            warn(problem)
+        return name
+
+    return texts(changed_texts(path, full).data)
 
 
 @command

@@ -10,20 +10,23 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.options import current_options
 from rformula.base.result import Result, python_name
-from rformula.evaluation.builtins.dates import format_times
+from rformula.evaluation.builtins import dates
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
-from rformula.printing.cells import time_cells, with_texts
-from rformula.printing.coefficients import zapped
+from rformula.models.descriptions import ColumnSummary
+from rformula.printing.cells import with_texts
+from rformula.printing.coefficients import model_digits, zapped
+from rformula.printing.descriptions import summary_texts
 from rformula.printing.formatting import Format, Marks, formatted, with_marks
-from rformula.printing.layout import format_pvalues, pad
+from rformula.printing.layout import format_pvalues, padded
 from rformula.printing.templates import Field, filled_template, number_text, significant_text, template_pieces
-from rformula.scripts.registry import Command, command
+from rformula.scripts.registry import Command, command, method
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
+from rformula.values.results import as_result
 from rformula.values.times import is_time
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
@@ -56,14 +59,18 @@ def format_(scope: Environment, x: Value, rest: Promises) -> Value:
     return (_FORMAT_TIMES if isinstance(x, Vector) and is_time(x) else _FORMAT).apply(supplied, scope)
 
 
-@command("format.Date", "format.POSIXct")
-def format_dates(x: Vector, format: str = "", tz: str = "", usetz: bool = False) -> Vector:
-    if tz and "POSIXct" in x.classes:
-        x = x.with_attributes({"tzone": texts([tz])})
-    if not format:
-        return with_texts(x, time_cells(x, usetz))
-    zone = " %Z" if any(x.attributes.get("tzone", texts([])).data) else " UTC"
-    return format_times(x, format + zone * usetz, "format")
+@command("format.Date", "format.POSIXct", "format.POSIXlt")
+def format_dates(x: Vector, format: str = "", tz: str = "", usetz: bool = False, *, dots: Dots) -> Vector:
+    """The arguments for numbers have no bearing on dates, and reach them from a data frame's."""
+    _marks([dot for dot in dots if python_name(dot.name or "") not in (*Format._fields, "scientific")])
+    return with_texts(x, dates.format_(x, format, tz, usetz).data.tolist())
+
+
+@method("format", "summaryDefault")
+def format_summary(x: Vector, digits: int | None = None) -> Vector:
+    if isinstance(summary := as_result(x), ColumnSummary):
+        return summary_texts(summary, digits)
+    return formatted(x, Format(digits=model_digits(digits)))
 
 
 @command("format.default", "format.factor", "format.data.frame")
@@ -143,13 +150,17 @@ def formatC(
     width = width or (0 if digits is None else digits + 1)
     precision = None if letter in ("d", "o", "x", "X") else 4 if digits is None else digits
     field = Field("", 0, flag + "-" * (width < 0), abs(width), precision, letter)
+    if x.kind == "logical" and letter != "s" and format != "d":
+        raise RFormulaError("unsupported type")
     if not x.holds_numbers or letter == "s":
         words = ["NA" if text is None else text for text in as_texts(x)]
-        return with_texts(x, [pad(word, field.width, "-" not in field.flags) for word in words])
+        return with_texts(x, padded(words, "-" not in field.flags, field.width))
     write = significant_text if letter == "fg" else number_text
-    cells = [write(value, field) for value in x.data.tolist()]
+    cells = objects(write(value, field) for value in x.data.tolist())
+    odd = ~np.isfinite(x.data)
+    cells[odd] = padded(cells[odd].tolist(), "-" not in field.flags)
     return with_texts(
-        x, with_marks(cells, _marks(marks), choose(preserve_width, _WIDTH_RULES, "preserve.width"))
+        x, with_marks(cells.tolist(), _marks(marks), choose(preserve_width, _WIDTH_RULES, "preserve.width"))
     )
 
 
@@ -178,9 +189,15 @@ def sprintf(fmt: Vector, values: Dots) -> Vector:
 
 @command("format.pval")
 def format_pval(
-    pv: Vector, digits: int | None = None, eps: float = float_info.epsilon, na_form: str = "NA"
+    pv: Vector,
+    digits: int | None = None,
+    eps: float = float_info.epsilon,
+    na_form: str = "NA",
+    *,
+    nsmall: int = 0,
+    scientific: Vector | None = None,
 ) -> Vector:
-    cells = format_pvalues(pv.data, digits, eps)
+    cells = format_pvalues(pv.data, digits, eps, nsmall, _penalty(scientific))
     return texts(na_form if absent else cell for cell, absent in zip(cells, pv.missing()))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
 from math import prod
 
 import numpy as np
@@ -28,15 +28,28 @@ from rformula.scripts.commands.mapping import (
     r_function,
     simplified,
     size_of,
+    with_labels,
 )
-from rformula.scripts.commands.margins import shaped, sides_of
+from rformula.scripts.commands.margins import adds_up, apply, shaped, sides_of, totals
 from rformula.scripts.commands.records import printer, show
 from rformula.scripts.commands.verbs import as_frame
-from rformula.scripts.registry import command
+from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.coercion import as_factor
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, integers, logicals, r_list
+from rformula.values.labels import NA_NAME
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    logicals,
+    matrix,
+    r_list,
+)
 
 
 def _as_list(groups: Vector) -> Vector:
@@ -78,7 +91,9 @@ def split(
     if count and count % len(groups):
         warn("data length is not a multiple of split variable")
     cells = group_rows(Factor(recycled(groups.codes, count), groups.levels))
-    return r_list((_part(x, rows) for rows in cells), groups.levels)
+    return r_list(
+        (_part(x, rows) for rows in cells), [NA_NAME if t is None else t for t in groups.level_texts]
+    )
 
 
 @command("split<-")
@@ -94,7 +109,11 @@ def unsplit(scope: Environment, value: Vector, f: Vector, drop: bool = False) ->
     groups = _one_factor(f, drop)
     rows = np.concatenate(group_rows(groups))
     are_frames = isinstance(value.data[0], Frame)
-    whole = called("rbind", scope, *value.data) if are_frames else concatenated(value.data.tolist())
+    if are_frames:
+        whole = called("rbind", scope, *value.data)
+    else:
+        pairs = zip(cycle(value.data), group_rows(groups))
+        whole = concatenated([part.take(recycled(np.arange(len(part)), len(own))) for part, own in pairs])
     if whole.row_count != len(rows):
         raise RFormulaError("number of items to replace is not a multiple of replacement length")
     sources = np.full(len(groups), -1)
@@ -108,15 +127,26 @@ def _cell_codes(factors: Sequence[Factor], count: int) -> Positions:
         raise RFormulaError("'INDEX' is of length zero")
     if any(len(each) != count for each in factors):
         raise RFormulaError("arguments must have same length")
-    codes = np.array([each.codes for each in factors], np.intp)
-    shape = [max(len(each.levels), 1) for each in factors]
-    return np.where((codes < 0).any(axis=0), -1, np.ravel_multi_index(tuple(codes), shape, "clip", "F"))
+    cells, absent = np.zeros(count, np.intp), np.zeros(count, bool)
+    for each in factors[::-1]:
+        cells *= len(each.levels)
+        cells += each.codes
+        absent |= each.missing()
+    cells[absent] = -1
+    return cells
 
 
-def _occupied(codes: Positions) -> tuple[Positions, list[Positions]]:
-    """The cells that have rows, in order, and the rows of each."""
-    cells = np.unique(codes[codes >= 0])
-    return cells, group_rows(Factor(np.where(codes < 0, -1, cells.searchsorted(codes)), [""] * len(cells)))
+def _occupied(codes: Positions) -> tuple[Positions, Positions, Positions]:
+    """The cells that have rows, all those rows cell by cell, and how many each cell has."""
+    # NumPy sorts the narrowest integers by counting.
+    rows = np.argsort(codes.astype(np.min_scalar_type(-codes.max(initial=0) - 1)), kind="stable")
+    rows = rows[np.count_nonzero(codes < 0) :]
+    starts = np.flatnonzero(np.diff(codes[rows], prepend=-1))
+    return codes[rows[starts]], rows, np.diff(starts, append=len(rows))
+
+
+def _runs(rows: Positions, sizes: Positions) -> list[Positions]:
+    return [rows[start:stop] for start, stop in pairwise([0, *sizes.cumsum().tolist()])]
 
 
 @command
@@ -136,9 +166,12 @@ def tapply(
     if FUN is None:
         return Vector("integer", np.where(codes < 0, NA, codes + 1.0))
     checked_size(size := prod(len(each.levels) for each in factors))
-    cells, members = _occupied(codes)
-    results = lapply(scope, r_list(_part(X, rows) for rows in members), FUN, dots)
-    if simplify and all(size_of(result) == 1 for result in results.data):
+    cells, rows, sizes = _occupied(codes)
+    if simplify and len(rows) and adds_up(FUN, dots, X):
+        results = totals(FUN, X.data[rows], np.arange(len(cells)).repeat(sizes), len(cells))
+    else:
+        results = lapply(scope, r_list(_part(X, run) for run in _runs(rows, sizes)), FUN, dots)
+    if simplify and results.kind == "list" and all(size_of(result) == 1 for result in results.data):
         found = unlist(results, recursive=False, use_names=False) or logicals([])
         results = Vector(found.kind, found.data)
     sources = np.full(size, -1)
@@ -197,12 +230,13 @@ def _aggregated(x: Frame, groups: Vector, summarise: Value, simplify: bool, drop
         raise RFormulaError("no rows to aggregate")
     factors = [as_factor(each) for each in groups.data]
     codes = _cell_codes(factors, x.row_count) if factors else np.zeros(x.row_count, np.intp)
-    cells, members = _occupied(codes)
+    cells, ordered, sizes = _occupied(codes)
+    members = _runs(ordered, sizes)
     summaries = [
         _summary_column(r_list(summarise(column.take_rows(rows)) for rows in members), simplify)
         for column in x.data
     ]
-    keys = [each.take(np.array([rows[0] for rows in members])) for each in groups.data]
+    keys = [each.take(ordered[sizes.cumsum() - sizes]) for each in groups.data]
     if not drop:
         summaries, keys = _with_empty_cells(summaries, groups, factors, cells)
     names = [name or f"Group.{i}" for i, name in enumerate(groups.names or [""] * len(groups), 1)]
@@ -255,6 +289,22 @@ def aggregate(
     if not isinstance(x, Vector) or not isinstance(by, Vector):
         raise RFormulaError("'by' must be a list")
     return _aggregated(as_frame(x, "x"), by, calling(FUN, dots, scope), simplify, drop)
+
+
+@method("aggregate", "ts")
+def aggregate_series(
+    scope: Environment, x: Vector, nfrequency: float = 1, FUN: Function | None = None, *, dots: Promises
+) -> Vector:
+    """A summary of each whole run of observations that makes up one new period."""
+    start, _, frequency = x.attributes["tsp"].data.tolist()
+    if nfrequency <= 0 or abs((size := round(frequency / nfrequency)) * nfrequency - frequency) > 1e-5:
+        raise RFormulaError(f"cannot change frequency from {frequency:g} to {nfrequency:g}")
+    count = x.row_count // size
+    runs = x.array[: count * size].reshape(count, size, -1).transpose(1, 0, 2)
+    margin = integers([2, 3] if x.dim else 2)
+    cells = apply(scope, matrix(runs, kind=x.kind), margin, FUN or r_function("sum"), dots)
+    cells = with_labels(cells, (None, x.dimnames(1))) if x.dim else cells
+    return called("ts", scope, cells, start=doubles(start), frequency=doubles(nfrequency))
 
 
 def _responses_and_groups(

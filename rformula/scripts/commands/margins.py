@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from math import prod
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
+from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises
-from rformula.scripts.commands.mapping import called_on_each, calling, size_of, with_labels
+from rformula.scripts.commands.mapping import called_on_each, calling, r_function, size_of, with_labels
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
 from rformula.values.coercion import as_texts
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import Frame, Value, Vector, matrix, r_list
+from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, matrix, r_list
 
 _SLICE = parse("newX[, i]")
 Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
@@ -65,21 +67,42 @@ def _shared_names(results: Sequence[Vector]) -> Labels | None:
     return first if same else None
 
 
+def _slices(x: Vector, margin: Vector) -> tuple[np.ndarray, list[Side], list[Side]]:
+    """A row of cells for each place in the margin, the sides of the margin, and those of one slice."""
+    if not x.dim:
+        raise RFormulaError("dim(X) must have a positive length")
+    sides: list[Side] = [
+        (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(x)
+    ]
+    axes = axes_of(sides, margin)
+    others = [axis for axis in range(len(sides)) if axis not in axes]
+    kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
+    shape = prod(side[0] for side in within), prod(side[0] for side in kept)
+    return np.ascontiguousarray(x.array.transpose(others + axes).reshape(shape, order="F").T), kept, within
+
+
+def adds_up(FUN: Function, dots: Promises, x: Vector) -> bool:
+    """Whether the call is a plain `sum` or `mean`, which `totals` works out for all groups at once."""
+    is_plain = x.kind == "double" and not x.classes and len(x) > 0 and not dots
+    return is_plain and FUN in (r_function("sum"), r_function("mean"))
+
+
+def totals(FUN: Function, values: Floats, groups: Positions, count: int) -> Vector:
+    """The sum or mean of each group, added up in R's order and its extended precision."""
+    sums = np.zeros(count, np.longdouble)
+    np.add.at(sums, groups, values.astype(np.longdouble))
+    return doubles(sums / np.bincount(groups) if FUN is r_function("mean") else sums)
+
+
 @command
 def apply(
     scope: Environment, X: Vector, MARGIN: Vector, FUN: Function, dots: Promises, simplify: bool = True
 ) -> Value:
     X = as_matrix(X) if isinstance(X, Frame) else X
-    if not X.dim:
-        raise RFormulaError("dim(X) must have a positive length")
-    sides = [
-        (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(X)
-    ]
-    axes = axes_of(sides, MARGIN)
-    others = [axis for axis in range(len(sides)) if axis not in axes]
-    kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
-    count, size = prod(side[0] for side in kept), prod(side[0] for side in within)
-    slices = np.ascontiguousarray(X.array.transpose(others + axes).reshape((size, count), order="F").T)
+    slices, kept, within = _slices(X, MARGIN)
+    count, size = slices.shape
+    if simplify and adds_up(FUN, dots, X):
+        return _vector_or_array(totals(FUN, slices.ravel(), np.arange(count).repeat(size), count), kept)
     parts = (_vector_or_array(Vector(X.kind, cells), within) for cells in slices)
     results = called_on_each(FUN, parts, dots, scope, _SLICE, newX=matrix(slices.T, kind=X.kind))
     sizes = set(map(size_of, results))
@@ -114,7 +137,11 @@ def sweep(
     axes = axes_of(sides, MARGIN)
     order = axes + [axis for axis in range(len(sides)) if axis not in axes]
     shape = [sides[axis][0] for axis in order]
-    if check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):
+    if not x.dim and not isinstance(x, Frame):
+        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
+    if check_margin and len(STATS) > prod(shape[: len(axes)]):
+        warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
+    elif check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):
         warn("STATS does not recycle exactly across MARGIN")
     spread = recycled(STATS.data, prod(shape)).reshape(shape, order="F").transpose(np.argsort(order))
     stats = Vector(STATS.kind, spread.ravel(order="F"), {"dim": spread.shape})
@@ -126,7 +153,9 @@ def outer(scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None,
     size = len(X) * len(Y)
     checked_size(size)
     of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
-    bare = [each.with_attributes({"names": None}) for each in (X, Y)]
+    if FUN is None and not (X.holds_numbers and Y.holds_numbers):
+        raise RFormulaError("requires numeric/complex matrix/vector arguments")
+    bare = [Vector(v.kind, v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
     cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
     if size_of(cells) != size:
         raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
@@ -142,7 +171,13 @@ def outer_product(scope: Environment, X: Vector, Y: Vector) -> Vector:
 
 @command("kronecker", "%x%")
 def kronecker(
-    scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, *, dots: Promises
+    scope: Environment,
+    X: Vector,
+    Y: Vector,
+    FUN: Function | None = None,
+    make_dimnames: bool = False,
+    *,
+    dots: Promises,
 ) -> Vector:
     left, right = (each.dim or (len(each),) for each in (X, Y))
     rank = max(len(left), len(right))
@@ -150,4 +185,19 @@ def kronecker(
     products = outer(scope, X, Y, FUN, dots=dots)
     interleaved = [axis for side in range(rank) for axis in (rank + side, side)]
     cells = products.data.reshape(left + right, order="F").transpose(interleaved).ravel(order="F")
-    return Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})
+    result = Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})
+    if not make_dimnames or not any(side[1] is not None for side in sides_of(X) + sides_of(Y)):
+        return result
+    pairs = zip(_labels_or_blanks(X, left), _labels_or_blanks(Y, right))
+    return with_labels(result, [[f"{a}:{b}" for a in of_x for b in of_y] for of_x, of_y in pairs])
+
+
+def _labels_or_blanks(x: Vector, shape: Sequence[int]) -> list[Sequence[str]]:
+    given = [labels for _, labels, _ in sides_of(x)]
+    return [[""] * size if own is None else label_texts(own) for size, own in zip_longest(shape, given)]
+
+
+@command
+def asplit(x: Vector, MARGIN: Vector) -> Vector:
+    slices, kept, within = _slices(x, MARGIN)
+    return shaped(r_list(shaped(Vector(x.kind, cells), within) for cells in slices), kept)

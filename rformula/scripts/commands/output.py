@@ -13,7 +13,7 @@ from typing import Any
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import format_number
-from rformula.base.options import current_options
+from rformula.base.options import current_options, options
 from rformula.base.result import Result, printed_lines, python_name
 from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
@@ -32,7 +32,9 @@ from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data, as_result
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Frame, Value, Vector, objects, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
+
+_OTHER_METHODS_ARGUMENTS = ("row_names", "max_levels", "signif_stars")
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,9 +61,13 @@ def _printable_item(scope: Environment, item: Value) -> Value:
     classes = item.r_class if isinstance(item, Result) else getattr(item, "classes", ())
     if isinstance(item, Vector | Result) and not user_method("print", classes, scope):
         return _with_printable_items(scope, as_result(item))
+    return _Printed(lines_printed(scope, item))
+
+
+def lines_printed(scope: Environment, x: Value) -> list[str]:
     with redirect_stdout(io.StringIO()) as printed:
-        _print(scope, item)
-    return _Printed(split_lines(printed.getvalue()))
+        _print(scope, x)
+    return split_lines(printed.getvalue())
 
 
 def _with_printable_items(scope: Environment, x: Value) -> Value:
@@ -84,17 +90,25 @@ def _with_zeros_as(table: Vector, zero: str, digits: int | None) -> Vector:
 def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     given = {_print_argument(dot.name, x): to_python(dot.value) for dot in dots}
     shown = _with_printable_items(scope, as_result(x))
-    if "zero_print" in given and isinstance(x, Vector) and "table" in x.classes and len(x):
-        shown = _with_zeros_as(x, given.pop("zero_print"), given.get("digits"))
+    zero, width = None, given.pop("width", None)
+    if isinstance(shown, Vector) and not isinstance(shown, Frame):
+        zero = given.pop("zero_print", None)
+        # Like R's own, the methods for plain values pass over the arguments of the others.
+        for name in _OTHER_METHODS_ARGUMENTS:
+            if shown.kind != "list" and (name != "max_levels" or not isinstance(shown, Factor)):
+                given.pop(name, None)
+    if zero is not None and "table" in x.classes and len(x):
+        shown = _with_zeros_as(x, zero, given.get("digits"))
         given.setdefault("right", True)
-    rprint(shown, **given)
+    with options(width=width or current_options().width):
+        rprint(shown, **given)
     return x
 
 
 def _print_argument(name: str | None, x: Value) -> str:
     """The name in full, where the start of one is given. A data frame's arguments cannot be shortened."""
     spelt = python_name(name or "digits")
-    known = () if isinstance(x, Frame) else (*Style._fields, "zero_print", "signif_stars")
+    known = () if isinstance(x, Frame) else (*Style._fields, "zero_print", "signif_stars", "width")
     return spelt if spelt in known else next((full for full in known if full.startswith(spelt)), spelt)
 
 
@@ -225,6 +239,15 @@ def writeLines(text: Vector, con: Value = None, sep: str = "\n") -> None:
     if text.kind != "character":
         raise RFormulaError("can only write character objects")
     emit("".join(("NA" if line is None else line) + sep for line in text.data), con)
+
+
+@command
+def readline(prompt: str = "") -> str:
+    """A script has nobody to ask, so the answer is empty."""
+    if current_session().interactive:
+        return input(prompt).strip()
+    current_session().write(f"{prompt}\n")
+    return ""
 
 
 @command("flush.console", invisible=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 import warnings
 from collections.abc import Sequence
 from itertools import islice
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, warn, warnings_to
 from rformula.base.numbers import NA
 from rformula.base.result import python_name
 from rformula.evaluation.builtins.dates import as_Date
@@ -29,6 +30,7 @@ from rformula.values.vectors import LARGEST_INTEGER, Frame, Kind, Value, Vector,
 
 _LARGE = 20_000  # characters: from here on, pandas' reader repays its start
 _LINES_THAT_COUNT = 5  # R takes the number of columns from these
+_BLANKS_ALONE = re.compile("^ +$", re.MULTILINE)
 _KINDS: dict[str, Kind] = {
     "logical": "logical",
     "integer": "integer",
@@ -59,27 +61,38 @@ def _split_columns(
     return list(zip(*rows[:limit])) or [()] * count
 
 
+def _quotes_whole_fields(content: bytes, mark: str, sep: str) -> bool:
+    """R opens a quotation anywhere in a field, and pandas only at its start."""
+    characters = np.frombuffer(b"\n" + content + b"\n", np.uint8)
+    places = np.flatnonzero(characters == ord(mark))
+    edges = list(f"\n{sep + mark if sep else ' '}".encode()) + [ord("\t")] * (not sep)
+    outside = characters[np.concatenate([places[::2] - 1, places[1::2] + 1])]
+    return len(places) % 2 == 0 and bool(np.isin(outside, edges).all())
+
+
 def _pandas_columns(
     text: str, dialect: Dialect, classes: Sequence[str | None], na_strings: list[str], dec: str
 ) -> list[Any] | None:
     """Numbers as vectors and other columns as cells. None where pandas might differ from R."""
+    content, sep = text.encode(), dialect.sep
     quotes = [mark for mark in dialect.quote if mark in text]
     has_comments = bool(dialect.comment) and dialect.comment in text
-    if (
-        len(quotes) > 1
-        or has_comments
-        or dialect.strip_white
-        or not dialect.skip_blank
-        or (quotes and "\\" in text)
+    if has_comments or dialect.strip_white or not dialect.skip_blank:
+        return None
+    if quotes and (
+        quotes[1:] or "\\" in text or not classes[1:] or not _quotes_whole_fields(content, quotes[0], sep)
     ):
+        return None
+    is_padded = bool(sep) and (" \n" in text or f" {sep}" in text or text.endswith(" "))
+    if is_padded and _BLANKS_ALONE.search(text):
         return None
     if any(converted([word], ()).kind in ("integer", "double") for word in na_strings):
         return None  # pandas would match these by value, and R matches them as text
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             table = pd.read_csv(
-                io.BytesIO(text.encode()),
-                sep=dialect.sep or r"\s+",
+                io.BytesIO(content),
+                sep=sep or r"\s+",
                 names=range(len(classes)),
                 index_col=False,
                 dtype={place: object for place, name in enumerate(classes) if name},
@@ -93,9 +106,12 @@ def _pandas_columns(
             )
     except (ValueError, pd.errors.ParserWarning):
         return None
-    if ("rue" in text or "alse" in text) and any(dtype.kind == "b" for dtype in table.dtypes):
-        # To R, "true" and "True" are text.
-        classes = ["character" if dtype.kind == "b" else name for name, dtype in zip(classes, table.dtypes)]
+    # To R, "true" and "True" are text, and a whole number with a blank after it is no integer.
+    misread = "b" * ("rue" in text or "alse" in text) + "i" * is_padded
+    if any(dtype.kind in misread for dtype in table.dtypes):
+        classes = [
+            "character" if dtype.kind in misread else name for name, dtype in zip(classes, table.dtypes)
+        ]
         return _pandas_columns(text, dialect, classes, na_strings, dec)
     return [_from_pandas(table[place]) for place in table.columns]
 
@@ -160,11 +176,18 @@ def _with_row_names(names: list[str], columns: list[Vector], row_names: Vector |
     return Frame(names, columns, index)
 
 
+def _refuse_open_quotation(message: str) -> None:
+    """R loses some of the first lines of such a file, and reads others twice."""
+    raise RFormulaError(message, hint='A quotation mark near the top is never closed. Try quote = "".')
+
+
 def _heading(
-    text: str, dialect: Dialect, header: bool | None, col_names: Vector | None
+    text: str, dialect: Dialect, header: bool | None, col_names: Vector | None, nrows: int
 ) -> tuple[list[str], bool, int]:
     """The names of the columns, whether row names come before them, and where the data start."""
-    first = list(islice(records(text, dialect), _LINES_THAT_COUNT))
+    wanted = min(nrows + bool(header), _LINES_THAT_COUNT) if nrows > 0 else _LINES_THAT_COUNT
+    with warnings_to(_refuse_open_quotation):
+        first = list(islice(records(text, dialect), wanted))
     if not first and col_names is None:
         raise RFormulaError("no lines available in input")
     count = max((len(fields) for fields, _ in first), default=0)
@@ -210,7 +233,7 @@ def read_table(
     source = reader(file if text is None else text_connection(text), fileEncoding or encoding)
     content = "".join(source.read().split("\n", skip)[skip:])
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip)
-    names, has_labels, start = _heading(content, dialect, header, col_names)
+    names, has_labels, start = _heading(content, dialect, header, col_names, nrows)
     names = unique_names(names) if check_names else names
     names = ["row.names"] * has_labels + names
     classes = _column_classes(colClasses, names)
@@ -255,9 +278,19 @@ _register_variant("read.delim2", "\t", ",")
 
 
 @command("type.convert")
-def type_convert(x: Vector, na_strings: Vector | None = None, as_is: bool = True, dec: str = ".") -> Vector:
+def type_convert(
+    x: Vector,
+    na_strings: Vector | None = None,
+    as_is: bool = True,
+    dec: str = ".",
+    *,
+    tryLogical: bool = True,
+) -> Vector:
     if x.kind == "list":
-        items = [type_convert(item, na_strings, as_is, dec) for item in x.data]
+        items = [type_convert(item, na_strings, as_is, dec, tryLogical=tryLogical) for item in x.data]
         return Frame(x.names, items, x.index) if isinstance(x, Frame) else r_list(items, x.names)
     absent = missing_words(na_strings)
-    return _typed(as_texts(x), None, as_is, absent, dec).with_attributes(x.shape_attributes())
+    column = converted(as_texts(x), absent, dec)
+    if column.kind == "logical" and not tryLogical and not column.missing().all():
+        column = converted(as_texts(x), absent, dec, "character")
+    return _typed(column, None, as_is, absent, dec).with_attributes(x.shape_attributes())

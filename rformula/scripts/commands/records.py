@@ -49,7 +49,7 @@ def printer(kind: str) -> Callable[[Callable[..., None]], Callable[..., Value]]:
     return register
 
 
-def draw(scope: Environment, name: str, x: Vector, y: Vector, dots: Promises, **defaults: Value) -> Value:
+def draw(scope: Environment, name: str, x: Vector, y: Value, dots: Promises, **defaults: Value) -> Value:
     """Call a graphics command, with defaults for whatever the script does not set."""
     given = {dot.name for dot in dots}
     settings = [Supplied.of(key, as_r(value)) for key, value in defaults.items() if key not in given]

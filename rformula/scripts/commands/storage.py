@@ -161,3 +161,9 @@ def save(
     if absent := [name for name, value in values.items() if value is ABSENT]:
         raise RFormulaError(f"object ‘{absent[0]}’ not found")
     _write(_stored_pairs(values) or _to_stored(None), file, "rda", compress)
+
+
+@command("save.image", invisible=True)
+def save_image(file: Value = None, *, compress: Vector | None = None) -> None:
+    workspace = current_session().workspace
+    save(workspace, [], file or texts([".RData"]), texts(workspace.variables), compress)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from itertools import chain, repeat
+import sys
+from collections.abc import Iterable
+from itertools import chain, cycle, repeat
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.base.options import current_options
@@ -15,12 +17,12 @@ from rformula.evaluation.builtins.operands import map_texts, names_attribute, re
 from rformula.evaluation.builtins.strings import changed_texts, tolower, toupper
 from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.printing.cells import with_texts
-from rformula.printing.layout import display_width, pad, wrapped
+from rformula.printing.layout import aligned, display_width, widest, wrapped
 from rformula.scripts.registry import command
 from rformula.syntax.names import make_name, quoted
-from rformula.values.coercion import as_numbers, as_texts
+from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import made_unique
-from rformula.values.vectors import LARGEST_INTEGER, Vector, r_list, texts
+from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, integers, objects, r_list, texts
 
 
 def _words(x: Vector) -> list[str]:
@@ -55,9 +57,25 @@ _register_quoting("dQuote", '"', "“”")
 
 
 @command
-def encodeString(x: Vector, width: int = 0, quote: str = "") -> Vector:
-    cells = [("NA" if quote else "<NA>") if text is None else quoted(text, quote) for text in as_texts(x)]
-    return with_texts(x, [pad(cell, width, right=False) for cell in cells])
+def shQuote(string: Vector) -> Vector:
+    words = _words(string)
+    if any("'" in word for word in words):
+        return texts('"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"' for word in words)
+    return texts(f"'{word}'" for word in words)
+
+
+@command
+def encodeString(
+    x: Vector, width: Vector | None = None, quote: str = "", na_encode: bool = True, justify: str = "left"
+) -> Vector:
+    """A width of NA is that of the widest."""
+    na = ("NA" if quote else "<NA>") if na_encode else None
+    cells = [na if text is None else quoted(text, quote) for text in as_texts(x)]
+    room = (
+        0 if width is None else widest([*filter(None, cells)]) if width.missing()[0] else int(width.data[0])
+    )
+    side = choose(justify, ("left", "right", "centre", "none"), "justify")
+    return with_texts(x, [cell if cell is None else aligned(cell, room, side) for cell in cells])
 
 
 @command
@@ -129,13 +147,17 @@ def casefold(x: Vector, upper: bool = False) -> Vector:
 
 
 @command
-def nzchar(x: Vector, keepNA: bool = False) -> Vector:
-    return Vector("logical", map_texts(x, bool, "logical", NA if keepNA else 1), x.shape_attributes())
+def nzchar(x: Vector, keepNA: Vector | None = None) -> Vector:
+    missing = NA if keepNA is not None and (keepNA.data == 1).any() else 1
+    return Vector("logical", map_texts(x, bool, "logical", missing), x.shape_attributes()).with_attributes(
+        {"names": None}
+    )
 
 
 @command("make.names")
-def make_names(names: Vector, unique: bool = False) -> Vector:
-    return texts(unique_names(_words(names)) if unique else map(make_name, _words(names)))
+def make_names(names: Vector, unique: bool = False, allow__: bool = True) -> Vector:
+    given = _words(names) if allow__ else [word.replace("_", " ") for word in _words(names)]
+    return texts(unique_names(given) if unique else map(make_name, given))
 
 
 def unique_names(given: list[str]) -> list[str]:
@@ -150,10 +172,82 @@ def unique_names(given: list[str]) -> list[str]:
 def make_unique(names: Vector, sep: str = ".") -> Vector:
     if names.kind != "character":
         raise RFormulaError("'names' must be a character vector")
-    return texts(made_unique(_words(names), sep))
+    made = made_unique(_words(names), sep)
+    return texts(old if new == "NA" else new for old, new in zip(names.data, made))
 
 
 @command
-def abbreviate(names_arg: Vector, minlength: int = 4, *, named: bool = True) -> Vector:
+def abbreviate(
+    names_arg: Vector,
+    minlength: int = 4,
+    use_classes: bool = True,
+    dot: bool = False,
+    strict: bool = False,
+    *,
+    named: bool = True,
+) -> Vector:
+    if not use_classes:
+        raise RFormulaError("abbreviate(use.classes = FALSE) is not supported")
     given = _words(names_arg)
-    return texts(abbreviated([name.strip(" ") for name in given], minlength), given if named else None)
+    bare = [name.strip(" ") for name in given]
+    short = [abbreviated([name], minlength)[0] for name in bare] if strict else abbreviated(bare, minlength)
+    return texts(
+        (new + "." * (dot and new != old) for old, new in zip(bare, short)), given if named else None
+    )
+
+
+def _overwritten(text: str | None, start: float, stop: float, new: str | None) -> str | None:
+    if text is None or new is None or start != start or stop != stop:
+        return None
+    first = max(int(start), 1) - 1
+    new = new[: max(int(min(stop, len(text))) - first, 0)]
+    return text[:first] + new + text[first + len(new) :]
+
+
+@command("substr<-")
+def replace_substr(x: Vector, start: Vector, stop: Vector, value: Vector) -> Vector:
+    if x.kind != "character":
+        raise RFormulaError("replacing substrings in a non-character object")
+    if len(x) and not (len(start) and len(stop) and len(value)):
+        raise RFormulaError("invalid substring arguments")
+    others = map(cycle, (as_numbers(start), as_numbers(stop), as_texts(value)))
+    return Vector("character", objects(map(_overwritten, x.data, *others)), x.attributes)
+
+
+@command("substring<-")
+def replace_substring(text: Vector, first: Vector, last: Vector | None = None, *, value: Vector) -> Vector:
+    return replace_substr(text, first, last or doubles(np.inf), value)
+
+
+def _with_matches(text: str, starts: np.ndarray, lengths: np.ndarray, words: Iterable[str]) -> str:
+    for start, length, word in reversed([*zip(starts[starts > 0].astype(int), lengths.astype(int), words)]):
+        text = text[: start - 1] + word + text[start - 1 + length :]
+    return text
+
+
+@command("regmatches<-")
+def replace_matches(x: Vector, m: Vector, *, value: Vector) -> Vector:
+    if len(x) != len(m):
+        raise RFormulaError("‘x’ and ‘m’ must have the same length")
+    changed = as_texts(x).copy()
+    if m.kind == "list":
+        for place, (found, new) in enumerate(zip(m.data, cycle(as_kind(value, "list")))):
+            if (found.data > 0).any():
+                lengths = found.attributes["match.length"].data
+                changed[place] = _with_matches(changed[place], found.data, lengths, cycle(_words(new)))
+    else:
+        for place, word in zip(np.flatnonzero(m.data > 0), cycle(_words(value))):
+            lengths = m.attributes["match.length"].data[[place]]
+            changed[place] = _with_matches(changed[place], m.data[[place]], lengths, [word])
+    return Vector("character", changed, x.shape_attributes())
+
+
+@command
+def utf8ToInt(x: str) -> Vector:
+    return integers([*map(ord, x)])
+
+
+@command
+def intToUtf8(x: Vector, multiple: bool = False) -> Vector:
+    letters = [chr(int(code)).strip("\0") if 0 <= code <= sys.maxunicode else None for code in as_numbers(x)]
+    return texts(letters if multiple else [None if None in letters else "".join(filter(None, letters))])

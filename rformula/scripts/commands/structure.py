@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import format_number, round_significant
-from rformula.base.options import current_options
+from rformula.base.options import current_options, options
 from rformula.design.formulas import Language
+from rformula.evaluation.environments import Environment
 from rformula.printing.cells import counted, time_cells
 from rformula.printing.formatting import Format, Marks, formatted
 from rformula.printing.layout import display_width, padded
@@ -19,14 +20,20 @@ from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name
 from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import class_of
+from rformula.scripts.commands.environments import place_of
+from rformula.scripts.commands.mapping import called
+from rformula.scripts.commands.output import lines_printed
 from rformula.scripts.commands.quoting import function_lines
+from rformula.scripts.commands.records import printer, show
+from rformula.scripts.connections import split_lines
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
+from rformula.values.coercion import as_texts
 from rformula.values.results import as_data
 from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.vectors import Factor, Frame, Value, Vector, integers
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4
@@ -62,6 +69,8 @@ def _structure(x: Value, view: _View) -> str:
         return _code(x, view)
     if isinstance(x, Closure):
         return " ".join(line.strip() for line in function_lines(x)).partition(") ")[0] + ")  \n"
+    if isinstance(x, Environment):
+        return f"{lines_printed(x, x)[0]} \n"
     if not isinstance(x := as_data(x), Vector):
         raise RFormulaError(f"str() of an object of class '{class_of(x)[0]}' is not supported")
     shown: tuple[str, ...]
@@ -71,13 +80,17 @@ def _structure(x: Value, view: _View) -> str:
         text, shown = _factor(x, view), ("levels", "class")
     elif is_time(x):
         return _times(x, view)
-    elif "ts" in x.classes and not x.dim:
-        text, shown = _series(x, view), ("tsp", "class")
+    elif "ts" in x.classes:
+        text, shown = _series(x, view), ("tsp", "dim", "class")
     else:
         text, shown = _atomic(x, view), ("dim", "class")
+    return text + _attributes(x, shown, view)
+
+
+def _attributes(x: Value, shown: tuple[str, ...], view: _View) -> str:
     others = {name: value for name, value in attributes_of(x).items() if name not in shown and view.give_attr}
     inner = view.inner(give_length=view.give_head)
-    return text + "".join(
+    return "".join(
         f'{view.indent}- attr(*, "{name}")={_structure(value, inner)}' for name, value in others.items()
     )
 
@@ -88,12 +101,11 @@ def _code(x: Language, view: _View) -> str:
         return f" symbol {x.tree.name}\n"
     if isinstance(x, Expression):
         return f"  {text}\n"
-    if "terms" in x.r_class:
-        raise RFormulaError("str() of an object of class 'terms' is not supported")
     if "formula" not in x.r_class:
         return f" language {_shortened(text, view)}\n"
-    home = f'{view.indent} ..- attr(*, ".Environment")=<environment: R_GlobalEnv> \n'
-    return f"Class 'formula'  language {_shortened(text, view)}\n" + home * view.give_attr
+    classes = ", ".join(f"'{kind}'" for kind in x.r_class)
+    title = f"Class{'es' * (len(x.r_class) > 1)} {classes}  language {_shortened(text, view)}\n"
+    return title + _attributes(x, ("class",), view._replace(indent=f"{view.indent} .."))
 
 
 def _shortened(text: str, view: _View, end: str = "") -> str:
@@ -169,6 +181,8 @@ def _numbers(x: Vector, view: _View) -> list[str]:
     """Twice as many are shown where they are short."""
     if x.kind == "logical":
         return formatted(_first(x, view.count(1.5)), Format(trim=True)).data.tolist()
+    if "difftime" in x.classes:
+        return ["NA" if text is None else text for text in as_texts(_first(x, view.count(1)))]
     sizes = np.abs(x.data[: view.count(2.5)])
     sizes = sizes[sizes > 0]
     is_short = x.kind == "integer" or (
@@ -214,6 +228,8 @@ def str_(
     comp_str: str = "$ ",
     no_list: bool = False,
     list_len: int = 99,
+    width: int | None = None,
+    strict_width: str = "no",
 ) -> None:
     deepest = np.inf if max_level is None or max_level.missing()[0] else max_level.data[0]
     give_length = give_head if give_length is None else give_length
@@ -229,5 +245,28 @@ def str_(
         comp_str,
         indent_str,
     )
-    text = _structure(object, view)
-    current_session().write(text.partition("\n")[2] if no_list and text.startswith("List of") else text)
+    width = width or current_options().width
+    with options(width=width):
+        lines = split_lines(_structure(object, view))
+    lines = lines[no_list and lines[0].startswith("List of") :]
+    if choose(strict_width, ("no", "cut"), "strict.width") == "cut":
+        lines = [line if len(line) <= width else _cut(line, width) for line in lines]
+    show(*lines)
+
+
+def _cut(line: str, width: int) -> str:
+    kept = line[: width - 2]
+    return (kept[:-1] + '"' if kept.count('"') % 2 else kept) + ".."
+
+
+@command("ls.str")
+def ls_str(scope: Environment, name: Value = None, *, envir: Value = None) -> Vector:
+    place = place_of(envir if name is None else name, scope)
+    return called("ls", scope, place).with_attributes({"envir": place, "class": ("ls_str",)})
+
+
+@printer("ls_str")
+def print_ls_str(x: Vector, max_level: Vector | None = None, give_attr: bool = False) -> None:
+    for name in x.data:
+        current_session().write(f"{name} : ")
+        str_(x.attributes["envir"].find(name), max_level or integers(1), give_attr=give_attr)

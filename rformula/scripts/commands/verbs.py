@@ -10,11 +10,13 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
+from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.combining import concatenated, list_
 from rformula.evaluation.builtins.factors import group_rows
 from rformula.evaluation.builtins.frames import as_data_frame, data_frame
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.builtins.ordering import order
+from rformula.evaluation.builtins.sets import is_in
 from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dot, Dots, Promises
@@ -111,26 +113,26 @@ def _keyed(frame: Frame, by: Vector | None) -> tuple[Frame, list[int]]:
         labels = texts(label_texts(frame.index)).with_attributes({"class": ("AsIs",)})
         return Frame(["Row.names", *frame.names], [labels, *frame.data]), [0]
     found = positions(by, len(frame), frame.names).tolist()
-    if -1 in found:
+    if -1 in found or (by.kind == "character" and any(frame.names.count(name) > 1 for name in by.data)):
         raise RFormulaError(
             f"'by' must specify {'uniquely valid columns' if len(by) > 1 else 'a uniquely valid column'}"
         )
     return frame, found
 
 
-def _joined(first: Vector, second: Vector) -> Vector:
-    if isinstance(first, Factor):
-        return concatenated([first, as_factor(second)])
-    return concatenated([first, texts(as_texts(second)) if isinstance(second, Factor) else second])
+def joined(*parts: Vector) -> Vector:
+    """Columns end to end. The first decides whether they make a factor."""
+    if isinstance(parts[0], Factor):
+        return concatenated([as_factor(part) for part in parts])
+    return concatenated([texts(as_texts(part)) if isinstance(part, Factor) else part for part in parts])
 
 
-def _key_of(columns: Sequence[Vector]) -> Vector:
+def key_of(columns: Sequence[Vector]) -> Vector:
     """R matches and sorts on several columns as one text."""
     if len(columns) == 1:
         return columns[0]
-    return texts(
-        "\r".join("NA" if cell is None else cell for cell in row) for row in zip(*map(as_texts, columns))
-    )
+    words = [np.where(column.missing(), "NA", as_texts(column)).tolist() for column in columns]
+    return texts(map("\r".join, zip(*words)))
 
 
 def _shell_order(codes: Positions) -> Positions:
@@ -144,10 +146,12 @@ def _shell_order(codes: Positions) -> Positions:
     return rows
 
 
-def _matching_rows(key: Vector, x_count: int) -> list[Positions]:
+def _matching_rows(key: Vector, x_count: int, incomparables: Vector | None) -> list[Positions]:
     """The pairs of rows with equal keys, and each side's other rows. The key holds `x`, and then `y`."""
     codes = pd.factorize(key.data, use_na_sentinel=False)[0]
     shared = np.isin(codes, np.intersect1d(codes[:x_count], codes[x_count:]))
+    if incomparables is not None:
+        shared &= is_in(key, incomparables).data == 0
     sides = np.split(np.where(shared, codes, -1), [x_count])
     left, right = (pd.DataFrame({"code": side}).iloc[_shell_order(side)].reset_index() for side in sides)
     pairs = left[left["code"] >= 0].merge(right, on="code")
@@ -178,6 +182,8 @@ def merge(
     all_y: bool | None = None,
     sort: bool = True,
     suffixes: Vector | None = None,
+    *,
+    incomparables: Vector | None = None,
 ) -> Frame:
     left, right = as_frame(x, "x"), as_frame(y, "y")
     by = texts(name for name in left.names if name in right.names) if by is EMPTY else by
@@ -185,9 +191,11 @@ def merge(
     right, y_keys = _keyed(right, by if by_y is EMPTY else by_y)
     if len(x_keys) != len(y_keys):
         raise RFormulaError("'by.x' and 'by.y' specify different numbers of columns")
-    keys = [_joined(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
+    keys = [joined(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
     kept = (all_ if all_x is None else all_x, all_ if all_y is None else all_y)
-    of_x, of_y = _merged_rows(keys, left.row_count, right.row_count, kept, sort)
+    if incomparables is not None and len(keys) > 1:
+        raise RFormulaError("'incomparables' is supported only for merging on a single column")
+    of_x, of_y = _merged_rows(keys, left.row_count, right.row_count, kept, sort, incomparables)
     if not kept[1]:
         keys = [left.data[i] for i in x_keys]
     x_rest = [i for i in range(len(left)) if i not in x_keys]
@@ -209,14 +217,19 @@ def as_frame(x: Vector, name: str) -> Frame:
 
 
 def _merged_rows(
-    keys: Sequence[Vector], x_count: int, y_count: int, kept: tuple[bool, bool], sort: bool
+    keys: Sequence[Vector],
+    x_count: int,
+    y_count: int,
+    kept: tuple[bool, bool],
+    sort: bool,
+    incomparables: Vector | None,
 ) -> tuple[Positions, Positions]:
     """For each row of the result, its row in each frame, or -1."""
     if not keys:
         checked_size(x_count * y_count)
         return np.tile(np.arange(x_count), y_count), np.repeat(np.arange(y_count), x_count)
-    key = _key_of(keys)
-    of_x, of_y, *lone = _matching_rows(key, x_count)
+    key = key_of(keys)
+    of_x, of_y, *lone = _matching_rows(key, x_count, incomparables)
     lone_x, lone_y = (rows if wanted else rows[:0] for rows, wanted in zip(lone, kept))
     of_x = np.concatenate([of_x, lone_x, np.full(len(lone_y), -1)])
     of_y = np.concatenate([of_y, np.full(len(lone_x), -1), lone_y])
@@ -229,7 +242,13 @@ def _merged_rows(
 
 
 @command
-def unstack(x: Frame) -> Vector:
-    groups = as_factor(x.data[1])
-    parts = [Dot(level, x.data[0].take(rows), None) for level, rows in zip(groups.levels, group_rows(groups))]
+def unstack(scope: Environment, x: Frame, form: Value = None) -> Vector:
+    if form is not None and (not isinstance(form, Formula) or form.left is None):
+        raise RFormulaError("'form' must be a two-sided formula")
+    if form is None and len(x) != 2:
+        raise RFormulaError("unstack() needs 'form' unless there are two columns")
+    columns = DataEnvironment(x, scope)
+    values, sources = x.data if form is None else (value_of(side, columns) for side in form.tree.operands)
+    groups = as_factor(sources)
+    parts = [Dot(level, values.take(rows), None) for level, rows in zip(groups.levels, group_rows(groups))]
     return data_frame(parts) if len({len(part.value) for part in parts}) == 1 else list_(parts)

@@ -9,13 +9,15 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dot, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.commands.output import cat
 from rformula.scripts.commands.quoting import deparse
-from rformula.scripts.connections import emit
+from rformula.scripts.connections import emit, reader
 from rformula.scripts.registry import Command, command
 from rformula.scripts.session import current_session
+from rformula.syntax.parser import parse_program
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_r
 from rformula.values.labels import label_texts
@@ -136,3 +138,9 @@ def write(
 def dput(x: Value, file: Value = None) -> Value:
     emit("".join(f"{line}\n" for line in deparse(x, backtick=True).data), file)
     return x
+
+
+@command
+def dget(scope: Environment, file: Value) -> Value:
+    values = [value_of(node, scope) for node in parse_program(reader(file).read())]
+    return values[-1] if values else None

@@ -1,0 +1,27 @@
+source <- textConnection(c("1 2", "3 4", "5 6"))
+scan(source, n = 2, quiet = TRUE)
+pushBack("7", source)
+readLines(source)
+close(source)
+
+sink_to <- textConnection("kept", "w")
+cat("one\ntw", file = sink_to)
+isIncomplete(sink_to)
+kept
+close(sink_to)
+kept
+
+writeLines(c("a,b", '1,"x', 'y",3'), "first.csv")
+count.fields("first.csv", sep = ",")
+file.copy(c("first.csv", "absent.csv"), c("second.csv", "third.csv"))
+file.copy("first.csv", "second.csv")
+file.append("second.csv", "first.csv")
+file.rename("second.csv", "third.csv")
+file.size(c("first.csv", "second.csv", "third.csv"))
+file.show("first.csv")
+readLines(gzfile("first.csv"), 1)
+dput(list(a = 1:2), "code.R")
+dget("code.R")
+read.fwf(textConnection(c("12345ab", "6789")), c(2, -1, 2, 2), col.names = c("p", "q", "r"))
+type.convert(c("T", "F"), as.is = TRUE, tryLogical = FALSE)
+nchar(readline("Go on? "))
