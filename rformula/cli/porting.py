@@ -21,22 +21,14 @@ def add_commands(commands: Any) -> None:
     command.set_defaults(action=_port)
 
 
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise RFormulaError(f"cannot open file '{path}': {error.strerror}") from error
-    except UnicodeError as error:
-        raise RFormulaError(f"file '{path}' is not UTF-8 text") from error
-
-
 def _port(
     script: Path, force: bool, output: Path | None = None, against: Path | None = None, **_: Any
 ) -> int:
-    from rformula.porting.proof import verdict
+    from rformula.porting.report import verdict
     from rformula.porting.translation import translate
+    from rformula.scripts.running import read_script
 
-    code, saved = _read(script), against and (str(against), _read(against))
+    code, saved = read_script(script), against and (str(against), read_script(against))
     if output is not None and output.exists():
         if any(output.samefile(source) for source in (script, against) if source):
             raise RFormulaError(f"'{output}' is one of the inputs", hint="Give -o another name.")
@@ -47,12 +39,12 @@ def _port(
     folder = script.resolve().parent if is_document else Path.cwd()
     port = translate(code, {}, folder, is_document, str(script))
     if output is None:
-        print(port.python, end="")
+        print(port.module.python, end="")
     else:
         try:
-            output.write_text(port.python, encoding="utf-8")
+            output.write_text(port.module.python, encoding="utf-8")
         except OSError as error:
             raise RFormulaError(f"cannot write file '{output}': {error.strerror}") from error
-    status, report = verdict(port, folder, (str(script), str(output or "the port")), saved)
+    status, report = verdict(port, str(script), str(output or "the port"), saved)
     print(*report, sep="\n", file=sys.stdout if output else sys.stderr)
     return status

@@ -21,7 +21,9 @@ _OPERATORS: dict[type, str] = {
 # The names under which `rformula.R` offers R's operators.
 OPERATOR_NAMES = {
     "index": "[", "item": "[[", "set_index": "[<-", "set_item": "[[<-", "matmul": "%*%", "is_in": "%in%",
-    "colon": ":",
+    "colon": ":", "add": "+", "negative": "-", "subtract": "-", "multiply": "*", "divide": "/", "pow": "^", "mod": "%%",
+    "floor_divide": "%/%", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">",
+    "greater_equal": ">=", "and_": "&", "or_": "|", "not_": "!", "member": "$", "set_member": "$<-",
 }  # fmt: skip
 _MODULES = ("R", "np", "numpy", "pd", "pandas", "math", "rformula", "rf", "datasets")
 _RENAMED = {
@@ -72,6 +74,8 @@ def _spell(node: ast.expr) -> Node | None:
     match node:
         case ast.Constant(value):
             return spell_value(value)
+        case ast.Attribute(ast.Name("np" | "numpy" | "pd" | "pandas"), "nan" | "NA"):
+            return Constant(None, "logical")
         case ast.Name(name):
             return Symbol(_r_name(name) if name.startswith(("na_", "contr_", "inverse_")) else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:
@@ -154,6 +158,8 @@ def _function_call(node: ast.Call) -> Node | None:
     match node.func:
         case ast.Name("r") if operands:
             return _argument(operands[0], is_code=True, ours=True)
+        case ast.Attribute(ast.Name("R"), "member") if len(operands) == 2:
+            return _subscript(*operands)
         case ast.Attribute(ast.Name("R"), name) if name in OPERATOR_NAMES and not node.keywords:
             is_left_out = [isinstance(own, ast.Constant) and own.value is Ellipsis for own in operands]
             return _call(

@@ -1,125 +1,115 @@
-"""Assignment. R copies on assignment and Python shares, so whatever is edited in place is copied first."""
+"""Assignment. A part is set in place only where that can neither grow its container nor change its type."""
 
 from __future__ import annotations
 
-from rformula.porting.calls import library_call
 from rformula.porting.code import Code, Form, NoIdiom, string
-from rformula.porting.expressions import Translator
-from rformula.porting.indexing import mask, member_name, position
-from rformula.porting.tracing import Seen
-from rformula.scripts.commands.assignment import variable_of
+from rformula.porting.expressions import Translator, idiom
+from rformula.porting.facts import Size, Varies
+from rformula.porting.idioms import column_text
+from rformula.porting.indexing import mask, position
+from rformula.porting.scanning import root_of, text_of
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
 
 
-def assignment(t: Translator, node: Call) -> str:
-    target, value = node.operands
-    name = variable_of(target)
-    if isinstance(target, Call):
-        t.code(Symbol(name))  # imports a data set that is edited before it is read
-        try:
-            line = _edit(t, target, value)
-        except NoIdiom:
-            line = _by_replacement(t, target, value)
+def assignment(t: Translator, target: Node, value: Node) -> str:
+    """`f(x, i) <- v` is `x = R.set_f(x, i, value=v)`, from the inside out, unless an edit in place will do."""
+    name = text_of(root_of(target))
+    while isinstance(target, Call):
+        holder = target.operands[0]
+        if isinstance(holder, Symbol) and not t.literally and t.code(holder).text == t.name(name):
+            try:
+                line = _edit(t, target, value)
+            except NoIdiom:
+                pass
+            else:
+                t.draft.edited.add(name)
+                return line
+        target, value = holder, _replacement(t, target, value)
+    code, variable = t.stored(value, name), t.name(name)
+    if code.form is Form.SCALAR and isinstance(value, Call) and value.name in ("+", "-", "*", "/"):
+        left, *right = value.operands
+        if right and code.text.startswith(f"{variable} {value.name} ") and isinstance(left, Symbol):
+            return f"{variable} {value.name}= {t.operand(right[0]).text}"
+    return f"{variable} = {code.text}"
+
+
+def _replacement(t: Translator, target: Call, value: Node) -> Call:
+    function = f"{target.name}<-"
+    if target.name is None or function in t.functions:
+        raise NoIdiom
+    is_simple = target.name == "[" and len(target.arguments) == len(target.operands) == 2
+    if is_simple and t.facts(target.operands[0]).shape in ("vector", "factor"):
+        call = Call(Symbol("replace"), (*target.arguments, Argument(None, value)))
     else:
-        code = unshared(t, t.stored(value), name, t.seen(value))
-        line = f"{t.name(name)} = {code.text}"
-        is_only_binding = t.binding_counts[name] == 1
-        t.counters = (
-            t.counters | {name}
-            if code.is_int and code.form is Form.SCALAR and is_only_binding
-            else t.counters - {name}
-        )
-    t.defined = t.defined | {name}
-    return line
+        call = Call(Symbol(function), (*target.arguments, Argument("value", value)))
+    t.analysis.facts[call] = t.facts(target.function)
+    t.translated(call)  # it has no text in the script to fall back on
+    return call
 
 
-def unshared(t: Translator, code: Code, name: str, seen: Seen) -> Code:
-    if code.owner is None or not {name, code.owner} & t.edited or code.form is Form.SCALAR:
-        return code
-    return code.then(".copy()", code.form) if code.form is not Form.OPAQUE or seen.shape == "list" else code
+@idiom("<-", "=")
+def _inline(t: Translator, node: Call, names: bool) -> Code:
+    target, value = node.operands
+    if isinstance(target, Call) or t.is_in_lambda:
+        raise NoIdiom
+    code, name = t.stored(value, text_of(target)), text_of(target)
+    return Code(f"({t.name(name)} := {code.text})", code.form, is_int=code.is_int, owner=name)
 
 
 def _edit(t: Translator, target: Call, value: Node) -> str:
-    """An edit in place, where it neither grows its container nor changes its type."""
-    holder = target.operands[0]
-    before, new = t.seen(holder), t.seen(value)
-    if not isinstance(holder, Symbol) or len(target.operands) < len(target.arguments):
+    holder, *indices = target.operands
+    before, variable = t.facts(holder), t.code(holder).text
+    if len(target.operands) < len(target.arguments) or any(label for label, _ in target.arguments):
         raise NoIdiom
-    variable, index = t.name(holder.name), target.operands[1:]
-    by_name = target.name == "$" or (
-        target.name == "[[" and isinstance(index[0], Constant) and index[0].kind == "character"
-    )
-    if by_name and (before.shape == "frame" or (before.shape == "list" and before.named)):
-        return _set_member(t, holder, string(member_name(index[0])), value)
+    if target.name == "$" or (target.name == "[[" and len(indices) == 1 and t.facts(indices[0]).is_text):
+        is_written = target.name == "$" or isinstance(indices[0], Constant)
+        if not is_written and not t.facts(indices[0]).is_single:
+            raise NoIdiom
+        key = string(text_of(indices[0])) if is_written else t.value(indices[0], names=False).text
+        return _set_member(t, holder, key, value)
+    new, after = t.facts(value), t.facts(target.function)
+    is_doubles = before.kind == "double" and before.keeps_kind and before.is_several and not before.named
     if (
-        target.name != "["
-        or before.shape not in ("vector", "matrix")
-        or before.length is None
-        or before.shortest < 2
-        or before.named
+        target.name not in ("[", "[[")
+        or not is_doubles
+        or len(indices) != {"vector": 1, "matrix": 2}.get(before.shape)
     ):
         raise NoIdiom
-    if (
-        not new.is_single
-        or before.kind not in ("double", "character")
-        or (new.kind == "character") != (before.kind == "character")
-    ):
+    if not (new.is_single and new.is_number and (new.complete or (new.keeps_kind and new.kind == "double"))):
         raise NoIdiom
-    if (
-        len(index) != (2 if before.shape == "matrix" else 1)
-        or t.seen(target.function).length != before.length
-    ):
+    if target.function in t.trace.stretched or not before.is_like(after):
         raise NoIdiom
-    if t.seen(index[0]).kind == "logical" and len(index) == 1:
-        places = mask(t, index[0], before.length)
+    if t.facts(indices[0]).is_logical and len(indices) == 1:
+        places = mask(t, indices[0], before)
+    elif before.dims and any(
+        t.facts(own).varies is Varies.WITH_DATA and t.facts(own).most > extent
+        for own, extent in zip(indices, before.dims)
+    ):
+        raise NoIdiom  # other data may run past the end, which makes R's vector longer
     else:
-        places = ", ".join(position(t, own) for own in index)
+        places = ", ".join(position(t, own) for own in indices)
     return f"{variable}[{places}] = {t.operand(value).text}"
 
 
-def _set_member(t: Translator, holder: Symbol, key: str, value: Node) -> str:
-    variable, before, new = t.name(holder.name), t.seen(holder), t.seen(value)
+def _set_member(t: Translator, holder: Node, key: str, value: Node) -> str:
+    variable, before, new = t.code(holder).text, t.facts(holder), t.facts(value)
+    if before.shape == "record" and new.shape not in ("null", "other"):  # NULL would remove the item
+        return f"{variable}[{key}] = {t.stored(value, '').text}"
+    if before.shape != "frame":
+        raise NoIdiom
     if new.shape == "null":
-        return (
-            f"{variable}.pop({key}, None)"
-            if before.shape == "list"
-            else f'{variable} = {variable}.drop(columns={key}, errors="ignore")'
-        )
-    if before.shape == "list":
-        return f"{variable}[{key}] = {unshared(t, t.stored(value), '', new).text}"
-    if new.shape not in ("vector", "factor") or (
-        not new.is_single and len(new.example) != before.example.row_count
+        return f'{variable} = {variable}.drop(columns={key}, errors="ignore")'
+    code = t.code(value, names=False)
+    is_aligned = code.form is Form.COLUMN and code.rows == variable
+    has_its_length = (new.dims or ())[:1] == (before.dims or ())[:1] or (
+        new.dims is None and new.size is not Size.ANY
+    )
+    if not (
+        is_aligned
+        or new.is_single
+        or has_its_length
+        or before.varies is Varies.NEVER is new.varies
+        and None in (before.dims, new.dims)
     ):
-        raise NoIdiom
-    if new.shape == "factor" and new.example.attributes.get("contrasts") is not None:
-        raise NoIdiom
-    code = t.as_array(t.code(value, names=False), value)
-    if code.form is Form.COLUMN and code.owner != holder.name:  # R goes by position, and pandas by label
-        code = code.then(".values", Form.ARRAY)
-    if code.form is Form.OPAQUE and not isinstance(value, Constant):
-        raise NoIdiom
-    text = f"{code.text}.0" if code.text.isdigit() and new.kind == "double" else code.text
-    return f"{variable}[{key}] = {text}"
-
-
-def _by_replacement(t: Translator, target: Node, value: Node) -> str:
-    """`f(x, i) <- v` is `x = R.set_f(x, i, value=v)`, from the inside out."""
-    while isinstance(target, Call):
-        if target.name is None:
-            raise NoIdiom
-        holder, *arguments = target.arguments
-        if target.name == "$":
-            arguments = [Argument(None, Constant(member_name(target.operands[1]), "character"))]
-        function = "[[<-" if target.name == "$" else f"{target.name}<-"
-        replaced = Call(Symbol(function), (holder, *arguments, Argument("value", value)))
-        t.trace.seen[replaced] = t.seen(target.function)
-        if function in t.functions:
-            raise NoIdiom
-        target, value = target.operands[0], replaced
-        if isinstance(target, Call) and target.name == "$" and isinstance(target.operands[0], Symbol):
-            try:
-                return _edit(t, target, value)
-            except NoIdiom:
-                continue
-    assert isinstance(value, Call)
-    return f"{t.name(variable_of(target))} = {library_call(t, value, str(value.name)).text}"
+        raise NoIdiom  # R recycles a column that is too short
+    return f"{variable}[{key}] = {column_text(t, value, variable)}"

@@ -1,4 +1,4 @@
-"""Calls: of the script's own functions, of rformula's, and of R's others by way of `R`."""
+"""Calls: of the script's own functions, of rformula's public ones, and of R's others by way of `R`."""
 
 from __future__ import annotations
 
@@ -6,239 +6,330 @@ import ast
 import inspect
 import keyword
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from rformula import api
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Builtin
-from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.evaluation.r_spelling import OPERATOR_NAMES, spell_expression
-from rformula.porting.code import Code, Form, NoIdiom, string, usual_form
-from rformula.porting.expressions import ANY_OTHER_CALL, Translator, idiom, keywords, r_text
-from rformula.porting.tracing import assigned_in, read_in
+from rformula.porting.analysis import data_argument, matched
+from rformula.porting.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
+from rformula.porting.definitions import stays_r
+from rformula.porting.expressions import Translator, idiom, r_text
+from rformula.porting.scanning import (
+    assigned_in,
+    called_name,
+    calls_in,
+    is_call,
+    read_in,
+    symbols_in,
+    text_of,
+)
+from rformula.scripts.dispatch import GENERICS
 from rformula.scripts.library import function_named
+from rformula.scripts.namespace import KEEP_LABELS, is_delayed, takes_code
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Argument, Call, Node, Symbol, walk
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
 
 # Scripts have commands of their own for these, and the public functions do the same for Python.
-_PUBLIC_TWINS = {"update", "formula", "as_formula", "options", "summary", "predict", "anova", "getOption"}
-# These look at R's variables or at the text of their arguments, which Python does not keep for them.
+_PUBLIC_TWINS = {"update", "formula", "as_formula", "options", "getOption"}
+_PUBLIC_OPTIONS = {"digits", "scipen", "width", "contrasts", "show.signif.stars"}
+# These look into R's frames, or evaluate their arguments in a way of their own.
 _NEED_R = {
-    "assign", "get", "get0", "exists", "ls", "eval", "evalq", "parse", "substitute", "environment", "parent_frame",
-    "sys_call", "match_call", "match_arg", "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local",
-    "switch", "tryCatch", "try", "suppressWarnings", "suppressMessages", "system_time", "capture_output", "replicate",
-    "load", "save", "source", "do_call", "with", "within", "transform", "invisible", "return", "stopifnot",
+    "assign", "evalq", "substitute", "environment", "parent_frame", "sys_call", "sys_function", "match_call",
+    "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local", "switch", "load", "save",
+    "source", "with", "within", "return", "attach", "detach", "data", "rm", "remove", "library", "require",
+    "for", "while", "repeat", "break", "next", "if", "help",
 }  # fmt: skip
-_NAME_THEIR_ARGUMENTS = {"cbind", "rbind", "data_frame", "table"}
-_SHOW_NO_ARGUMENTS = {
-    "anova",
-    "subset",
-    "formula",
-    "model_matrix",
-    "model_frame",
-    "drop1",
-    "add1",
-    "step",
-    "Anova",
+# The text of an argument becomes the name of a column, or is printed.
+_NAMING = {"cbind", "rbind", "table", "data_frame"}
+_SHOWING = {"density", "acf", "pacf", "Box_test", "ecdf", "by", "update", "stopifnot"}
+_NOT_SHOWING = {"anova", "subset", "formula", "model_matrix", "model_frame", "drop1", "add1", "step", "Anova"}
+_SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
+    "%o%": "outer",
+    "%x%": "kronecker",
 }
-_R_NAMES_OF_OPERATORS = {operator: name for name, operator in OPERATOR_NAMES.items()}
+_DOTS = ["*args", "**kwargs"]
 
 
-def _public(name: str, function: Builtin) -> bool:
-    public = getattr(api, name, None)
+def _is_public(function: Builtin) -> bool:
+    public = getattr(api, name := python_name(function.name), None)
     body = getattr(function, "default", function).body
     return public is not None and (getattr(public, "with_site", public) is body or name in _PUBLIC_TWINS)
 
 
+def _in_namespace(t: Translator, r_name: str) -> str:
+    name = python_name(r_name)
+    if name in _NEED_R:
+        raise NoIdiom
+    name = _SPELLINGS.get(r_name) or (f"set_{name[:-2]}" if name.endswith("<-") else name)
+    if not name.isidentifier() or name.startswith("_"):
+        raise NoIdiom
+    return f"{t.use('R')}.{name}{'_' * keyword.iskeyword(name)}"
+
+
 def function_name(t: Translator, r_name: str) -> str:
-    name, function = python_name(r_name), function_named(r_name)
-    if isinstance(function, Builtin) and _public(python_name(function.name), function):
-        return t.imported(name if hasattr(api, name) else python_name(function.name))
-    name = _R_NAMES_OF_OPERATORS.get(r_name) or (f"set_{name[:-2]}" if name.endswith("<-") else name)
-    if not name.isidentifier() or name in _NEED_R:
+    function = function_named(r_name)
+    if function is not None and _is_public(function):
+        return t.imported(python_name(r_name if hasattr(api, python_name(r_name)) else function.name))
+    return _in_namespace(t, r_name)
+
+
+@idiom("::")
+def _qualified(t: Translator, node: Call, names: bool) -> Code:
+    name = text_of(node.operands[-1])
+    return Code(
+        function_name(t, name) if function_named(name) else _in_namespace(t, name), usual_form(t.facts(node))
+    )
+
+
+def code_text(t: Translator, node: Node) -> str:
+    """R code as a string, on one line. The data sets that it names are imported, so that it finds them."""
+    t.quote(node)
+    for symbol in symbols_in(node):
+        if symbol in t.analysis.outside:
+            t.import_data_set(symbol)
+    text = r_text(node)
+    return string(deparse(node) if "\n" in text else text)
+
+
+def _needs_session(t: Translator, node: Node) -> bool:
+    """A string that is given to a public function reaches only data and the built-in functions."""
+    functions = {name for name in calls_in(node) - {"~"} if name in t.variables or function_named(name)}
+    data_sets = (
+        own for own in symbols_in(node) if own in t.analysis.outside and t.facts(own).shape != "function"
+    )
+    return any(name in t.functions or python_name(name) not in BUILTINS for name in functions) or any(
+        own.name not in ("T", "F", "pi") and not t.import_data_set(own) for own in data_sets
+    )
+
+
+@idiom("~")
+def _formula(t: Translator, node: Call, names: bool) -> Code:
+    return Code(f"{t.imported('formula')}({code_text(t, node)})")
+
+
+def any_call(t: Translator, node: Call) -> Code:
+    name = called_name(node)
+    if name is None or node in t.analysis.variables:
+        return _own_call(t, node)
+    function = function_named(name)
+    if function is None or (name == "curve" and not isinstance(next(iter(node.operands), None), Symbol)):
         raise NoIdiom
-    return f"{t.imported('R')}.{name}{'_' * keyword.iskeyword(name)}"
+    with ExitStack() as stack:
+        if isinstance(data := data_argument(node, t.trace), Symbol) and t.facts(data).shape == "frame":
+            stack.enter_context(t.among(node, t.code(data)))
+        if _is_public(function) and not t.literally and _suits_public(t, node, function):
+            try:
+                return _public_call(t, node, name, python_name(function.name))
+            except NoIdiom:
+                pass
+        return _namespace_call(t, node, name, function)
 
 
-def formula_text(t: Translator, node: Node) -> str:
-    """R code as a string, for a function that evaluates it as a formula's variables are evaluated."""
-    called = {python_name(part.name) for part in walk(node) if isinstance(part, Call) and part.name}
-    if (
-        t.columns is not None
-        or t.functions & read_in(node)
-        or called - {"~", "Error", *BUILTINS} - {"-", "^", "|"}
-    ):
-        raise NoIdiom
-    for name in read_in(node) - t.defined:  # a data set that the formula alone names
-        if any(
-            isinstance(part, Call)
-            and part.name in ("$", "[", "[[")
-            and getattr(part.operands[0], "name", None) == name
-            for part in walk(node)
-        ):
-            t.needed_imports.add(name)
-    t.shown |= read_in(node)
-    return string(r_text(node))
+def _suits_public(t: Translator, node: Call, function: Builtin) -> bool:
+    """Only R's side dispatches on a class that Python has no type for, or knows a script's own options."""
+    if function.name == "options":
+        return all(label in _PUBLIC_OPTIONS for label, _ in node.arguments) and bool(node.arguments)
+    if "..." in map(text_of, node.operands) or len(node.operands) < len(node.arguments):
+        return False
+    has_methods = any(name.startswith(f"{function.name}.") for name in t.functions)
+    is_unknown = bool(node.operands) and t.facts(node.operands[0]).shape == "other"
+    return function.name not in GENERICS or not (has_methods or is_unknown)
 
 
-@idiom(ANY_OTHER_CALL)
-def _any_call(t: Translator, node: Call, names: bool) -> Code:
-    name = node.name
-    if isinstance(node.function, Call) and node.function.name == "::":
-        name = getattr(node.function.operands[1], "name", None)
-    if name is None or any(assigned_in(node)):
-        raise NoIdiom
-    if name in t.functions and name in t.defined:
-        return _own_call(t, node, name)
-    return library_call(t, node, name)
-
-
-def _matched(formals: Sequence[str], arguments: Sequence[Argument]) -> list[tuple[str | None, Argument]]:
-    """Each argument with the parameter that takes it, or None where `...` does."""
-    supplied = [Supplied(name, value or Symbol(""), None, None) for name, value in arguments]
+def _takers(formals: Sequence[str], arguments: Sequence[Argument]) -> list[str | None]:
     try:
-        matched = match_arguments(formals, supplied, python_name)[0]
+        return matched(formals, arguments)
     except RFormulaError:
         raise NoIdiom from None
-    takers = {id(item): formal for formal, item in matched.items()}
-    return [(takers.get(id(item)), argument) for item, argument in zip(supplied, arguments)]
 
 
-def _own_call(t: Translator, node: Call, name: str) -> Code:
-    if len(node.operands) < len(node.arguments) or "..." in read_in(node):
-        raise NoIdiom
-    definition = t.definitions.get(name)
-    if definition is None:
-        if any(argument.name for argument in node.arguments) or name in t.kept_functions:
-            raise NoIdiom
-        texts = [t.stored(operand).text for operand in node.operands]
-    else:
-        formals = {python_name(str(own.name)): t.name(str(own.name)) for own in definition.parameters}
-        pairs = _matched(list(formals), node.arguments)
-        texts = _arguments(
-            list(formals), pairs, [t.stored(operand).text for operand in node.operands], formals
-        )
-    owner = next(
-        (own.name for own in node.operands if isinstance(own, Symbol) and own.name in t.edited), None
-    )
-    return Code(f"{t.name(name)}({', '.join(texts)})", usual_form(t.seen(node)), owner=owner)
-
-
-def _arguments(
-    formals: Sequence[str],
-    pairs: list[tuple[str | None, Argument]],
-    texts: list[str],
-    spelling: dict[str, str],
+def _in_python_order(
+    parameters: dict[str, str], by_position: int, given: list[tuple[str | None, str | None, str]]
 ) -> list[str]:
-    """By position as far as R's positions are Python's, and then by name."""
-    positional: list[str] = []
-    named: dict[str, str] = {}
-    has_dots = any(formal is None and argument.name is None for formal, argument in pairs)
-    in_order = (
-        sorted(zip(pairs, texts), key=lambda item: item[0][1].name is not None)
-        if has_dots
-        else zip(pairs, texts)
-    )
-    named_dots = [argument.name is not None for formal, argument in pairs if formal is None]
-    if named_dots != sorted(named_dots):
-        raise NoIdiom  # Python cannot keep the order of `cbind(a = 1, x)`
-    for (formal, argument), text in in_order:
-        in_place = formal is None or (len(positional) < len(formals) and formals[len(positional)] == formal)
-        if argument.name is None and not named and in_place:
-            positional.append(text)
-        elif argument.name is None and has_dots:
-            raise NoIdiom
-        else:
-            label = spelling.get(formal or "", formal) or str(argument.name)
-            if label in named:
-                raise NoIdiom
-            named[label + "_" * (formal is not None and keyword.iskeyword(label))] = text
-    return [*positional, *keywords(named)]
+    """By position as far as R's positions are Python's, and then by name.
 
-
-def library_call(t: Translator, node: Call, r_name: str) -> Code:
-    function = function_named(r_name)
-    if not isinstance(function, Builtin) or "..." in read_in(node):
-        raise NoIdiom
-    name, callee = python_name(function.name), function_name(t, r_name)
-    is_public = not callee.startswith("R.")
-    function = Builtin(name, getattr(api, name)) if is_public else getattr(function, "default", function)
-    _check_sees_no_columns(t, node, function)
-    pairs = _matched(function.formals, node.arguments)
-    annotations = function.annotations
-    shown = (
-        name in _NAME_THEIR_ARGUMENTS or (is_public and "CallSite" in annotations.values())
-    ) and name not in _SHOW_NO_ARGUMENTS
-    texts = []
-    for formal, argument in pairs:
-        is_code = function.takes_as_text(formal, argument.name)
-        texts.append(
-            _argument(
-                t,
-                argument.value,
-                is_code,
-                is_public,
-                shown and not (name in _NAME_THEIR_ARGUMENTS and argument.name),
-            )
+    Each of `given` is the parameter that takes an argument, the argument's own name, and its Python.
+    """
+    formals, positional, named = list(parameters)[:by_position], [], {}
+    has_extra = any(formal is None and label is None for formal, label, _ in given)
+    if has_extra:  # then every parameter before `...` has to be filled by position
+        given = sorted(
+            given, key=lambda own: formals.index(own[0]) if own[0] in formals else len(formals) + bool(own[1])
         )
-    if is_public:  # Python's keywords have no dots
-        pairs = [(formal, Argument(own.name and python_name(own.name), own.value)) for formal, own in pairs]
-    spelling = (
-        {own.removesuffix("_"): own for own in inspect.signature(function.body).parameters}
-        if is_public
-        else {}
+    for formal, label, text in given:
+        is_next = formals[len(positional) :][:1] == ([formal] if formal else [])
+        if is_next and not named and (label is None or (has_extra and formal)):
+            positional.append(text)
+        elif (name := parameters[formal] if formal else label and python_name(label)) and name not in named:
+            named[name] = text
+        else:
+            raise NoIdiom
+    return [*positional, *keywords(named.items())]
+
+
+def _own_call(t: Translator, node: Call) -> Code:
+    closures = t.facts(node.function).closures
+    definitions = {closure.definition for closure in closures}
+    arguments = [
+        own for own in node.arguments if text_of(own.value) != "..." or isinstance(own.value, Constant)
+    ]
+    is_kept = any(stays_r(t, own) for own in definitions)
+    known = t.analysis.variables | t.analysis.outside | t.analysis.columns.keys() if is_kept else set()
+    if any(value is None or (is_kept and not known.issuperset(symbols_in(value))) for _, value in arguments):
+        raise NoIdiom  # a function that stays R's may take a name that is no variable
+    values = [value for _, value in arguments if value]
+    codes = [_shown(t, own) if is_kept else t.stored(own) for own in values]
+    if len(definitions) == 1 and not is_kept:
+        names = [str(own.name) for own in definitions.pop().parameters]
+        parameters = {python_name(own) if own != "..." else own: t.name(own) for own in names}
+        takers = _takers(list(parameters), arguments)
+        by_position = names.index("...") if "..." in names else len(names)
+    else:
+        parameters, takers, by_position = {}, [None] * len(arguments), 0
+    texts = _in_python_order(
+        parameters,
+        by_position,
+        [(own, label, code.text) for own, (label, _), code in zip(takers, arguments, codes)],
     )
-    text = f"{callee}({', '.join(_arguments(function.formals, pairs, texts, spelling))})"
+    if len(arguments) < len(node.arguments):
+        place = sum("=" not in text.partition("(")[0] for text in texts)
+        texts = [*texts[:place], _DOTS[0], *texts[place:], _DOTS[1]]
+    callee = t.name(node.name) if node.name else t.code(node.function).atom
+    if callee.startswith("(lambda"):
+        raise NoIdiom
+    owner = next((code.owner for code in codes if code.owner in t.earlier.edited), SOME_VARIABLE)
+    facts = t.facts(node)
+    return Code(f"{callee}({', '.join(texts)})", usual_form(facts), owner=owner)
+
+
+def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
+    function = Builtin(name, getattr(api, name))
+    declared = inspect.signature(getattr(api, name)).parameters.values()
+    parameters = {own.name.removesuffix("_"): own.name for own in declared}
+    by_position = sum(own.kind in (own.POSITIONAL_ONLY, own.POSITIONAL_OR_KEYWORD) for own in declared)
+    shows = (
+        "CallSite" in function.annotations.values() and name not in _NOT_SHOWING and node not in t.unprinted
+    )
+    given = []
+    for formal, (label, value) in zip(_takers(function.formals, node.arguments), node.arguments):
+        assert value is not None
+        if formal in ("link", "variance") and isinstance(value, Constant):
+            text = t.code(value).text
+        elif function.takes_as_text(formal, label) or is_call(value, "~"):
+            if _needs_session(t, value):
+                raise NoIdiom
+            text = code_text(t, value)
+        elif t.facts(value).closures:
+            text = t.value(value).text
+        else:
+            text = (_shown(t, value) if shows else t.value(value)).text
+        given.append((formal, label, text))
+    shares = any(t.facts(own).shape in ("frame", "result") for own in node.operands)
+    text = f"{function_name(t, r_name)}({', '.join(_in_python_order(parameters, by_position, given))})"
+    facts = t.facts(node)
     return Code(
         text,
-        usual_form(t.seen(node)) if name not in ("model_matrix", "table") or not is_public else Form.OPAQUE,
+        usual_form(facts),
+        is_int=facts.is_int and facts.kind == "integer",
+        owner=SOME_VARIABLE if shares else None,
     )
 
 
-def _check_sees_no_columns(t: Translator, node: Call, function: Builtin) -> None:
-    """`plot(y ~ x, d, col = g)` finds `g` in the data, which Python, evaluating it first, would not."""
-    if not any(isinstance(own, Call) and own.name == "~" for own in node.operands):
-        return
-    frames = [t.seen(own).example for own in node.operands if t.seen(own).shape == "frame"]
-    columns = {name for frame in frames for name in frame.names}
-    for formal, (label, value) in _matched(function.formals, node.arguments):
-        is_evaluated = value is not None and value in t.trace.seen and getattr(value, "name", None) != "~"
-        if (
-            value
-            and is_evaluated
-            and not function.takes_as_text(formal, label)
-            and t.seen(value).shape != "frame"
-            and columns & read_in(value)
-        ):
-            raise NoIdiom
+def _namespace_call(t: Translator, node: Call, r_name: str, function: Builtin) -> Code:
+    callee, name = _in_namespace(t, r_name), python_name(function.name)
+    callee = callee.replace("subtract", "negative") if len(node.arguments) == 1 else callee
+    default = getattr(function, "default", function)
+    try:
+        takers = matched(default.formals, node.arguments)
+    except RFormulaError:  # a method takes them
+        takers = [None] * len(node.arguments)
+    shows = name in _SHOWING or ("CallSite" in default.annotations.values() and name not in _NOT_SHOWING)
+    given: list[tuple[str | None, str]] = []
+    for place, (formal, (label, value)) in enumerate(zip(takers, node.arguments)):
+        if value is None:
+            text = "..."
+        elif isinstance(value, Symbol) and value.name == "...":
+            given.append((None, _DOTS[0]))
+            continue
+        elif r_name in ("$", "$<-") and place == 1:
+            text = string(text_of(value))
+        elif takes_code(function, formal, label) and not (formal == "link" and isinstance(value, Constant)):
+            text = code_text(t, value)
+        elif is_delayed(function, formal):
+            catches_warnings = "warning" in dict(node.arguments)  # which NumPy does not give
+            with t.without_idioms() if catches_warnings else ExitStack():
+                text = _delayed(t, value, name)
+        elif isinstance(value, Lambda):
+            text = t.anonymous(value, f"on_{label}" if name == "tryCatch" else "compute").text
+        elif name in _NAMING and formal is None and label is None:
+            label, text = _naming(t, name, value)
+        elif shows and not is_call(value, "~") and node not in t.unprinted:
+            text = _shown(t, value).text
+        else:
+            text = t.value(value, names=not (r_name in ("[", "[[") and place)).text
+        given.append((label, text))
+    facts = t.facts(node)
+    text = f"{callee}({', '.join(_labelled(t, given, takers, name in KEEP_LABELS))})"
+    return Code(text, usual_form(facts), is_int=facts.is_int and facts.kind == "integer" and not facts.named)
 
 
-def _argument(t: Translator, node: Node | None, is_code: bool, is_public: bool, shown: bool) -> str:
-    if node is None:
-        if is_public:
-            raise NoIdiom
-        return "..."
-    if is_code:
-        return formula_text(t, node) if is_public else _r_code(t, node)
-    if isinstance(node, Call) and node.name == "~" and is_public:
-        return formula_text(t, node)
-    code = t.code(node) if shown and is_public and t.seen(node).shape != "frame" else t.value(node)
-    if not shown:
-        return code.text
-    t.shown |= read_in(node)
-    if _as_r_shows(t, code.text) == deparse(node):
-        return code.text
-    return t.kept_as_r(node).text
+def _labelled(
+    t: Translator, given: list[tuple[str | None, str]], takers: list[str | None], keeps_labels: bool
+) -> list[str]:
+    """R's arguments in an order that Python allows, and that R reads as it reads the original."""
+    labels = [label for label, _ in given]
+    last_bare = max((i for i, own in enumerate(zip(labels, takers)) if own == (None, None)), default=-1)
+    is_repeated = len(set(labels) - {None}) < len(labels) - labels.count(None)
+    positional, named = [], []
+    for place, ((label, text), formal) in enumerate(zip(given, takers)):
+        if label is None:
+            positional.append(text)
+        elif formal is None and (is_repeated or (place < last_bare if keeps_labels else "_" in label)):
+            positional.append(f"{t.use('R')}.named({keywords([(label, text)])[0]})")
+        else:
+            spelt = label if keeps_labels and formal is None else python_name(label)
+            named.append((spelt + "_" * keyword.iskeyword(spelt), text))
+    return [*positional, *keywords(named), *_DOTS[1:] * (_DOTS[0] in positional)]
 
 
-def _r_code(t: Translator, node: Node) -> str:
-    if t.columns is not None or t.functions & read_in(node):
+def _delayed(t: Translator, node: Node, function: str) -> str:
+    """Only `replicate` gives its code variables of its own, as a Python function has."""
+    if "return" in calls_in(node, into_functions=False) or (function != "replicate" and t.leaks(node)):
         raise NoIdiom
+    return t.anonymous(t.as_function(node), "trial" if function == "replicate" else "attempt").text
+
+
+def _naming(t: Translator, function: str, node: Node) -> tuple[str | None, str]:
+    """An argument that lends its text to a column. Only `data.frame` takes more than a plain name."""
+    facts = t.facts(node)
+    is_whole_table = facts.shape in ("frame", "record", "table") or (facts.shape == "matrix" and facts.named)
+    if (
+        is_whole_table
+        or isinstance(node, Constant)
+        or (function != "data_frame" and not isinstance(node, Symbol))
+    ):
+        code = t.value(node)
+        if is_whole_table or not code.text.isidentifier() or isinstance(node, Constant):
+            return None, code.text
+    if isinstance(node, Symbol) and facts.shape in ("vector", "factor") and t.value(node).text != node.name:
+        return node.name, t.value(node).text
+    return None, _shown(t, node).text
+
+
+def _shown(t: Translator, node: Node) -> Code:
+    """Python that a `Call:` or `data:` line spells exactly as the script does."""
     t.shown |= read_in(node)
-    return string(r_text(node))
+    if not any(assigned_in(node)):
+        for literally in (t.literally, True):
+            with t.without_idioms() if literally else ExitStack():
+                code = t.value(node)
+            r_names = {own: name for name, own in t.python_names.items()}
+            if deparse(spell_expression(ast.parse(code.text, mode="eval").body, r_names)) == deparse(node):
+                return code
+    return t.kept_as_r(node)
 
 
-def _as_r_shows(t: Translator, python: str) -> str:
-    """The text that a `Call:` or `data:` line will have for this Python."""
-    r_names = {own: name for name, own in t.python_names.items()}
-    return deparse(spell_expression(ast.parse(python, mode="eval").body, r_names))
+Translator.call, Translator.function_name = any_call, function_name

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import deque
 from typing import NamedTuple
 
 _TEXT_OR_COMMENT = re.compile(
-    r"""\b[rR](["'])(-*)[(\[{].*?[)\]}]\2\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|%[^%\n]*%|(?P<comment>#[^\n]*)""",
+    r"""\b[rR](["'])(-*)[(\[{].*?[)\]}]\2\1"""
+    r"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|%[^%\n]*%|(?P<comment>#[^\n]*)""",
     re.DOTALL,
+)
+# What Python, its linters or a notebook would take for an order.
+_DIRECTIVE = re.compile(
+    r"#(?=\s*(noqa|%%|(ruff|flake8|fmt|isort|yapf|type|mypy|pyright)\s*:)|!)", re.IGNORECASE
 )
 
 
 def comment(text: str) -> str:
-    """The text as one Python comment, without anything that Python would take for the end of the line."""
+    """The text as one Python comment that stays a mere comment."""
     text = "".join(character if character.isprintable() or character == "\t" else " " for character in text)
-    return (text if text.startswith("#") else f"# {text}").rstrip()
+    return _DIRECTIVE.sub("# (R)", text if text.startswith("#") else f"# {text}").rstrip()
 
 
 class _Comment(NamedTuple):
@@ -25,43 +29,35 @@ class _Comment(NamedTuple):
 
 
 class Comments:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, marks: dict[int, str]) -> None:
+        """`marks` are comments of our own, by where they start."""
         self._source = source
         found = (match for match in _TEXT_OR_COMMENT.finditer(source) if match["comment"])
-        self._pending = deque(_Comment(*match.span(), comment(match[0])) for match in found)
-        self._done = 0
-
-    def saved(self) -> tuple[deque[_Comment], int]:
-        return self._pending.copy(), self._done
-
-    def restore(self, state: tuple[deque[_Comment], int]) -> None:
-        self._pending, self._done = state
+        self._all = [_Comment(*own.span(), marks.get(own.start()) or comment(own[0])) for own in found]
+        self._all.append(_Comment(len(source) + 1, 0, ""))
+        self.state = 0, 0  # the next comment, and how far the text has been dealt with
 
     def before(self, start: int, end: int | None = None) -> list[str]:
         """The comments and blank lines up to a statement, and then the comments inside it, up to `end`."""
+        place, done = self.state
         lines: list[str] = []
-        while self._pending and self._pending[0].start < start:
-            own = self._pending.popleft()
-            lines += [*self._blank(own.start), own.text]
-            self._done = own.end
-        lines += self._blank(start)
-        while end is not None and self._pending and self._pending[0].start < end:
-            lines.append(self._pending.popleft().text)
-        self._done = max(self._done, start if end is None else end)
+        while (own := self._all[place]).start < start:
+            lines += [*self._blank(done, own.start), own.text]
+            place, done = place + 1, own.end
+        lines += self._blank(done, start)
+        while end is not None and (own := self._all[place]).start < end:
+            lines.append(own.text)
+            place += 1
+        self.state = place, max(done, start if end is None else end)
         return lines
 
-    def _blank(self, up_to: int) -> list[str]:
-        return [""] * bool(self._done and re.search(r"\n[ \t\r]*\n", self._source[self._done : up_to]))
+    def _blank(self, done: int, up_to: int) -> list[str]:
+        return [""] * bool(done and re.search(r"\n[ \t\r]*\n", self._source[done:up_to]))
 
     def after(self, end: int) -> str:
         """The comment that ends the statement's line."""
-        if self._pending and not self._source[end : self._pending[0].start].strip(" \t;"):
-            own = self._pending.popleft()
-            self._done = own.end
-            return f"  {own.text}"
-        return ""
-
-    def skip_to(self, end: int) -> None:
-        while self._pending and self._pending[0].start < end:
-            self._pending.popleft()
-        self._done = end
+        own = self._all[self.state[0]]
+        if own.start < end or not own.text or self._source[end : own.start].strip(" \t;"):
+            return ""
+        self.state = self.state[0] + 1, own.end
+        return f"  {own.text}" * (own.text != "#")

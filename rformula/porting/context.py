@@ -1,135 +1,168 @@
-"""What is known of the whole script while it is translated: names, imports, and what may change."""
+"""What is kept for the whole script while it is written as Python: its names and its imports."""
 
 from __future__ import annotations
 
-import ast
 import keyword
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import value_of
-from rformula.porting.code import Code
-from rformula.porting.tracing import Seen, Trace, assigned_in, describe, read_in
-from rformula.syntax.tree import Call, Constant, Lambda, Node, walk
+from rformula.base.result import python_name
+from rformula.porting.analysis import Analysis
+from rformula.porting.facts import UNSEEN, Facts
+from rformula.porting.scanning import assigned_in, parts, text_of
+from rformula.scripts.dispatch import GENERICS
+from rformula.syntax.tree import Call, Lambda, Node, Symbol
 
-_RESERVED = {"np", "pd", "rf", "R", "r", "R_NAMES", "l", "I", "O"}
-_RESERVED |= {"print", "range", "len", "int", "float", "abs", "list", "dict"}
-_READERS = re.compile(r"read[.A-Z].*|load|scan|source|list\.files|Sys\..*")
-_WHOLE_MODULES = {"np": "import numpy as np", "pd": "import pandas as pd", "rf": "import rformula as rf"}
+_ALWAYS_TAKEN = {"R_NAMES", "rformula", "args", "kwargs"}
+
+
+@dataclass
+class Draft:
+    """What one pass over the script finds out, and the next one builds on."""
+
+    globals_used: set[str] = field(default_factory=set)  # such as `np` and `len`, which no variable may hide
+    edited: set[str] = field(default_factory=set)  # the variables that are changed in place
+    read_whole: set[Node] = field(default_factory=set)  # the names that are read other than as a subscript
+    kept_functions: set[Lambda] = field(default_factory=set)
+    is_done: bool = False
 
 
 class Context:
-    def __init__(self, statements: Sequence[Node], trace: Trace, given: Collection[str]) -> None:
-        self.trace, self.given = trace, set(given)
-        nodes = [node for statement in statements for node in walk(statement)]
-        bodies = [*statements, *(node.body for node in nodes if isinstance(node, Lambda))]
-        bindings = [binding for body in bodies for binding in assigned_in(body)]
-        parameters = {str(own.name) for node in nodes if isinstance(node, Lambda) for own in node.parameters}
-        self.variables = {name for name, _ in bindings} | parameters | self.given
-        self.functions = {name for name, call in bindings if self._binds_function(call)}
-        self.functions |= {
-            name for name in parameters for node in nodes if isinstance(node, Call) and node.name == name
-        }
-        self.edited = {name for name, call in bindings if isinstance(call.operands[0], Call)}
-        self.mentioned = {name for statement in statements for name in read_in(statement)}
-        self._from_data = self._spread_from_data(nodes, bindings, parameters)
-        self.definitions: dict[str, Lambda] = {}  # the functions that became Python's
-        self.defined = set(given)  # the variables that have a value by now
-        self.counters: set[str] = set()  # the variables that hold Python's integers
-        self.binding_counts = Counter(name for name, _ in bindings)
-        self.kept_functions: set[str] = set()  # those that stay R's
-        self.attached: set[str] = set()
-        self.needed_imports: set[str] = set()
-        self.columns: tuple[Code, Collection[str]] | None = None  # inside `with`
-        self.python_names: dict[str, str] = {}
-        self.shown: set[str] = set()  # variables whose names R's text or R code may hold
-        self._imports: dict[str, set[str]] = defaultdict(set)
+    def __init__(
+        self, statements: Sequence[Node], analysis: Analysis, given: Collection[str], earlier: Draft
+    ) -> None:
+        self.analysis, self.trace, self.given = analysis, analysis.trace, set(given)
+        self.earlier, self.draft = earlier, Draft()
+        self.nodes = [node for statement in statements for node in parts(statement)]
+        definitions = [node for node in self.nodes if isinstance(node, Lambda)]
+        bodies = [*statements, *(definition.body for definition in definitions)]
+        self.bindings = [binding for body in bodies for binding in assigned_in(body)]
+        attached = [names for call, names in analysis.attached.items() if call.name == "attach"]
+        self.variables = self.given | {name for name, _ in self.bindings}
+        self.variables |= {str(own.name) for definition in definitions for own in definition.parameters}
+        self.variables |= {name for names in (*self.trace.bound.values(), *attached) for name in names}
+        self.globals = self.given | {name for names in self.trace.bound.values() for name in names}
+        self.python_names = {name: name for name in self.given}
+        self._taken = set(self.given)
+        self._helper_names: dict[str, str] = {}
+        self.shown: set[str] = set()  # variables whose names get printed, as in a `Call:` line
+        self.quoted: set[str] = set()  # and those that a string of R reads
+        self.imports: dict[str, set[str]] = defaultdict(set)
         for name in sorted(self.variables, key=lambda name: (not name.isidentifier(), name)):
             self.name(name)
 
-    def _binds_function(self, call: Call) -> bool:
-        return isinstance(call.operands[1], Lambda) or self.seen(call.operands[1]).shape == "function"
+    @cached_property
+    def functions(self) -> set[str]:
+        """The names that the script gives to functions."""
+        return {name for name, call in self.bindings if self.facts(call.operands[1]).shape == "function"}
 
-    def _spread_from_data(
-        self, nodes: list[Node], bindings: list[tuple[str, Call]], parameters: set[str]
-    ) -> set[str]:
-        found = self.given | {
-            node.name for node in nodes if isinstance(node, Call) and _READERS.fullmatch(node.name or "")
+    @cached_property
+    def kept_functions(self) -> set[Lambda]:
+        """Those that stay R's: S3 methods, which R finds by name, and any that the last pass could not port."""
+        generics = {
+            text_of(own.operands[0])
+            for own in self.nodes
+            if isinstance(own, Call) and own.name == "UseMethod" and own.operands
         }
-        self.reads_data = bool(found)
-        if not found:
-            return set()
-        # Anything that the script does not bind may be a column, by way of `attach` or `load`.
-        if self.mentioned & {"attach", "load", "source"}:
-            found |= self.mentioned - self.variables - {node.name for node in nodes if isinstance(node, Call)}
-        found |= parameters
-        reads = [(name, read_in(call)) for name, call in bindings]
-        while more := {name for name, read in reads if name not in found and read & found}:
-            found |= more
-        return {name for name in found if name}
+        prefixes = tuple(f"{generic}." for generic in (*generics, *GENERICS, "Ops"))
+        called = {own.name for own in self.nodes if isinstance(own, Call | Symbol)}
+        has_classes = bool(generics or called & {"class", "structure", "oldClass", "attr"})
+        for name, call in self.bindings:
+            is_method = has_classes and name.startswith(prefixes)
+            if isinstance(definition := call.operands[1], Lambda) and (is_method or name.endswith("<-")):
+                self.draft.kept_functions.add(definition)
+        self.draft.kept_functions |= self.earlier.kept_functions
+        return self.draft.kept_functions
 
-    def seen(self, node: Node) -> Seen:
-        if isinstance(node, Constant):
-            return describe(value_of(node, Environment()), visible=True)
-        return self.trace.seen.get(node, Seen())
+    @cached_property
+    def unprinted(self) -> set[Node]:
+        """Calls of which only a number is taken, so that the text of their arguments is never printed."""
+        takers = (
+            own
+            for own in self.nodes
+            if isinstance(own, Call) and own.name in ("$", "coef", "residuals", "resid")
+        )
+        return {own.operands[0] for own in takers if own.operands and self.facts(own).is_number}
 
-    def may_be_missing(self, node: Node) -> bool:
-        """What comes from a file may hold NA tomorrow, whatever it holds today."""
-        if isinstance(node, Call) and node.name in (
-            "is.na",
-            "%in%",
-            "length",
-            "nrow",
-            "ncol",
-            "complete.cases",
-        ):
-            return False
-        from_data = (self.columns is not None and self.reads_data) or read_in(node) & self._from_data
-        return self.seen(node).has_na or bool(from_data)
+    @cached_property
+    def _uses(self) -> dict[str, list[Node]]:
+        uses = defaultdict(list)
+        for node in self.nodes:
+            if isinstance(node, Symbol):
+                uses[node.name].append(node)
+        return uses
+
+    def leaks(self, code: Node) -> bool:
+        """Whether code binds a variable that is read anywhere else."""
+        inside = set(parts(code))
+        return any(
+            not inside.issuperset(self._uses[name]) for name, call in assigned_in(code) if call.name != "<<-"
+        )
+
+    def only_counts(self, loop: Call) -> bool:
+        """Whether the variable of a `for` is read only as a subscript, so that it may count from zero."""
+        name, body = text_of(loop.operands[0]), loop.operands[2]
+        loops = [call for own, call in self.bindings if own == name]
+        inside = {own for call in loops if call.name == "for" for own in parts(call.operands[2])}
+        reads = {own for own in parts(body) if isinstance(own, Symbol) and own.name == name}
+        is_hidden = any(name in dict(own.parameters) for own in parts(body) if isinstance(own, Lambda))
+        is_rebound = any(own == name for own, _ in assigned_in(body))
+        is_known = self.earlier.is_done and not reads & self.earlier.read_whole
+        return is_known and not is_hidden and not is_rebound and inside.issuperset(self._uses[name])
+
+    def facts(self, node: Node | None) -> Facts:
+        return UNSEEN if node is None else self.analysis.facts.get(node, UNSEEN)
 
     def name(self, r_name: str) -> str:
         if r_name not in self.python_names:
-            name = re.sub(r"\W", "_", unicodedata.normalize("NFKC", r_name))
-            name = name if name.isidentifier() else f"_{name}" if f"_{name}".isidentifier() else "variable"
-            while keyword.iskeyword(name) or name in _RESERVED or name in self.python_names.values():
-                name += "_"
-            self.python_names[r_name] = r_name if r_name in self.given else name
+            letters = unicodedata.normalize("NFKC", r_name)
+            name = "".join(own if f"a{own}".isidentifier() else "_" for own in letters)
+            name = re.sub(r"^_{2,}", "_", name if name.isidentifier() else f"_{name}")
+            self.python_names[r_name] = self.new_name(name if name.strip("_") else "unnamed")
         return self.python_names[r_name]
 
-    def module(self, alias: str) -> str:
-        self._imports[alias]
-        return alias
+    def helper_name(self, name: str) -> str:
+        """For a variable that the script does not have."""
+        if name not in self._helper_names:
+            self._helper_names[name] = self.new_name(name)
+        return self._helper_names[name]
 
-    def imported(self, name: str, module: str = "rformula") -> str:
-        """R keeps functions apart from variables and Python does not, so a hidden function goes by its module."""
-        if module == "rformula" and name not in _RESERVED and name in self.python_names.values():
-            return f"{self.module('rf')}.{name}"
-        self._imports[module].add(name)
+    def new_name(self, name: str) -> str:
+        while (
+            keyword.iskeyword(name)
+            or name in self._taken
+            or name in _ALWAYS_TAKEN | self.earlier.globals_used
+        ):
+            name += "_"
+        self._taken.add(name)
         return name
 
-    def import_lines(self, body: str) -> list[str]:
-        """Only what the finished code uses: a translation that was given up may have asked for more."""
-        used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
-        lines = [line for alias, line in _WHOLE_MODULES.items() if alias in self._imports and alias in used]
-        for module, names in sorted(self._imports.items()):
-            in_order = sorted(
-                names & used,
-                key=lambda name: (not name.isupper() or len(name) < 2, name[0].islower(), name.lower()),
-            )
-            if len(line := f"from {module} import {', '.join(in_order)}") > 88:
-                lines += [f"from {module} import (", *(f"    {name}," for name in in_order), ")"]
-            elif in_order:
-                lines.append(line)
-        return lines
+    def use(self, name: str) -> str:
+        """One of Python's built-ins, `np`, `pd`, `copy`, `R` or `r`."""
+        self.draft.globals_used.add(name)
+        if name in ("R", "r", "copy"):
+            self.imports["copy" if name == "copy" else "rformula"].add(name)
+        return name
 
-    @contextmanager
-    def among(self, frame: Code, columns: Collection[str]) -> Iterator[None]:
-        outer, self.columns = self.columns, (frame, columns)
-        try:
-            yield
-        finally:
-            self.columns = outer
+    def imported(self, name: str) -> str:
+        """R keeps functions apart from variables and Python does not, so a hidden one goes by its module."""
+        if name in self._taken:
+            return f"rformula.{name}"
+        self.imports["rformula"].add(name)
+        return name
+
+    def respelt(self) -> dict[str, str]:
+        """R's names for the variables that R code would not find, or would print wrongly, without them."""
+        return {
+            own: name
+            for name, own in self.python_names.items()
+            if own != name
+            and (
+                name in self.shown
+                or (name in self.quoted and (own != python_name(name) or own in self.variables))
+            )
+        }

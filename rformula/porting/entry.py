@@ -7,7 +7,7 @@ from typing import Any
 
 
 def port(code: str, /, **variables: Any) -> str:
-    """The Python for some R code, which is run once, quietly and without changing any file.
+    """The Python for some R code, which is run quietly and without changing any file.
 
     `variables` are those that the code takes as given, and the Python will too.
 
@@ -20,4 +20,4 @@ def port(code: str, /, **variables: Any) -> str:
     """
     from rformula.porting.translation import translate
 
-    return translate(code, variables, Path.cwd()).python
+    return translate(code, variables, Path.cwd()).module.python

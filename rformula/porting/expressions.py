@@ -2,25 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import isinf
+import keyword
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from math import inf
 
 from rformula import datasets
-from rformula.base.numbers import format_number
 from rformula.base.result import python_name
-from rformula.porting.code import Code, Form, NoIdiom, is_plain_name, string, usual_form
+from rformula.porting.code import (
+    Binding,
+    Code,
+    Form,
+    NoIdiom,
+    integer,
+    long_string,
+    number,
+    string,
+    usual_form,
+)
 from rformula.porting.context import Context
-from rformula.porting.tracing import assigned_in, read_in
+from rformula.porting.scanning import assigned_in, jumps_out, parts, read_in, symbols_in
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 # An idiom is given the call, and whether the names of its value matter to what uses it.
 Idiom = Callable[["Translator", Call, bool], Code]
-IDIOMS: dict[str | None, Idiom] = {}
-ANY_OTHER_CALL = None
+IDIOMS: dict[str, Idiom] = {}
+_FRACTION = re.compile(r"-?\d+\.\d+|np\.nan")
+# These are part of the language, and are used even where a statement is ported with no other idiom.
+_SYNTAX = (
+    "(",
+    "{",
+    "if",
+    "switch",
+    "~",
+    "&&",
+    "||",
+    "with",
+    "<-",
+    "=",
+    "missing",
+    "match.arg",
+    "::",
+    "invisible",
+)
 
 
-def idiom(*names: str | None) -> Callable[[Idiom], Idiom]:
+def idiom(*names: str) -> Callable[[Idiom], Idiom]:
     def register(translate: Idiom) -> Idiom:
         IDIOMS.update(dict.fromkeys(names, translate))
         return translate
@@ -29,174 +59,230 @@ def idiom(*names: str | None) -> Callable[[Idiom], Idiom]:
 
 
 def r_text(node: Node) -> str:
-    """As the script has it, unless that would bring comments or line breaks along."""
-    text = node.span.source[node.span.start : node.span.end] if node.span else "\n"
-    return deparse(node) if "\n" in text or "|>" in text or text.startswith("_") else text
+    """As the script has it. A pipe has been rewritten, so its parts have no text of their own."""
+    text = node.span.source[node.span.start : node.span.end] if node.span else "|>"
+    return deparse(node) if "|>" in text or "->" in text or text.startswith("_") else text
 
 
 class Translator(Context):
+    """`calls` and `statements` fill in the parts that need them."""
+
+    call: Callable[[Translator, Call], Code]
+    function_name: Callable[[Translator, str], str]
+    anonymous: Callable[[Lambda, str], Code]
+
+    literally = False  # with R's own functions throughout
+    is_in_lambda = False
+    function: Lambda | None = None  # the one whose body is being translated
+
+    @cached_property
+    def standing_for(self) -> dict[Node, Code]:
+        """Parts that have been given other Python, such as an assignment that was moved to a line above."""
+        return {}
+
+    @cached_property
+    def _frames(self) -> dict[Call, Code]:
+        return {}
+
+    @cached_property
+    def _done(self) -> dict[tuple[Node, bool, bool], Code | None]:
+        return {}
+
     def code(self, node: Node, names: bool = True) -> Code:
         try:
             code = self.translated(node, names)
         except NoIdiom:
             code = self.kept_as_r(node)
-        return code if names else self._without_names(code, node)
-
-    def translated(self, node: Node, names: bool = True) -> Code:
-        if isinstance(node, Constant):
-            return self._constant(node)
-        if isinstance(node, Symbol):
-            return self._variable(node)
-        if isinstance(node, Lambda):
-            return self._lambda(node)
-        if node.name in IDIOMS and node.name not in self.functions:
-            try:
-                return IDIOMS[node.name](self, node, names)
-            except NoIdiom:
-                pass
-        return IDIOMS[ANY_OTHER_CALL](self, node, names)
-
-    def kept_as_r(self, node: Node, then: str = "") -> Code:
-        if self.columns is not None or (not then and any(assigned_in(node))):
-            raise NoIdiom  # the columns, or the assignment, would be out of its sight
-        if any(
-            isinstance(part, Call) and part.name in ("return", "break", "next")
-            for part in _outside_functions(node)
-        ):
-            raise NoIdiom
-        read = read_in(node)
-        self.shown |= read
-        functions = {name: self.name(name) for name in sorted(read & self.functions & self.defined)}
-        arguments = [string(r_text(node) + then), *keywords(functions)]
-        return Code(f"{self.imported('r')}({', '.join(arguments)})", usual_form(self.seen(node)))
-
-    def value(self, node: Node) -> Code:
-        """In the form in which rformula takes R's value, though perhaps as a literal list."""
-        code = self.code(node)
-        return code.then(".values", Form.ARRAY) if code.form is Form.COLUMN else code
-
-    def stored(self, node: Node) -> Code:
-        """In the form in which a variable holds it."""
-        return self.as_array(self.value(node), node)
-
-    def operand(self, node: Node, names: bool = False) -> Code:
-        """In a form that NumPy computes with."""
-        code = self.as_array(self.code(node, names), node)
-        if code.form is Form.OPAQUE or self.seen(node).has_nan:  # pandas would make a NaN into NA
-            raise NoIdiom
-        return code
-
-    def as_array(self, code: Code, node: Node) -> Code:
-        if code.form is not Form.LITERAL:
-            return code
-        kind = self.seen(node).kind
-        if kind in ("logical", "integer") and self.seen(node).has_na:
-            return Code(f"{self.module('pd')}.array({code.text})", Form.ARRAY)
-        dtype = (
-            ", dtype=object"
-            if kind == "character"
-            else ", dtype=float"
-            if kind == "double" and (code.is_int or "None" in code.text)
-            else ""
-        )
-        return Code(f"{self.module('np')}.array({code.text}{dtype})", Form.ARRAY, is_int=kind == "integer")
-
-    def whole(self, node: Node) -> Code:
-        """A single whole number as a Python int."""
-        seen = self.seen(node)
-        if isinstance(node, Constant) and isinstance(node.value, float) and node.value.is_integer():
-            return Code(str(int(node.value)), Form.SCALAR, is_int=True)
-        if not seen.is_single or isinf(seen.least):
-            raise NoIdiom
-        code = self.operand(node)
-        return code if code.is_int else Code(f"int({code.text})", Form.SCALAR, is_int=True)
-
-    def _without_names(self, code: Code, node: Node) -> Code:
-        if code.form is not Form.NAMED:
+        if names or code.form is not Form.NAMED:
             return code
         return (
             code.then(".item()", Form.SCALAR)
-            if self.seen(node).is_single
+            if self.facts(node).is_single
             else code.then(".values", Form.ARRAY)
         )
 
+    def translated(self, node: Node, names: bool = True) -> Code:
+        if isinstance(node, Symbol):
+            self.draft.read_whole.add(node)
+        if node in self.standing_for:
+            return self.standing_for[node]
+        # An idiom may give up after translating its parts, and the next one asks for them again.
+        key = node, names and not isinstance(node, Lambda), self.literally
+        if key not in self._done:
+            self._done[key] = None
+            self._done[key] = self._translated(node, names)
+        if (code := self._done[key]) is None:
+            raise NoIdiom
+        return code
+
+    def _translated(self, node: Node, names: bool) -> Code:
+        if isinstance(node, Constant):
+            return self._constant(node)
+        if isinstance(node, Symbol):
+            return self.variable(node)
+        if isinstance(node, Lambda):
+            return self.anonymous(node, "compute")
+        name = node.name or ""
+        is_syntax = name in _SYNTAX or (name == "-" and [type(own) for own in node.operands] == [Constant])
+        if name in IDIOMS and node not in self.analysis.variables and (is_syntax or not self.literally):
+            try:
+                return IDIOMS[name](self, node, names)
+            except NoIdiom:
+                pass
+        return type(self).call(self, node)
+
+    def quote(self, node: Node) -> None:
+        """Note that this code is to be a string of R, which finds variables by their names."""
+        inside = set(parts(node))
+        for symbol in symbols_in(node):
+            sight = self.analysis.columns.get(symbol)
+            if sight is not None and sight not in inside and sight.name in ("with", "transform"):
+                raise NoIdiom  # the column would be out of its sight
+            self.draft.read_whole.add(symbol)
+        self.quoted |= read_in(node)
+
+    def reads_columns(self, node: Node) -> bool:
+        """Whether code reads a column that only a call around it lets it see."""
+        inside = set(parts(node))
+        sights = (self.analysis.columns.get(own) for own in inside if own not in self.analysis.variables)
+        return any(sight and sight not in inside for sight in sights)
+
+    def kept_as_r(self, node: Node, then: str = "") -> Code:
+        if jumps_out(node) or (not then and any(assigned_in(node))) or self.reads_columns(node):
+            raise NoIdiom
+        if any(isinstance(own, Symbol) and own.name == "..." for own in parts(node, into_functions=False)):
+            raise NoIdiom
+        self.quote(node)
+        return Code(f"{self.use('r')}({long_string(r_text(node) + then)})", usual_form(self.facts(node)))
+
+    def value(self, node: Node, names: bool = True) -> Code:
+        """In a form that rformula takes for R's value."""
+        return self.code(node, names).by_position()
+
+    def stored(self, node: Node, variable: str | None = None) -> Code:
+        """In the form in which a variable holds it. R copies on assignment, so what is edited is not shared."""
+        facts = self.facts(node)
+        code = self.value(node) if facts.is_text else self._as_array(self.value(node), node)
+        if code.form is Form.OPAQUE and usual_form(facts) is Form.NAMED:  # a number that carries its name
+            return Code(f"{self.use('R')}.c({code.text})", Form.NAMED)
+        if facts.is_int and facts.kind == "double" and not code.is_int:
+            return self.whole(node)
+        if code.owner is None or code.form is Form.SCALAR or facts.shape in ("result", "null", "function"):
+            return code
+        if variable is None or not {variable, code.owner} & self.earlier.edited:
+            return code
+        return self.copied(code)
+
+    def copied(self, code: Code) -> Code:
+        text = f"{self.use('copy')}({code.text})" if code.form is Form.OPAQUE else f"{code.atom}.copy()"
+        return Code(text, code.form)
+
+    def operand(self, node: Node, names: bool = False) -> Code:
+        """In a form that NumPy computes with."""
+        code = self._as_array(self.code(node, names), node)
+        if code.form in (Form.OPAQUE, Form.FRAME, Form.RECORD):
+            raise NoIdiom
+        return code
+
+    def _as_array(self, code: Code, node: Node) -> Code:
+        if code.form is not Form.LITERAL:
+            return code
+        facts = self.facts(node)
+        if not facts.complete and not (facts.kind == "double" and (facts.keeps_kind or facts.is_fixed)):
+            return Code(f"{self.use('R')}.c({code.text})", Form.ARRAY)
+        is_floating = facts.kind != "double" or any(_FRACTION.fullmatch(item.text) for item in code.items)
+        dtype = "" if is_floating else f", dtype={self.use('float')}"
+        return Code(f"{self.use('np')}.array({code.text}{dtype})", Form.ARRAY, is_int=facts.kind == "integer")
+
+    def whole(self, node: Node) -> Code:
+        """A single whole number as a Python int."""
+        facts = self.facts(node)
+        if not facts.is_single or not (facts.least > -inf or facts.is_int) or not facts.is_number:
+            raise NoIdiom
+        if isinstance(node, Constant):
+            return integer(int(facts.least))
+        code = self.operand(node)
+        return code if code.is_int else Code(f"{self.use('int')}({code.text})", Form.SCALAR, is_int=True)
+
     def _constant(self, node: Constant) -> Code:
         value = node.value
-        if value is None:
-            missing = {"NULL": "None", "double": f"{self.module('np')}.nan"}
-            return Code(missing.get(node.kind) or f"{self.module('pd')}.NA")
+        if node.kind == "NULL":
+            return Code("None")
+        if value is None and node.kind in ("double", "logical"):
+            return Code(
+                f"{self.use('np')}.nan" if node.kind == "double" else f"{self.use('pd')}.NA", Form.SCALAR
+            )
+        if value is None or value != value:
+            name = "NaN" if value else f"NA_{node.kind}_"
+            return Code(f"{self.use('R')}.{name}")
         if isinstance(value, str) or node.kind == "logical":
             return Code(string(value) if isinstance(value, str) else str(bool(value)), Form.SCALAR)
-        if value != value:
+        return Code(f"{self.use('np')}.inf", Form.SCALAR) if value == inf else number(node)
+
+    def variable(self, node: Symbol) -> Code:
+        name, facts, analysis = node.name, self.facts(node), self.analysis
+        if node in analysis.columns and node not in analysis.variables:
+            if analysis.columns[node] not in self._frames:
+                raise NoIdiom
+            return self.column(self._frames[analysis.columns[node]], f"[{string(name)}]", node)
+        is_imported = node in analysis.outside and self.import_data_set(node)
+        if name != "..." and (is_imported or (node in analysis.variables and node not in analysis.outside)):
+            return self.variable_holding(name, node)
+        if node not in analysis.outside or node in analysis.variables:
             raise NoIdiom
-        if isinf(value):
-            return Code(f"{self.module('np')}.inf", Form.SCALAR)
-        # R prints the double 100000 as 1e+05, and we print a Python int as an integer.
-        if (
-            float(value).is_integer()
-            and (node.kind == "integer" or "e" not in format_number(value, 15))
-            and value < 2**31
-        ):
-            return Code(str(int(value)), Form.SCALAR, is_int=True)
-        return Code(
-            min(
-                repr(value),
-                f"{value:g}".replace("e+0", "e").replace("e+", "e"),
-                key=lambda text: (float(text) != value, len(text)),
-            ),
-            Form.SCALAR,
-        )
-
-    def _variable(self, node: Symbol) -> Code:
-        name, seen = node.name, self.seen(node)
-        if self.columns is not None and name in self.columns[1]:
-            return self.column(self.columns[0], f"[{string(name)}]", node)
-        is_function = seen.shape == "function"
-        if name in self.defined and (name in self.functions or not is_function):
-            return Code(self.name(name), usual_form(seen), is_int=name in self.counters, owner=name)
-        if python_name(name) in datasets.NAMES and not is_function:
-            self.python_names[name] = self.imported(python_name(name), "rformula.datasets")
-            return Code(python_name(name), usual_form(seen), owner=name)
         if name in ("T", "F", "pi"):
-            return Code({"T": "True", "F": "False"}.get(name) or f"{self.module('np')}.pi", Form.SCALAR)
-        if name in self.variables and not is_function:  # bound later, and read inside a function
-            return Code(self.name(name), usual_form(seen), owner=name)
-        if is_function or name in ("letters", "LETTERS", "month.name", "month.abb"):
-            from rformula.porting.calls import function_name
+            return Code({"T": "True", "F": "False"}.get(name) or f"{self.use('np')}.pi", Form.SCALAR)
+        if facts.shape == "function":
+            return Code(type(self).function_name(self, name))
+        if not python_name(name).isidentifier() or keyword.iskeyword(name):
+            raise NoIdiom
+        return Code(f"{self.use('R')}.{python_name(name)}", usual_form(facts))
 
-            return Code(function_name(self, name), usual_form(seen))
-        raise NoIdiom
+    def variable_holding(self, name: str, value: Node) -> Code:
+        facts = self.facts(value)
+        return Code(self.name(name), usual_form(facts), is_int=facts.is_int and not facts.named, owner=name)
+
+    def as_function(self, body: Node) -> Lambda:
+        return self._thunks.setdefault(body, Lambda((), body))
+
+    @cached_property
+    def _thunks(self) -> dict[Node, Lambda]:
+        return {}
+
+    def import_data_set(self, node: Symbol) -> bool:
+        name = node.name
+        if name not in datasets.NAMES or self.facts(node).shape != "frame" or self.name(name) != name:
+            return False
+        self.imports["rformula.datasets"].add(name)
+        return True
 
     def column(self, frame: Code, subscript: str, node: Node) -> Code:
-        seen = self.seen(node)
-        if seen.shape not in ("vector", "factor") and not {"Date", "POSIXct"} & set(
-            getattr(seen.example, "classes", ())
-        ):
+        facts = self.facts(node)
+        if frame.form is not Form.FRAME or facts.unseen:
             raise NoIdiom
-        return frame.then(subscript, Form.COLUMN)
+        if facts.shape not in ("vector", "factor"):
+            return frame.then(f"{subscript}.values", Form.OPAQUE)
+        if facts.is_single:
+            return frame.then(f"{subscript}.item()", Form.SCALAR)
+        return frame.then(subscript, Form.COLUMN)._replace(rows=frame.text)
 
-    def _lambda(self, node: Lambda) -> Code:
-        from rformula.porting.definitions import lambda_code
+    @contextmanager
+    def among(self, call: Call, frame: Code) -> Iterator[None]:
+        """Inside a call that lets the columns of a frame be seen."""
+        self._frames[call] = frame
+        try:
+            yield
+        finally:
+            del self._frames[call]
 
-        return lambda_code(self, node)
+    @contextmanager
+    def without_idioms(self) -> Iterator[None]:
+        before, self.literally = self.literally, True
+        try:
+            yield
+        finally:
+            self.literally = before
 
-
-def keywords(arguments: dict[str, str]) -> list[str]:
-    """Named arguments, in their order, by way of a dict if Python could not spell some name."""
-    if all(map(is_plain_name, arguments)):
-        return [f"{name}={text}" for name, text in arguments.items()]
-    return ["**{" + ", ".join(f"{string(name)}: {text}" for name, text in arguments.items()) + "}"]
-
-
-def _outside_functions(node: Node) -> list[Node]:
-    if not isinstance(node, Call) or node.name in ("for", "while", "repeat"):
-        return [part for part in _walk_calls(node) if part.name == "return"]
-    return [node, *(part for operand in node.operands for part in _outside_functions(operand))]
-
-
-def _walk_calls(node: Node) -> list[Call]:
-    return (
-        [node, *(part for operand in node.operands for part in _walk_calls(operand))]
-        if isinstance(node, Call)
-        else []
-    )
+    def zero_based(self, node: Symbol) -> Code:
+        """The value in R of a loop's variable that Python counts from zero."""
+        return Code(f"{self.name(node.name)} + 1", Form.SCALAR, Binding.SUM, is_int=True)

@@ -8,73 +8,83 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.result import python_name
-from rformula.porting.code import Code, Form, NoIdiom, string, usual_form
+from rformula.porting.code import Code, Form, NoIdiom, plus, string, usual_form
 from rformula.porting.expressions import Translator, idiom
-from rformula.porting.operators import ascending_range, plus
-from rformula.syntax.tree import Call, Constant, Node
-
-
-def member_name(node: Node) -> str:
-    return str(node.value if isinstance(node, Constant) else getattr(node, "name", ""))
+from rformula.porting.facts import Facts, Size
+from rformula.porting.operators import ascending_range, where_true
+from rformula.porting.scanning import is_call, text_of, unbracketed
+from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 
 def _full_name(written: str, names: list[str]) -> str:
     matches = [written] if written in names else [name for name in names if name.startswith(written)]
-    if len(matches) != 1:
+    if len(matches) != 1 or names.count(matches[0]) > 1:
         raise NoIdiom
     return matches[0]
 
 
 @idiom("$")
 def _member(t: Translator, node: Call, names: bool) -> Code:
-    holder, written = t.seen(node.operands[0]), member_name(node.operands[1])
-    if holder.shape == "result":
-        field = python_name(_full_name(written, list(holder.example.r_fields)))
-        return _field(t, t.code(node.operands[0]), field, getattr(holder.example, field), node, names)
-    if holder.shape not in ("frame", "list") or (holder.shape == "list" and not holder.named):
+    holder, written = t.facts(node.operands[0]), text_of(node.operands[1])
+    if holder.shape == "result" and holder.example is not None:
+        return _field(t, node, python_name(_full_name(written, list(holder.example.r_fields))), names)
+    key, owner = f"[{string(_full_name(written, holder.names))}]", t.code(node.operands[0])
+    return t.column(owner, key, node) if holder.shape == "frame" else _item_of(t, owner, key, node)
+
+
+def _item_of(t: Translator, holder: Code, key: str, node: Node) -> Code:
+    if t.facts(node).unseen:
         raise NoIdiom
-    key = f"[{string(_full_name(written, list(holder.example.names)))}]"
-    owner = t.code(node.operands[0])
-    return (
-        t.column(owner, key, node) if holder.shape == "frame" else owner.then(key, usual_form(t.seen(node)))
-    )
+    return holder.then(key, usual_form(t.facts(node)))
 
 
-def _field(t: Translator, result: Code, field: str, value: object, node: Call, names: bool) -> Code:
+def _field(t: Translator, node: Call, name: str, names: bool) -> Code:
     """A field is in a usual form unless it is one of the few with a class of their own."""
-    seen = t.seen(node)
-    if callable(value) and seen.shape not in ("function", "result"):  # such as the deviance of an lm
+    facts, value = t.facts(node), getattr(t.facts(node.operands[0]).example, name, None)
+    is_usual = isinstance(value, pd.Series | pd.DataFrame | np.ndarray | Real | str)
+    if facts.shape != "result" and not (
+        is_usual and facts.shape in ("vector", "matrix", "frame", "factor", "table")
+    ):
         raise NoIdiom
-    is_usual = isinstance(value, pd.Series | pd.DataFrame | np.ndarray) or (
-        isinstance(value, Real | str) and not seen.named
-    )
-    form = (
-        usual_form(seen)
-        if is_usual
-        else Form.SCALAR
-        if isinstance(value, Real) and not names
-        else Form.OPAQUE
-    )
-    return Code(f"{result.atom}.{field}", form)
+    form = usual_form(facts)
+    if isinstance(value, Real | str) and facts.named:
+        form = Form.OPAQUE if names else Form.SCALAR
+    elif (
+        isinstance(value, pd.Series | pd.DataFrame) != (form in (Form.NAMED, Form.FRAME))
+        and facts.shape != "result"
+    ):
+        raise NoIdiom
+    return t.code(node.operands[0]).then(f".{name}", form)
 
 
-def position(t: Translator, node: Node) -> str:
-    if t.seen(node).kind == "logical" or t.seen(node).least < 1:
+def _is_position(facts: Facts) -> bool:
+    return facts.is_single and facts.is_number and facts.least >= 1
+
+
+def position(t: Translator, node: Node | None) -> str:
+    if node is None or not _is_position(t.facts(node)):
         raise NoIdiom
+    if (
+        isinstance(node, Symbol)
+        and node in t.analysis.variables
+        and t.facts(node).is_int
+        and not t.facts(node).named
+    ):
+        return plus(t.standing_for.get(node) or t.variable(node), -1)  # this read does not need R's count
     return plus(t.whole(node), -1)
 
 
-def _stretch(t: Translator, node: Node | None) -> str:
-    """A subscript that Python writes as a slice."""
+def _stretch(t: Translator, node: Node | None, extent: int | None) -> str:
+    """A subscript that Python writes as a slice. One beyond the end would be cut short, where R gives NA."""
     if node is None:
         return ":"
-    if (
-        isinstance(node, Call)
-        and node.name == "-"
-        and [getattr(own, "value", None) for own in node.operands] == [1]
-    ):
-        return "1:"
-    if t.seen(node).least < 1:
+    node = unbracketed(node)
+    if isinstance(node, Call) and node.name == "-" and len(node.operands) == 1:
+        dropped = t.facts(node.operands[0])
+        is_prefix = dropped.is_single or is_call(unbracketed(node.operands[0]), ":")
+        if is_prefix and _is_constant(node) and dropped.is_fixed and dropped.least == 1:
+            return f"{int(dropped.most)}:"
+    if extent is None or t.facts(node).least < 1 or t.facts(node).most > extent:
         raise NoIdiom
     first, last = ascending_range(t, node)
     start = plus(first, -1)
@@ -82,53 +92,75 @@ def _stretch(t: Translator, node: Node | None) -> str:
     return f"{'' if start == '0' else start + gap}:{gap}{last.text}"
 
 
-def _positions(t: Translator, node: Node | None) -> str:
-    return (
-        position(t, node)
-        if node is not None and t.seen(node).is_single and t.seen(node).least >= 1
-        else _stretch(t, node)
-    )
+def _is_constant(node: Node) -> bool:
+    return isinstance(node, Constant) or (isinstance(node, Call) and all(map(_is_constant, node.operands)))
 
 
-def mask(t: Translator, node: Node, length: int) -> str:
-    """A logical subscript that can hold no NA, for which R would add rows of NA."""
-    seen = t.seen(node)
+def _places(t: Translator, node: Node | None, extent: int | None) -> str:
+    """A slice, or a list of positions."""
     if (
-        seen.kind != "logical"
-        or seen.shape != "vector"
-        or len(seen.example) != length
-        or t.may_be_missing(node)
+        isinstance(node, Call)
+        and node.name == "c"
+        and all(isinstance(own, Constant) for own in node.operands)
     ):
+        if len(set(places := [position(t, own) for own in node.operands])) < len(places) or not places:
+            raise NoIdiom  # R would make the repeated names unique
+        return f"[{', '.join(places)}]"
+    return _stretch(t, node, extent)
+
+
+def mask(t: Translator, node: Node, holder: Facts, rows: str | None = None) -> str:
+    """A logical subscript as long as its vector, that has no NA: for one, R would pick an element of NA."""
+    is_which = (
+        isinstance(node, Call)
+        and node.name == "which"
+        and len(node.arguments) == 1
+        and node not in t.analysis.variables
+    )
+    test = node.operands[0] if isinstance(node, Call) and is_which else node
+    facts = t.facts(test)
+    if not facts.is_logical or facts.shape != "vector" or facts.is_single or not (is_which or facts.complete):
         raise NoIdiom
-    return t.operand(node).text
+    code = where_true(t, test)
+    if code.form is Form.COLUMN and code.rows == rows:
+        return code.text
+    if not facts.is_several or not holder.is_several or (facts.dims or ())[:1] != (holder.dims or ())[:1]:
+        raise NoIdiom
+    return code.by_position().text
 
 
-def _is_text(t: Translator, node: Node | None) -> bool:
-    return node is not None and t.seen(node).kind == "character" and t.seen(node).shape == "vector"
+def _is_mask(t: Translator, node: Node | None) -> bool:
+    return t.facts(node).kind == "logical" or is_call(node, "which")
 
 
 @idiom("[[")
 def _item(t: Translator, node: Call, names: bool) -> Code:
-    if len(node.arguments) != 2 or len(node.operands) != 2 or t.seen(node).shape == "null":
+    if len(node.arguments) != 2 or len(node.operands) != 2 or t.facts(node).shape == "null":
         raise NoIdiom
-    holder, index = t.seen(node.operands[0]), node.operands[1]
+    holder, index = t.facts(node.operands[0]), node.operands[1]
+    if not t.facts(index).is_single:
+        raise NoIdiom
     if holder.shape == "frame":
         return _frame_columns(t, node, t.code(node.operands[0]), index)
-    if holder.shape == "list" and holder.named == _is_text(t, index):
-        key = t.code(index, names=False).text if holder.named else position(t, index)
-        return t.code(node.operands[0]).then(f"[{key}]", usual_form(t.seen(node)))
+    if holder.shape == "list":
+        return _item_of(t, t.code(node.operands[0]), f"[{position(t, index)}]", node)
+    if holder.shape == "record" and text_of(index) in holder.names and isinstance(index, Constant):
+        return _item_of(t, t.code(node.operands[0]), f"[{t.code(index).text}]", node)
     return _elements(t, node, names=False)
 
 
 @idiom("[")
 def _subscripted(t: Translator, node: Call, names: bool) -> Code:
-    holder = t.seen(node.operands[0])
-    if any(argument.name for argument in node.arguments) or (
-        t.seen(node).has_na and t.seen(node).kind and not holder.has_na
+    holder, result = t.facts(node.operands[0]), t.facts(node)
+    seen = [t.trace.seen.get(own, t.facts(own)) for own in (node.operands[0], node)]
+    if (
+        any(label for label, _ in node.arguments)
+        or result.unseen
+        or (seen[0].complete and not seen[1].complete and holder.shape != "frame" and node in t.trace.seen)
     ):
         raise NoIdiom  # `drop`, or a subscript beyond the end
-    subscripts = [argument.value for argument in node.arguments[1:]]
-    if holder.shape == "frame":
+    subscripts = [value for _, value in node.arguments[1:]]
+    if holder.shape == "frame" and 0 < len(subscripts) < 3:
         return _of_frame(t, node, subscripts)
     if holder.shape == "matrix" and len(subscripts) == 2:
         return _of_matrix(t, node, subscripts, names)
@@ -139,84 +171,119 @@ def _elements(t: Translator, node: Call, names: bool) -> Code:
     if len(node.arguments) != 2 or len(node.operands) != 2:
         raise NoIdiom
     vector, index = node.operands
-    holder, result = t.seen(vector), t.seen(node)
-    if holder.shape != "vector" or holder.shortest < 2:
+    holder, result = t.facts(vector), t.facts(node)
+    if holder.shape != "vector" or holder.is_single:
         raise NoIdiom
-    code = t.operand(vector, names=True)
+    code = t.code(vector) if holder.is_text else t.operand(vector, names=True)
     labelled = code.form in (Form.NAMED, Form.COLUMN)
-    if t.seen(index).is_single and (_is_text(t, index) or t.seen(index).least >= 1):
-        if _is_text(t, index) and not _has_text_labels(holder.example):
+    if code.form is Form.OPAQUE or not (holder.is_several or (labelled and _is_mask(t, index))):
+        raise NoIdiom
+    if t.facts(index).is_single and result.is_single:
+        if not t.facts(index).is_text:
+            by, key = ".iloc" * labelled, position(t, index)
+        elif code.form is Form.NAMED and isinstance(index, Constant) and not text_of(index).isdigit():
+            by, key = "", t.code(index).text  # pandas counts rows from zero, where R's names are "1", "2"
+        else:
             raise NoIdiom
-        key, by = (
-            (t.code(index, names=False).text, "")
-            if _is_text(t, index)
-            else (position(t, index), ".iloc" * labelled)
-        )
         if names and result.named:
             return code.then(f"{by}[[{key}]]", Form.NAMED)
-        return Code(f"{code.atom}{by}[{key}]", Form.SCALAR)
-    if result.shortest < 2 and not result.named:
-        raise NoIdiom  # a variable would hold it as a single value
-    if t.seen(index).kind == "logical":
-        picked = f"[{mask(t, index, len(holder.example))}]"
+        if holder.is_text and not holder.complete:
+            raise NoIdiom  # a missing text would come as None or NaN
+        return Code(f"{code.atom}{by}[{key}]", Form.SCALAR, is_int=code.is_int)
+    if (result.is_single and not result.named) or (
+        holder.is_text and not labelled and (_is_mask(t, index) or not result.is_several)
+    ):
+        raise NoIdiom
+    if _is_mask(t, index):
+        picked = f"[{mask(t, index, holder, code.rows)}]"
     else:
-        picked = f"{'.iloc' * labelled}[{_stretch(t, index)}]"
-    # The rows are no longer those of the whole frame, so the result may not be aligned with its columns.
-    return code.then(picked, code.form)._replace(owner=None if code.form is Form.COLUMN else code.owner)
-
-
-def _has_text_labels(vector: object) -> bool:
-    labels = getattr(vector, "attributes", {}).get("names")
-    return labels is not None and not (isinstance(labels, pd.Index) and labels.dtype.kind in "iu")
+        extent = holder.dims and holder.dims[0]
+        picked = f"{'.iloc' * labelled}[{_stretch(t, index, extent) if holder.is_text else _places(t, index, extent)}]"
+    part = code.then(picked, code.form if labelled else Form.ARRAY)
+    return part._replace(rows=part.text)
 
 
 def _frame_columns(t: Translator, node: Call, frame: Code, index: Node | None) -> Code:
+    holder, facts = t.facts(node.operands[0]), t.facts(index)
+    is_one = t.facts(node).shape != "frame"
     if index is None:
+        if is_one:
+            raise NoIdiom
         return frame
-    is_one = t.seen(node).shape != "frame"
-    if _is_text(t, index):
-        key = t.code(index, names=False)
-        subscript = f"[[{key.text}]]" if key.form is Form.SCALAR and not is_one else f"[{key.text}]"
-    elif is_one:
-        subscript = f".iloc[:, {position(t, index)}]"
+    picks_one = _is_position(facts) or (facts.is_single and facts.is_text)
+    if is_one != (picks_one and (len(node.arguments) > 2 or node.name == "[[")):
+        raise NoIdiom  # what was left happened to be one column
+    if facts.size is Size.ANY or len(set(holder.names)) < len(holder.names):
+        raise NoIdiom
+    if facts.is_text:
+        key = t.value(index, names=False)
+        subscript = f"[[{key.text}]]" if facts.is_single and not is_one else f"[{key.text}]"
+    elif _is_position(facts):
+        subscript = f".iloc[:, {position(t, index) if is_one else f'[{position(t, index)}]'}]"
     else:
-        subscript = f".iloc[:, {_stretch(t, index)}]"
+        subscript = f".iloc[:, {_places(t, index, len(holder.names))}]"
     return t.column(frame, subscript, node) if is_one else frame.then(subscript, Form.FRAME)
 
 
 def _of_frame(t: Translator, node: Call, subscripts: list[Node | None]) -> Code:
-    frame, holder = t.code(node.operands[0]), t.seen(node.operands[0]).example
+    frame, holder = t.code(node.operands[0]), t.facts(node.operands[0])
     rows, columns = subscripts if len(subscripts) == 2 else (None, subscripts[0])
-    if rows is not None:
-        if t.seen(node).is_single and columns is not None:
-            column = _frame_columns(t, node, frame, columns)
-            return Code(f"{column.text}.iloc[{position(t, rows)}]", Form.SCALAR)
-        if t.seen(rows).kind == "logical":
-            picked = f"[{mask(t, rows, holder.row_count)}]"
-        elif t.seen(rows).shape != "vector" or t.seen(rows).example.data.max(initial=0) > holder.row_count:
-            raise NoIdiom
-        else:
-            picked = (
-                f".iloc[[{position(t, rows)}]]"
-                if t.seen(rows).is_single and t.seen(rows).least >= 1
-                else f".iloc[{_stretch(t, rows)}]"
+    if frame.form is not Form.FRAME:
+        raise NoIdiom
+    if rows is None:
+        return _frame_columns(t, node, frame, columns)
+    extent = holder.dims and holder.dims[0]
+    if _is_mask(t, rows):
+        picked = f"[{mask(t, rows, holder, frame.text)}]"
+    elif not holder.is_several or (extent and t.facts(rows).is_fixed and t.facts(rows).most > extent):
+        raise NoIdiom
+    elif not _is_position(t.facts(rows)):
+        picked = f".iloc[{_places(t, rows, extent)}]"
+    elif t.facts(node).is_single and t.facts(node).is_number and t.facts(columns).is_single and columns:
+        if t.facts(columns).is_text:
+            return Code(
+                f"{frame.atom}[{t.value(columns, names=False).text}].iloc[{position(t, rows)}]", Form.SCALAR
             )
-        frame = Code(frame.atom + picked, Form.FRAME)
-    return _frame_columns(t, node, frame, columns)
+        return Code(f"{frame.atom}.iloc[{position(t, rows)}, {position(t, columns)}]", Form.SCALAR)
+    else:
+        picked = f".iloc[[{position(t, rows)}]]"
+    return _frame_columns(t, node, frame.then(picked, Form.FRAME), columns)
 
 
 def _of_matrix(t: Translator, node: Call, subscripts: list[Node | None], names: bool) -> Code:
-    matrix, result = t.operand(node.operands[0], names=True), t.seen(node)
-    if matrix.form is Form.NAMED:
-        if not result.is_single or (names and result.named):
-            raise NoIdiom
-        if all(_is_text(t, own) for own in subscripts):
-            labels = ", ".join(t.code(own, names=False).text for own in node.operands[1:])
-            return Code(f"{matrix.atom}.loc[{labels}]", Form.SCALAR)
+    holder, result = t.facts(node.operands[0]), t.facts(node)
+    matrix = t.operand(node.operands[0], names=True)
+    if not holder.is_number or holder.size is Size.ANY:
+        raise NoIdiom
+    are_labels = [
+        isinstance(own, Constant) and t.facts(own).is_text and not text_of(own).isdigit()
+        for own in subscripts
+    ]
+    if matrix.form is Form.NAMED and result.is_single and all(are_labels):
         return Code(
-            f"{matrix.atom}.iloc[{', '.join(position(t, own) for own in node.operands[1:])}]", Form.SCALAR
+            f"{matrix.atom}.loc[{', '.join(t.code(own).text for own in node.operands[1:])}]", Form.SCALAR
         )
-    places = [_positions(t, own) for own in subscripts]
-    if (result.shape == "matrix") != all(":" in place for place in places):
+    if (
+        matrix.form is Form.NAMED
+        and subscripts[0] is None
+        and are_labels[1]
+        and result.named
+        and result.is_several
+    ):
+        return matrix.then(f"[{t.code(node.operands[1]).text}]", Form.NAMED)
+    extents = holder.dims or (None, None)
+    places = [
+        position(t, own) if _is_position(t.facts(own)) else _stretch(t, own, extent)
+        for own, extent in zip(subscripts, extents)
+    ]
+    kept = sum(not _is_position(t.facts(own)) for own in subscripts)
+    if kept != (2 if result.shape == "matrix" else 0 if result.is_single else 1) or (
+        kept and not result.is_several
+    ):
         raise NoIdiom  # R drops a dimension that happens to have one element
-    return matrix.then(f"[{', '.join(places)}]", usual_form(result))
+    if matrix.form is not Form.NAMED:
+        return matrix.then(f"[{', '.join(places)}]", usual_form(result))
+    if (kept == 0 and names and result.named) or (kept == 2 and ":" not in places[:1]):
+        raise NoIdiom
+    part = matrix.then(f".iloc[{', '.join(places)}]", Form.NAMED if kept else Form.SCALAR)
+    return part.then(".values", Form.ARRAY) if kept and not result.named else part

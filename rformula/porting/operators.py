@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Binding, Code, Form, NoIdiom, usual_form
+from math import inf
+
+from rformula.porting.code import Binding, Code, Form, NoIdiom, integer, plus, usual_form
 from rformula.porting.expressions import Translator, idiom
+from rformula.porting.facts import Facts, Size, Varies
+from rformula.porting.rules import COMPARISONS, ascends
+from rformula.porting.scanning import is_call, unbracketed
+from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Node
 
 _ARITHMETIC = {
@@ -12,154 +18,210 @@ _ARITHMETIC = {
 }  # fmt: skip
 
 
-@idiom("(")
+@idiom("(", "{", "invisible")
 def _brackets(t: Translator, node: Call, names: bool) -> Code:
+    if len(node.operands) != 1:
+        raise NoIdiom
     return t.translated(node.operands[0], names)
 
 
-def _operands(t: Translator, node: Call, names: bool) -> tuple[list[Code], Form]:
-    """Both sides, such that nothing is recycled and nothing is aligned by label, and the form of the result."""
-    result, sides = t.seen(node), [t.seen(operand) for operand in node.operands]
+def operands(t: Translator, node: Call, names: bool) -> tuple[list[Code], Form]:
+    """The sides, such that nothing is recycled and nothing is aligned by label, and the form of the result."""
+    result, sides = t.facts(node), [t.facts(operand) for operand in node.operands]
     long = [side for side in sides if not side.is_single]
-    if any(side.shape not in ("vector", "matrix", "factor") for side in (result, *sides)):
+    if node in t.trace.stretched or any(
+        own.shape not in ("vector", "matrix", "factor") for own in (result, *sides)
+    ):
         raise NoIdiom
-    if len({(side.shape == "matrix", side.length, side.example.dim, len(side.example)) for side in long}) > 1:
+    may_differ = len({side.dims for side in long}) > 1 and any(
+        side.varies is Varies.WITH_DATA for side in long
+    )
+    if may_differ or len({side.shape == "matrix" for side in long}) > 1 or (long and result.is_single):
         raise NoIdiom
     # As in R, the names are those of the first side that has them and is as long as the result.
-    givers = [i for i, side in enumerate(sides) if side.named and side.length == result.length]
-    giver = givers[0] if names and result.named and givers else None
+    givers = [i for i, side in enumerate(sides) if side.named and (not long or not side.is_single)]
+    if names and (
+        bool(givers) != result.named
+        or (result.size is Size.ANY and not givers and any(own.named for own in sides))
+    ):
+        raise NoIdiom
+    giver = givers[0] if names and givers else None
     codes = [t.operand(operand, names=i == giver) for i, operand in enumerate(node.operands)]
-    frames = {code.owner for code in codes if code.form is Form.COLUMN}
-    if len(frames) > 1 or None in frames or giver is not None:
-        codes = [code.then(".values", Form.ARRAY) if code.form is Form.COLUMN else code for code in codes]
+    frames = {
+        code.rows if code.form is Form.COLUMN else None
+        for code, side in zip(codes, sides)
+        if not side.is_single
+    }
+    if len(long) > 1 and any(side.size is Size.ANY for side in long) and (len(frames) > 1 or None in frames):
+        raise NoIdiom  # the lengths may come to differ
+    if giver is not None or len({code.rows for code in codes if code.form is Form.COLUMN}) > 1:
+        codes = [code.by_position() for code in codes]
     forms = {code.form for code in codes}
     return codes, next(form for form in (Form.NAMED, Form.COLUMN, Form.ARRAY, Form.SCALAR) if form in forms)
 
 
-def _owner(codes: list[Code]) -> str | None:
+def _rows(codes: list[Code]) -> str | None:
     """A computed column still has its frame's index."""
-    return next((code.owner for code in codes if code.form is Form.COLUMN), None)
+    return next((code.rows for code in codes if code.form is Form.COLUMN), None)
 
 
 @idiom(*_ARITHMETIC)
 def _arithmetic(t: Translator, node: Call, names: bool) -> Code:
-    if t.seen(node).has_nan or not all(
-        t.seen(operand).kind in ("integer", "double", "logical") for operand in node.operands
+    result, sides = t.facts(node), [t.facts(operand) for operand in node.operands]
+    if not any(side.is_number for side in sides) or not all(
+        side.is_number or side.is_logical for side in sides
     ):
         raise NoIdiom
-    codes, form = _operands(t, node, names)
-    sides = [t.seen(operand) for operand in node.operands]
-    if any(side.shape == "factor" for side in sides) or all(side.kind == "logical" for side in sides):
-        raise NoIdiom
+    if result.overflows and len(sides) > 1:
+        raise NoIdiom  # NumPy would warn, and its NaN would be taken for NA
+    codes, form = operands(t, node, names)
     if len(codes) == 1:
-        return codes[0]._replace(text=f"{node.name}{codes[0].within(Binding.SIGN)}", binding=Binding.SIGN)
+        text = f"{node.name}{codes[0].within(Binding.POWER)}"
+        return Code(text, form, Binding.SIGN, codes[0].is_int, rows=codes[0].rows)
     symbol, binding = _ARITHMETIC[str(node.name)]
+    divisor = sides[1]
     if (
-        form is Form.SCALAR
-        and symbol in ("/", "%", "//")
-        and abs(t.seen(node).example.data[0]) == float("inf")
+        symbol in ("/", "%", "//")
+        and divisor.is_single
+        and not divisor.is_fixed
+        and -inf < divisor.least <= 0 <= divisor.most
     ):
-        raise NoIdiom  # Python refuses to divide by zero
+        raise NoIdiom  # a count that may be zero, by which Python refuses to divide
     are_ints = all(code.is_int or side.kind != "double" for code, side in zip(codes, sides))
-    if are_ints and form is not Form.SCALAR and symbol != "/" and t.seen(node).kind == "double":
-        codes, are_ints = _with_a_float(codes, node.operands), False
-    left, right = (
-        codes[0].within(binding + (symbol == "**")),
-        codes[1].within(Binding.SIGN if symbol == "**" else binding + 1),
+    if (
+        symbol == "**"
+        and divisor.least < 0
+        and codes[1].is_int
+        and not isinstance(node.operands[0], Constant)
+    ):
+        codes[1] = codes[1].as_float()  # NumPy's integers take no negative powers
+    elif are_ints and form is not Form.SCALAR and symbol != "/" and result.kind == "double":
+        # NumPy's result would be an integer, which later arithmetic or assignment could truncate.
+        place = min(range(2), key=lambda i: (sides[i].kind != "double", not codes[i].text.isdigit()))
+        codes[place] = codes[place].as_float()
+    left = codes[0].within(binding + (symbol == "**"))
+    right = codes[1].within(Binding.SIGN if symbol == "**" else binding + 1)
+    is_tight = symbol == "**" and all(
+        own.replace(".", "").replace("_", "").isalnum() for own in (left, right)
     )
-    text = f"{left}**{right}" if symbol == "**" else f"{left} {symbol} {right}"
     is_int = symbol not in ("/", "**") and all(code.is_int for code in codes)
-    return Code(text, form, binding, is_int, _owner(codes))
-
-
-def _with_a_float(codes: list[Code], operands: list[Node]) -> list[Code]:
-    """R's result is a double, and NumPy's would be an integer, which later arithmetic could truncate."""
-    literals = [i for i, operand in enumerate(operands) if isinstance(operand, Constant) and codes[i].is_int]
-    place = (
-        literals[0] if literals else next(i for i, code in enumerate(codes) if code.form is Form.SCALAR or i)
+    return Code(
+        f"{left}**{right}" if is_tight else f"{left} {symbol} {right}",
+        form,
+        binding,
+        is_int,
+        rows=_rows(codes),
     )
-    code = codes[place]
-    text = (
-        f"{code.text}.0"
-        if literals
-        else f"float({code.text})"
-        if code.form is Form.SCALAR
-        else f"{code.atom}.astype(float)"
-    )
-    return [
-        own._replace(text=text, binding=Binding.ATOM, is_int=False) if i == place else own
-        for i, own in enumerate(codes)
-    ]
 
 
-@idiom("==", "!=", "<", ">", "<=", ">=")
-def comparison(t: Translator, node: Call, names: bool, in_condition: bool = False) -> Code:
+def _is_wordy(side: Facts) -> bool:
+    return side.kind == "character" or side.shape == "factor"
+
+
+@idiom(*COMPARISONS)
+def comparison(t: Translator, node: Call, names: bool, na_as_false: bool = False) -> Code:
     """NumPy says False where R says NA, so a side that could be missing is made nullable."""
-    sides = [t.seen(operand) for operand in node.operands]
-    are_text = [side.kind == "character" or side.shape == "factor" for side in sides]
-    if any(are_text) and (not all(are_text) or node.name not in ("==", "!=") or not sides[1].is_single):
+    if len(node.operands) != 2 or deparse(node.operands[0]) == deparse(node.operands[1]):
         raise NoIdiom
-    codes, form = _operands(t, node, names)
-    for i, operand in enumerate(node.operands):
-        if t.may_be_missing(operand) and not in_condition:
-            if form is Form.NAMED or t.seen(node).shape == "matrix":
+    sides = [t.facts(operand) for operand in node.operands]
+    if any(map(_is_wordy, sides)) and not (
+        all(map(_is_wordy, sides)) and node.name in ("==", "!=") and sides[1].is_single
+    ):
+        raise NoIdiom  # R collates text by locale, and compares a number with text as text
+    if all(isinstance(operand, Constant) for operand in node.operands):
+        raise NoIdiom
+    codes, form = operands(t, node, names)
+    for i, side in enumerate(sides):
+        may_be_list = side.is_text and codes[i].form is Form.ARRAY
+        if may_be_list or not (side.complete or na_as_false):
+            if form is Form.NAMED or t.facts(node).shape == "matrix":
                 raise NoIdiom
             codes[i] = Code(f"{t.imported('nullable')}({codes[i].text.removesuffix('.values')})")
             form = Form.SCALAR if form is Form.SCALAR else Form.ARRAY
     if form is Form.ARRAY:
-        codes = [code.then(".values", Form.ARRAY) if code.form is Form.COLUMN else code for code in codes]
+        codes = [code.by_position() for code in codes]
     left, right = (code.within(Binding.COMPARISON + 1) for code in codes)
-    if right in ("True", "False"):
-        right = str(int(right == "True"))
-    return Code(f"{left} {node.name} {right}", form, Binding.COMPARISON, owner=_owner(codes))
+    right = {"True": "1", "False": "0"}.get(right, right)
+    return Code(f"{left} {node.name} {right}", form, Binding.COMPARISON, rows=_rows(codes))
+
+
+def _both(name: str | None, codes: list[Code], form: Form) -> Code:
+    binding = Binding.BIT_AND if name == "&" else Binding.BIT_OR
+    return Code(
+        f"{codes[0].within(binding)} {name} {codes[1].within(binding + 1)}", form, binding, rows=_rows(codes)
+    )
+
+
+def _negated(code: Code) -> Code:
+    for symbol, opposite in ((" == ", " != "), (" != ", " == "), (" is ", " is not ")):
+        if (
+            code.binding is Binding.COMPARISON
+            and code.text.count(symbol) == 1
+            and code.text.endswith(" None") == (symbol == " is ")
+        ):
+            head, _, tail = code.text.partition(symbol)
+            if (
+                head.count("(") == head.count(")")
+                and head.count("[") == head.count("]")
+                and head.count('"') % 2 == 0
+                and "'" not in head
+            ):
+                return code._replace(text=head + opposite + tail)
+    return Code(f"not {code.within(Binding.NOT)}", Form.SCALAR, Binding.NOT)
 
 
 @idiom("&", "|", "!")
 def _logic(t: Translator, node: Call, names: bool) -> Code:
-    if any(t.seen(operand).kind != "logical" for operand in node.operands):
+    """pandas' nullable logicals follow R's three-valued logic."""
+    result = t.facts(node)
+    if not all(t.facts(operand).is_logical for operand in node.operands):
         raise NoIdiom
-    codes, form = _operands(t, node, names)
-    if form is Form.COLUMN and t.may_be_missing(node):
-        codes, form = (
-            [code.then(".values", Form.ARRAY) if code.form is Form.COLUMN else code for code in codes],
-            Form.ARRAY,
-        )
-    if node.name == "!":
-        if form is Form.SCALAR and t.may_be_missing(node):
-            raise NoIdiom
-        word, binding = ("not ", Binding.NOT) if form is Form.SCALAR else ("~", Binding.SIGN)
-        return Code(word + codes[0].within(binding), form, binding, owner=_owner(codes))
-    binding = Binding.BIT_AND if node.name == "&" else Binding.BIT_OR
-    text = f"{codes[0].within(binding)} {node.name} {codes[1].within(binding + 1)}"
-    return Code(text, form, binding, owner=_owner(codes))
+    codes, form = operands(t, node, names)
+    if not result.complete and (result.shape == "matrix" or form is Form.NAMED):
+        raise NoIdiom
+    if not result.complete and form is Form.COLUMN:
+        codes, form = [code.by_position() for code in codes], Form.ARRAY
+    if node.name != "!":
+        return _both(node.name, codes, form)
+    if form is Form.SCALAR and result.complete:
+        return _negated(codes[0])
+    if form is Form.SCALAR or (form is Form.ARRAY and result.size is Size.ANY):
+        raise NoIdiom  # `~` makes a number of a single Python bool
+    return Code(f"~{codes[0].within(Binding.SIGN)}", form, Binding.SIGN, rows=_rows(codes))
+
+
+def where_true(t: Translator, node: Node) -> Code:
+    """A logical vector for a use, such as `which`, to which NA is as good as FALSE."""
+    node = unbracketed(node)
+    if not t.facts(node).complete and isinstance(node, Call) and node not in t.analysis.variables:
+        if node.name in COMPARISONS - {"!="}:
+            return comparison(t, node, False, na_as_false=True)
+        if node.name in ("&", "|"):
+            codes = [where_true(t, operand) for operand in node.operands]
+            if all(code.form is Form.COLUMN for code in codes) and codes[0].rows == codes[1].rows:
+                return _both(node.name, codes, Form.COLUMN)
+    return t.operand(node)
 
 
 def condition(t: Translator, node: Node) -> Code:
-    """The test of an `if` or a `while`. R stops at an NA there, so a script that runs has none."""
-    if isinstance(node, Call) and node.name not in t.functions:
-        try:
-            if node.name == "(":
-                return condition(t, node.operands[0])
-            if node.name in ("&&", "||"):
-                word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
-                left, right = (condition(t, operand).within(binding) for operand in node.operands)
-                return Code(f"{left} {word} {right}", Form.SCALAR, binding)
-            if node.name == "!":
-                return Code(
-                    f"not {condition(t, node.operands[0]).within(Binding.NOT)}", Form.SCALAR, Binding.NOT
-                )
-            if node.name in ("==", "!=", "<", ">", "<=", ">="):
-                return comparison(t, node, False, in_condition=True)
-        except NoIdiom:
-            pass
-    return t.code(node, names=False)
+    """The test of an `if` or a `while`. An NA stops R there, and pandas' NA stops Python."""
+    node, facts = unbracketed(node), t.facts(node)
+    if isinstance(node, Call) and node not in t.analysis.variables:
+        if node.name in ("&&", "||"):
+            word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
+            left, right = (condition(t, operand).within(binding) for operand in node.operands)
+            return Code(f"{left} {word} {right}", Form.SCALAR, binding)
+        if node.name == "!":
+            return _negated(condition(t, node.operands[0]))
+    code = t.value(node, names=False)
+    if code.form is Form.SCALAR and (facts.is_logical or (facts.is_number and facts.complete)):
+        return code
+    return Code(f"{t.use('R')}.holds({code.text})", Form.SCALAR)
 
 
 @idiom("&&", "||")
 def _short_circuit(t: Translator, node: Call, names: bool) -> Code:
-    if t.may_be_missing(node) or any(
-        t.seen(operand).kind not in ("logical", None) for operand in node.operands
-    ):
+    if not all(t.facts(own).complete and t.facts(own).is_logical for own in node.operands):
         raise NoIdiom
     return condition(t, node)
 
@@ -167,65 +229,69 @@ def _short_circuit(t: Translator, node: Call, names: bool) -> Code:
 @idiom("if")
 def _choice(t: Translator, node: Call, names: bool) -> Code:
     test, *branches = node.operands
-    yes, no, *_ = [*(t.stored(branch).within(Binding.OR) for branch in branches), "None"]
-    return Code(
-        f"{yes} if {condition(t, test).within(Binding.OR)} else {no}",
-        usual_form(t.seen(node)),
-        Binding.CHOICE,
+    codes = [t.stored(branch) for branch in branches]
+    yes, no = codes[0].within(Binding.OR), codes[1].within(Binding.CHOICE) if codes[1:] else "None"
+    text = f"{yes} if {condition(t, test).within(Binding.OR)} else {no}"
+    owner = next(
+        filter(None, (code.owner for code in codes if code.owner in t.earlier.edited)),
+        codes[0].owner or codes[-1].owner,
     )
-
-
-@idiom("{")
-def _lone_statement(t: Translator, node: Call, names: bool) -> Code:
-    if len(node.operands) != 1:
-        raise NoIdiom
-    return t.translated(node.operands[0], names)
+    return Code(text, usual_form(t.facts(node)), Binding.CHOICE, owner=owner)
 
 
 @idiom("%*%")
 def _matrix_product(t: Translator, node: Call, names: bool) -> Code:
-    if any(t.seen(operand).shape != "matrix" or t.seen(operand).named for operand in node.operands):
+    sides = [t.facts(operand) for operand in node.operands]
+    if not all(side.shape == "matrix" and side.is_number and not side.named for side in sides):
         raise NoIdiom
     left, right = map(t.operand, node.operands)
+    left = left if any(side.kind == "double" for side in sides) else left.as_float()
     return Code(f"{left.within(Binding.PRODUCT)} @ {right.within(Binding.SIGN)}", Form.ARRAY, Binding.PRODUCT)
 
 
-def plus(code: Code, amount: int) -> str:
-    """An integer expression moved by a constant, as simply as it can be written."""
-    head, _, last = code.text.rpartition(" ")
-    if last.lstrip("-").isdigit() and (
-        not head or (code.binding is Binding.SUM and head[-2:] in (" +", " -"))
-    ):
-        amount += int(head[-1:] + last)
-        if not head:
-            return str(amount)
-        code = code._replace(text=head[:-2])
-    return f"{code.within(Binding.SUM)} {'+' if amount > 0 else '-'} {abs(amount)}" if amount else code.text
-
-
 def ascending_range(t: Translator, node: Node) -> tuple[Code, Code]:
-    """The first and last of `a:b` or `seq_len(n)`, where they were always whole and in order."""
-    while isinstance(node, Call) and node.name == "(":
-        node = node.operands[0]
-    if not isinstance(node, Call) or node.name in t.functions:
-        raise NoIdiom
-    one = Code("1", Form.SCALAR, is_int=True)
-    if node.name == "seq_len" and len(node.arguments) == 1:
-        return one, t.whole(node.operands[0])
+    """The first and the last of `a:b`, `seq_len(n)` or `seq_along(x)`, where it cannot count downwards."""
+    node = unbracketed(node)
     if (
-        node.name == "seq_along"
-        and t.seen(node.operands[0]).shape in ("vector", "list")
-        and not t.seen(node.operands[0]).is_single
+        not isinstance(node, Call)
+        or node in t.analysis.variables
+        or any(label for label, _ in node.arguments)
     ):
-        return one, Code(f"len({t.code(node.operands[0]).text})", Form.SCALAR, is_int=True)
-    if node.name != ":" or t.seen(node).descends:
+        raise NoIdiom
+    if node.name == "seq_len" and len(node.operands) == 1:
+        return integer(1), t.whole(node.operands[0])
+    if node.name == "seq_along" and len(node.operands) == 1:
+        return integer(1), length(t, node.operands[0])
+    if not is_call(node, ":", "seq") or len(node.operands) != 2:
+        raise NoIdiom
+    if not (
+        ascends(*map(t.facts, node.operands)) or (t.facts(node).is_fixed and node not in t.trace.descending)
+    ):
         raise NoIdiom
     return t.whole(node.operands[0]), t.whole(node.operands[1])
 
 
-@idiom(":", "seq_len")
+def length(t: Translator, node: Node) -> Code:
+    facts, code = t.facts(node), t.code(node)
+    is_sized = code.form in (Form.COLUMN, Form.NAMED, Form.LITERAL, Form.RECORD) or facts.shape in (
+        "list",
+        "factor",
+    )
+    if facts.shape == "frame":
+        text = f"{code.atom}.shape[1]"
+    elif facts.shape == "matrix":
+        text = f"{code.atom}.size"
+    elif is_sized or (facts.shape == "vector" and facts.is_several):
+        text = f"{t.use('len')}({code.text})"
+    else:
+        text = f"{t.use('R')}.length({code.text})"
+    return Code(text, Form.SCALAR, is_int=True)
+
+
+@idiom(":", "seq_len", "seq_along")
 def _sequence(t: Translator, node: Call, names: bool) -> Code:
-    if t.seen(node).shortest < 2:
+    if not t.facts(node).is_several or t.facts(node).kind != "integer":
         raise NoIdiom
     first, last = ascending_range(t, node)
-    return Code(f"{t.module('np')}.arange({first.text}, {plus(last, 1)})", Form.ARRAY, is_int=True)
+    start = f"{first.text}, " * (first.text != "0")
+    return Code(f"{t.use('np')}.arange({start}{plus(last, 1)})", Form.ARRAY, is_int=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from rformula.base.errors import held_warnings
 from rformula.base.options import options
 from rformula.numerics.random import seeded
+from rformula.scripts.crossing import lending
 from rformula.scripts.library import Library
 from rformula.scripts.session import Session
 
@@ -42,5 +43,8 @@ def sandbox(folder: Path) -> Iterator[Session]:
     with tempfile.TemporaryDirectory() as overlay:
         session = _Overlaid(Path(overlay).resolve(), folder)
         quiet = redirect_stderr(io.StringIO())
-        with options(), seeded(1), held_warnings(), quiet, session.active(), session.on_close:
-            yield session
+        with options(), seeded(1), held_warnings(), quiet, lending(session):
+            try:
+                yield session
+            finally:
+                session.close()

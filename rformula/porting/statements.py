@@ -2,40 +2,41 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 
-from rformula import datasets
-from rformula.base.result import python_name
-from rformula.porting import idioms, indexing  # noqa: F401  # register their idioms
-from rformula.porting.assignments import assignment, unshared
-from rformula.porting.code import Code, Form, NoIdiom, string
+from rformula.porting import calls, idioms, indexing  # noqa: F401  # they register their idioms
+from rformula.porting.assignments import assignment
+from rformula.porting.code import Binding, Code, Form, NoIdiom, plus, string
 from rformula.porting.comments import Comments, comment
-from rformula.porting.definitions import inside, is_constant, locals_of
-from rformula.porting.expressions import Translator, keywords
-from rformula.porting.indexing import member_name
-from rformula.porting.operators import ascending_range, condition, plus
-from rformula.porting.tracing import ASSIGNMENTS, assigned_in, read_in
-from rformula.scripts.commands.assignment import variable_of
-from rformula.scripts.library import function_named
+from rformula.porting.definitions import is_expression, prelude, signature, sole_expression, stays_r
+from rformula.porting.effects import effect, printed, visibilities
+from rformula.porting.expressions import Translator
+from rformula.porting.operators import ascending_range, condition
+from rformula.porting.scanning import (
+    ASSIGNMENTS,
+    LOOPS,
+    assigned_in,
+    calls_in,
+    is_call,
+    locals_of,
+    parts,
+    symbols_in,
+    text_of,
+    unbracketed,
+)
 from rformula.syntax.names import backticked
-from rformula.syntax.tree import Argument, Call, Lambda, Node, Symbol
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, call
 
 NOT_PORTED = "# NOT PORTED"
-# Python imports what it needs, and starts with no variables.
-_NOT_NEEDED = {
-    "library",
-    "require",
-    "install.packages",
-    "detach",
-    "rm",
-    "suppressPackageStartupMessages",
-    "help",
-    "?",
-}
+_BINDING_UNSEEN = {"load", "source", "assign"}
+_EAGER = ("(", "print", "summary", "plot", "anova", "head", "str", "coef")
 
 
 class Use(Enum):
-    """What becomes of a statement's value."""
+    """What becomes of a statement's value, unless it goes to a variable."""
 
     DROPPED = auto()
     PRINTED = auto()
@@ -49,260 +50,329 @@ def _indented(lines: list[str]) -> list[str]:
     return [line and f"    {line}" for line in (*lines, *["pass"] * (not has_code))]
 
 
-class Writer:
-    def __init__(self, translator: Translator, source: str) -> None:
-        self.t, self.comments = translator, Comments(source)
-        self._depth = 0  # of function definitions
+def _span(node: Node) -> tuple[int, int]:
+    return (node.span.start, node.span.end) if node.span else (0, 0)
 
-    def top_level(self, node: Node) -> list[str]:
+
+class Writer:
+    def __init__(self, translator: Translator, comments: Comments) -> None:
+        self.t, self.comments = translator, comments
+        self._functions: list[Lambda] = []  # those that enclose the code at hand
+        self._helpers: dict[Lambda, tuple[str, list[str]]] = {}  # anonymous functions that need a `def`
+        translator.anonymous = self._anonymous
+
+    def not_ported(self, node: Node, reason: str) -> list[str]:
         assert node.span is not None
-        reason = self.t.trace.failures.get(node)
-        if reason is None:
-            try:
-                return self.statement(node, Use.PRINTED)
-            except (NoIdiom, RecursionError):
-                reason = self.t.trace.failures[node] = "it has no translation"
         lines = self.comments.before(node.span.start)
-        self.comments.skip_to(node.span.end)
+        self.comments.before(*_span(node))
         original = node.span.source[node.span.start : node.span.end].split("\n")
         marked = [comment(f"{NOT_PORTED}: {reason}"), *(comment(f"#   {line}") for line in original)]
         return [*lines, *marked[:-1], marked[-1] + self.comments.after(node.span.end)]
 
-    def statement(self, node: Node, use: Use) -> list[str]:
-        start, end = (node.span.start, node.span.end) if node.span else (0, 0)
-        saved = self.comments.saved()
+    def statement(self, node: Node, use: Use | Symbol, as_r: bool = False) -> list[str]:
+        start, end = _span(node)
+        lead = self.comments.before(start)
+        saved = self.comments.state
         try:
-            lead = self.comments.before(start)
+            if as_r or (self.t.trace.bound.get(node) and calls_in(node, False) & _BINDING_UNSEEN):
+                raise NoIdiom
             if (lines := self._compound(node, use)) is not None:
                 return lead + lines
             lines = self._simple(node, use)
         except NoIdiom:
-            self.comments.restore(saved)
-            lead, lines = self.comments.before(start), self._as_r(node, use)
-        inner, trailing = self.comments.before(start, end), self.comments.after(end)
+            self.comments.state = saved
+            lines = self._as_r(node, use)
+        inner = [own for own in self.comments.before(start, end) if not any(own in line for line in lines)]
+        trailing = self.comments.after(end)
         lines = [*lines[:-1], lines[-1] + trailing] if lines else [trailing.strip()] * bool(trailing)
-        return [*lead, *inner, *lines]
+        return [*lead, *self._helpers_of(lines), *inner, *lines]
 
-    def _as_r(self, node: Node, use: Use) -> list[str]:
+    def _as_r(self, node: Node, use: Use | Symbol) -> list[str]:
         """The whole statement stays R, and hands back the variables that it binds."""
-        t, bound = self.t, list(dict.fromkeys(name for name, _ in assigned_in(node)))
+        t = self.t
+        if isinstance(node, Call) and node.name in ("<-", "=") and not isinstance(use, Symbol):
+            target, value = node.operands
+            if (
+                not isinstance(target, Call)
+                and not any(assigned_in(value))
+                and len(t.trace.bound.get(node, "x")) == 1
+            ):
+                t.kept_functions |= {value} if isinstance(value, Lambda) else set()
+                return [
+                    *self._used(t.kept_as_r(value), value, Symbol(text_of(target))),
+                    *self._returned(target, use),
+                ]
+        bound = t.trace.bound.get(node) or list(dict.fromkeys(name for name, _ in assigned_in(node)))
         if not bound:
             return self._used(t.kept_as_r(node), node, use)
-        result = backticked(bound[0]) if len(bound) == 1 else f"list({', '.join(map(backticked, bound))})"
-        code = t.kept_as_r(node, then=f"; {result}")
-        t.defined, t.counters, t.kept_functions = (
-            t.defined | set(bound),
-            t.counters - set(bound),
-            t.kept_functions | set(bound),
+        if isinstance(use, Symbol) or (use is Use.RETURNED and not is_call(node, *ASSIGNMENTS, *LOOPS)):
+            raise NoIdiom
+        names = ", ".join(map(backticked, bound))
+        is_printed = use is Use.PRINTED and t.trace.visible.get(node)
+        result = "; " + (names if len(bound) == 1 else f"list({names})")
+        code = t.kept_as_r(call("print", node) if is_printed else node, then=result)
+        t.quoted |= set(bound)
+        returned = (
+            self._returned(node.operands[0], use)
+            if isinstance(node, Call) and node.name in ASSIGNMENTS
+            else []
         )
-        t.shown |= set(bound)
-        return [
-            f"{', '.join(map(t.name, bound))} = {code.text}",
-            *[f"return {t.name(bound[0])}"] * (use is Use.RETURNED),
-        ]
+        return [f"{', '.join(map(t.name, bound))} = {code.text}", *returned]
 
-    def _block(self, node: Node, use: Use) -> list[str]:
+    def _block(self, node: Node, use: Use | Symbol) -> list[str]:
         if not (isinstance(node, Call) and node.name == "{"):
             return self.statement(node, use)
-        lines = self.comments.before(node.span.start + 1) if node.span else []
+        start, end = _span(node)
+        lines = self.comments.before(start + 1)
         for place, inner in enumerate(node.operands, start=1):
             lines += self.statement(inner, use if place == len(node.operands) else Use.DROPPED)
-        closing = self.comments.before(node.span.end - 1, node.span.end) if node.span else []
+        if not node.operands:
+            lines += self._nothing(use)
+        closing = self.comments.before(end - 1, end)
         return lines + (closing if any(closing) else [])
 
-    def _compound(self, node: Node, use: Use) -> list[str] | None:
-        if not isinstance(node, Call):
+    def _nothing(self, use: Use | Symbol) -> list[str]:
+        return [f"{self.t.name(use.name)} = None"] if isinstance(use, Symbol) else []
+
+    def _compound(self, node: Node, use: Use | Symbol) -> list[str] | None:
+        if not isinstance(node, Call) or node in self.t.analysis.variables:
             return None
         if (
-            node.name in ASSIGNMENTS
-            and isinstance(node.operands[1], Lambda)
+            node.name in ("<-", "=")
             and not isinstance(node.operands[0], Call)
+            and not isinstance(use, Symbol)
         ):
-            return self._definition(variable_of(node.operands[0]), node.operands[1])
+            target, value = node.operands
+            if isinstance(value, Lambda):
+                return [*self._definition(self.t.name(text_of(target)), value), *self._returned(target, use)]
+            if is_call(value, "{", "if", "switch") and not self._is_expression(value):
+                return [*self._block(value, Symbol(text_of(target))), *self._returned(target, use)]
         if node.name == "{":
             return self._block(node, use)
         if node.name == "if":
             return self._if(node, use)
-        if node.name in ("for", "while", "repeat"):
-            return [self._loop_header(node), *_indented(self._block(node.operands[-1], Use.DROPPED))]
+        if node.name == "switch" and not self._is_expression(node):
+            return self._switch(node, use)
+        if node.name in LOOPS:
+            header = (
+                self._for(node)
+                if node.name == "for"
+                else f"while {condition(self.t, node.operands[0]).text if node.name == 'while' else True}:"
+            )
+            return [*self._clause(header, node.operands[-1], Use.DROPPED), *self._nothing(use)]
         return None
 
-    def _if(self, node: Call, use: Use) -> list[str]:
-        test, yes, *no = node.operands
-        lines = [f"if {condition(self.t, test).text}:", *_indented(self._block(yes, use))]
-        if no and isinstance(no[0], Call) and no[0].name == "if":
-            chained = self._if(no[0], use)
-            return [*lines, f"el{chained[0]}", *chained[1:]]
-        return [*lines, "else:", *_indented(self._block(no[0], use))] if no else lines
+    def _is_expression(self, node: Node) -> bool:
+        if isinstance(node, Call) and node.name == "switch":
+            return all(isinstance(value, Constant) for _, value in node.arguments[1:])
+        return is_expression(Lambda((), node)) and "stop" not in calls_in(node)
 
-    def _loop_header(self, node: Call) -> str:
+    def _clause(self, header: str, body: Node, use: Use | Symbol) -> list[str]:
+        return [*self._helpers_of([header]), header, *_indented(self._block(body, use))]
+
+    def _if(self, node: Call, use: Use | Symbol, word: str = "if") -> list[str]:
+        test, yes, *no = node.operands
+        tests = [condition(self.t, test)]
+        while (
+            not no
+            and not isinstance(use, Symbol)
+            and is_call(inner := unbracketed(yes), "if")
+            and isinstance(inner, Call)
+            and len(inner.operands) == 2
+        ):
+            tests.append(condition(self.t, inner.operands[0]))
+            yes = inner.operands[1]
+        text = " and ".join(own.within(Binding.AND) for own in tests) if tests[1:] else tests[0].text
+        if word == "elif" and any(name in text for name, _ in self._helpers.values() if _):
+            raise NoIdiom
+        lines = self._clause(f"{word} {text}:", yes, use)
+        if no and isinstance(chained := no[0], Call) and chained.name == "if":
+            return lines + self._if(chained, use, "elif")
+        otherwise = self._block(no[0], use) if no else self._nothing(use)
+        return [*lines, "else:", *_indented(otherwise)] if otherwise else lines
+
+    def _switch(self, node: Call, use: Use | Symbol) -> list[str]:
+        (_, subject), *alternatives = node.arguments
+        facts = self.t.facts(subject)
+        by_name = any(label for label, _ in alternatives)
+        if subject is None or (facts.shape != "other" and (not facts.is_single or facts.is_text != by_name)):
+            raise NoIdiom
+        value = self.t.code(subject, names=False).text if by_name else self.t.whole(subject).text
+        cases, patterns, default = [], [], self._nothing(use)
+        for place, (label, body) in enumerate(alternatives, start=1):
+            if by_name and label is None:
+                if place < len(alternatives) or body is None:
+                    raise NoIdiom
+                default = self._block(body, use) or ["pass"]
+                break
+            patterns.append(string(label) if label else str(place))
+            if body is not None:  # an empty alternative falls through to the next
+                cases += self._clause(f"case {' | '.join(patterns)}:", body, use)
+                patterns = []
+        cases += ["case _:", *_indented(default)] * bool(default)
+        return [f"match {value}:", *_indented(cases)]
+
+    def _for(self, node: Call) -> str:
         t = self.t
-        if node.name != "for":
-            return f"while {condition(t, node.operands[0]).text if node.name == 'while' else True}:"
-        name, values = variable_of(node.operands[0]), node.operands[1]
+        variable, values, body = node.operands
+        name = t.name(text_of(variable))
         try:
             first, last = ascending_range(t, values)
-            text = f"range({first.text}, {plus(last, 1)})"
-            t.counters = (
-                t.counters | {name}
-                if all(own != name for own, _ in assigned_in(node.operands[2]))
-                else t.counters - {name}
+        except NoIdiom:
+            facts, code = t.facts(values), t.value(values, names=t.facts(values).shape != "vector")
+            is_plain = (
+                facts.shape == "vector"
+                and facts.is_several
+                and facts.complete
+                and code.form is not Form.OPAQUE
             )
-        except NoIdiom:
-            seen, code = t.seen(values), t.code(values)
-            if seen.shape not in ("vector", "factor", "list") or (
-                code.form is Form.OPAQUE and seen.shape != "list"
-            ):
-                raise
-            text = code.text
-            if seen.shape == "list" and seen.named:
-                text = f"{code.atom}.values()"
-            elif (
-                seen.shape != "list" and code.form is not Form.LITERAL and (seen.shortest < 2 or t.reads_data)
-            ):
-                text = f"{t.module('np')}.atleast_1d({text})"
-            t.counters = t.counters - {name}
-        t.defined = t.defined | {name}
-        return f"for {t.name(name)} in {text}:"
+            if not (is_plain or facts.shape == "list"):
+                return f"for {name} in {t.use('R')}.each({code.text}):"
+            is_edited = code.owner in t.earlier.edited
+            return f"for {name} in {(t.copied(code) if is_edited else code).text}:"
+        if first.text == "1" and t.only_counts(node):
+            t.standing_for |= {
+                own: t.zero_based(own) for own in symbols_in(body) if own.name == text_of(variable)
+            }
+            return f"for {name} in {t.use('range')}({last.text}):"
+        start = f"{first.text}, " * (first.text != "0")
+        return f"for {name} in {t.use('range')}({start}{plus(last, 1)}):"
 
-    def _definition(self, name: str, definition: Lambda) -> list[str]:
+    @contextmanager
+    def _inside(self, definition: Lambda, is_lambda: bool) -> Iterator[None]:
         t = self.t
-        shared = sorted({own for own, call in assigned_in(definition.body) if call.name == "<<-"})
-        if set(shared) & locals_of(definition) or _is_method(name, t):
+        if stays_r(t, definition):
             raise NoIdiom
-        t.defined, t.definitions[name] = t.defined | {name}, definition
-        self._depth += 1
+        before = t.function, t.is_in_lambda
+        t.function, t.is_in_lambda = definition, is_lambda
+        self._functions.append(definition)
         try:
-            with inside(t, definition) as parameters:
-                scope = "global" if self._depth == 1 else "nonlocal"
-                lines = [f"{scope} {', '.join(map(t.name, shared))}"] * bool(shared)
-                lines += [*self._prelude(definition), *self._block(definition.body, Use.RETURNED)]
+            yield
         except NoIdiom:
-            del t.definitions[name]
+            t.kept_functions.add(definition)
             raise
         finally:
-            self._depth -= 1
-        return [f"def {t.name(name)}({', '.join(parameters)}):", *_indented(lines)]
+            self._functions.pop()
+            t.function, t.is_in_lambda = before
 
-    def _prelude(self, definition: Lambda) -> list[str]:
-        """Defaults that must be worked out, and copies of the arguments that the body edits."""
-        t, lines = self.t, []
-        edited = {own for own, call in assigned_in(definition.body) if isinstance(call.operands[0], Call)}
-        for name, default in definition.parameters:
-            python = t.name(str(name))
-            if default is not None and not is_constant(default):
-                if read_in(default) & locals_of(definition):
-                    raise NoIdiom  # R works it out only when it is first used
-                lines += [f"if {python} is None:", f"    {python} = {t.stored(default).text}"]
-            if name in edited:
-                lines.append(f"{python} = {t.imported('copy', 'copy')}({python})")
-        return lines
+    def _definition(self, name: str, definition: Lambda) -> list[str]:
+        with self._inside(definition, is_lambda=False):
+            lines = prelude(self.t, definition, self._functions[:-1])
+            lines = [*self._helpers_of(lines), *lines, *self._block(definition.body, Use.RETURNED)]
+        lines = lines[:-1] if lines[-1:] == ["return"] else lines
+        return [f"def {name}({signature(self.t, definition)}):", *_indented(lines)]
 
-    def _simple(self, node: Node, use: Use) -> list[str]:
+    def _anonymous(self, definition: Lambda, name: str) -> Code:
         t = self.t
-        name = node.name if isinstance(node, Call) and node.name not in t.functions else None
+        if is_expression(definition):
+            with self._inside(definition, is_lambda=True):
+                head = f"lambda {signature(t, definition)}".strip()
+                return Code(
+                    f"{head}: {t.value(sole_expression(definition.body)).text}", binding=Binding.LAMBDA
+                )
+        if definition not in self._helpers:
+            if t.is_in_lambda or t.reads_columns(definition):
+                raise NoIdiom  # the line above is out of their sight
+            number = sum(own.rstrip("_0123456789") == name for own, _ in self._helpers.values()) + 1
+            name = t.new_name(f"{name}_{number}" if number > 1 else name)
+            self._helpers[definition] = name, self._definition(name, definition)
+        return Code(self._helpers[definition][0])
+
+    def _helpers_of(self, lines: list[str]) -> list[str]:
+        """The definitions that these lines need, each given once."""
+        needed: list[str] = []
+        for name, definition in self._helpers.values():
+            if definition and any(re.search(rf"\b{name}\b", line) for line in lines):
+                needed += definition
+                definition.clear()
+        return needed
+
+    def _simple(self, node: Node, use: Use | Symbol) -> list[str]:
+        t = self.t
+        name = node.name if isinstance(node, Call) and node not in t.analysis.variables else None
         if not isinstance(node, Call) or name is None:
-            return self._used(t.stored(node) if use is Use.RETURNED else t.value(node), node, use)
+            return self._used(None, node, use)
         if name in ASSIGNMENTS:
-            return self._assignment(node, use)
-        if (
-            name in ("(", "print")
-            and len(node.arguments) == 1
-            and isinstance(inner := node.operands[0], Call)
-            and inner.name in ASSIGNMENTS
-        ):
-            shown = t.name(variable_of(inner.operands[0]))
-            if isinstance(inner.operands[0], Call):
-                raise NoIdiom
-            return [
-                *self._assignment(inner, Use.DROPPED),
-                *self._used(Code(shown), node, Use.PRINTED if name == "print" else use, True),
-            ]
+            lines = [*self._moved_up(node.operands[1]), assignment(t, *node.operands)]
+            left, _, right = lines[-1].partition(" = ")
+            target = node.operands[0]
+            if isinstance(target, Call) and use is Use.RETURNED:
+                return lines  # its value is invisible, and next to never wanted
+            if isinstance(use, Symbol):
+                return [*lines, *self._used(self._variable(node), node, use)]
+            return [*lines[: len(lines) - (left == right)], *self._returned(target, use)]
         if name in ("break", "next"):
             return ["break" if name == "break" else "continue"]
-        if name == "return" or (name == "invisible" and len(node.operands) < 2):
-            if not node.operands:
-                return ["return None"] * (name == "return" or use is Use.RETURNED)
-            return self._simple(
-                node.operands[0], Use.RETURNED if name == "return" or use is Use.RETURNED else Use.DROPPED
-            )
-        if name in _NOT_NEEDED or (name.startswith("suppress") and read_in(node) & {"library", "require"}):
-            return []
-        if name == "data":
-            return self._data_sets(node)
-        if name == "attach":
-            return self._attached(node)
-        if name == "print" and use is not Use.RETURNED and not any(map(_is_print_method, t.functions)):
-            return [self._print(node)]
-        return self._used(t.stored(node) if use is Use.RETURNED else t.value(node), node, use)
-
-    def _assignment(self, node: Call, use: Use) -> list[str]:
-        target, value = node.operands
-        lines = []
+        if name in ("return", "invisible") and len(node.operands) < 2:
+            use = Use.RETURNED if name == "return" else Use.DROPPED if use is Use.PRINTED else use
+            if not node.operands or (
+                use is Use.RETURNED
+                and t.facts(node.operands[0]).shape == "null"
+                and isinstance(node.operands[0], Constant)
+            ):
+                return ["return"] if name == "return" else self._nothing(use)
+            lines = self._compound(node.operands[0], use) or self._simple(node.operands[0], use)
+            return lines + ["return"] * (name == "return" and not (lines and lines[-1].startswith("return")))
+        lines = self._moved_up(node)
         if (
-            isinstance(value, Call) and value.name in ASSIGNMENTS and isinstance(value.operands[0], Symbol)
-        ):  # a <- b <- 1
-            lines = self._assignment(value, Use.DROPPED)
-            self.t.trace.seen[alias := Symbol(value.operands[0].name)] = self.t.seen(value)
-            node = Call(node.function, (node.arguments[0], node.arguments[1]._replace(value=alias)))
-        lines.append(assignment(self.t, node))
-        if use is Use.RETURNED:
-            lines.append(
-                f"return {self.t.stored(value).text if isinstance(target, Call) else self.t.name(variable_of(target))}"
-            )
+            not isinstance(use, Symbol)
+            and (own := effect(t, node, is_returned=use is Use.RETURNED)) is not None
+        ):
+            return lines + own
+        return lines + self._used(None, node, use)
+
+    def _variable(self, assignment: Call) -> Code:
+        target, value = assignment.operands
+        if isinstance(target, Call):
+            raise NoIdiom
+        return self.t.variable_holding(text_of(target), value)
+
+    def _moved_up(self, node: Node) -> list[str]:
+        """The assignment in `summary(fit <- lm(...))` or `a <- b <- 1` gets a line of its own."""
+        while isinstance(node, Call) and node.name in _EAGER and node.operands:
+            node = node.operands[0]
+        if not isinstance(node, Call) or node.name not in ASSIGNMENTS:
+            return []
+        lines = self._simple(node, Use.DROPPED)
+        self.t.standing_for[node] = (
+            self._variable(node)
+            if not isinstance(node.operands[0], Call)
+            else self._constant(node.operands[1])
+        )
         return lines
 
-    def _used(self, code: Code, node: Node, use: Use, visible: bool | None = None) -> list[str]:
-        t, seen = self.t, self.t.seen(node)
-        if use is Use.RETURNED:
-            return [f"return {code.text}"]
-        if node not in t.trace.seen and isinstance(node, Call):  # in a branch that was not taken
-            visible = not getattr(function_named(node.name or ""), "invisible", False)
-        if use is Use.DROPPED or not (seen.visible if visible is None else visible):
-            return [code.text] if code.text.endswith(")") else []
-        if any(map(_is_print_method, t.functions & t.defined)) and getattr(seen.example, "classes", ()):
-            return [t.kept_as_r(Call(Symbol("print"), (Argument(None, node),))).text]
-        return [f"{'print' if seen.shape == 'result' else t.imported('rprint')}({code.text})"]
+    def _constant(self, node: Node) -> Code:
+        """A value that may be worked out a second time."""
+        if any(isinstance(own, Call) and own.name not in ("c", "<-", "-") for own in parts(node)):
+            raise NoIdiom
+        return self.t.code(node)
 
-    def _print(self, node: Call) -> str:
+    def _returned(self, target: Node, use: Use | Symbol) -> list[str]:
+        """An assignment at the end of a function is its value too."""
+        return [f"return {self.t.name(text_of(target))}"] if use is Use.RETURNED and text_of(target) else []
+
+    def _used(self, code: Code | None, node: Node, use: Use | Symbol) -> list[str]:
         t = self.t
-        first, *others = node.arguments
-        if first.value is None or first.name not in (None, "x"):
-            raise NoIdiom
-        named = {python_name(name or "digits"): t.value(value).text for name, value in others if value}
-        plain = t.seen(first.value).shape == "result" and not named
-        return f"{'print' if plain else t.imported('rprint')}({', '.join([t.value(first.value).text, *keywords(named)])})"
-
-    def _data_sets(self, node: Call) -> list[str]:
-        """The import at the top does it, unless the script has changed the data set since."""
-        t, lines = self.t, []
-        for name in (member_name(value) for label, value in node.arguments if value and label is None):
-            if python_name(name) not in datasets.NAMES:
-                raise NoIdiom
-            if name in t.defined:
-                lines.append(
-                    f"{t.name(name)} = {t.imported('load', 'rformula.datasets')}({string(python_name(name))})"
-                )
-        return lines
-
-    def _attached(self, node: Call) -> list[str]:
-        """The columns that the script names become variables, unless variables already hide them."""
-        t, seen = self.t, self.t.seen(node.operands[0])
-        if seen.shape != "frame" or not isinstance(node.operands[0], Symbol):
-            raise NoIdiom
-        frame, lines = t.code(node.operands[0]), []
-        for name in seen.example.names:
-            if name in t.mentioned and (name not in t.defined or name in t.attached):
-                column = unshared(t, frame.then(f"[{string(name)}].values", Form.ARRAY), name, seen)
-                lines.append(f"{t.name(name)} = {column.text}")
-                t.defined, t.attached = t.defined | {name}, t.attached | {name}
-        return lines
-
-
-def _is_print_method(name: str) -> bool:
-    return name.startswith("print.")
-
-
-def _is_method(name: str, t: Translator) -> bool:
-    """R finds an S3 method by its name, and nothing would find a Python function that way."""
-    return "." in name and name not in t.mentioned
+        if isinstance(use, Symbol):
+            return [f"{t.name(use.name)} = {(code or t.stored(node, use.name)).text}"]
+        if use is Use.RETURNED:
+            is_own = (
+                t.function is not None and t.value(node).owner in locals_of(t.function)
+                if code is None
+                else False
+            )
+            text = (code or t.stored(node, None if is_own else "")).text
+            return [
+                text
+                if is_call(node, "cat", "stop", "message", "writeLines")
+                else f"return {text}".removesuffix(" None" * (text == "None"))
+            ]
+        code = code or t.value(node)
+        if use is Use.PRINTED and True in (shown := visibilities(t, node)):
+            return printed(t, code, node, unless_none=False in shown)
+        has_effect = any(isinstance(own, Call) for own in parts(node)) and "(" in code.text
+        return [
+            code.text
+            if code.text.endswith(")") and code.binding is Binding.ATOM and code.text[0] != "("
+            else f"_ = {code.text}"
+        ] * has_effect

@@ -1,106 +1,112 @@
-"""A whole script as a Python module."""
+"""Porting a script: watch it run, write it as Python, run that, and stay closer to R wherever they differ."""
 
 from __future__ import annotations
 
-import ast
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rformula import datasets
 from rformula.base.errors import RFormulaError
-from rformula.base.result import python_name
-from rformula.evaluation.environments import R_NAMES
-from rformula.porting.code import string
-from rformula.porting.documents import CODE_CELL, as_script, tidy_cells
-from rformula.porting.expressions import Translator
-from rformula.porting.statements import Writer
+from rformula.porting.analysis import Analysis
+from rformula.porting.documents import as_script
+from rformula.porting.facts import Varies
+from rformula.porting.modules import Care, Module, Script, written
+from rformula.porting.proof import Line, Outcome, as_lines, first_difference, run_port
+from rformula.porting.rules import source_of
+from rformula.porting.sandbox import sandbox
+from rformula.porting.scanning import LOOPS, calls_in, line_of, read_in
 from rformula.porting.tracing import Trace, traced
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Node
 
-_CODING = re.compile(r"coding[:=]|^#!")
+_MOST_RETRIES = 24
 
 
 @dataclass(frozen=True)
 class Port:
-    python: str
     statements: list[Node]
     trace: Trace
-    kept_as_r: int  # statements that hold an `r("...")`
+    module: Module
+    expected: list[Line]  # what the script prints in the runner
+    outcome: Outcome  # and what the port does
+    care: dict[Node, Care]
+
+    def first_fault(self) -> int | None:
+        """The place of the first statement whose Python does not do as it does."""
+        places = []
+        if difference := first_difference(self.expected, self.outcome.printed):
+            _, wanted, got = difference
+            places += [
+                own
+                for own in self.statements
+                if wanted and line_of(own) == wanted.origin and self.trace.printed.get(own)
+            ]
+            places += [self.module.statement_at(got.origin)] if got and got.origin else []
+        if error := self.outcome.error:
+            places += [self.module.statement_at(error.origin or 0)]
+        found = [self.statements.index(own) for own in places if own]
+        return min(found, default=0) if difference or error else None
+
+
+def _script(code: str, is_document: bool, name: str) -> Script:
+    source, marks = code.replace("\r\n", "\n").replace("\r", "\n"), None
+    if is_document:
+        source, marks = as_script(source)
+    try:
+        return Script(source, parse_program(source), marks)
+    except RFormulaError as error:
+        error.place = error.span and f"{name}:{source.count(chr(10), 0, error.span.start) + 1}"
+        raise
+
+
+def _trace(statements: list[Node], variables: Mapping[str, Any], folder: Path) -> Trace:
+    """A statement that fails half way may have drawn numbers or written a file, as the port will not."""
+    trace = traced(statements, variables, folder)
+    functions = {name for names in trace.bound.values() for name in names} | set(LOOPS)
+    called = {name for statement in trace.failures for name in calls_in(statement)}
+    if any(name in functions or source_of(name) is Varies.BY_CHANCE for name in called):
+        return traced(statements, variables, folder, trace.failures)
+    return trace
 
 
 def translate(
     code: str, variables: Mapping[str, Any], folder: Path, is_document: bool = False, name: str = "<code>"
 ) -> Port:
-    source = code.replace("\r\n", "\n")
-    source = as_script(source) if is_document else source
-    try:
-        statements = parse_program(source)
-    except RFormulaError as error:
-        error.place = error.span and f"{name}:{source.count(chr(10), 0, error.span.start) + 1}"
-        raise
-    trace = traced(statements, variables, folder)
-    translator = Translator([own for own in statements if own not in trace.failures], trace, variables)
-    writer = Writer(translator, source)
-    pieces = [writer.top_level(statement) for statement in statements]
-    body = [*(line for piece in pieces for line in piece), *writer.comments.before(len(source), len(source))]
-    body = _with_lint_notes(body)
-    header = _header(translator, "\n".join(body))
-    if is_document:
-        lines = tidy_cells([CODE_CELL, *header, "# %% [markdown]", *body])
-    else:
-        # The imports go below the script's opening comment, unless Python would read that as a directive.
-        opening = next(
-            (i for i, line in enumerate(body) if not line.startswith("#") or line.startswith("# NOT PORTED")),
-            len(body),
-        )
-        opening *= not any(map(_CODING.search, body[:2]))
-        lines = [*body[:opening], *header, *[""] * bool(header), *body[opening:]]
-    python = re.sub(r"\n{3,}", "\n\n", "\n".join(lines).strip("\n")) + "\n"
-    return Port(python, statements, trace, sum(map(_holds_r, pieces)))
+    script = _script(code, is_document, name)
+    trace = _trace(script.statements, variables, folder)
+    reached = [own for own in script.statements if own not in trace.failures]
+    expected = as_lines(Line(text, line_of(own)) for own, text in trace.printed.items())
+    with sandbox(folder) as session, session.active():  # R's library is open only while a session runs
+        analysis = Analysis(reached, trace, variables)
+
+    def attempt(care: dict[Node, Care], earlier: Port | None = None) -> Port:
+        module = written(script, analysis, variables, care)
+        is_same = earlier is not None and earlier.module.python == module.python
+        outcome = earlier.outcome if earlier and is_same else run_port(module.python, variables, folder)
+        return Port(script.statements, trace, module, expected, outcome, care)
+
+    port, retries = attempt({}), iter(range(_MOST_RETRIES))
+    while (fault := port.first_fault()) is not None:
+        trials = (attempt(care, port) for care, _ in zip(_remedies(port, fault), retries))
+        better = next((own for own in trials if (place := own.first_fault()) is None or place > fault), None)
+        if better is None:
+            break
+        port = better
+    return port
 
 
-def _holds_r(lines: list[str]) -> bool:
-    calls = (node for node in ast.walk(ast.parse("\n".join(lines))) if isinstance(node, ast.Call))
-    return any(getattr(node.func, "id", None) == "r" for node in calls)
-
-
-def _header(t: Translator, body: str) -> list[str]:
-    # A data set that only a string of R names is imported too, so that the formula finds it.
-    unseen = sorted(python_name(name) for name in t.needed_imports if python_name(name) in datasets.NAMES)
-    lines = t.import_lines(body)
-    lines += [
-        f"from rformula.datasets import {name}  # noqa: F401"
-        for name in unseen
-        if not any(re.search(rf"datasets import.*\b{name}\b", line) for line in lines)
-    ]
-    if t.given:
-        lines.insert(0, "# ruff: noqa: F821")
-    renamed = {own: name for name, own in t.python_names.items() if own != name and name in t.shown}
-    if renamed:
-        pairs = ", ".join(f"{string(own)}: {string(name)}" for own, name in renamed.items())
-        lines += ["", f"{R_NAMES} = {{{pairs}}}  # as formulas and printed calls spell them"]
-    return lines
-
-
-def _with_lint_notes(body: list[str]) -> list[str]:
-    """A function's variable that only a string of R reads looks unused, and a function may be defined twice."""
-    lines, defined = list(body), set()
-    for function in ast.walk(ast.parse("\n".join(body))):
-        if isinstance(function, ast.FunctionDef):
-            names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
-            read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-            assignments = (node for node in ast.walk(function) if isinstance(node, ast.Assign))
-            for node in assignments:
-                if (
-                    isinstance(target := node.targets[0], ast.Name)
-                    and target.id not in read
-                    and "noqa" not in lines[node.lineno - 1]
-                ):
-                    lines[node.lineno - 1] += "  # noqa: F841"
-            lines[function.lineno - 1] += "  # noqa: F811" * (function.name in defined)
-            defined.add(function.name)
-    return lines
+def _remedies(port: Port, fault: int) -> Iterator[dict[Node, Care]]:
+    """Ways to stay closer to R, the least first: in the statement itself, and in those that it depends on."""
+    statement = port.statements[fault]
+    sources, needed = [], read_in(statement)
+    for earlier in reversed(port.statements[:fault]):
+        if needed.intersection(bound := port.trace.bound.get(earlier, ())):
+            sources.append(earlier)
+            needed = needed.difference(bound) | read_in(earlier)
+    if any(name.startswith("Sys.") or name.endswith(".time") for name in needed):
+        return  # no two runs print the same time
+    for care in (Care.R_FUNCTIONS, Care.R_CODE):
+        groups = [[statement], *([own] for own in sources[:2]), [statement, *sources]]
+        for group in groups[: 1 if not sources else None]:
+            yield port.care | {own: max(care, port.care.get(own, care)) for own in group}

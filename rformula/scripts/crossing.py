@@ -88,7 +88,7 @@ def is_plain(value: Vector) -> bool:
         return not others and value.dim is None and len(set(names) - {""}) == len(value) > 0
     if value.dim is None:
         return not others or (others == {"class"} and value.classes == ("Date",))
-    is_numbers = value.kind == "double" or (value.holds_numbers and not value.missing().any())
+    is_numbers = value.holds_numbers and not (value.kind == "logical" and value.missing().any())
     return not others and len(value.dim) == 2 and is_numbers and not _has_row_numbers_as_columns(value)
 
 
@@ -131,7 +131,7 @@ def for_python(value: Value) -> Any:
 
 def _single(value: Vector) -> Any:
     """NumPy's numbers, unlike Python's, divide by zero as R's do, and tell an integer from a whole double."""
-    if value.kind == "double":
+    if value.kind == "double" or (value.kind == "integer" and value.missing()[0]):
         return plain_array(value.data)[0]
     if value.missing()[0]:
         return pd.NA

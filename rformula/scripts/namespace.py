@@ -15,22 +15,26 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, calling_frame, suggestion
 from rformula.base.result import python_name
 from rformula.design.formulas import Formula
+from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Builtin, Function
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.evaluation.python_calls import written_arguments
 from rformula.evaluation.r_spelling import OPERATOR_NAMES
-from rformula.scripts.crossing import CallerVariables, RFunction, for_python, for_r, session_for_python
+from rformula.scripts.crossing import (
+    CallerVariables,
+    RFunction,
+    RValue,
+    for_python,
+    for_r,
+    session_for_python,
+)
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.from_python import as_vector
 from rformula.values.results import as_data
 
-OPERATORS = OPERATOR_NAMES | {
-    "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "pow": "^", "mod": "%%",
-    "floor_divide": "%/%", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">",
-    "greater_equal": ">=", "and_": "&", "or_": "|", "not_": "!", "member": "$", "set_member": "$<-",
-}  # fmt: skip
 # The names of their further arguments are data, or are read as they are, so `a_b` is not R's `a.b`.
 KEEP_LABELS = frozenset(
     """c list data_frame cbind rbind cbind_data_frame rbind_data_frame table ftable transform structure
@@ -132,8 +136,8 @@ def _leave_unevaluated(
 
 
 def _r_name(name: str) -> str:
-    if name in OPERATORS:
-        return OPERATORS[name]
+    if name in OPERATOR_NAMES:
+        return OPERATOR_NAMES[name]
     if name.startswith("set_") and name != "set_seed":
         return f"{name.removeprefix('set_')}<-"
     return name[:-1] if keyword.iskeyword(name[:-1]) and name.endswith("_") else name
@@ -147,6 +151,8 @@ class _Namespace(ModuleType):
             raise AttributeError(name)
         if (function := function_named(_r_name(name))) is not None:
             return self.__dict__.setdefault(name, RFunction(function))
+        if name in ("NaN", "NA_integer_", "NA_character_"):
+            return RValue((missing := value_of(parse(name), Environment())).kind, missing.data)
         library = session_for_python().library
         for spelling in (name.replace("_", "."), name):  # a constant or a data set
             if (value := library.find(spelling)) is not ABSENT:
@@ -157,7 +163,13 @@ class _Namespace(ModuleType):
     def __dir__(self) -> list[str]:
         from rformula.scripts.library import function_names
 
-        return ["each", "named", *OPERATORS, *filter(str.isidentifier, map(python_name, function_names()))]
+        return [
+            "each",
+            "holds",
+            "named",
+            *OPERATOR_NAMES,
+            *filter(str.isidentifier, map(python_name, function_names())),
+        ]
 
     @staticmethod
     def each(values: Any) -> Iterator[Any]:
@@ -165,6 +177,11 @@ class _Namespace(ModuleType):
         from rformula.scripts.commands.control import elements
 
         return iter(()) if values is None else map(for_python, elements(as_data(for_r(values))))
+
+    @staticmethod
+    def holds(test: Any) -> bool:
+        """The test of R's `if`, to which NA and any length but one are errors."""
+        return condition_holds(as_vector(for_r(test) if test is not None else [], "condition"))
 
     @staticmethod
     def named(**argument: Any) -> _Named:

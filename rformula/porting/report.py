@@ -1,0 +1,82 @@
+"""What `rformula port` tells the user, and its exit status."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from rformula.porting.facts import Varies
+from rformula.porting.proof import Line, as_lines, first_difference
+from rformula.porting.rules import source_of
+from rformula.porting.scanning import calls_in, line_of
+from rformula.porting.translation import Port
+
+IDENTICAL, DIFFERENT, INCOMPLETE = 0, 2, 3
+
+
+def verdict(
+    port: Port, script: str, python: str, against: tuple[str, str] | None = None
+) -> tuple[int, list[str]]:
+    """The exit status and the report. `against` is the name and the text of output saved from R."""
+    failures, (printed, error) = port.module.failures, port.outcome
+    report = _counts(port) + [
+        f"  {script}:{line_of(own)}: {failures[own]}" for own in port.statements if own in failures
+    ]
+    source, expected = f"{script} in rformula's runner", port.expected
+    if against is not None:
+        source, saved = against[0], against[1].replace("\r\n", "\n")
+        # What R printed for the statements that are left out lies between the parts that the port prints.
+        if not (failures and _holds_in_order(saved, port)):
+            lines = as_lines([Line(saved, None)])
+            expected = [
+                Line(line.text, own and own.origin)
+                for line, own in zip_longest(lines, expected[: len(lines)])
+            ]
+    if difference := first_difference(expected, printed):
+        report.append(f"The output differs from that of {source} at line {difference.number}:")
+        report += [_side(script, difference.wanted), _side(python, difference.got)]
+    if error:
+        report.append(f"{python}:{error.origin or '?'} stops with {error.text}")
+    if _draws_without_seed(port):
+        report.append(
+            "The script draws random numbers and sets no seed. Both runs here started from set.seed(1)."
+        )
+    if difference or error:
+        return DIFFERENT, report
+    if failures:
+        return INCOMPLETE, [*report, f"The port is incomplete. What it does print agrees with {source}."]
+    return IDENTICAL, [*report, f"The output is identical to that of {source} ({len(printed)} lines)."]
+
+
+def _counts(port: Port) -> list[str]:
+    module, count = port.module, len(port.statements)
+    plain = count - len(module.failures) - module.with_r_code
+    return [
+        f"{count} statement{'s' * (count != 1)}: {plain} in plain Python ({module.with_r_functions} of them use R.*), "
+        f"{module.with_r_code} with r(...), {len(module.failures)} not ported."
+    ]
+
+
+def _holds_in_order(saved: str, port: Port) -> bool:
+    """Whether the saved text is what the ported statements print, with more only where others are left out."""
+    ends, may_skip = {0}, False
+    for statement in port.statements:
+        may_skip = may_skip or statement in port.module.failures
+        if statement not in port.module.failures and (text := port.trace.printed.get(statement)):
+            if may_skip:
+                ends = {own for own in range(min(ends), len(saved)) if saved.startswith(text, own)}
+            ends, may_skip = {own + len(text) for own in ends if saved.startswith(text, own)}, False
+            if not ends:
+                return False
+    return may_skip or len(saved) in ends
+
+
+def _draws_without_seed(port: Port) -> bool:
+    called = {name for statement in port.trace.printed for name in calls_in(statement)}
+    return "set.seed" not in called and any(source_of(name) is Varies.BY_CHANCE for name in called)
+
+
+def _side(name: str, line: Line | None) -> str:
+    if line is None:
+        return f"  {name}: (nothing more)"
+    ending = "" if line.text.endswith("\n") else " (with no line break)"
+    return f"  {name}{f':{line.origin}' if line.origin else ''}: {line.text.removesuffix(chr(10))!r}{ending}"
