@@ -6,6 +6,7 @@ import math
 import string
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,9 @@ _MONTHS = "January February March April May June July August September October N
 
 class Environment:
     r_type = "environment"
+    attributes: Mapping[str, Any] = MappingProxyType({})
+    # Whether R would keep the variables in a hash table, which decides the order that it lists them in.
+    is_hashed = True
 
     def __init__(self, variables: dict[str, Value] | None = None, parent: Environment | None = None) -> None:
         self.variables = {} if variables is None else variables
@@ -209,6 +213,9 @@ _CONSTANTS = {
             "double.xmin": sys.float_info.min,
             "double.xmax": sys.float_info.max,
             "double.digits": integers(sys.float_info.mant_dig),
+            "double.base": integers(sys.float_info.radix),
+            "double.min.exp": integers(sys.float_info.min_exp - 1),
+            "double.max.exp": integers(sys.float_info.max_exp),
             "integer.max": integers(LARGEST_INTEGER),
         }
     ),

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from traceback import walk_stack
+from dataclasses import dataclass
+from traceback import walk_stack, walk_tb
 
 import numpy as np
 
@@ -24,6 +25,13 @@ from rformula.values.vectors import Value, Vector, texts
 _observer: ContextVar[Callable[[Node, Value], None] | None] = ContextVar("observer", default=None)
 _CHAINED = frozenset("+-*/&|")
 _SHORT_CALL = 60  # characters, too few to hold a chain that would overflow the stack
+
+
+@dataclass(slots=True, eq=False)
+class Held(Symbol):
+    """A value that a script has put into code, though no code would make it, such as a fit."""
+
+    held: Value = None
 
 
 @contextmanager
@@ -70,6 +78,8 @@ def value_of(node: Node, scope: Environment) -> Value:
         return _call(node, scope) if is_short or node.name not in _CHAINED else _chain(node, scope)
     if isinstance(node, Constant):
         return _constant(node)
+    if isinstance(node, Held):
+        return node.held
     if (define := scope.find_function("function")) is None:
         raise RFormulaError("a formula cannot define a function", span=node.span, hint="Pass one in env=.")
     return define.apply([Supplied(None, node, scope, value_of)], scope)
@@ -112,8 +122,8 @@ def _call(
     overrides: Mapping[str, Value] | None = None,
     first: Supplied | None = None,
 ) -> Value:
-    function = scope.stand_in(node) or function_of(node, scope)
     try:
+        function = scope.stand_in(node) or function_of(node, scope)
         if function.shortcut and first is None and (operands := _plain_operands(node)):
             value = function.shortcut(scope, node, operands)
         else:
@@ -146,11 +156,17 @@ def call_under_way() -> Call | None:
     return next((frame.f_locals["node"] for frame in frames), None)
 
 
+def failed_call(error: BaseException) -> Call | None:
+    """The innermost call that was being evaluated when the error arose."""
+    frames = [frame for frame, _ in walk_tb(error.__traceback__) if frame.f_code is _call.__code__]
+    return frames[-1].f_locals["node"] if frames else None
+
+
 def arguments_of(node: Call, scope: Environment) -> list[Supplied]:
     """The arguments of a call, not yet evaluated, with `...` standing for those of the running function."""
     supplied: list[Supplied] = []
     for name, argument in node.arguments:
-        if type(argument) is Symbol and argument.name == DOTS:
+        if type(argument) is Symbol and argument.name == DOTS and node.name != "$":
             if not isinstance(dots := scope.find(DOTS), list):
                 raise RFormulaError("'...' used in an incorrect context", span=argument.span)
             supplied += dots
@@ -160,7 +176,7 @@ def arguments_of(node: Call, scope: Environment) -> list[Supplied]:
 
 
 def function_of(node: Call, scope: Environment) -> Function:
-    if not isinstance(node.function, Symbol):
+    if type(node.function) is not Symbol:
         return as_function(value_of(node.function, scope), scope)
     function = scope.find_function(node.function.name)
     if function is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from rformula.base.errors import RFormulaError, suggestion
@@ -41,6 +42,7 @@ class Function:
     r_type = "closure"
     # Whether each row of the result depends on that row of the arguments alone.
     rowwise = False
+    attributes: Mapping[str, Any] = MappingProxyType({})
     # Given the scope, the call and its arguments as code, it gives what `apply` would, and sooner.
     # It is used only where the arguments are all there, with no names and no `...`.
     shortcut: Callable[[Environment, Call, list[Node]], Value] | None = None
@@ -137,6 +139,8 @@ class Builtin(Function):
             if role is None:
                 if name in matched:
                     given = matched[name]
+                    if keyword and not given.name:  # R has other arguments in that position
+                        match_arguments((), [given])
                     value = (
                         given.value
                         if annotation == "Value"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import ABSENT, Environment
@@ -13,7 +13,7 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.scripts.session import current_session, running_session
-from rformula.syntax.tree import Call, Lambda, Node
+from rformula.syntax.tree import Call, Lambda, Node, Symbol
 from rformula.values.vectors import Value, texts
 
 _DEEPEST_CALLS = 800
@@ -25,6 +25,10 @@ class Return(BaseException):
     def __init__(self, value: Value, scope: Environment) -> None:
         self.value = value
         self.scope = scope
+
+
+class MissingArgument(RFormulaError):
+    pass
 
 
 class LoopExit(BaseException):
@@ -43,6 +47,7 @@ class CallEnvironment(Environment):
     """The variables of one call. An argument is evaluated when it is first read."""
 
     dispatch: Dispatch | None = None
+    is_hashed = False
 
     def __init__(
         self, closure: Closure, supplied: Sequence[Supplied], caller: Environment, call: Call | None
@@ -62,7 +67,7 @@ class CallEnvironment(Environment):
         if type(value) is not Supplied:
             return value
         if value.is_empty:
-            raise RFormulaError(f'argument "{name}" is missing, with no default')
+            raise MissingArgument(f'argument "{name}" is missing, with no default')
         return value.value
 
     def own_function(self, name: str) -> Function | None:
@@ -75,6 +80,7 @@ class CallEnvironment(Environment):
 class Closure(Function):
     definition: Lambda
     scope: Environment
+    attributes: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
     def formals(self) -> tuple[str, ...]:
@@ -98,22 +104,32 @@ class Closure(Function):
         session.calls.append(own)
         session.reveal()
         try:
-            return value_of(self.definition.body, own)
+            try:
+                return value_of(self.definition.body, own)
+            finally:
+                if own.on_exit:
+                    with session.visibility_kept():
+                        for node in own.on_exit:
+                            value_of(node, own)
         except Return as leaving:
             if leaving.scope is not own:
                 raise
             return leaving.value
         finally:
             session.calls.pop()
-            if own.on_exit:
-                with session.visibility_kept():
-                    for node in own.on_exit:
-                        value_of(node, own)
 
 
 def running_call(scope: Environment) -> CallEnvironment | None:
     """The call whose body holds the code that is being evaluated in `scope`."""
     return next((own for own in scope.chain() if isinstance(own, CallEnvironment)), None)
+
+
+def is_gap(argument: Supplied) -> bool:
+    """Whether the argument only hands on one that its own caller left out, and that has no default."""
+    if not (isinstance(argument.node, Symbol) and isinstance(argument.scope, CallEnvironment)):
+        return False
+    held = argument.scope.variables.get(argument.node.name)
+    return type(held) is Supplied and (held.is_empty or (held.scope is not argument.scope and is_gap(held)))
 
 
 def user_method(generic: str, classes: Sequence[str], scope: Environment) -> Closure | None:

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import repeat
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import is_true_nan
 from rformula.design.formulas import Formula, Language
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.evaluator import Held, value_of
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.closures import Closure
-from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol, call
-from rformula.values.coercion import type_name
-from rformula.values.labels import is_automatic, label_texts
-from rformula.values.vectors import Factor, Frame, Value, Vector, integers, r_list, texts
-
-_EMPTY_VECTORS = {"double": "numeric"}
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
+from rformula.values.code import tree_of
+from rformula.values.coercion import as_kind, type_name
+from rformula.values.vectors import Value, Vector, r_list, texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +46,7 @@ class Expression(Language):
 
 def quoted(node: Node | None) -> Value:
     """What `quote` gives. A constant stands for itself."""
-    if isinstance(node, Constant):
+    if isinstance(node, Constant | Held):
         return value_of(node, Environment())
     if node is None or isinstance(node, Symbol):
         return Name(node or Symbol(""))
@@ -66,13 +62,20 @@ def parts_of(code: Language) -> list[Argument]:
 
 def as_items(code: Language) -> Vector:
     parts = parts_of(code)
-    names = [part.name or "" for part in parts]
-    return r_list((quoted(part.value) for part in parts), names if any(names) else None)
+    labels = [part.name or "" for part in parts]
+    return r_list((quoted(part.value) for part in parts), labels if any(labels) else None)
+
+
+def arguments_from(items: Vector) -> tuple[Argument, ...]:
+    """The symbol with no name stands for an argument that is left out."""
+    nodes = (embedded(item) for item in as_kind(items, "list"))
+    given = (None if isinstance(node, Symbol) and not node.name else node for node in nodes)
+    return tuple(Argument(name or None, node) for name, node in zip(items.names or repeat(None), given))
 
 
 def from_items(items: Vector, like: Language | None = None) -> Language:
     """The call with these elements, or the formula or expression vector if that is what `like` is."""
-    parts = _arguments(items.names, map(tree_of, items.data))
+    parts = arguments_from(items)
     if isinstance(like, Expression):
         return Expression.of(parts)
     if not parts or parts[0].value is None:
@@ -83,7 +86,7 @@ def from_items(items: Vector, like: Language | None = None) -> Language:
 
 def written(argument: Supplied) -> Node | None:
     """An argument's expression. One that was handed over as a value is spelt out."""
-    return argument.node or (None if argument.value is EMPTY else tree_of(argument.value))
+    return argument.node or (None if argument.value is EMPTY else embedded(argument.value))
 
 
 def rewritten(node: Node, change: Callable[[Node], Sequence[Argument] | None]) -> Node:
@@ -109,60 +112,19 @@ def rewritten(node: Node, change: Callable[[Node], Sequence[Argument] | None]) -
     return (whole[0].value if whole else None) or Constant(None, "NULL")
 
 
-def tree_of(value: Value) -> Node:
-    """Code that makes the value, as `deparse` writes it."""
-    if value is None:
-        return Constant(None, "NULL")
-    if isinstance(value, Language):
-        return value.tree
-    if isinstance(value, Closure):
-        return value.definition
-    if isinstance(value, Builtin):
-        return Symbol(value.name)
-    if not isinstance(value, Vector):
-        raise RFormulaError(f"cannot write an object of type '{type_name(value)}' as code")
-    attributes = _attributes(value)
-    bare = _elements(value)
-    if not attributes:
-        return bare
-    return Data(
-        Symbol("structure"),
-        (Argument(None, bare), *_arguments(attributes, map(tree_of, attributes.values()))),
-    )
+def embedded(value: Value) -> Node:
+    """The value as a part of a call. One that no code would make, such as a fit, is held as it is."""
+    try:
+        return tree_of(value)
+    except RFormulaError:
+        return Held(f"<{type_name(value)}>", held=value)
 
 
-def _arguments(names: Iterable[str] | None, nodes: Iterable[Node]) -> tuple[Argument, ...]:
-    labels = iter(names or ())
-    return tuple(Argument(next(labels, None) or None, node) for node in nodes)
+@tree_of.register
+def _definition(function: Closure) -> Node:
+    return function.definition
 
 
-def _attributes(x: Vector) -> dict[str, Value]:
-    found: dict[str, Value] = {}
-    if x.dim:
-        found["dim"] = integers(x.dim)
-    if "dimnames" in x.attributes:
-        sides = (x.dimnames(axis) for axis in range(len(x.dim or ())))
-        titles = x.attributes.get("dimnames_names")
-        found["dimnames"] = r_list((None if side is None else texts(side) for side in sides), titles)
-    if isinstance(x, Factor):
-        found["levels"] = texts(x.level_texts)
-    found |= {name: value for name, value in x.other_attributes().items() if not isinstance(value, tuple)}
-    if x.classes:
-        found["class"] = texts(x.classes)
-    if isinstance(x, Frame):
-        automatic = is_automatic(x.index)
-        found["row.names"] = integers([np.nan, -x.row_count]) if automatic else texts(label_texts(x.index))
-    return found
-
-
-def _elements(x: Vector) -> Node:
-    if x.kind == "list":
-        return Call(Symbol("list"), _arguments(x.names, map(tree_of, x.data)))
-    if not len(x):
-        return call(_EMPTY_VECTORS.get(x.kind, x.kind), Constant(0.0, "double"))
-    if x.kind == "integer" and len(x) > 1 and not x.names and (np.diff(x.data) == 1).all():
-        return call(":", *(Constant(float(x.data[end]), "double") for end in (0, -1)))
-    missing = x.missing() & ~is_true_nan(np.ascontiguousarray(x.data)) if x.kind == "double" else x.missing()
-    gap = Constant(None, x.kind if missing.all() else "logical")
-    nodes = [gap if absent else Constant(item, x.kind) for item, absent in zip(x.data.tolist(), missing)]
-    return nodes[0] if len(x) == 1 and not x.names else Data(Symbol("c"), _arguments(x.names, nodes))
+@tree_of.register
+def _own_name(function: Builtin) -> Node:
+    return Symbol(function.name)

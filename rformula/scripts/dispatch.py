@@ -9,27 +9,48 @@ from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.closures import Dispatch, user_method
+from rformula.scripts.closures import CallEnvironment, Dispatch, is_gap, user_method
 from rformula.scripts.registry import METHODS
+from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call
 from rformula.values.vectors import Value, Vector
 
 OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
-GENERICS = OPERATORS | frozenset(
-    """[ [[ $ [<- [[<- $<- AIC anova as.character as.data.frame as.list as.numeric as.table c cbind
-    coef coefficients confint deviance diff dim fitted fitted.values format head length lines logLik
-    mean median merge names nobs plot points predict print quantile range resid residuals rev seq
-    solve sort str summary t tail terms toString unique update vcov""".split()  # noqa: SIM905
+_MATHS = """abs acos acosh asin asinh atan atanh ceiling cos cosh cummax cummin cumprod cumsum digamma exp
+    expm1 floor gamma lgamma log log10 log1p log2 round sign signif sin sinh sqrt tan tanh trigamma trunc"""
+# A method for the group serves each of its members.
+GROUPS = {
+    **dict.fromkeys(OPERATORS, "Ops"),
+    **dict.fromkeys(_MATHS.split(), "Math"),
+    **dict.fromkeys(("all", "any", "max", "min", "prod", "range", "sum"), "Summary"),
+}
+# These look for a method for the implicit class of a plain value too, as `UseMethod` does.
+ORDINARY_GENERICS = frozenset(
+    """AIC BIC TukeyHSD add1 aggregate all.equal anova aperm as.Date as.array as.data.frame as.list
+    as.matrix as.table augment barplot boxplot bread by coef coefficients conditionCall conditionMessage
+    confint cooks.distance density deviance df.residual dfbeta dfbetas diff drop1 droplevels duplicated
+    effects estfun extractAIC family fitted fitted.values format getCall glance hatvalues head hist
+    image influence labels levels lines logLik mean median merge na.omit nobs pairs plot points predict
+    print qqnorm quantile resid residuals rev rstandard rstudent seq sigma simulate solve sort
+    split str summary t t.test tail terms text tidy toString unique update vcov weighted.mean weights
+    """.split()  # noqa: SIM905
 )
+_INTERNAL = """$ $<- [ [<- [[ [[<- as.character as.double as.integer as.logical as.numeric c cbind dim
+    dimnames is.na length length<- levels<- names names<- rbind rep unlist"""
+GENERICS = ORDINARY_GENERICS | {*GROUPS, *_INTERNAL.split()}
+_GAP = Supplied(None, None, None, None)
 
 
-def _own_classes(value: Value) -> tuple[str, ...]:
-    return value.r_class if isinstance(value, Result) else getattr(value, "classes", ())
+def own_classes(value: Value) -> tuple[str, ...]:
+    """R's `oldClass`."""
+    if isinstance(value, Result):
+        return value.r_class
+    return getattr(value, "classes", None) or getattr(value, "attributes", {}).get("class", ())
 
 
-def _is_of_type(value: Value, kind: type) -> bool:
-    """A method for any vector is not for one that stands for a result."""
-    return isinstance(value, kind) and not (kind is Vector and value.origin is not None)
+def implicit_classes(x: Vector) -> tuple[str, ...]:
+    shape = () if not x.dim else ("matrix", "array") if len(x.dim) == 2 else ("array",)
+    return (*shape, x.kind, "numeric") if x.kind in ("integer", "double") else (*shape, x.kind)
 
 
 def call_method(
@@ -38,7 +59,7 @@ def call_method(
     """The call of the script's method for the first of the classes that has one."""
     for position, kind in enumerate(classes):
         method = user_method(generic, [kind], scope)
-        if method := method or (user_method("Ops", [kind], scope) if generic in OPERATORS else None):
+        if method := method or (user_method(GROUPS[generic], [kind], scope) if generic in GROUPS else None):
             found, dispatch = method, Dispatch(generic, classes[position + 1 :])
             return lambda: found.apply(supplied, scope, call, dispatch)
     return None
@@ -51,24 +72,47 @@ class Generic(Builtin):
         super().__init__(name, default.body, default.rowwise)
         self.default = default
         self._deciding = 2 if name in OPERATORS else 1
+        self._is_ordinary = name in ORDINARY_GENERICS
+        self._takes_gaps = name in ("[", "[<-")
         self._methods = METHODS[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.default.__reduce__()
 
+    def _for_plain(
+        self, value: Vector, supplied: Sequence[Supplied], scope: Environment, call: Call | None
+    ) -> Callable[[], Value] | None:
+        """Such methods are rare, so a glance at the workspace comes before the search."""
+        classes, defined = implicit_classes(value), current_session().workspace.variables
+        is_defined = any(f"{self.name}.{kind}" in defined for kind in classes)
+        return call_method(self.name, classes, supplied, scope, call) if is_defined else None
+
+    def _own_method(self, value: Value, classes: Sequence[str]) -> Builtin | None:
+        """By class, then by type. A result prints by its own printer, and is no mere vector."""
+        is_result = isinstance(value, Result) or getattr(value, "origin", None) is not None
+        for kind in classes[:1] if is_result and self.name == "print" else classes:
+            if kind in self._methods:
+                return self._methods[kind]
+        types = (kind for kind in type(value).__mro__ if not (is_result and kind is Vector))
+        return next((self._methods[kind] for kind in types if kind in self._methods), None)
+
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
     ) -> Value:
+        if self._takes_gaps and isinstance(scope, CallEnvironment):
+            supplied = [*supplied[:1], *(_GAP if is_gap(index) else index for index in supplied[1:])]
         for argument in supplied[: self._deciding]:
-            value = argument.value
             if argument.name and len(supplied) > 1 and self.formals[0] not in (argument.name, "..."):
                 break
-            if type(value) is Vector and not value.attributes:
-                continue
-            classes = _own_classes(value)
+            value = argument.value
+            classes = own_classes(value)
+            if not classes and type(value) is Vector:
+                if self._is_ordinary and (method := self._for_plain(value, supplied, scope, call)):
+                    return method()
+                if not value.attributes:
+                    continue
             if method := call_method(self.name, classes, supplied, scope, call):
                 return method()
-            for kind, own in self._methods.items():
-                if kind in classes if isinstance(kind, str) else _is_of_type(value, kind):
-                    return own.apply(supplied, scope, call)
+            if self._methods and (own := self._own_method(value, classes)):
+                return own.apply(supplied, scope, call)
         return self.default.apply(supplied, scope, call, *more)

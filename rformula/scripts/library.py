@@ -13,9 +13,9 @@ from rformula.base.result import python_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS, Builtin, Function
 from rformula.scripts.data_sets import data_set, data_set_names
-from rformula.scripts.dispatch import GENERICS, Generic
+from rformula.scripts.dispatch import GENERICS, GROUPS, Generic
 from rformula.scripts.public import Public
-from rformula.scripts.registry import COMMANDS
+from rformula.scripts.registry import CHANGING, COMMANDS
 from rformula.scripts.session import running_session
 from rformula.scripts.shortcuts import SHORTCUTS, add_shortcut
 from rformula.values.vectors import Value
@@ -45,7 +45,7 @@ def _functions() -> dict[str, Builtin]:
     for name in GENERICS:
         if default := functions.get(spelt := python_name(name)):
             functions[spelt] = Generic(name, default)
-            for kind in _CLASSES if name[0].isalpha() else ():
+            for kind in _CLASSES if name[0].isalpha() and name not in GROUPS else ():
                 functions.setdefault(f"{spelt}_{kind}", default)
     for name, quick in SHORTCUTS.items():
         add_shortcut(functions[name], quick)
@@ -79,8 +79,8 @@ class Library(Environment):
         return function_named(name) if running_session() else None
 
     def own(self, name: str) -> Value:
-        if name == ".GlobalEnv" and (session := running_session()):
-            return session.workspace
+        if name in CHANGING and (session := running_session()):
+            return CHANGING[name](session)
         if name not in self.variables and name in data_set_names():
             self.variables[name] = data_set(name, self)
         return self.variables[name] if name in self.variables else self.own_function(name) or ABSENT

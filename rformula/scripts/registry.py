@@ -10,7 +10,7 @@ from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Body, Builtin
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.session import current_session
+from rformula.scripts.session import Session, current_session
 from rformula.syntax.tree import Call
 from rformula.values.vectors import Value
 
@@ -18,6 +18,8 @@ from rformula.values.vectors import Value
 COMMANDS: dict[str, Builtin] = {}
 # Our methods of each generic function, by R's class or Python's type of the first argument.
 METHODS: defaultdict[str, dict[str | type, Builtin]] = defaultdict(dict)
+# R's variables whose values depend on the session, such as `.GlobalEnv`.
+CHANGING: dict[str, Callable[[Session], Value]] = {}
 
 
 class Command(Builtin):

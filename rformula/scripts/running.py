@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn, warnings_to
+from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import evaluate
+from rformula.evaluation.evaluator import call_under_way, evaluate
 from rformula.scripts.closures import LoopExit, Return
 from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Node
 from rformula.values.vectors import Value
+
+_MOST_WARNINGS = 50
 
 
 class Quit(BaseException):
@@ -51,9 +54,9 @@ def run_text(code: str, scope: Environment, file_name: str | None = None, printi
 def run_statement(statement: Node, scope: Environment, printing: bool = True) -> Value:
     session = current_session()
     session.reveal()
-    with _located(statement), own_faults_as_errors():
+    with _located(statement), _warnings_kept(), own_faults_as_errors():
         try:
-            value = evaluate(statement, scope)
+            value = session.last_value = evaluate(statement, scope)
         except Return:
             raise RFormulaError("no function to return from, jumping to top level") from None
         except LoopExit:
@@ -77,6 +80,44 @@ def own_faults_as_errors() -> Iterator[None]:
     except Exception as fault:
         hint = "Either the arguments are of a kind that rformula does not support, or it has a bug."
         raise RFormulaError(f"rformula failed here ({type(fault).__name__}: {fault})", hint=hint) from fault
+
+
+class Said(str):
+    """The text of a warning that the script gave, with its condition."""
+
+    condition: Value
+    call: Value
+
+
+def warning_call(text: str) -> Value:
+    """The call that R names for a warning that is being given. None where that is the caller's affair."""
+    if isinstance(text, Said):
+        return text.call
+    call = call_under_way()
+    if call is None or (call.name or "").startswith("as.") or text.startswith("glm.fit:"):
+        return None
+    return Language(call)
+
+
+@contextmanager
+def _warnings_kept() -> Iterator[None]:
+    """Remember a statement's warnings for `warnings()`, or make errors of them, as option `warn` asks."""
+    session = current_session()
+    given: list[tuple[str, Value]] = []
+
+    def keep(text: str) -> None:
+        if session.warn_level >= 2:
+            raise RFormulaError(f"(converted from warning) {text}")
+        if session.warn_level == 0 and len(given) < _MOST_WARNINGS:
+            given.append((text, warning_call(text)))
+        if session.warn_level >= 0:
+            warn(text)
+
+    try:
+        with warnings_to(keep):
+            yield
+    finally:
+        session.last_warnings = given or session.last_warnings
 
 
 @contextmanager

@@ -23,6 +23,12 @@ class Session:
     def __init__(self, library: Environment) -> None:
         self.library = library
         self.workspace = Environment(parent=library)
+        self.empty = Environment()
+        self.warn_level = 0
+        self.last_value: Value = None
+        self.last_warnings: list[
+            tuple[str, Value]
+        ] = []  # of the last statement that gave any, with their calls
         self.folder = Path.cwd()
         self.calls: list[Any] = []  # the environments of the R functions that are running
         self.file_names: dict[str, str] = {}  # by their source text

@@ -16,6 +16,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import MissingArgument
 from rformula.syntax.tree import Call, Node
 from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, logicals
 
@@ -87,10 +88,13 @@ def add_shortcut(function: Function, quick: Callable[[list[Value]], Value]) -> N
     def shortcut(scope: Environment, call: Call, operands: list[Node]) -> Value:
         values = [value_of(operands[0], scope)]
         if type(values[0]) is Vector and "class" not in values[0].attributes:
-            for operand in operands[1:]:
-                values.append(value_of(operand, scope))
-            if (value := quick(values)) is not None:
-                return value
+            try:
+                for operand in operands[1:]:
+                    values.append(value_of(operand, scope))
+                if (value := quick(values)) is not None:
+                    return value
+            except MissingArgument:
+                pass  # the full function takes it for an empty index
         # A class's method may want the others as code, and so they are still unevaluated.
         supplied = [Supplied(None, operand, scope, value_of) for operand in operands]
         for argument, value in zip(supplied, values):

@@ -22,8 +22,9 @@ def assign_here(scope: Environment, target: Node, source: Node) -> Value:
 def assign_outside(scope: Environment, target: Node, source: Node) -> Value:
     value = value_of(source, scope)
     name, workspace = variable_of(target), current_session().workspace
-    outside = scope.parent.chain() if scope.parent and scope is not workspace else ()
-    owners = (owner for owner in outside if owner is workspace or name in owner.variables)
+    outside = scope.parent.chain() if scope.parent else ()
+    library = current_session().library
+    owners = (owner for owner in outside if name in owner.variables and owner is not library)
     return _assign(target, value, scope, next(owners, workspace))
 
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import cycle, islice
 from math import prod
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -10,13 +13,18 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result
+from rformula.design.formulas import Language
 from rformula.evaluation.builtins import shapes
 from rformula.evaluation.builtins.kinds import unclass
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots
+from rformula.evaluation.matching import EMPTY
+from rformula.scripts.closures import Closure
+from rformula.scripts.code import as_items, from_items
 from rformula.scripts.registry import command
 from rformula.scripts.result_forms import result_attributes
 from rformula.values.coercion import as_kind, as_texts, type_name
-from rformula.values.labels import NA_NAME
+from rformula.values.labels import NA_NAME, made_unique
 from rformula.values.results import amended, as_data, has_fields
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, r_list, texts
 
@@ -42,25 +50,34 @@ def _with_names(x: Vector, value: Vector | None) -> Vector:
     return x.with_attributes({"names": names})
 
 
+def _is_short_form(value: Vector) -> bool:
+    """`c(NA, -3L)`, as `dput` writes the numbers of three rows."""
+    return value.kind == "integer" and value.holds_numbers and value.missing().tolist() == [True, False]
+
+
 def _row_index(value: Vector) -> pd.Index:
-    if value.kind == "integer" and value.holds_numbers and len(value) == 2 and value.missing()[0]:
-        return pd.RangeIndex(abs(int(value.data[1])))  # the short form that dput writes
-    if value.missing().any():
-        raise RFormulaError("missing values in 'row.names' are not allowed")
-    is_count = value.kind == "integer" and value.holds_numbers
+    if _is_short_form(value):
+        return pd.RangeIndex(abs(int(value.data[1])))
+    is_count = value.kind == "integer" and value.holds_numbers and not value.missing().any()
     index = pd.Index(value.data.astype(np.int64) - 1 if is_count else as_texts(value))
     if not index.is_unique:
         raise RFormulaError("duplicate 'row.names' are not allowed")
+    if value.missing().any():
+        raise RFormulaError("missing values in 'row.names' are not allowed")
     return index
 
 
 def _with_row_names(x: Vector, value: Vector | None) -> Vector:
     if not isinstance(x, Frame):
         return x.with_attributes({"row.names": value})
-    index = pd.RangeIndex(x.row_count) if value is None else _row_index(value)
-    if len(index) != x.row_count and len(x):
+    if value is None:
+        return x.like(x.names, x.data, pd.RangeIndex(x.row_count))
+    count = abs(value.data[1]) if _is_short_form(value) else len(value)
+    if count != x.row_count and len(x):
         raise RFormulaError("invalid 'row.names' length")
-    return x.like(x.names, x.data, index)
+    renamed = x.like(x.names, x.data, _row_index(value))
+    # Numbers that were given count as names, as those of chosen rows do.
+    return renamed if _is_short_form(value) else renamed.take_rows(np.arange(renamed.row_count))
 
 
 def _with_dim(x: Vector, value: Vector | None) -> Vector:
@@ -133,18 +150,33 @@ _SETTERS = {
 }
 
 
+def _with_own_attribute(x: Closure | Environment, which: str, value: Any) -> Value:
+    """A function is copied, and an environment changed in place."""
+    changed = {name: each for name, each in {**x.attributes, which: value}.items() if each is not None}
+    if isinstance(x, Closure):
+        return replace(x, attributes=changed)
+    x.attributes = changed
+    return x
+
+
 @command("attr<-")
 def with_attribute(x: Value, which: str, value: Value) -> Value:
     if x is None:
         if value is None:
             return None
         raise RFormulaError("attempt to set an attribute on NULL")
+    if isinstance(x, Language) and which == "names":
+        return from_items(_with_names(as_items(x), value), x)
     if isinstance(x, Result):
         if which == "class" and value is not None and set(x.r_class) <= set(value.data):
             return amended(x, r_class=tuple(value.data))
         if which not in _SETTERS and which not in result_attributes(x):
             return amended(x, r_attributes={**vars(x).get("r_attributes", {}), which: value})
         x = as_data(x)
+    if isinstance(x, Closure | Environment) and (which == "class" or which not in _SETTERS):
+        return _with_own_attribute(
+            x, which, (tuple(as_texts(value)) if value else None) if which == "class" else value
+        )
     if not isinstance(x, Vector):
         raise RFormulaError(
             f"setting attribute '{which}' of an object of type '{type_name(x)}' is not supported"
@@ -170,7 +202,8 @@ def attributes_of(x: Value) -> dict[str, Value]:
         if isinstance(x, Frame):
             found["row.names"] = shapes.row_names_of(x)
     else:
-        found = {}
+        own = getattr(x, "attributes", {})
+        found = {name: texts(each) if name == "class" else each for name, each in own.items()}
     return {name: value for name, value in found.items() if value is not None}
 
 
@@ -188,8 +221,9 @@ def attr(x: Value, which: str, exact: bool = False) -> Value:
 
 
 def _with_all(x: Value, changes: dict[str, Value]) -> Value:
-    """The shape comes first and the class last, since each builds on the others."""
-    for name in sorted(changes, key=lambda name: (name != "dim") + (name == "class")):
+    """The shape comes first and the class of a factor or a frame last, since each builds on the others."""
+    builds = {"factor", "data.frame"}.intersection(getattr(changes.get("class"), "data", ()))
+    for name in sorted(changes, key=lambda name: (name != "dim") + (name == "class" and bool(builds))):
         x = with_attribute(x, name, changes[name])
     return x
 
@@ -202,10 +236,25 @@ def structure(_Data: Value, dots: Dots) -> Value:
 
 
 @command("attributes<-")
-def with_attributes(x: Vector, value: Vector) -> Value:
+def with_attributes(x: Value, value: Vector) -> Value:
     if len(value) and not value.names:
         raise RFormulaError("attributes must be named")
-    return _with_all(Vector(x.kind, x.data), dict(zip(value.names or (), value.data)))
+    if isinstance(x := as_data(x), Vector):
+        x = Vector(x.kind, x.data)
+    return _with_all(x, dict.fromkeys(attributes_of(x)) | dict(zip(value.names or (), value.data)))
+
+
+@command("mostattributes<-")
+def with_fitting_attributes(obj: Vector, value: Vector) -> Value:
+    """Names and shapes are set only where they fit."""
+    changes = dict(zip(value.names or (), value.data))
+    names, dim, dimnames = (changes.pop(name, None) for name in ("names", "dim", "dimnames"))
+    result = with_attributes(obj, r_list(changes.values(), list(changes))) if len(value) else obj
+    if dim is not None and prod(dim.data) == len(obj):
+        result = _with_dim(result, dim)
+        if dimnames is not None and [len(side or ()) for side in dimnames.data] == dim.data.tolist():
+            result = _with_dimnames(result, dimnames)
+    return _with_names(result, names) if names and not result.dim and len(names) == len(obj) else result
 
 
 @command("names<-")
@@ -214,8 +263,8 @@ def with_names(x: Value, value: Value) -> Value:
 
 
 @command
-def setNames(object: Value = None, nm: Value = None) -> Value:
-    return with_names(nm if object is None else object, nm)
+def setNames(object: Value = EMPTY, nm: Value = None) -> Value:
+    return with_names(nm if object is EMPTY else object, nm)
 
 
 @command("dim<-")
@@ -226,6 +275,19 @@ def with_dim(x: Vector, value: Vector | None) -> Value:
 @command("dimnames<-")
 def with_dimnames(x: Value, value: Value) -> Value:
     return with_attribute(x, "dimnames", value)
+
+
+@command
+def provideDimnames(x: Vector, sep: str = "", base: Vector | None = None, unique: bool = True) -> Value:
+    if not x.dim:
+        return x
+    stocks = [as_texts(each).tolist() for each in base.data] if base else [list(ascii_uppercase)]
+    sides = shapes.dimnames(x) or r_list([None] * len(x.dim))
+    filled = []
+    for side, extent, stock in zip(sides.data, x.dim, cycle(stocks)):
+        labels = list(islice(cycle(stock), extent))
+        filled.append(side or texts(made_unique(labels, sep) if unique else labels))
+    return _with_dimnames(x, r_list(filled, sides.names))
 
 
 def _with_side(x: Vector, axis: int, value: Vector | None) -> Vector:

@@ -9,19 +9,21 @@ from rformula.base.numbers import NA
 from rformula.base.result import python_name
 from rformula.design.formulas import Formula, Language, as_formula
 from rformula.design.terms import updated
+from rformula.evaluation.builtins.indexing import member
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, value_of
 from rformula.evaluation.functions import Builtin, Function, Promises, as_function
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
-from rformula.scripts.closures import CallEnvironment, Closure, running_call
-from rformula.scripts.code import quoted, tree_of, written
-from rformula.scripts.commands.environments import as_scope
+from rformula.scripts.closures import CallEnvironment, Closure, is_gap, running_call
+from rformula.scripts.code import embedded, written
+from rformula.scripts.commands.environments import as_scope, parent_frame
 from rformula.scripts.registry import command
-from rformula.syntax.tree import Argument, Call, Lambda, Node, Symbol
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.labels import label_texts
-from rformula.values.vectors import Value, Vector, integers, r_list, texts
+from rformula.values.vectors import Value, Vector, integers, logicals, r_list, texts
 
 
 def _own_call(scope: Environment, asking: str) -> CallEnvironment:
@@ -44,9 +46,9 @@ def do_call(scope: Environment, what: Value, args: Value, quote: bool = False, e
         if isinstance(value, Language) and not isinstance(value, Formula) and not quote:
             supplied.append(Supplied(name or None, value.tree, inside, value_of))
         else:
-            spelt = tree_of(value) if spell and isinstance(value, Vector | Language | Function) else None
+            spelt = embedded(value) if spell and isinstance(value, Vector | Language | Function) else None
             supplied.append(Supplied.of(name or None, value, spelt))
-    head = Symbol(what.data[0]) if isinstance(what, Vector) else tree_of(what)
+    head = Symbol(what.data[0]) if isinstance(what, Vector) else embedded(what)
     return function.apply(supplied, inside, Call(head, tuple(Argument(i.name, i.node) for i in supplied)))
 
 
@@ -58,6 +60,14 @@ def match_fun(FUN: Function) -> Value:
 @command
 def force(x: Value) -> Value:
     return x
+
+
+@command
+def withVisible(x: Supplied) -> Vector:
+    session = current_session()
+    session.reveal()
+    value = x.value
+    return r_list([value, logicals(session.is_visible(value))], ("value", "visible"))
 
 
 @command
@@ -97,15 +107,44 @@ def call_of(own: CallEnvironment) -> Call:
     return own.call or Call(_head(own), tuple(Argument(item.name, item.node) for item in own.supplied))
 
 
+def _depth(scope: Environment) -> int:
+    """The number of the call that the scope belongs to. Only functions written in R are counted."""
+    own, calls = running_call(scope), current_session().calls
+    return calls.index(own) + 1 if own in calls else 0
+
+
+def _numbered(which: int, scope: Environment) -> CallEnvironment | None:
+    calls = current_session().calls
+    if not 0 <= (number := which if which > 0 else _depth(scope) + which) <= len(calls):
+        raise RFormulaError("not that many frames on the stack")
+    return calls[number - 1] if number else None
+
+
 @command
-def sys_call(scope: Environment) -> Value:
-    own = running_call(scope)
+def sys_nframe(scope: Environment) -> int:
+    return _depth(scope)
+
+
+@command
+def sys_parent(scope: Environment, n: int = 1) -> int:
+    return _depth(parent_frame(scope, n))
+
+
+@command
+def sys_frame(scope: Environment, which: int = 0) -> Value:
+    return (which and _numbered(which, scope)) or current_session().workspace
+
+
+@command
+def sys_call(scope: Environment, which: int = 0) -> Value:
+    own = _numbered(which, scope)
     return own and Language(call_of(own))
 
 
 @command
-def sys_function(scope: Environment) -> Value:
-    return _own_call(scope, "sys.function").closure
+def sys_function(scope: Environment, which: int = 0) -> Value:
+    own = _numbered(which, scope)
+    return own and own.closure
 
 
 @command
@@ -117,23 +156,18 @@ def match_call(
         definition, head, supplied = definition or own.closure, _head(own), own.supplied
     else:
         head, supplied = call.tree.function, arguments_of(call.tree, scope)
-    formals = _written_in_r(definition or _own_call(scope, "match.call").closure).formals
+    if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
+        raise RFormulaError("invalid 'definition' argument")
+    formals = [name if isinstance(function, Closure) else name.replace("_", ".") for name in function.formals]
     given, rest = match_arguments(formals, supplied)
     dots = tuple(Argument(item.name, written(item)) for item in rest)
     arguments: list[Argument] = []
     for name in formals:
         if name == DOTS and dots:
-            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("list"), dots))]
+            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("pairlist"), dots))]
         elif name in given:
             arguments.append(Argument(name, written(given[name])))
     return Language(Call(head, tuple(arguments)))
-
-
-def _written_in_r(function: Value) -> Closure:
-    if not isinstance(function, Closure):
-        hint = "Only a script's own functions are written in R."
-        raise RFormulaError(f"cannot show the definition of '{getattr(function, 'name', 'this')}'", hint=hint)
-    return function
 
 
 @command
@@ -143,15 +177,7 @@ def missing(scope: Environment, x: Node) -> bool:
         raise RFormulaError("'missing' can only be used for arguments")
     if name == DOTS:
         return not own.variables[DOTS]
-    return type(own.variables.get(name)) is Supplied and (name not in own.given or _is_gap(own.given[name]))
-
-
-def _is_gap(argument: Supplied) -> bool:
-    """Whether the argument only hands on one that its own caller left out, and that has no default."""
-    if not (isinstance(argument.node, Symbol) and isinstance(argument.scope, CallEnvironment)):
-        return False
-    held = argument.scope.variables.get(argument.node.name)
-    return type(held) is Supplied and (held.is_empty or (held.scope is not argument.scope and _is_gap(held)))
+    return type(own.variables.get(name)) is Supplied and (name not in own.given or is_gap(own.given[name]))
 
 
 @command
@@ -196,25 +222,10 @@ def Recall(scope: Environment, arguments: Promises) -> Value:
 
 
 @command
-def formals(fun: Function) -> Value:
-    own = _written_in_r(fun)
-    return r_list((quoted(default) for _, default in own.definition.parameters), own.formals) or None
-
-
-@command
-def body(fun: Function) -> Value:
-    return quoted(_written_in_r(fun).definition.body)
-
-
-@command("body<-")
-def set_body(fun: Function, value: Value) -> Value:
-    own = _written_in_r(fun)
-    return Closure(Lambda(own.definition.parameters, tree_of(value)), own.scope)
-
-
-@command
 def getCall(x: Value) -> Value:
-    return getattr(x, "call", None)
+    if isinstance(x, Vector) and x.origin is None:
+        return member(x, Symbol("call")) if x.kind == "list" else None
+    return getattr(getattr(x, "origin", x), "call", None)
 
 
 @command
@@ -229,9 +240,10 @@ def update(
     old = getCall(object)
     if not isinstance(old, Language) or not isinstance(old.tree, Call):
         raise RFormulaError("need an object with call component")
-    arguments = {python_name(item.name or ""): item for item in old.tree.arguments}
+    arguments = {python_name(item.name or str(place)): item for place, item in enumerate(old.tree.arguments)}
     if formula_ is not None:
-        tree = updated(object.terms, as_formula(formula_)).tree
+        terms = getattr(object, "terms", None) or member(object, Symbol("terms"))
+        tree = updated(terms or member(object, Symbol("formula")), as_formula(formula_)).tree
         arguments["formula"] = Argument("formula", tree)
     for name, node in _named(changes):
         arguments[python_name(name)] = Argument(name, node)

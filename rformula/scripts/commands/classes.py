@@ -12,7 +12,10 @@ from rformula.design.formulas import Language
 from rformula.evaluation.builtins import kinds
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
+from rformula.scripts.code import from_items
 from rformula.scripts.commands.attributes import attributes_of, with_attribute
+from rformula.scripts.dispatch import implicit_classes, own_classes
+from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.coercion import as_kind, type_name
@@ -22,7 +25,7 @@ from rformula.values.vectors import Factor, Kind, Value, Vector, integers, r_lis
 _MODES = {
     "integer": "numeric",
     "double": "numeric",
-    "closure": "function",
+    **dict.fromkeys(("closure", "builtin", "special"), "function"),
     "symbol": "name",
     "language": "call",
 }
@@ -41,14 +44,12 @@ def _tree(x: Value) -> Value:
     return x.tree if isinstance(x, Language) else x
 
 
-def _set_classes(x: Value) -> tuple[str, ...]:
-    return x.classes if isinstance(x, Vector) else getattr(x, "r_class", ())
-
-
 @command
 def typeof(x: Value) -> str:
     if isinstance(x, Environment):
         return "environment"
+    if isinstance(x, Function):
+        return primitive_type(x) or "closure"
     if isinstance(x, Node):
         return "symbol" if isinstance(x, Symbol) else "language"
     return "symbol" if isinstance(_tree(x), Symbol) else type_name(x)
@@ -56,17 +57,21 @@ def typeof(x: Value) -> str:
 
 @command
 def mode(x: Value) -> str:
-    return _MODES.get(typeof(x), typeof(x))
+    return (
+        "("
+        if getattr(_tree(x), "name", "") == "(" and isinstance(x, Language)
+        else _MODES.get(typeof(x), typeof(x))
+    )
 
 
 @command
 def storage_mode(x: Value) -> str:
-    return typeof(x).replace("closure", "function")
+    return "function" if isinstance(x, Function) else typeof(x)
 
 
 def class_of(x: Value) -> tuple[str, ...]:
     """R's `class`."""
-    if classes := _set_classes(x):
+    if classes := own_classes(x):
         return classes
     if isinstance(x, Vector) and x.dim:
         return ("matrix", "array") if len(x.dim) == 2 else ("array",)
@@ -77,9 +82,17 @@ def class_of(x: Value) -> tuple[str, ...]:
 
 def dispatch_classes(x: Value) -> tuple[str, ...]:
     """The classes that S3 tries. For a plain value they go on to its type and its mode."""
-    shape = class_of(x) if isinstance(x, Vector) and x.dim else ()
-    kind = (typeof(x),) if isinstance(x, Vector) else class_of(x)
-    return _set_classes(x) or tuple(dict.fromkeys((*shape, *kind, mode(x))))
+    return own_classes(x) or (implicit_classes(x) if isinstance(x, Vector) else class_of(x))
+
+
+@command(".class2")
+def all_classes(x: Value) -> Vector:
+    return texts(dispatch_classes(x))
+
+
+@command
+def data_class(x: Value) -> str:
+    return class_of(x)[0] if own_classes(x) or getattr(x, "dim", None) else mode(x)
 
 
 @command
@@ -89,7 +102,7 @@ def class_(x: Value) -> Vector:
 
 @command
 def oldClass(x: Value) -> Vector | None:
-    return texts(_set_classes(x)) or None
+    return texts(own_classes(x)) or None
 
 
 @command
@@ -106,6 +119,11 @@ def is_a(object: Value, class2: str) -> bool:
     return class2 in dispatch_classes(object)
 
 
+@command
+def isa(x: Value, what: Vector) -> bool:
+    return set(class_of(x)) <= set(what.data)
+
+
 def _kind_named(mode: str) -> Kind:
     if mode not in _KINDS:
         raise RFormulaError(f"vector: cannot make a vector of mode '{mode}'.")
@@ -113,7 +131,9 @@ def _kind_named(mode: str) -> Kind:
 
 
 @command("storage.mode<-", "mode<-")
-def with_mode(x: Vector, value: str) -> Vector:
+def with_mode(x: Vector, value: str) -> Value:
+    if value == "call" and x.kind == "list":
+        return from_items(x)
     if isinstance(x, Factor):
         raise RFormulaError("invalid to change the storage mode of a factor")
     kind = x.kind if (value, x.kind) == ("numeric", "integer") else _kind_named(value)
@@ -132,7 +152,9 @@ def with_class(x: Value, value: Vector | None) -> Value:
 
 @command
 def unclass(x: Value) -> Value:
-    return kinds.unclass(x) if isinstance(x := as_data(x), Vector) else x
+    if isinstance(x := as_data(x), Vector):
+        return kinds.unclass(x)
+    return with_attribute(x, "class", None) if isinstance(x, Function) and own_classes(x) else x
 
 
 @command
@@ -147,6 +169,11 @@ def vector(mode: str = "logical", length: int = 0) -> Vector:
 
 
 @command
+def as_null(x: Value) -> None:
+    return None
+
+
+@command
 def is_vector(x: Value, mode_: str = "any") -> bool:
     is_bare = isinstance(x, Vector) and set(attributes_of(x)) <= {"names"}
     return is_bare and mode_ in ("any", typeof(x), mode(x))
@@ -158,9 +185,10 @@ _QUESTIONS: dict[str, Callable[[Value], bool]] = {
     "complex": lambda x: False,
     "function": lambda x: isinstance(x, Function),
     "list": lambda x: typeof(x) == "list",
-    "object": lambda x: bool(_set_classes(x)),
-    "recursive": lambda x: typeof(x) in ("list", "closure", "language", "expression", "environment"),
-    "table": lambda x: "table" in _set_classes(x),
+    "object": lambda x: bool(own_classes(x)),
+    "primitive": lambda x: typeof(x) in ("builtin", "special"),
+    "recursive": lambda x: mode(x) in ("list", "function", "call", "(", "expression", "environment"),
+    "table": lambda x: "table" in own_classes(x),
 }
 
 

@@ -1,64 +1,52 @@
-"""Errors, warnings and messages: giving them, and catching them."""
+"""Errors, warnings and messages: making, giving and showing them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
-from rformula.base.errors import RFormulaError, warn, warnings_to
+from rformula.base.errors import RFormulaError, warn
 from rformula.design.formulas import Language
+from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.strings import paste
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import call_under_way, value_of
-from rformula.evaluation.functions import Dots, Promises, as_function
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import running_call
-from rformula.scripts.code import written
+from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.calls import call_of
 from rformula.scripts.registry import command, method
-from rformula.scripts.running import own_faults_as_errors
+from rformula.scripts.running import Said
 from rformula.scripts.session import Session, current_session
 from rformula.syntax.deparser import deparse_lines
-from rformula.syntax.parser import parse
 from rformula.syntax.tree import Call, Node
 from rformula.values.vectors import Value, Vector, r_list, texts
 
 Handler = Callable[[Vector], None]
-# R names its own inner call when a condition arises directly in the expression that is tried.
-_TRIED = "doTryCatch(return(expr), name, parentenv, handler)"
+_WIDEST_WARNING = 75
 
 
-class _Stop(RFormulaError):
+class Stop(RFormulaError):
     def __init__(self, condition: Vector) -> None:
         super().__init__(conditionMessage(condition))
         self.condition = condition
 
 
-class _Said(str):
-    """The text of a warning that the script gave, with its condition."""
-
-    condition: Vector
-
-
-class _Unwind(BaseException):
-    """Leaves for the `tryCatch` that owns the handler."""
-
-    def __init__(self, handler: Supplied, condition: Vector) -> None:
-        self.handler, self.condition = handler, condition
-
-
-class _Muffle(BaseException):
+class Muffle(BaseException):
     pass
 
 
-class _Handlers(list[Handler]):
+class Handlers(list[Handler]):
     """Those for messages and plain conditions, the innermost last. Warnings travel by `warnings_to`."""
 
     def __init__(self, session: Session) -> None:
         self.trying: list[tuple[int, Node]] = []  # the depth of calls at each `try`, and what R calls it
+        self.restarts: list[Supplied] = []
+        self.last_error = ""
 
 
-def _condition(message: str, call: Value, *classes: str) -> Vector:
+def make_condition(message: str, call: Value, *classes: str) -> Vector:
     fields = r_list([texts([message]), call], ("message", "call"))
     return fields.with_attributes({"class": (*classes, "condition")})
 
@@ -66,7 +54,7 @@ def _condition(message: str, call: Value, *classes: str) -> Vector:
 def _register_maker(name: str, *kinds: str) -> None:
     @command(name)
     def simple(message: str, call: Value = None) -> Vector:
-        return _condition(message, call, name, *kinds)
+        return make_condition(message, call, name, *kinds)
 
     for kind in {"error", "warning"}.intersection(kinds):
 
@@ -105,9 +93,9 @@ def condition_text(condition: Vector, heading: str, separator: str = ": ") -> st
     return f"{heading}{place}{separator if place else ': '}{conditionMessage(condition)}"
 
 
-def _current_call(scope: Environment) -> Value:
+def current_call(scope: Environment) -> Value:
     session = current_session()
-    trying = session.part(_Handlers).trying
+    trying = session.part(Handlers).trying
     if trying and trying[-1][0] == len(session.calls):
         return Language(trying[-1][1])
     own = running_call(scope)
@@ -119,19 +107,19 @@ def _given(parts: Dots, call: Value, kind: str, ending: str = "") -> Vector:
     if parts and "condition" in getattr(parts[0].value, "classes", ()):
         return parts[0].value
     text = "".join(paste([part], collapse="").data[0] for part in parts)
-    return _condition(text + ending, call, f"simple{kind.title()}", kind)
+    return make_condition(text + ending, call, f"simple{kind.title()}", kind)
 
 
 @command
 def stop(scope: Environment, parts: Dots, call_: bool = True) -> None:
-    raise _Stop(_given(parts, _current_call(scope) if call_ else None, "error"))
+    raise Stop(_given(parts, current_call(scope) if call_ else None, "error"))
 
 
 @command(invisible=True)
 def warning(scope: Environment, parts: Dots, call_: bool = True, immediate_: bool = False) -> str:
-    condition = _given(parts, _current_call(scope) if call_ else None, "warning")
-    said = _Said(conditionMessage(condition))
-    said.condition = condition
+    condition = _given(parts, current_call(scope) if call_ else None, "warning")
+    said = Said(conditionMessage(condition))
+    said.condition, said.call = condition, conditionCall(condition)
     warn(said)
     return str(said)
 
@@ -139,14 +127,14 @@ def warning(scope: Environment, parts: Dots, call_: bool = True, immediate_: boo
 @command("message", "packageStartupMessage", invisible=True)
 def message(call: Call, parts: Dots, appendLF: bool = True) -> None:
     condition = _given(parts, call and Language(call), "message", "\n" * appendLF)
-    with suppress(_Muffle):
+    with suppress(Muffle):
         signalCondition(condition)
         current_session().tell(conditionMessage(condition))
 
 
 @command
 def signalCondition(cond: Vector, call: Value = None) -> None:
-    handlers = current_session().part(_Handlers)
+    handlers = current_session().part(Handlers)
     established = handlers[:]
     try:
         while handlers:
@@ -159,144 +147,29 @@ def signalCondition(cond: Vector, call: Value = None) -> None:
 def stopifnot(
     scope: Environment, claims: Promises, exprs: Node | None = None, exprObject: Value = None
 ) -> None:
-    if block := exprs or (exprObject and exprObject.tree):
+    if block := exprs or (None if exprObject is None else embedded(exprObject)):
         lines = block.operands if isinstance(block, Call) and block.name in ("{", "expression") else [block]
         claims = [Supplied(None, line, scope, value_of) for line in lines]
     for claim in claims:
         value = claim.value
         is_logical = isinstance(value, Vector) and value.kind == "logical"
-        if value is None or (is_logical and (value.data == 1).all()):
-            continue
-        first, *others = deparse_lines(written(claim) or parse("NULL"))
-        verdict = "are not all TRUE" if isinstance(value, Vector) and len(value) > 1 else "is not TRUE"
-        text = claim.name or f"{first}{' ...' * bool(others)} {verdict}"
-        raise _Stop(_condition(text, _current_call(scope), "simpleError", "error"))
+        if not (is_logical and (value.data == 1).all()):
+            text = claim.name or _verdict(written(claim) or embedded(None), value)
+            raise Stop(make_condition(text, current_call(scope), "simpleError", "error"))
 
 
-@command("invokeRestart", "tryInvokeRestart")
-def invoke_restart(r: str) -> None:
-    if r not in ("muffleWarning", "muffleMessage") or not current_session().part(_Handlers).trying:
-        raise RFormulaError(f"no 'restart' '{r}' found")
-    raise _Muffle
+def _first_line(node: Node) -> str:
+    first, *others = deparse_lines(node)
+    return first + " ..." * bool(others)
 
 
-def _as_warning(text: str, scope: Environment) -> Vector:
-    if isinstance(text, _Said):
-        return text.condition
-    call = call_under_way()
-    shown = _current_call(scope) if call is None or (call.name or "").startswith("as.") else Language(call)
-    return _condition(text, shown, "simpleWarning", "warning")
-
-
-def _as_error(error: RFormulaError, scope: Environment) -> Vector:
-    if isinstance(error, _Stop):
-        return error.condition
-    call = _current_call(scope)
-    if error.span and not error.message.startswith("object '"):
-        with suppress(RFormulaError):
-            failed = parse(error.span.source[error.span.start : error.span.end])
-            call = Language(failed) if isinstance(failed, Call) else call
-    return _condition(error.message, call, "simpleError", "error")
-
-
-@contextmanager
-def _handling(handle: Handler, scope: Environment, shown_as: Node) -> Iterator[None]:
-    """Show every condition to a function, which may leave, muffle it or let it go on outwards."""
-
-    def on_warning(text: str) -> None:
-        with suppress(_Muffle):
-            handle(_as_warning(text, scope))
-            warn(text)
-
-    session = current_session()
-    handlers = session.part(_Handlers)
-    handlers.append(handle)
-    handlers.trying.append((len(session.calls), shown_as))
-    try:
-        with warnings_to(on_warning), own_faults_as_errors():
-            yield
-    except RFormulaError as error:
-        handle(_as_error(error, scope))
-        raise
-    finally:
-        handlers.pop()
-        handlers.trying.pop()
-
-
-def _matching(handlers: Sequence[Supplied], condition: Vector) -> Iterator[Supplied]:
-    return (handler for handler in handlers if handler.name in condition.classes)
-
-
-def _caught(expr: Supplied, handlers: Sequence[Supplied], scope: Environment, shown_as: Node) -> Value:
-    """The value of the expression, or else the `_Unwind` that one of the handlers asked for."""
-
-    def leave(condition: Vector) -> None:
-        for handler in _matching(handlers, condition):
-            raise _Unwind(handler, condition)
-
-    try:
-        with _handling(leave, scope, shown_as):
-            return expr.value
-    except _Unwind as unwound:
-        if unwound.handler not in handlers:
-            raise
-        return unwound
-
-
-@command
-def tryCatch(
-    scope: Environment, expr: Supplied, handlers: Promises, finally_: Supplied | None = None
-) -> Value:
-    try:
-        value = _caught(expr, handlers, scope, parse(_TRIED))
-        if isinstance(value, _Unwind):
-            return as_function(value.handler.value, scope)(scope, value.condition)
-        return value
-    finally:
-        with current_session().visibility_kept():
-            _ = finally_ and finally_.value
-
-
-@command
-def try_(scope: Environment, call: Call, expr: Supplied, silent: bool = False) -> Value:
-    value = _caught(expr, [Supplied.of("error", None)], scope, call or parse("try()"))
-    if not isinstance(value, _Unwind):
-        return value
-    text = condition_text(value.condition, "Error", " : ")
-    if len(text.partition("\n")[0]) > 74 and conditionCall(value.condition):
-        text = condition_text(value.condition, "Error", " : \n  ")
-    elif not conditionCall(value.condition):
-        text = f"Error : {conditionMessage(value.condition)}"
-    if not silent:
-        current_session().tell(f"{text}\n")
-    attributes = {"class": ("try-error",), "condition": value.condition}
-    return current_session().hide(texts([f"{text}\n"]).with_attributes(attributes))
-
-
-@command
-def withCallingHandlers(scope: Environment, call: Call, expr: Supplied, handlers: Promises) -> Value:
-    def tell(condition: Vector) -> None:
-        for handler in _matching(handlers, condition):
-            as_function(handler.value, scope)(scope, condition)
-
-    with _handling(tell, scope, call):
-        return expr.value
-
-
-def _register_suppressor(name: str, kind: str) -> None:
-    def muffle(condition: Vector) -> None:
-        if kind in condition.classes:
-            raise _Muffle
-
-    @command(name)
-    def suppressed(scope: Environment, call: Call, expr: Supplied) -> Value:
-        with _handling(muffle, scope, call):
-            return expr.value
-
-
-_register_suppressor("suppressWarnings", "warning")
-_register_suppressor("suppressMessages", "message")
-_register_suppressor("suppressPackageStartupMessages", "packageStartupMessage")
+def _verdict(claim: Node, value: Value) -> str:
+    if isinstance(claim, Call) and claim.name == "all.equal" and value.kind == "character":
+        differences = [*value.data[:3], *["...."] * (len(value) > 3)]
+        target, current = map(_first_line, claim.operands[:2])
+        return "\n  ".join([f"{target} and {current} are not equal:", *differences])
+    is_single = value is not None and not (isinstance(value, Vector) and len(value) != 1)
+    return f"{_first_line(claim)} {'is not TRUE' if is_single else 'are not all TRUE'}"
 
 
 @method("print", "condition")
@@ -310,6 +183,34 @@ def _condition_as_text(x: Vector) -> str:
     return condition_text(x, "Error" if "error" in x.classes else x.classes[0]) + "\n"
 
 
+@command
+def warnings() -> Value:
+    """Those of the last statement that gave any: the calls, named by their messages."""
+    if not (given := current_session().last_warnings):
+        return current_session().hide(None)
+    messages, calls = zip(*given)
+    return r_list(calls, list(map(str, messages))).with_attributes({"class": ("warnings",)})
+
+
+@method("print", "warnings")
+def _print_warnings(x: Vector) -> Value:
+    lines = [f"Warning message{'s' * (len(x) > 1)}:"]
+    for number, (text, call) in enumerate(zip(x.names or (), x.data), 1):
+        if call is not None:
+            place = _first_line(call.tree)
+            is_long = len(place) + len(text.partition("\n")[0]) > _WIDEST_WARNING
+            text = f"In {place} :" + ("\n  " if is_long else " ") + text
+        lines.append(f"{number}: {text}" if len(x) > 1 else text)
+    current_session().write("\n".join(lines) + "\n")
+    return current_session().hide(x)
+
+
+@method("[", "warnings")
+def _some_warnings(x: Vector, indices: Dots) -> Value:
+    return extract(x, indices).with_attributes({"class": x.classes})
+
+
 @command(invisible=True)
-def warnings() -> None:
-    """Each warning has been shown already, after the statement that gave it."""
+def traceback() -> None:
+    """A script ends at its first error, and at the prompt an error shows its own place."""
+    current_session().write("No traceback available \n")

@@ -147,7 +147,8 @@ def switch(EXPR: Vector, /, alternatives: Promises) -> Value:
         raise RFormulaError("EXPR must be a length 1 vector")
     if EXPR.kind == "character":
         names = [alternative.name for alternative in alternatives]
-        wanted = EXPR.data[0] if EXPR.data[0] in names else None
+        text = "NA" if EXPR.data[0] is None else EXPR.data[0]
+        wanted = text if text in names else None
         # An empty alternative falls through to the next.
         candidates = alternatives[names.index(wanted) :] if wanted in names else []
     else:

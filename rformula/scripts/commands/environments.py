@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 from rformula.base.errors import RFormulaError, warn
@@ -13,15 +14,18 @@ from rformula.evaluation.builtins.indexing import member
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import ABSENT, DataEnvironment, Environment
 from rformula.evaluation.evaluator import value_of
-from rformula.evaluation.functions import Promises
+from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, running_call
+from rformula.scripts.commands.classes import mode as mode_of
 from rformula.scripts.commands.packages import ALWAYS_ATTACHED, Attached
-from rformula.scripts.registry import command
+from rformula.scripts.listing import in_stored_order
+from rformula.scripts.primitives import primitive_type
+from rformula.scripts.registry import CHANGING, command
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node, Symbol
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.collation import collation_key
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Frame, Value, Vector, r_list, texts
@@ -56,20 +60,55 @@ def as_scope(data: Value, enclosure: Environment) -> Environment:
     raise RFormulaError(f"invalid 'envir' argument of type '{type_name(data)}'")
 
 
+def _search_path() -> list[tuple[str, Environment]]:
+    """The library stands for each of the packages that R attaches as it starts."""
+    session = current_session()
+    attached = ((own.name, own) for own in session.workspace.chain() if isinstance(own, Attached))
+    *packages, base = (f"package:{name}" for name in ALWAYS_ATTACHED)
+    built_in = ((name, session.library) for name in (*packages, "Autoloads", base))
+    return [(".GlobalEnv", session.workspace), *attached, *built_in]
+
+
 def place_of(place: Value, scope: Environment) -> Environment:
-    """The environment that an `envir` or a `pos` argument names. Position 1 is the workspace."""
-    if isinstance(place, Vector) and place.holds_numbers and place.data.tolist() in ([1], [-1]):
-        return current_session().workspace if place.data[0] == 1 else scope
-    return scope if place is None else as_scope(place, scope)
+    """The environment that an `envir` or a `pos` argument names, perhaps by its place on the search path."""
+    if not isinstance(place, Vector) or place.kind == "list" or len(place) != 1:
+        return scope if place is None else as_scope(place, scope)
+    if (wanted := place.data[0]) == -1:
+        return scope
+    for position, (name, found) in enumerate(_search_path(), 1):
+        if wanted in (position, name):
+            return found
+    raise RFormulaError(f'no item called "{as_texts(place)[0]}" on the search list')
+
+
+def _whole(scope: Environment) -> Environment:
+    if scope is current_session().library:
+        hint = "rformula keeps what it has of all of R's packages in one place."
+        raise RFormulaError("looking into a single package is not supported", hint=hint)
+    return scope
+
+
+def listed_names(scope: Environment) -> list[str]:
+    return in_stored_order(_whole(scope))
+
+
+@command
+def as_environment(scope: Environment, x: Value) -> Value:
+    is_list = isinstance(x, Vector) and x.kind == "list"
+    return list2env(scope, x, parent=emptyenv()) if is_list else place_of(x, scope)
 
 
 @command(invisible=True)
-def attach(what: Supplied, *, name: str | None = None, warn_conflicts: bool = True) -> Value:
+def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts: bool = True) -> Value:
     session = current_session()
+    if not 2 <= pos <= len(path := _search_path()):
+        raise RFormulaError("invalid 'pos' argument")
     source = as_scope(what.value, Environment())
-    attached = Attached({own: source.own(own) for own in source.own_names()}, session.workspace.parent)
+    if (front := path[pos - 2][1]) is session.library:
+        raise RFormulaError("attaching behind R's own packages is not supported")
+    attached = Attached({own: source.own(own) for own in source.own_names()}, front.parent)
     attached.name = name or (deparse(what.node) if what.node else "")
-    session.workspace.parent = attached
+    front.parent = attached
     if warn_conflicts and (masked := sorted(attached.variables.keys() & session.workspace.variables)):
         subject = "objects are" if len(masked) > 1 else "object is"
         session.tell(f"The following {subject} masked _by_ .GlobalEnv:\n\n    {', '.join(masked)}\n\n")
@@ -77,12 +116,14 @@ def attach(what: Supplied, *, name: str | None = None, warn_conflicts: bool = Tr
 
 
 @command(invisible=True)
-def detach(name: Supplied | None = None, *, unload: bool = False, character_only: bool = False) -> None:
-    wanted = None
+def detach(
+    name: Supplied | None = None, pos: int = 2, unload: bool = False, character_only: bool = False
+) -> None:
+    wanted = str(pos)
     if name is not None:
         wanted = deparse(name.node).strip('"') if name.node and not character_only else name.value.data[0]
     for position, inner in enumerate(current_session().workspace.chain(), 2):
-        if isinstance(inner.parent, Attached) and wanted in (None, str(position), inner.parent.name):
+        if isinstance(inner.parent, Attached) and wanted in (str(position), inner.parent.name):
             inner.parent = inner.parent.parent
             return
     raise RFormulaError("invalid 'name' argument", hint="Nothing of that name is attached.")
@@ -107,10 +148,16 @@ def ls(
     envir: Value = None,
     all_names: bool = False,
     pattern: str = "",
+    sorted_: bool = True,
 ) -> Vector:
-    names = place_of(envir if name is None else name, scope).own_names()
+    names = listed_names(place_of(envir if name is None else name, scope))
     shown = (own for own in names if (all_names or own[0] != ".") and re.search(pattern, own))
-    return texts(sorted(shown, key=collation_key))
+    return texts(sorted(shown, key=collation_key) if sorted_ else shown)
+
+
+@command
+def find(what: str) -> Vector:
+    return texts(name for name, own in _search_path() if own.own(what) is not ABSENT and _whole(own))
 
 
 @command("rm", "remove", invisible=True)
@@ -123,11 +170,12 @@ def rm(scope: Environment, named: Promises, list_: Vector | None = None, envir: 
 
 
 def _look_up(name: str, scope: Environment, mode: str, inherits: bool) -> Any:
-    if mode == "function":
-        return (scope.find_function(name) if inherits else scope.own_function(name)) or ABSENT
-    if mode != "any":
-        raise RFormulaError(f"mode '{mode}' is not supported", hint='It must be "any" or "function".')
-    return scope.find(name) if inherits else scope.own(name)
+    wanted = "numeric" if mode in ("integer", "double") else mode
+    for own in scope.chain() if inherits else [_whole(scope)]:
+        value = own.find(name) if own is current_session().library else own.own(name)
+        if value is not ABSENT and wanted in ("any", mode_of(value)):
+            return value
+    return ABSENT
 
 
 @command
@@ -154,14 +202,41 @@ def get(
 ) -> Value:
     value = _look_up(x, place_of(pos if envir is None else envir, scope), mode, inherits)
     if value is ABSENT:
-        raise RFormulaError(f"object '{x}' not found")
+        kind = "" if mode == "any" else f" of mode '{mode}' was"
+        raise RFormulaError(f"object '{x}'{kind} not found")
     return value
 
 
 @command
-def mget(scope: Environment, x: Vector, envir: Value = None, *, inherits: bool = False) -> Vector:
-    names = list(as_texts(x))
-    return r_list((get(scope, name, envir, inherits=inherits) for name in names), names)
+def get0(
+    scope: Environment,
+    x: str,
+    envir: Value = None,
+    mode: str = "any",
+    inherits: bool = True,
+    ifnotfound: Value = None,
+) -> Value:
+    value = _look_up(x, place_of(envir, scope), mode, inherits)
+    return ifnotfound if value is ABSENT else value
+
+
+@command
+def mget(
+    scope: Environment,
+    x: Vector,
+    envir: Value = None,
+    mode: str = "any",
+    ifnotfound: Vector | None = None,
+    inherits: bool = False,
+) -> Vector:
+    names, values = list(as_texts(x)), []
+    for name, other in zip(names, cycle(as_kind(ifnotfound, "list") if ifnotfound else [ABSENT])):
+        if (value := get0(scope, name, envir, mode, inherits, ABSENT)) is ABSENT:
+            if other is ABSENT:
+                raise RFormulaError(f"value for ‘{name}’ not found")
+            value = other(scope, texts([name])) if isinstance(other, Function) else other
+        values.append(value)
+    return r_list(values, names)
 
 
 @command(invisible=True)
@@ -171,21 +246,26 @@ def assign(scope: Environment, x: str, value: Value, pos: Value = None, envir: V
 
 
 @command
-def new_env(scope: Environment, hash: bool = True, parent: Value = None, size: int = 0) -> Value:
-    """`hash` and `size` only tune R's storage."""
-    return Environment(parent=place_of(parent, scope))
+def new_env(scope: Environment, hash: bool = True, parent: Value = None, size: Value = None) -> Value:
+    """`size` only tunes R's storage."""
+    made = Environment(parent=place_of(parent, scope))
+    made.is_hashed = hash
+    return made
 
 
 @command
 def list2env(scope: Environment, x: Vector, envir: Value = None, parent: Value = None) -> Value:
-    target = Environment(parent=place_of(parent, scope)) if envir is None else place_of(envir, scope)
+    target = new_env(scope, len(x) > 100, parent) if envir is None else place_of(envir, scope)
     target.variables.update(zip(x.names or (), x.data))
     return target
 
 
-@command
+@command("globalenv", "topenv")
 def globalenv() -> Value:
     return current_session().workspace
+
+
+CHANGING[".GlobalEnv"] = lambda session: session.workspace
 
 
 @command
@@ -196,19 +276,25 @@ def baseenv() -> Value:
 @command
 def environmentName(env: Value) -> str:
     session = current_session()
-    return "R_GlobalEnv" if env is session.workspace else "base" if env is session.library else ""
+    known = {session.workspace: "R_GlobalEnv", session.library: "base", session.empty: "R_EmptyEnv"}
+    if not isinstance(env, Environment):
+        raise RFormulaError("argument is not an environment")
+    return known.get(env) or getattr(env, "name", "")
+
+
+def address_of(env: Environment) -> str:
+    name = "" if isinstance(env, Attached) else environmentName(env)
+    return f"<environment: {name or hex(id(env))}>"
 
 
 @command
 def search() -> Vector:
-    attached = (own.name for own in current_session().workspace.chain() if isinstance(own, Attached))
-    *packages, base = (f"package:{name}" for name in ALWAYS_ATTACHED)
-    return texts([".GlobalEnv", *attached, *packages, "Autoloads", base])
+    return texts(name for name, _ in _search_path())
 
 
 @command
 def emptyenv() -> Value:
-    return Environment()
+    return current_session().empty
 
 
 @command
@@ -228,7 +314,9 @@ def parent_frame(scope: Environment, n: int = 1) -> Value:
 def environment(scope: Environment, fun: Value = None) -> Value:
     if fun is None:
         return scope
-    return fun.scope if isinstance(fun, Closure | Formula) else None
+    if isinstance(fun, Function) and not isinstance(fun, Closure) and not primitive_type(fun):
+        raise RFormulaError("the environment of a built-in function is not supported")
+    return fun.scope or current_session().workspace if isinstance(fun, Closure | Formula) else None
 
 
 @command("environment<-")

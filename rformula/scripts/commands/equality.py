@@ -8,12 +8,14 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import format_number, is_true_nan
-from rformula.design.formulas import Language
+from rformula.design.formulas import Formula, Language
+from rformula.scripts.closures import Closure
 from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import class_of, mode
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
+from rformula.values.code import tree_of
 from rformula.values.coercion import as_texts
 from rformula.values.results import field, field_names, has_fields
 from rformula.values.vectors import Factor, Value, Vector, r_list, texts
@@ -31,6 +33,8 @@ def _comparable(x: Value) -> Value:
 
 @command
 def identical(x: Value, y: Value) -> bool:
+    if isinstance(x, Closure) and isinstance(y, Closure):
+        return x.scope is y.scope and deparse(x.definition) == deparse(y.definition)
     x, y = _comparable(x), _comparable(y)
     if x is y or not (isinstance(x, Vector) and isinstance(y, Vector)):
         return bool(x == y)
@@ -67,19 +71,28 @@ class _Comparison:
     scale: float | None
     check_attributes: bool
     check_names: bool
+    check_class: bool
+    counts_equal: bool
 
     def of(self, target: Value, current: Value) -> list[str]:
+        if isinstance(target, Formula) and isinstance(current, Formula):
+            return _between_formulas(target, current)
+        if isinstance(target, Language | Closure) and type(target) is type(current):
+            is_same = deparse(tree_of(target)) == deparse(tree_of(current))
+            return [] if is_same else ["target, current do not match when deparsed"]
         target, current = _comparable(target), _comparable(current)
         if not isinstance(target, Vector) or not isinstance(current, Vector):
             if target == current or (callable(target) and callable(current)):
                 return []
-            raise RFormulaError("all.equal can describe the differences only of vectors and lists")
+            return _with_null(target, current)
         if isinstance(target, Factor) and not isinstance(current, Factor):
             return ["'current' is not a factor"]
         found = self._attributes(target, current) if self.check_attributes else []
         if target.kind == "list":
             return found + self._items(target, current)
-        if _data_class(target) != _data_class(current) or mode(target) != mode(current):
+        if (self.check_class and _data_class(target) != _data_class(current)) or mode(target) != mode(
+            current
+        ):
             return [*found, f"target is {_data_class(target)}, current is {_data_class(current)}"]
         return found + self._elements(target, current)
 
@@ -130,7 +143,8 @@ class _Comparison:
         differs = left != right
         if is_text or target.kind == "logical":
             return found + _mismatches(int(differs.sum()), "string" if is_text else "element")
-        return self._distance(left[differs], right[differs]) if differs.any() else []
+        counted = np.isfinite(left) | differs if self.counts_equal else differs
+        return self._distance(left[counted], right[counted]) if differs.any() else []
 
     def _distance(self, target: np.ndarray, current: np.ndarray) -> list[str]:
         gap, size, kind = np.abs(target - current).mean(), np.abs(target).mean(), "absolute"
@@ -139,6 +153,22 @@ class _Comparison:
         elif np.isfinite(size) and size > self.tolerance:
             gap, kind = gap / size, "relative"
         return [] if gap <= self.tolerance else [f"Mean {kind} difference: {format_number(gap)}"]
+
+
+def _between_formulas(target: Formula, current: Formula) -> list[str]:
+    if (target.left is None) != (current.left is None):
+        sides = "TRUE, FALSE" if current.left is None else "FALSE, TRUE"
+        return [f"target, current differ in having response: {sides}"]
+    return [] if deparse(target.tree) == deparse(current.tree) else ["formulas differ in contents"]
+
+
+def _with_null(target: Value, current: Value) -> list[str]:
+    kinds = f"target is {_data_class(target)}, current is {_data_class(current)}"
+    if target is None and isinstance(current, Vector):
+        return [kinds]
+    if current is None and type(target) is Vector and target.kind != "list" and not target.attributes:
+        return [f"Modes: {mode(target)}, NULL", *[f"Lengths: {len(target)}, 0"] * bool(len(target)), kinds]
+    raise RFormulaError("all.equal cannot describe the differences of such objects")
 
 
 def _one_sided(left: int, right: int) -> list[str]:
@@ -162,5 +192,8 @@ def all_equal(
     scale: float | None = None,
     check_attributes: bool = True,
     check_names: bool = True,
+    check_class: bool = True,
+    countEQ: bool = False,
 ) -> Value:
-    return texts(_Comparison(tolerance, scale, check_attributes, check_names).of(target, current)) or True
+    comparison = _Comparison(tolerance, scale, check_attributes, check_names, check_class, countEQ)
+    return texts(comparison.of(target, current)) or True

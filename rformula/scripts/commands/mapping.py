@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from itertools import accumulate as running
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.design.formulas import Language
 from rformula.evaluation.builtins.combining import bare_data, unlist
-from rformula.evaluation.builtins.logic import not_
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
-from rformula.evaluation.functions import Function, Promises, as_function
-from rformula.evaluation.matching import DOTS, EMPTY, Supplied, match_arguments
+from rformula.evaluation.functions import Function, Promises
+from rformula.evaluation.matching import Supplied
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Call, Node
-from rformula.values.coercion import as_kind, as_texts, type_name
+from rformula.syntax.tree import Node
+from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels
-from rformula.values.vectors import KINDS, Value, Vector, integers, r_list
+from rformula.values.results import as_data, field_names, has_fields
+from rformula.values.vectors import KINDS, Value, Vector, integers, objects, r_list
 
 _ITEM = parse("X[[i]]")
 
@@ -57,9 +55,16 @@ def items_of(x: Vector) -> Sequence[Value]:
     return [unnamed.take(position) for position in np.arange(len(x))[:, None]]
 
 
+def _applied(function: Function, supplied: Promises, scope: Environment) -> Value:
+    """What is made of a function's results is printed, even if they themselves are invisible."""
+    value = function.apply(supplied, scope)
+    current_session().reveal()
+    return value
+
+
 def calling(function: Function, dots: Promises, scope: Environment) -> Callable[..., Value]:
     """The function with its further arguments filled in."""
-    return lambda *values: function.apply([*(Supplied.of(None, value) for value in values), *dots], scope)
+    return lambda *values: _applied(function, [*(Supplied.of(None, value) for value in values), *dots], scope)
 
 
 def called_on_each(
@@ -76,7 +81,7 @@ def called_on_each(
         loop.variables["i"] = Vector("integer", np.array([float(number)]))
         argument = Supplied.of(None, item)
         argument.node, argument.scope = written, loop
-        results.append(function.apply([argument, *dots], loop))
+        results.append(_applied(function, [argument, *dots], loop))
     return results
 
 
@@ -93,6 +98,10 @@ def size_of(value: Value) -> int:
     return len(value) if isinstance(value, Vector) else int(value is not None)
 
 
+def _is_record(value: Value) -> bool:
+    return has_fields(value) and not isinstance(value, Language)
+
+
 def _arranged(cells: Vector, first: Vector, names: Labels | None, count: int, higher: bool) -> Vector:
     """Results of one shape, side by side."""
     shape, labels = (len(first),), (element_labels(first),)
@@ -103,11 +112,12 @@ def _arranged(cells: Vector, first: Vector, names: Labels | None, count: int, hi
 
 def simplified(results: Vector, higher: bool = False) -> Vector:
     """A vector or a matrix where the results are all of one length, and else the list itself."""
-    sizes = set(map(size_of, results.data))
+    sizes = {len(field_names(each)) if _is_record(each) else size_of(each) for each in results.data}
     if len(sizes) != 1 or sizes == {0}:
         return results
     if sizes == {1}:
         return unlist(results, recursive=False)
+    results = Vector("list", objects(map(as_data, results.data)), results.attributes)
     cells = unlist(results, recursive=False, use_names=False)
     if cells.classes:
         cells = Vector("character", as_texts(cells))
@@ -119,7 +129,7 @@ def simplify2array(x: Vector, higher: bool = True) -> Vector:
     return simplified(x, higher)
 
 
-def _simplified_as(results: Vector, simplify: Vector | None) -> Vector:
+def simplified_as(results: Vector, simplify: Vector | None) -> Vector:
     choice = "TRUE" if simplify is None else as_texts(simplify)[0]
     return results if choice in ("FALSE", "0") else simplified(results, choice == "array")
 
@@ -148,7 +158,7 @@ def sapply(
 ) -> Vector:
     X = as_sequence(X, scope)
     results = lapply(scope, X, FUN, dots).with_attributes({"names": _result_names(X, USE_NAMES)})
-    return _simplified_as(results, simplify)
+    return simplified_as(results, simplify)
 
 
 def _check_template(result: Value, template: Vector, number: int) -> None:
@@ -182,16 +192,16 @@ def vapply(
     return _arranged(cells, model, names, len(results), higher=True)
 
 
-def _mapped(
-    function: Function, dots: Promises, more: Promises, use_names: bool, scope: Environment
-) -> Vector:
+def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, scope: Environment) -> Vector:
     vectors = [as_sequence(dot.value, scope) for dot in dots]
     count = max(map(len, vectors)) if vectors and all(map(len, vectors)) else 0
     if count and any(count % len(vector) for vector in vectors):
         warn("longer argument not a multiple of length of shorter")
     columns = [(dot.name, items_of(vector)) for dot, vector in zip(dots, vectors)]
     results = [
-        function.apply([*(Supplied.of(name, items[i % len(items)]) for name, items in columns), *more], scope)
+        _applied(
+            function, [*(Supplied.of(name, items[i % len(items)]) for name, items in columns), *more], scope
+        )
         for i in range(count)
     ]
     names = _result_names(vectors[0]) if use_names and vectors else None
@@ -215,7 +225,7 @@ def mapply(
         Supplied.of(name or None, value)
         for name, value in zip(fixed.names or [""] * len(fixed), items_of(fixed))
     ]
-    return _simplified_as(_mapped(FUN, dots, more, USE_NAMES, scope), SIMPLIFY)
+    return simplified_as(mapped(FUN, dots, more, USE_NAMES, scope), SIMPLIFY)
 
 
 @command
@@ -231,85 +241,4 @@ def replicate(scope: Environment, n: int, expr: Supplied, simplify: Vector | Non
         raise RFormulaError("invalid 'length' argument")
     node: Node | None = expr.node
     results = [value_of(node, Environment(parent=expr.scope)) if node else expr.value for _ in range(n)]
-    return _simplified_as(r_list(results), simplify)
-
-
-@command
-def Reduce(
-    scope: Environment,
-    f: Function,
-    x: Value,
-    init: Value = EMPTY,
-    right: bool = False,
-    accumulate: bool = False,
-    simplify: bool = True,
-) -> Value:
-    direction = -1 if right else 1
-    items = [*([] if init is EMPTY else [init]), *items_of(as_sequence(x, scope))[::direction]]
-
-    def combined(so_far: Value, item: Value) -> Value:
-        return f(scope, *(so_far, item)[::direction])
-
-    if not accumulate:
-        return reduce(combined, items) if items else None
-    steps = r_list(list(running(items, combined))[::direction])
-    return simplified(steps) if simplify and set(map(size_of, steps.data)) == {1} else steps
-
-
-def _holding(f: Function, x: Vector, scope: Environment) -> np.ndarray:
-    answers = unlist(lapply(scope, x, f, []), use_names=False)
-    return np.flatnonzero([] if answers is None else as_kind(answers, "logical") == 1)
-
-
-@command
-def Filter(scope: Environment, f: Function, x: Value) -> Value:
-    return called("[", scope, x, integers(_holding(f, as_sequence(x, scope), scope) + 1))
-
-
-@dataclass(frozen=True, eq=False)
-class _Negated(Function):
-    function: Function
-
-    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
-        return not_(self.function.apply(supplied, scope, call))
-
-
-@command
-def Negate(f: Function) -> Function:
-    return _Negated(f)
-
-
-@dataclass(frozen=True, eq=False)
-class _Vectorized(Function):
-    function: Function
-    formals: Sequence[str]
-    varying: Sequence[str]
-    simplify: Vector | None
-    use_names: bool
-
-    def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
-        matched, fixed = match_arguments(self.formals, supplied)
-        named = [Supplied.of(name, matched[name].value) for name in self.formals if name in matched]
-        varying = [item for item in named if item.name in self.varying]
-        fixed += [item for item in named if item.name not in self.varying]
-        return _simplified_as(_mapped(self.function, varying, fixed, self.use_names, scope), self.simplify)
-
-
-@command
-def Vectorize(
-    scope: Environment,
-    FUN: Value,
-    vectorize_args: Vector | None = None,
-    SIMPLIFY: Vector | None = None,
-    USE_NAMES: bool = True,
-) -> Function:
-    function = as_function(FUN, scope)
-    formals = getattr(function, "formals", ())
-    varying = (
-        [name for name in formals if name != DOTS]
-        if vectorize_args is None
-        else as_texts(vectorize_args).tolist()
-    )
-    if not set(varying) <= set(formals):
-        raise RFormulaError("must specify names of formal arguments for 'vectorize'")
-    return _Vectorized(function, formals, varying, SIMPLIFY, USE_NAMES) if varying else function
+    return simplified_as(r_list(results), simplify)

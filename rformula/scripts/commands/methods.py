@@ -6,6 +6,7 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Language
+from rformula.evaluation.builtins.combining import c
 from rformula.evaluation.builtins.indexing import extract, extract_one
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import ABSENT, Environment
@@ -16,13 +17,17 @@ from rformula.models.generics import coef
 from rformula.models.linear.fit import LinearModel
 from rformula.printing.console import rprint
 from rformula.scripts.closures import CallEnvironment, Closure, Dispatch, Return, running_call
-from rformula.scripts.code import as_items, from_items, parts_of
+from rformula.scripts.code import Expression, as_items, from_items, parts_of
+from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import dispatch_classes
+from rformula.scripts.commands.environments import address_of, listed_names
+from rformula.scripts.commands.mapping import called
 from rformula.scripts.commands.quoting import deparse, function_lines
 from rformula.scripts.dispatch import call_method
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node
+from rformula.values.collation import collation_key
 from rformula.values.vectors import Value, Vector, doubles, logicals, r_list, texts
 
 
@@ -107,14 +112,32 @@ def _code_part(x: Value, indices: Dots) -> Value:
 
 @method("[[<-", Language)
 def _set_code_element(scope: Environment, x: Value, index: Value, value: Value) -> Value:
-    replace = current_session().library.find_function("[[<-")
-    assert replace is not None
-    return from_items(replace(scope, as_items(x), index, value=value), x)
+    return from_items(called("[[<-", scope, as_items(x), index, value=value), x)
 
 
 @method("$<-", Language)
 def _set_code_member(scope: Environment, x: Value, name: Node, value: Value) -> Value:
     return _set_code_element(scope, x, texts([written_name(name)]), value)
+
+
+@method("[<-", Language)
+def _set_code_part(scope: Environment, x: Value, index: Value, value: Value) -> Value:
+    parts = as_items(value) if isinstance(value, Expression) else value
+    return from_items(called("[<-", scope, as_items(x), index, value=parts), x)
+
+
+@method("rev", Language)
+def _code_reversed(x: Value) -> Value:
+    return from_items(as_items(x).take(np.arange(len(parts_of(x)))[::-1]), x)
+
+
+@method("c", Language)
+def _combined(values: Dots, recursive: bool = False, use_names: bool = True) -> Value:
+    """One expression vector among the values makes the whole an expression vector."""
+    if not any(type(dot.value) is Expression for dot in values):
+        return c(values, recursive, use_names)
+    opened = [d._replace(value=as_items(d.value)) if isinstance(d.value, Expression) else d for d in values]
+    return from_items(c(opened, recursive, use_names) or r_list([]), Expression.of(()))
 
 
 @method("as.character", Language)
@@ -161,18 +184,19 @@ def _set_variable_named(x: Value, name: str, value: Value) -> Value:
 
 @method("length", Environment)
 def _variable_count(x: Value) -> int:
-    return len(x.own_names())
+    return len(listed_names(x))
 
 
 @method("names", Environment)
 def _variable_names(x: Value) -> Vector:
-    return texts(x.own_names())
+    return texts(listed_names(x))
 
 
 @method("as.list", Environment)
-def _variables(x: Value) -> Vector:
-    names = [name for name in x.own_names() if name[0] != "."]
-    return r_list(map(x.own, names), names)
+def _variables(x: Value, all_names: bool = False, sorted_: bool = False) -> Vector:
+    names = [name for name in listed_names(x) if all_names or name[0] != "."]
+    names = sorted(names, key=collation_key) if sorted_ else names
+    return r_list(map(x.own, names), names or None)
 
 
 @method("coef", LinearModel)
@@ -192,19 +216,17 @@ def _influential_rows(object: Value) -> Value:
 
 
 @method("print", Function, Environment)
-def _print_object(x: Value) -> Value:
+def _print_object(scope: Environment, x: Value) -> Value:
     session = current_session()
     if isinstance(x, Closure):
-        lines = [*function_lines(x), *([] if x.scope is session.workspace else [_address(x.scope)])]
+        lines = [*function_lines(x), *([] if x.scope is session.workspace else [address_of(x.scope)])]
     elif isinstance(x, Environment):
-        lines = [_address(x)]
+        lines = [address_of(x)]
     else:
-        raise RFormulaError(
-            f"cannot print the code of '{x.name}'", hint=f"It is not written in R. See ?{x.name}."
-        )
+        name = getattr(x, "name", "this function")
+        raise RFormulaError(f"cannot print the code of '{name}'", hint="It is not written in R here.")
     session.write("".join(f"{line}\n" for line in lines))
+    for name, value in attributes_of(x).items():
+        session.write(f'attr(,"{name}")\n')
+        called("print", scope, value)
     return session.hide(x)
-
-
-def _address(scope: Environment) -> str:
-    return f"<environment: {'R_GlobalEnv' if scope is current_session().workspace else hex(id(scope))}>"

@@ -14,9 +14,10 @@ from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Value, Vector, texts
+from rformula.values.vectors import Value, Vector, matrix, objects, texts
 
 ALWAYS_ATTACHED = ("stats", "graphics", "grDevices", "utils", "datasets", "methods", "base")
+_DEPENDS = {"car": "carData", "lmtest": "zoo"}  # which R attaches too, and so lists
 
 
 class Attached(Environment):
@@ -26,7 +27,8 @@ class Attached(Environment):
 
 
 def _attach_package(name: str) -> None:
-    check_package(name)
+    if name in _DEPENDS:
+        _attach_package(_DEPENDS[name])
     workspace, label = current_session().workspace, f"package:{name}"
     if name not in ALWAYS_ATTACHED and all(getattr(own, "name", "") != label for own in workspace.chain()):
         workspace.parent = attached = Attached(parent=workspace.parent)
@@ -53,8 +55,21 @@ def library(
     verbose: bool = False,
 ) -> Value:
     """Loading says nothing here, so there is nothing for the last three arguments to silence."""
-    _attach_package(name := _name_in(package, character_only))
-    return True if logical_return else texts(dict.fromkeys((name, *ALWAYS_ATTACHED)))
+    check_package(name := _name_in(package, character_only))
+    _attach_package(name)
+    return True if logical_return else attached_packages()
+
+
+@command(".packages", invisible=True)
+def attached_packages() -> Vector:
+    labels = (own.name for own in current_session().workspace.chain() if isinstance(own, Attached))
+    packages = (label.removeprefix("package:") for label in labels if label.startswith("package:"))
+    return texts((*packages, *ALWAYS_ATTACHED))
+
+
+@command("installed.packages")
+def installed_packages() -> Vector:
+    return matrix(objects(PACKAGES)[:, None], PACKAGES, ["Package"], "character")
 
 
 @command(invisible=True)
@@ -62,7 +77,8 @@ def require(
     package: Supplied, *, quietly: bool = False, warn_conflicts: bool = True, character_only: bool = False
 ) -> bool:
     """R's FALSE for a package that is not installed would send the script down another path than in R."""
-    _attach_package(_name_in(package, character_only))
+    check_package(name := _name_in(package, character_only))
+    _attach_package(name)
     return True
 
 

@@ -9,18 +9,20 @@ from rformula.design.formulas import Formula, Language, all_vars, as_formula, tw
 from rformula.design.formulas import reformulate as reformulated
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
-from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
 from rformula.models import frames
 from rformula.scripts.closures import Closure
-from rformula.scripts.code import Expression, Name, as_items, from_items, quoted, rewritten, tree_of, written
-from rformula.scripts.commands.environments import as_scope, place_of
+from rformula.scripts.code import Expression, Name, as_items, embedded, from_items, quoted, rewritten, written
+from rformula.scripts.commands.definitions import written_in_r
+from rformula.scripts.commands.environments import as_scope, parent_frame, place_of
 from rformula.scripts.registry import command
 from rformula.scripts.running import read_script
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.code import tree_of
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector, texts
 
@@ -41,7 +43,7 @@ def as_expression(x: Value) -> Value:
         return x
     if isinstance(x, Vector) and x.kind == "list":
         return from_items(x, Expression.of(()))
-    return Expression.of([Argument(None, tree_of(x))])
+    return Expression.of([Argument(None, embedded(x))])
 
 
 @command
@@ -57,7 +59,7 @@ def substitute(scope: Environment, expr: Node, env: Value = None) -> Value:
         if isinstance(held, Supplied):
             return [Argument(None, written(held) or Symbol(""))]
         value = source.own(node.name)
-        return None if value is ABSENT else [Argument(None, tree_of(value))]
+        return None if value is ABSENT else [Argument(None, embedded(value))]
 
     return quoted(rewritten(expr, replacement))
 
@@ -68,7 +70,7 @@ def bquote(scope: Environment, expr: Node, where: Value = None, splice: bool = F
 
     def replacement(node: Node) -> list[Argument] | None:
         if isinstance(node, Call) and node.name == "." and len(node.operands) == 1:
-            return [Argument(None, tree_of(value_of(node.operands[0], source)))]
+            return [Argument(None, embedded(value_of(node.operands[0], source)))]
         if splice and isinstance(node, Call) and node.name == ".." and len(node.operands) == 1:
             return list(as_expression(value_of(node.operands[0], source)).tree.arguments)
         return None
@@ -93,6 +95,11 @@ def eval_(scope: Environment, expr: Value, envir: Value = None, enclos: Value = 
 
 
 @command
+def eval_parent(scope: Environment, expr: Value, n: int = 1) -> Value:
+    return eval_(scope, expr, parent_frame(scope, n))
+
+
+@command
 def evalq(scope: Environment, expr: Node, envir: Value = None, enclos: Value = None) -> Value:
     return eval_(scope, quoted(expr), envir, enclos)
 
@@ -113,8 +120,13 @@ def str2lang(s: str) -> Value:
 
 
 @command
+def str2expression(text: Vector) -> Value:
+    return parse(text=text)
+
+
+@command
 def deparse(expr: Value, width_cutoff: int = 60, backtick: bool = False, *, nlines: int = -1) -> Vector:
-    lines = function_lines(expr) if isinstance(expr, Closure) else None
+    lines = function_lines(written_in_r(expr)) if isinstance(expr, Function) else None
     lines = lines or deparse_lines(tree_of(expr), width_cutoff, backtick)
     return texts(lines[:nlines] if nlines > 0 else lines)
 
@@ -134,12 +146,16 @@ def function_lines(function: Closure) -> list[str]:
 
 @command
 def call(name: str, arguments: Dots) -> Value:
-    return Language(Call(Symbol(name), tuple(Argument(item.name, tree_of(item.value)) for item in arguments)))
+    return Language(
+        Call(Symbol(name), tuple(Argument(item.name, embedded(item.value)) for item in arguments))
+    )
 
 
 @command
 def as_call(x: Value) -> Value:
-    return x if isinstance(x, Language) else from_items(x)
+    if not isinstance(x, Language) and getattr(x, "kind", None) != "list":
+        raise RFormulaError("invalid argument list")
+    return from_items(as_items(x) if isinstance(x, Language) else x)
 
 
 @command("as.name", "as.symbol")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import time
+from dataclasses import dataclass
 
 from rformula.base import options as shared
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
-from rformula.evaluation.functions import Dots
+from rformula.evaluation.builtins.indexing import extract_one, member
+from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.printing.console import rprint
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import Session, current_session
+from rformula.syntax.tree import Node
 from rformula.values.from_python import as_r
 from rformula.values.times import DAY
 from rformula.values.to_python import to_python
@@ -25,7 +28,8 @@ _FIXED = {
     "OutDec": ".",
     "encoding": "native.enc",
     "show.coef.Pvalues": True,
-    **dict.fromkeys(("stringsAsFactors", "keep.source", "echo", "verbose", "catch.script.errors"), False),
+    **dict.fromkeys(("keep.source", "echo", "verbose", "catch.script.errors"), False),
+    **dict.fromkeys(("warnPartialMatchDollar", "warnPartialMatchArgs", "warnPartialMatchAttr"), False),
     **dict.fromkeys(("digits.secs", "str", "error", "deparse.max.lines")),
 }
 _STARTED = time.monotonic()
@@ -59,23 +63,55 @@ def _set_option(name: str, value: Value) -> None:
         shared.options({name: getattr(value, "name", None) if callable(value) else plain})
     elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
         raise RFormulaError(f"changing option '{name}' is not supported")
-    elif name == "warn" and not (isinstance(value, Vector) and value.holds_numbers and value.data[0] < 2):
-        raise RFormulaError("option 'warn' is supported only below 2")
+    elif name == "warn":
+        if not (
+            isinstance(value, Vector) and value.holds_numbers and len(value) == 1 and not value.missing()[0]
+        ):
+            raise RFormulaError("invalid value for 'warn'")
+        current_session().warn_level = int(value.data[0])
+        remembered[name] = integers(int(value.data[0]))
     else:
         remembered[name] = value
+
+
+@dataclass(frozen=True)
+class _AllOptions:
+    """To look an option up in, or to restore. It is not shown or counted, since R has many more."""
+
+    values: Vector
+
+    r_type = "options"
+
+
+@method("$", _AllOptions)
+def _option_by_start(x: Value, name: Node) -> Value:
+    return member(x.values, name)
+
+
+@method("[[", _AllOptions)
+def _option_by_name(x: Value, indices: Dots) -> Value:
+    return extract_one(x.values, indices)
+
+
+def _refuse_listing(x: Value, others: Promises) -> None:
+    raise RFormulaError("listing all options is not supported", hint="Ask for one with getOption().")
+
+
+for _generic in ("print", "str", "length", "names", "as.list", "["):
+    method(_generic, _AllOptions)(_refuse_listing)
 
 
 @command
 def options(arguments: Dots) -> Value:
     items = [(dot.name, dot.value) for dot in arguments if dot.name or dot.value is not None]
-    if len(items) == 1 and not items[0][0] and getattr(saved := items[0][1], "kind", None) == "list":
-        items = list(zip(saved.names or [None] * len(saved), saved.data))
+    if len(items) == 1 and not items[0][0]:
+        saved = items[0][1].values if isinstance(items[0][1], _AllOptions) else items[0][1]
+        if getattr(saved, "kind", None) == "list":
+            items = list(zip(saved.names or [None] * len(saved), saved.data))
     if not arguments:
-        known = [
-            *(name.replace("_", ".") for name in shared.Options.__slots__),
-            *current_session().part(_remembered),
-        ]
-        items = [(None, texts([name])) for name in sorted(known, key=str.lower)]
+        known = [name.replace("_", ".") for name in shared.Options.__slots__]
+        known += current_session().part(_remembered)
+        return _AllOptions(r_list(map(getOption, known), known))
     if not all(name or getattr(value, "kind", None) == "character" for name, value in items):
         raise RFormulaError("invalid argument")
     names = [name or value.data[0] for name, value in items]
