@@ -132,7 +132,7 @@ def _attribute_lines(value: Vector, style: Style, tag: str) -> list[str]:
     for name, attribute in value.attributes.items():
         if name not in _SHAPE:
             # The way through a list is not repeated before an attribute, but that through attributes is.
-            heading = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
+            heading = f'{tag if tag.endswith(")") and name != "class" else ""}attr(,"{name}")'
             lines += [heading, *_lines(texts(attribute) if name == "class" else attribute, style, heading)]
     return lines
 

@@ -7,10 +7,11 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from itertools import islice, takewhile
 from typing import TextIO
 
 from rformula.base.errors import RFormulaError
-from rformula.scripts.session import current_session
+from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector
 
@@ -29,6 +30,30 @@ class Connection:
         self.write: Callable[[str], object] | None = None
         self.unfinished = ""  # the start of a line that has been written
         self.on_close = ExitStack()
+
+
+class ScriptText(io.StringIO):
+    """The script itself, which is the console's input. The parser and `scan()` take turns at it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+
+    def begin(self, code: str) -> None:
+        super().__init__(code)
+
+
+def data_text(source: io.StringIO, most_lines: int | None = None) -> str:
+    """At the console, data end at a blank line."""
+    if isinstance(source, ScriptText):
+        return "".join(islice(takewhile(str.strip, source), most_lines))
+    return source.read() if most_lines is None else "".join(islice(source, most_lines))
+
+
+def console_input() -> io.StringIO:
+    session = current_session()
+    if session.interactive or not session.part(ScriptText).getvalue():
+        raise RFormulaError("only a script file can read from the console", hint="Use text=.")
+    return session.part(ScriptText)
 
 
 @contextmanager
@@ -74,13 +99,19 @@ def reader(file: Value, encoding: str = "") -> io.StringIO:
             return file.unread
         encoding = encoding or file.encoding
     name = file_name(file)
-    if name in ("", "stdin", "clipboard"):
-        raise RFormulaError("reading from the console or the clipboard is not supported", hint="Use text=.")
+    if not name:
+        return console_input()
+    if name in ("stdin", "clipboard"):
+        raise RFormulaError(f"reading from '{name}' is not supported", hint="Use a file, or text=.")
     try:
-        text = read_bytes(name).decode(_codec(encoding))
+        # With no encoding named, R keeps the bytes that are not UTF-8 as they are.
+        text = read_bytes(name).decode(_codec(encoding), "strict" if encoding else "surrogateescape")
     except UnicodeError as error:
         hint = f"File '{name}': {error}. Give its encoding, such as fileEncoding = \"latin1\"."
         raise RFormulaError("invalid multibyte string", hint=hint) from None
+    if "\0" in text:
+        hint = 'R would cut lines short there. For Unicode text from Windows, use fileEncoding = "UTF-16".'
+        raise RFormulaError(f"file '{name}' appears to contain embedded nulls", hint=hint)
     return io.StringIO(text.removeprefix("\ufeff"), newline=None)
 
 

@@ -2,15 +2,41 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rformula.base.errors import RFormulaError, warnings_to
 from rformula.base.options import options
+from rformula.scripts.connections import ScriptText
 from rformula.scripts.running import Quit, run_statement, statements_of
-from rformula.scripts.session import Session
+from rformula.scripts.session import Session, current_session
+from rformula.syntax.tree import Node
 
 _MOST_LISTED = 10
+_MAY_READ_ON = re.compile(r"\b(?:scan|stdin) *\(.*\n?")
+
+
+def is_unfinished(error: RFormulaError) -> bool:
+    return error.message.startswith(("unexpected end of input", "unexpected INCOMPLETE_STRING"))
+
+
+def script_statements(code: str, file_name: str | None = None) -> Iterator[Node]:
+    """The lines after `scan()` are data, so nothing beyond such a call is parsed until it has run."""
+    script = current_session().part(ScriptText)
+    script.begin(code)
+    while (start := script.tell()) < len(code):
+        pause = _MAY_READ_ON.search(code, start)
+        text = "\n" * code.count("\n", 0, start) + script.read(pause.end() - start if pause else -1)
+        while True:
+            try:
+                statements = statements_of(text, file_name)
+                break
+            except RFormulaError as error:
+                if not is_unfinished(error) or script.tell() == len(code):
+                    raise
+                text += script.readline()
+        yield from statements
 
 
 def run_script(session: Session, code: str, file_name: str) -> int:
@@ -25,7 +51,7 @@ def run_script(session: Session, code: str, file_name: str) -> int:
 def run_reporting(session: Session, code: str, file_name: str | None = None) -> bool:
     """Run statements up to the first error, and say whether there was none."""
     try:
-        for statement in statements_of(code, file_name):
+        for statement in script_statements(code, file_name):
             with _warnings_told(session):
                 run_statement(statement, session.workspace)
     except RFormulaError as error:

@@ -51,8 +51,16 @@ def test_a_sink_and_the_temporary_folder_end_with_the_script(capsys):
 def test_file_encoding(tmp_path):
     (tmp_path / "old.csv").write_bytes("name\nJosé\n".encode("latin-1"))
     assert run('x <- read.csv("old.csv", fileEncoding = "latin1")$name')["x"] == "José"
+    assert run('n <- nrow(read.csv("old.csv"))')["n"] == 1
     with pytest.raises(RFormulaError, match="fileEncoding"):
-        run('read.csv("old.csv")')
+        run('read.csv("old.csv", fileEncoding = "UTF-8")')
+
+
+def test_wide_characters_need_their_encoding(tmp_path):
+    (tmp_path / "wide.csv").write_text("x\n7\n", encoding="utf-16")
+    assert run('x <- read.csv("wide.csv", fileEncoding = "UTF-16")$x')["x"] == 7
+    with pytest.raises(RFormulaError, match="embedded nulls"):
+        run('read.csv("wide.csv")')
 
 
 @pytest.mark.parametrize(

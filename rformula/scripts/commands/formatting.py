@@ -21,6 +21,7 @@ from rformula.printing.descriptions import summary_texts
 from rformula.printing.formatting import Format, Marks, formatted, with_marks
 from rformula.printing.layout import format_pvalues, padded
 from rformula.printing.templates import Field, filled_template, number_text, significant_text, template_pieces
+from rformula.scripts.closures import user_method
 from rformula.scripts.registry import Command, command, method
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.tree import Node
@@ -53,8 +54,19 @@ def _penalty(scientific: Vector | None) -> int | None:
     return int(scientific.data[0]) if scientific.kind != "logical" else -100 if scientific.data[0] else 310
 
 
+def with_own_formats(scope: Environment, frame: Frame) -> Frame:
+    """Each column whose class the script has written a `format` method for, as that method's text."""
+    methods = [user_method("format", column.classes, scope) for column in frame.data]
+    if not any(methods):
+        return frame
+    return frame.like(
+        frame.names, (own(scope, column) if own else column for own, column in zip(methods, frame.data))
+    )
+
+
 @command("format")
 def format_(scope: Environment, x: Value, rest: Promises) -> Value:
+    x = with_own_formats(scope, x) if isinstance(x, Frame) else x
     supplied = [Supplied.of(None, x), *rest]
     return (_FORMAT_TIMES if isinstance(x, Vector) and is_time(x) else _FORMAT).apply(supplied, scope)
 

@@ -19,9 +19,9 @@ from rformula.evaluation.functions import BUILTINS, Function, Promises
 from rformula.scripts.commands.mapping import called_on_each, calling, r_function, size_of, with_labels
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
-from rformula.values.coercion import as_texts
+from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, matrix, r_list
+from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, matrix, r_list
 
 _SLICE = parse("newX[, i]")
 Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
@@ -106,7 +106,8 @@ def apply(
     parts = (_vector_or_array(Vector(X.kind, cells), within) for cells in slices)
     results = called_on_each(FUN, parts, dots, scope, _SLICE, newX=matrix(slices.T, kind=X.kind))
     sizes = set(map(size_of, results))
-    if not simplify or len(sizes) > 1 or getattr(next(iter(results), None), "kind", "") == "list":
+    is_recursive = results and type_name(results[0]) not in ("NULL", *KINDS[:-1])
+    if not simplify or len(sizes) > 1 or is_recursive:
         return _vector_or_array(r_list(results), kept)
     cells = unlist(r_list(results), recursive=False, use_names=False)
     if not results or sizes == {0}:

@@ -25,6 +25,7 @@ from rformula.printing.console import rprint
 from rformula.printing.layout import display_width, numbered_rows, padded
 from rformula.scripts.closures import user_method
 from rformula.scripts.code import Name
+from rformula.scripts.commands.formatting import with_own_formats
 from rformula.scripts.connections import Connection, emit, opened_for_writing, split_lines
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import Session, current_session
@@ -61,17 +62,15 @@ def _printable_item(scope: Environment, item: Value) -> Value:
     classes = item.r_class if isinstance(item, Result) else getattr(item, "classes", ())
     if isinstance(item, Vector | Result) and not user_method("print", classes, scope):
         return _with_printable_items(scope, as_result(item))
-    return _Printed(lines_printed(scope, item))
-
-
-def lines_printed(scope: Environment, x: Value) -> list[str]:
     with redirect_stdout(io.StringIO()) as printed:
-        _print(scope, x)
-    return split_lines(printed.getvalue())
+        _print(scope, item)
+    return _Printed(split_lines(printed.getvalue()))
 
 
 def _with_printable_items(scope: Environment, x: Value) -> Value:
-    if not isinstance(x, Vector) or x.kind != "list" or isinstance(x, Frame) or len(x.dim or ()) > 1:
+    if isinstance(x, Frame):
+        return with_own_formats(scope, x)
+    if not isinstance(x, Vector) or x.kind != "list" or len(x.dim or ()) > 1:
         return x
     return Vector("list", objects(_printable_item(scope, item) for item in x.data), x.attributes)
 

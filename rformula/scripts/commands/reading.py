@@ -21,7 +21,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.scripts.commands.strings import unique_names
-from rformula.scripts.connections import reader, text_connection
+from rformula.scripts.connections import ScriptText, data_text, reader, text_connection
 from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import Command, command
 from rformula.values.coercion import as_factor, as_texts
@@ -74,7 +74,7 @@ def _pandas_columns(
     text: str, dialect: Dialect, classes: Sequence[str | None], na_strings: list[str], dec: str
 ) -> list[Any] | None:
     """Numbers as vectors and other columns as cells. None where pandas might differ from R."""
-    content, sep = text.encode(), dialect.sep
+    content, sep = text.encode(errors="surrogateescape"), dialect.sep
     quotes = [mark for mark in dialect.quote if mark in text]
     has_comments = bool(dialect.comment) and dialect.comment in text
     if has_comments or dialect.strip_white or not dialect.skip_blank:
@@ -231,9 +231,16 @@ def read_table(
     text: Vector | None = None,
 ) -> Frame:
     source = reader(file if text is None else text_connection(text), fileEncoding or encoding)
-    content = "".join(source.read().split("\n", skip)[skip:])
+    list(islice(source, skip))
+    content = data_text(
+        source, nrows + bool(header) if nrows > 0 and isinstance(source, ScriptText) else None
+    )
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip)
     names, has_labels, start = _heading(content, dialect, header, col_names, nrows)
+    if check_names and re.search(r"[\udc80-\udcff]", "".join(names)):
+        raise RFormulaError(
+            "invalid multibyte string", hint='Give the encoding, such as fileEncoding = "latin1".'
+        )
     names = unique_names(names) if check_names else names
     names = ["row.names"] * has_labels + names
     classes = _column_classes(colClasses, names)

@@ -14,7 +14,15 @@ from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.commands.mapping import r_function
 from rformula.scripts.commands.reading import missing_words
-from rformula.scripts.connections import Connection, opened_for_writing, reader, split_lines, text_connection
+from rformula.scripts.connections import (
+    Connection,
+    console_input,
+    data_text,
+    opened_for_writing,
+    reader,
+    split_lines,
+    text_connection,
+)
 from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
@@ -102,9 +110,16 @@ def flush(con: Value) -> None:
     sys.stdout.flush()
 
 
-def _terminal(write: Callable[[str], None]) -> Connection:
+def _terminal(write: Callable[[str], None] | None) -> Connection:
     connection = Connection()
     connection.r_class, connection.write = ("terminal", "connection"), write
+    return connection
+
+
+@command
+def stdin() -> Connection:
+    connection = _terminal(None)
+    connection.unread = console_input()
     return connection
 
 
@@ -163,7 +178,7 @@ def scan(
         blank_lines_skip,
     )
     most = nmax * count if nmax > 0 else n if n > 0 else None
-    start, content = source.tell(), "".join(islice(source, nlines if nlines > 0 else None))
+    start, content = source.tell(), data_text(source, nlines if nlines > 0 else None)
     for fields, end in records(content, dialect):
         cells += fields[:count] if flush else fields
         cells += [""] * (-len(cells) % count if fill else 0)

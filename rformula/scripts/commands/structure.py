@@ -13,16 +13,17 @@ from rformula.base.numbers import format_number, round_significant
 from rformula.base.options import current_options, options
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
+from rformula.models.likelihood import LogLik
 from rformula.printing.cells import counted, time_cells
+from rformula.printing.coefficients import model_digits
 from rformula.printing.formatting import Format, Marks, formatted
 from rformula.printing.layout import display_width, padded
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name
 from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import class_of
-from rformula.scripts.commands.environments import place_of
+from rformula.scripts.commands.environments import address_of, place_of
 from rformula.scripts.commands.mapping import called
-from rformula.scripts.commands.output import lines_printed
 from rformula.scripts.commands.quoting import function_lines
 from rformula.scripts.commands.records import printer, show
 from rformula.scripts.connections import split_lines
@@ -31,7 +32,7 @@ from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.values.coercion import as_texts
-from rformula.values.results import as_data
+from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Frame, Value, Vector, integers
 
@@ -65,12 +66,15 @@ class _View(NamedTuple):
 def _structure(x: Value, view: _View) -> str:
     if x is None:
         return " NULL\n"
+    if isinstance(likelihood := as_result(x), LogLik):
+        number = format_number(float(likelihood), view.digits if view.level else model_digits(None))
+        return f"Class 'logLik' : {number} (df={format_number(likelihood.df)})\n"
     if isinstance(x, Language):
         return _code(x, view)
     if isinstance(x, Closure):
         return " ".join(line.strip() for line in function_lines(x)).partition(") ")[0] + ")  \n"
     if isinstance(x, Environment):
-        return f"{lines_printed(x, x)[0]} \n"
+        return f"{address_of(x)} \n"
     if not isinstance(x := as_data(x), Vector):
         raise RFormulaError(f"str() of an object of class '{class_of(x)[0]}' is not supported")
     shown: tuple[str, ...]

@@ -38,3 +38,7 @@ for (style in 1:3) print(capture.output({
   for (i in c(1, 1, 3, 2)) setTxtProgressBar(bar, i)
   close(bar)
 }))
+na.omit(matrix(c(1,NA,3,4),2))
+structure(1,a=structure(2,b=3)); structure(1,a=structure(2,class="k")); list(x=structure(1,a=structure(2,b=3))); structure(1,a=list(p=structure(1,q=2)))
+str(logLik(lm(dist~speed,cars))); str(list(logLik(lm(dist~speed,cars))))
+format.u <- function(x,...) paste0("<",unclass(x),">"); d <- data.frame(a=1:2); d$u <- structure(1:2,class="u"); d; format(d)
