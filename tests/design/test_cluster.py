@@ -67,3 +67,4 @@ def test_a_worker_is_killed_in_the_middle(frame, client, tmp_path):
         parts = dd.from_pandas(frame, npartitions=12)
         assert printed(parts.map_partitions(die_once, tmp_path / "log", meta=parts._meta)) == printed(frame)
     assert (tmp_path / "killed").exists()
+    client.wait_for_workers(2, timeout=120)  # a cluster that is closed while it restarts a worker can hang
