@@ -12,6 +12,7 @@ MAX_BASIS_COLUMNS = 2_000
 MAX_TERMS = 20_000
 MAX_COLUMNS = 20_000  # a fit holds a few square matrices of this side
 MAX_SPARSE_COLUMNS = 2_000_000
+MAX_DENSE_CELLS = 2_000_000_000  # of a design that is written out whole, which a fit never does
 # Exact distributions, whose tables take a time that grows as the cube of the sample size.
 MAX_SIGNED_RANKS = 2_000
 MAX_RANKED_PAIRS = 250_000
