@@ -55,7 +55,7 @@ def non_finite_text(value: float, na: str = "NA") -> str:
 
 
 def notation(
-    values: Iterable[float],
+    values: Sequence[float],
     digits: int | None = None,
     nsmall: int = 0,
     scipen: int | None = None,
@@ -67,10 +67,11 @@ def notation(
     template = f"%.{digits - 1}e"
     whole = decimals = significant = other = negative = 0
     exponent_width = 4
-    for value in values:
-        if not isfinite(value):
-            other = max(other, len(non_finite_text(value, na)))
-            continue
+    finite = sorted(filter(isfinite, values), key=abs)
+    if len(finite) < len(values):
+        other = max(len(non_finite_text(value, na)) for value in values if not isfinite(value))
+    extremes = [min(finite), max(finite)] if len(finite) > 3 else []
+    for place, value in enumerate(extremes + finite):
         mantissa, _, power = (template % abs(value)).partition("e")
         exponent = int(power)
         needed = len(mantissa.rstrip("0")) - 1 or 1
@@ -87,6 +88,9 @@ def notation(
             decimals = needed - exponent - 1
         if len(power) > 3:
             exponent_width = 5
+        # The extremes have settled the whole digits, and no larger value can need more decimals.
+        if extremes and place > 1 and value and significant == digits and decimals >= digits - exponent - 1:
+            break
     if not significant:
         return Notation(other, 0, False)
     scientific_width = negative + significant + (significant > 1) + exponent_width

@@ -127,9 +127,17 @@ def _position(key: str | int, names: Sequence[str]) -> int:
 
 
 def describe(
-    value: Value, digits: int | None = None, maxsum: int | None = None, quantile_type: int = 7
+    value: Value,
+    digits: int | None = None,
+    maxsum: int | None = None,
+    quantile_type: int = 7,
+    *,
+    na_rm: bool = True,
 ) -> Summary:
-    """R's `summary` of plain data. `maxsum` limits the number of levels that are counted apart."""
+    """R's `summary` of plain data. `maxsum` limits the number of levels that are counted apart.
+
+    Whatever `na_rm` says, missing values are left out of the figures and counted, as in R.
+    """
     for name, count in (("digits", digits), ("maxsum", maxsum)):
         if count is not None and count not in range(1, 23 if name == "digits" else 2**31):
             raise RFormulaError(

@@ -13,8 +13,8 @@ from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import non_finite_text
 from rformula.printing.layout import pad
-from rformula.values.coercion import as_texts
-from rformula.values.vectors import LARGEST_INTEGER, Vector
+from rformula.values.coercion import as_numbers, as_texts
+from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles
 
 _FIELD = re.compile(r"%(?:([1-9]\d*)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?(.?)", re.DOTALL)
 _ADVICE = {
@@ -99,7 +99,7 @@ def _operands(x: Vector, field: Field) -> list[Any]:
     if field.letter == "s":
         return ["NA" if text is None else text for text in as_texts(x)]
     if x.kind == "list":
-        raise RFormulaError("unsupported type")
+        x = doubles(as_numbers(x))
     if x.kind == "character" or not (field.letter in "feEgGaA" or _is_whole(x)):
         raise RFormulaError(f"invalid format '{field.written}'; {_ADVICE[x.kind]}")
     return x.data.tolist()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,12 @@ def _style_parameters(value: Value) -> Collection[str]:
 
 
 def _printer_parameters(result: Result) -> Collection[str]:
-    return list(inspect.signature(printed_lines.dispatch(type(result))).parameters)[1:]
+    return _parameters(printed_lines.dispatch(type(result)))
+
+
+@cache
+def _parameters(printer: Callable[..., list[str]]) -> Collection[str]:
+    return list(inspect.signature(printer).parameters)[1:]
 
 
 def _lines(value: Value, style: Style, tag: str) -> list[str]:

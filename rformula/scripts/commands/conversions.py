@@ -68,6 +68,9 @@ def as_data_frame(
         frame = frames.data_frame(
             [Dot(None, items, None)], check_names=check_names, stringsAsFactors=bool(stringsAsFactors)
         )
+    elif isinstance(value, Vector) and len(value.dim or ()) < 2 and {"ts", "by"} & set(value.classes):
+        column = value.with_attributes({"class": None}) if "by" in value.classes else value
+        frame = frames.data_frame([Dot("x", column, None)])
     else:
         frame = frames.as_data_frame(x, stringsAsFactors=bool(stringsAsFactors))
     return frame if row_names is None else with_rownames(frame, row_names)

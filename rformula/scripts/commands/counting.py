@@ -61,7 +61,12 @@ def combn(
     if not 0 <= m <= len(x):
         raise RFormulaError("m < 0" if m < 0 else "n < m")
     checked_size(comb(len(x), m) * m)
-    chosen = (x.take(np.array(places, np.intp)) for places in combinations(range(len(x)), m))
+    chosen = (
+        called("[", scope, x, integers(np.add(places, 1)))
+        if isinstance(x, Frame)
+        else x.take(np.array(places, np.intp))
+        for places in combinations(range(len(x)), m)
+    )
     results = r_list(chosen if FUN is None else map(calling(FUN, dots, scope), chosen))
     if not simplify:
         return results

@@ -22,9 +22,9 @@ from rformula.evaluation.functions import Dots, Function, Promises, as_function
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.commands.mapping import (
     called,
+    called_on_each,
     calling,
     items_of,
-    lapply,
     r_function,
     simplified,
     size_of,
@@ -35,7 +35,8 @@ from rformula.scripts.commands.records import printer, show
 from rformula.scripts.commands.verbs import as_frame
 from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Argument, Call, Symbol
+from rformula.syntax.parser import parse
+from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.coercion import as_factor
 from rformula.values.labels import NA_NAME
 from rformula.values.vectors import (
@@ -160,6 +161,19 @@ def tapply(
     default: Vector | None = None,
     simplify: bool = True,
 ) -> Vector:
+    return _by_cell(scope, X, INDEX, FUN, dots, default, simplify, parse("X[[i]]"))
+
+
+def _by_cell(
+    scope: Environment,
+    X: Vector,
+    INDEX: Value,
+    FUN: Function | None,
+    dots: Promises,
+    default: Vector | None,
+    simplify: bool,
+    written: Node,
+) -> Vector:
     index = _as_list(_groups_in(scope, INDEX, X))
     factors = [as_factor(each) for each in index.data]
     codes = _cell_codes(factors, X.row_count if isinstance(X, Frame) else len(X))
@@ -170,7 +184,8 @@ def tapply(
     if simplify and len(rows) and adds_up(FUN, dots, X):
         results = totals(FUN, X.data[rows], np.arange(len(cells)).repeat(sizes), len(cells))
     else:
-        results = lapply(scope, r_list(_part(X, run) for run in _runs(rows, sizes)), FUN, dots)
+        parts = r_list(_part(X, run) for run in _runs(rows, sizes))
+        results = r_list(called_on_each(FUN, parts.data, dots, scope, written, X=parts))
     if simplify and results.kind == "list" and all(size_of(result) == 1 for result in results.data):
         found = unlist(results, recursive=False, use_names=False) or logicals([])
         results = Vector(found.kind, found.data)
@@ -193,7 +208,10 @@ def by(
         index = r_list([index], [deparse(INDICES.node) if INDICES.node else "INDICES"])
     if len(data.dim or ()) > 1:
         data = as_data_frame(Supplied.of(None, data))
-    return tapply(scope, data, index, FUN, dots=dots, simplify=simplify).with_attributes({"class": ("by",)})
+    written = parse("data[x, , drop = FALSE]" if isinstance(data, Frame) else "dd[x, ]")
+    return _by_cell(scope, data, index, FUN, dots, None, simplify, written).with_attributes(
+        {"class": ("by",)}
+    )
 
 
 @printer("by")

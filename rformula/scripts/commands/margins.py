@@ -13,7 +13,7 @@ from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.matrices import as_matrix
-from rformula.evaluation.builtins.operands import recycled
+from rformula.evaluation.builtins.operands import element_labels, recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises
 from rformula.scripts.commands.mapping import called_on_each, calling, r_function, size_of, with_labels
@@ -62,9 +62,8 @@ def axes_of(sides: Sequence[Side], margin: Vector) -> list[int]:
 
 
 def _shared_names(results: Sequence[Vector]) -> Labels | None:
-    first = results[0].names
-    same = first is not None and all(list(result.names or ()) == list(first) for result in results)
-    return first if same else None
+    first, *others = ([] if own is None else list(label_texts(own)) for own in map(element_labels, results))
+    return first if first and all(names == first for names in others) else None
 
 
 def _slices(x: Vector, margin: Vector) -> tuple[np.ndarray, list[Side], list[Side]]:

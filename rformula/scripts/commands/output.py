@@ -35,8 +35,6 @@ from rformula.values.results import as_data, as_result
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
 
-_OTHER_METHODS_ARGUMENTS = ("row_names", "max_levels", "signif_stars")
-
 
 @dataclass(frozen=True, repr=False)
 class _Printed(Result):
@@ -90,18 +88,27 @@ def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     given = {_print_argument(dot.name, x): to_python(dot.value) for dot in dots}
     shown = _with_printable_items(scope, as_result(x))
     zero, width = None, given.pop("width", None)
-    if isinstance(shown, Vector) and not isinstance(shown, Frame):
+    if isinstance(shown, Vector):
         zero = given.pop("zero_print", None)
-        # Like R's own, the methods for plain values pass over the arguments of the others.
-        for name in _OTHER_METHODS_ARGUMENTS:
-            if shown.kind != "list" and (name != "max_levels" or not isinstance(shown, Factor)):
-                given.pop(name, None)
+        given = {name: value for name, value in given.items() if _bears_on(shown, name)}
     if zero is not None and "table" in x.classes and len(x):
         shown = _with_zeros_as(x, zero, given.get("digits"))
         given.setdefault("right", True)
     with options(width=width or current_options().width):
         rprint(shown, **given)
     return x
+
+
+def _bears_on(x: Vector, argument: str) -> bool:
+    """R's methods for plain values pass over arguments that are not theirs, as in `print("a", sep = "")`."""
+    if argument in ("row_names", "max_levels"):
+        return x.kind == "list" or (argument == "max_levels" and isinstance(x, Factor))
+    is_short_for_one = any(name.startswith(argument) for name in Style._fields)
+    return (
+        is_short_for_one
+        or argument == "justify"
+        or (argument == "signif_stars" and x.kind == "list" and not isinstance(x, Frame))
+    )
 
 
 def _print_argument(name: str | None, x: Value) -> str:

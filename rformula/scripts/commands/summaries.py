@@ -1,12 +1,23 @@
-"""The summary of a result that has none of its own, and so is described as the data it holds."""
+"""Summaries of lists, and of results that have none of their own and count as the data they hold."""
 
 from __future__ import annotations
 
-from rformula.models.descriptions import Summary, describe
+import numpy as np
+
+from rformula.models.descriptions import TRAITS, ListSummary, Summary, describe
+from rformula.printing.layout import padded
 from rformula.scripts.registry import method
-from rformula.values.vectors import Value
+from rformula.values.from_python import data_form
+from rformula.values.vectors import Value, Vector, matrix
 
 
-@method("summary", "anova", "formula", "htest")
+@method("summary", "anova", "coeftest", "formula", "htest", "logLik", "summary.lm", "TukeyHSD")
 def summary_of_data(object: Value, *, digits: int | None = None) -> Summary:
     return describe(object, digits)
+
+
+@data_form.register
+def _list_table(summary: ListSummary) -> Vector:
+    sizes = padded([str(size) for size, _, _ in summary.items], right=True)
+    cells = np.array([[size, *others] for size, (_, *others) in zip(sizes, summary.items)], object)
+    return matrix(cells, summary.names, TRAITS, "character").with_attributes({"class": summary.r_class})
