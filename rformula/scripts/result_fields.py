@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import wraps
+from functools import partial, wraps
 from inspect import ismethod
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from rformula.base.result import Result, python_name
 from rformula.design.designs import Design
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin
 from rformula.models.classical.htest import HTest
 from rformula.models.fits import Fit
@@ -18,12 +19,13 @@ from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.decompositions import decomposed, qr_fields
+from rformula.scripts.commands.mapping import called
 from rformula.scripts.commands.records import record
 from rformula.scripts.registry import method
 from rformula.syntax.deparser import deparse
 from rformula.values.from_python import as_vector
-from rformula.values.results import amended, derived_field, field, own_field_names
-from rformula.values.vectors import Value, Vector, texts
+from rformula.values.results import derived_field, field, own_field_names
+from rformula.values.vectors import Value, Vector, logicals, texts
 
 _GENERALIZED = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
@@ -133,10 +135,7 @@ def _link_field(family: Any, name: str) -> Value:
 
 @method("terms", Fit)
 def _fitted_terms(x: Value) -> Result:
-    """The terms of a fit know the classes of its variables."""
-    names = x.terms.variable_names
-    classes = texts(x.setup.blueprint.classes[: len(names)], names)
-    return amended(x.terms, r_attributes={"dataClasses": classes})
+    return x.informed_terms
 
 
 def _decomposition(fit: Any) -> Value:
@@ -153,3 +152,21 @@ def _decomposition(fit: Any) -> Value:
     return record(
         "qr", qr=compact, qraux=parts["qraux"], pivot=parts["pivot"], tol=tolerance, rank=parts["rank"]
     )
+
+
+_LIST_FIELDS = {
+    "coefficients": ("coef", "coefficients"),
+    "residuals": ("resid", "residuals"),
+    "fitted.values": ("fitted", "fitted.values"),
+}
+
+
+def _list_field(name: str, scope: Environment, object: Vector) -> Value:
+    """What `lm.fit` and `lsfit` return are plain lists, and the extractors read their fields."""
+    return called("[[", scope, object, texts([name]), exact=logicals(False))
+
+
+# These come after the methods for particular classes, and so give way to them.
+for _name, _generics in _LIST_FIELDS.items():
+    for _generic in _generics:
+        method(_generic, Vector)(partial(_list_field, _name))

@@ -7,12 +7,12 @@ from sys import float_info
 import numpy as np
 from scipy import linalg
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import matrix_product
 from rformula.evaluation.builtins.matrices import as_matrix, t
 from rformula.scripts.registry import command
-from rformula.values.labels import Labels
+from rformula.values.labels import Labels, take_labels
 from rformula.values.vectors import Frame, Vector, doubles, integers, logicals, matrix, r_list
 
 
@@ -125,11 +125,22 @@ def determinant(x: Vector, logarithm: bool = True) -> Vector:
     return r_list([size, integers(sign)], ["modulus", "sign"]).with_attributes({"class": ("det",)})
 
 
+def _pivoted_cholesky(x: Vector, tol: float) -> Vector:
+    triangle, order, rank, deficient = linalg.lapack.dpstrf(np.triu(x.array), tol)
+    if deficient:
+        warn("the matrix is either rank-deficient or not positive definite")
+    names = x.dimnames(1) and take_labels(x.dimnames(1) or (), order - 1)
+    factor = matrix(triangle, x.row_labels, names)
+    return factor.with_attributes({"pivot": integers(order), "rank": integers(rank)})
+
+
 @command
-def chol(x: Vector) -> Vector:
+def chol(x: Vector, pivot: bool = False, *, tol: float = -1) -> Vector:
     x = numeric_matrix(x, "a")
     if x.row_count != x.array.shape[1]:
         raise RFormulaError("'a' must be a square matrix")
+    if pivot:
+        return _pivoted_cholesky(x, tol)
     triangle, order = linalg.lapack.dpotrf(x.array)
     if order > 0:
         raise RFormulaError(f"the leading minor of order {order} is not positive")
@@ -187,11 +198,15 @@ def norm(x: Vector, type: str = "O") -> Vector:
 
 
 @command
-def kappa(z: Vector, exact: bool = False) -> Vector:
-    if not exact:
-        raise RFormulaError("kappa() needs exact = TRUE here", hint="R's quick estimate is not implemented.")
-    values = linalg.svdvals(finite_cells(z))
-    return doubles(values[0] / values[-1])
+def rcond(x: Vector) -> Vector:
+    cells = _square(x, "x")
+    factors, _, zero = linalg.lapack.dgetrf(cells)
+    return doubles(0 if zero else linalg.lapack.dgecon(factors, np.linalg.norm(cells, 1))[0])
+
+
+@command
+def toeplitz(x: Vector) -> Vector:
+    return matrix(linalg.toeplitz(x.data), kind=x.kind)
 
 
 @command

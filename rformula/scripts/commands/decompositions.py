@@ -9,14 +9,17 @@ from scipy import linalg
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
+from rformula.models.fits import Fit
 from rformula.numerics.householder import Householder, decompose
 from rformula.numerics.random import rnorm
 from rformula.printing.values import value_lines
 from rformula.scripts.commands.algebra import finite_cells, like, numeric_matrix
 from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.registry import command, method
+from rformula.values import results
+from rformula.values.from_python import as_vector
 from rformula.values.labels import take_labels
-from rformula.values.vectors import Vector, doubles, integers, matrix
+from rformula.values.vectors import Value, Vector, doubles, integers, matrix
 
 
 def _is_symmetric(cells: Floats) -> bool:
@@ -118,8 +121,10 @@ def decomposed(x: Vector, tol: float) -> Householder:
 
 
 @command
-def qr(x: Vector, tol: float = 1e-7) -> Vector:
-    x = numeric_matrix(x)
+def qr(x: Value, tol: float = 1e-7) -> Vector:
+    if isinstance(x, Fit):
+        return results.field(x, "qr")
+    x = numeric_matrix(as_vector(x, "x"))
     return record("qr", **qr_fields(decomposed(x, tol), x))
 
 
@@ -196,3 +201,34 @@ def qr_fitted(qr: Vector, y: Vector) -> Vector:
 @command
 def qr_resid(qr: Vector, y: Vector) -> Vector:
     return like(y, _factors(qr, y).projected(numeric_matrix(y, "y").array, residual=True), y.row_labels)
+
+
+def _condition_estimate(triangle: Floats) -> float:
+    """Of an upper triangle in the 1-norm, after Cline, Moler, Stewart and Wilkinson (1979).
+
+    The signs on the right of `R' y = e` are chosen one by one to make `y` large. Then `R z = y` is solved.
+    """
+    if not triangle.diagonal().all():
+        return np.inf
+    y, sign = np.zeros(len(triangle)), 1  # beyond the step, `y` holds the sums so far
+    for step, row in enumerate(triangle):
+        sign = -np.sign(y[step]) or sign
+        sides = np.array([sign, -sign]) - y[step]
+        tried = y[step + 1 :] + np.outer(sides / row[step], row[step + 1 :])
+        best = np.argmax(np.abs(sides) + np.abs(tried).sum(axis=1))
+        y[step], y[step + 1 :] = sides[best] / row[step], tried[best]
+    return np.linalg.norm(triangle, 1) * np.abs(linalg.solve_triangular(triangle, y)).sum() / np.abs(y).sum()
+
+
+@command
+def kappa(z: Value, exact: bool = False) -> Vector:
+    if isinstance(z, Fit) or "qr" in getattr(z, "classes", ()):
+        z = qr_R(qr(z) if isinstance(z, Fit) else z)
+    elif not exact:
+        cells = finite_cells(as_vector(z, "z"))
+        z = qr_R(qr(matrix(cells.T if len(cells) < cells.shape[1] else cells)))
+    cells = finite_cells(as_vector(z, "z"))
+    if not exact:
+        return doubles(_condition_estimate(cells[:, : len(cells)]))
+    values = linalg.svdvals(cells)
+    return doubles(values[0] / values[-1] if values[-1] else np.inf)

@@ -2,41 +2,37 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
-from scipy.special import chdtri
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, Floats
+from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.numerics.interpolation import cubic_spline
+from rformula.models.fits import Fit
+from rformula.printing.values import value_lines
 from rformula.scripts.commands.algebra import like, numeric_matrix
 from rformula.scripts.commands.decompositions import decomposed, qr_fields
 from rformula.scripts.commands.mapping import called, r_function
-from rformula.scripts.commands.records import field, record
-from rformula.scripts.registry import command, method
-from rformula.scripts.session import current_session
-from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
-
-_LIST_FIELDS = {
-    "coefficients": ("coef", "coefficients"),
-    "residuals": ("resid", "residuals"),
-    "fitted.values": ("fitted", "fitted.values"),
-}
+from rformula.scripts.commands.records import field, printer, record, show
+from rformula.scripts.registry import command
+from rformula.values.vectors import Value, Vector, doubles, integers, matrix, texts
 
 
-def _list_field(name: str, scope: Environment, object: Vector) -> Value:
-    """What `lm.fit` and `lsfit` return are plain lists, and the extractors read their fields."""
-    return called("[[", scope, object, texts([name]), exact=logicals(False))
-
-
-for _name, _generics in _LIST_FIELDS.items():
-    for _generic in _generics:
-        method(_generic, Vector)(partial(_list_field, _name))
+def ordinary_fit(scope: Environment, formula: Supplied, dots: Promises) -> tuple[Fit, Vector, Vector]:
+    """`lm`'s fit, design and response, for an estimator that takes the same data in another way."""
+    if refused := [
+        dot.name for dot in dots if dot.name not in (None, "data", "subset", "na.action", "contrasts")
+    ]:
+        raise RFormulaError(f"the argument '{refused[0]}' is not supported")
+    if not isinstance(formula.value, Formula):
+        raise RFormulaError("the model must be given as a formula")
+    fit = r_function("lm").apply([formula, *dots], scope)
+    y = called("model.response", scope, called("model.frame", scope, fit))
+    if fit.has_offset or y.dim:
+        raise RFormulaError("an offset or several responses are not supported")
+    return fit, called("model.matrix", scope, fit), y
 
 
 @command
@@ -65,6 +61,51 @@ def lm_fit(x: Vector, y: Vector, tol: float = 1e-7) -> Vector:
             "qr", qr=parts["qr"], qraux=parts["qraux"], pivot=parts["pivot"], tol=tol, rank=parts["rank"]
         ),
         df_residual=integers(len(response) - factors.rank),
+    )
+
+
+@command
+def lm_wfit(x: Vector, y: Vector, w: Vector, tol: float = 1e-7) -> Vector:
+    if not len(w) == x.row_count == y.row_count:
+        raise RFormulaError("incompatible dimensions")
+    if not (w.data >= 0).all():
+        raise RFormulaError("missing or negative weights not allowed")
+    roots = np.sqrt(w.data)
+
+    def scaled(table: Vector, by: Floats) -> Vector:
+        return Vector("double", table.data * np.resize(by, len(table)), table.attributes)
+
+    used = np.flatnonzero(roots)
+    fit = lm_fit(scaled(x, roots).take_rows(used), scaled(y, roots).take_rows(used), tol)
+    found = (x.array @ np.nan_to_num(field(fit, "coefficients").array)).ravel("F")
+    shape = y.shape_attributes()
+    residuals, fitted = Vector("double", y.data - found, shape), Vector("double", found, shape)
+    return record(
+        coefficients=field(fit, "coefficients"),
+        residuals=residuals,
+        fitted_values=fitted,
+        effects=field(fit, "effects"),
+        weights=w,
+        **{name: field(fit, name) for name in ("rank", "assign", "qr", "df.residual")},
+    )
+
+
+@command(".lm.fit")
+def bare_lm_fit(x: Vector, y: Vector, tol: float = 1e-7) -> Vector:
+    """The coefficients are in the pivoted order, with zeros for those that are aliased."""
+    fit = lm_fit(x, y, tol)
+    parts, estimates = field(fit, "qr"), field(fit, "coefficients")
+    order = field(parts, "pivot").data.astype(int) - 1
+    return record(
+        qr=Vector("double", field(parts, "qr").data, x.attributes),
+        coefficients=Vector(
+            "double",
+            np.nan_to_num(estimates.array[order]).ravel("F"),
+            estimates.dim and {"dim": estimates.dim},
+        ),
+        **{name: Vector("double", field(fit, name).data, y.attributes) for name in ("residuals", "effects")},
+        **{name: field(parts, name) for name in ("rank", "pivot", "qraux", "tol")},
+        pivoted=bool((order != np.arange(len(order))).any()),
     )
 
 
@@ -118,6 +159,45 @@ def effects(scope: Environment, object: Value) -> Vector:
     return values.with_attributes({"assign": assign, "class": ("coef",)})
 
 
+def _register_terms_table(name: str, own: str) -> None:
+    @command(name)
+    def terms_table(
+        scope: Environment, arguments: Promises, *, test: str = "none", sorted: bool = False
+    ) -> Value:
+        """MASS's form of one of R's tables, with its own headings for the tests."""
+        table = r_function(own).apply([*arguments, Supplied.of("test", texts([test]))], scope)
+        headings = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
+        if "RSS" in table.names:
+            if "Pr(>Chi)" in table.names:
+                raise RFormulaError(f'test = "Chisq" is not supported in {name}() of a linear model')
+            headings["F value"] = "F Value"
+        table = table.like([headings.get(heading, heading) for heading in table.names], table.data)
+        return table.take_rows(np.argsort(table.column("AIC").data, kind="stable")) if sorted else table
+
+
+_register_terms_table("dropterm", "drop1")
+_register_terms_table("addterm", "add1")
+
+
+@command
+def dose_p(scope: Environment, obj: Value, cf: Vector | None = None, p: Vector | None = None) -> Vector:
+    """The dose at which a glm predicts each probability, with its standard error by the delta method."""
+    chosen, p = [0, 1] if cf is None else cf.data.astype(int) - 1, doubles(0.5) if p is None else p
+    intercept, slope = called("coef", scope, obj).data[chosen]
+    doses = (called("family", scope, obj).linkfun(p.data) - intercept) / slope
+    slopes = np.column_stack([np.ones(len(p)), doses]) / slope
+    variances = (slopes @ called("vcov", scope, obj).array[np.ix_(chosen, chosen)] * slopes).sum(axis=1)
+    names = [f"p = {text}:" for text in format_numbers(p.data)]
+    errors = matrix(np.sqrt(variances)[:, None], names)
+    return doubles(doses, names).with_attributes({"SE": errors, "p": p, "class": ("glm.dose",)})
+
+
+@printer("glm.dose")
+def print_doses(x: Vector, digits: int | None = None) -> None:
+    table = np.column_stack([x.data, x.attributes["SE"].data])
+    show(*value_lines(matrix(table, x.names, ["Dose", "SE"]), digits=digits))
+
+
 @command
 def stdres(scope: Environment, object: Value) -> Vector:
     return called("rstandard", scope, object)
@@ -126,57 +206,3 @@ def stdres(scope: Environment, object: Value) -> Vector:
 @command
 def studres(scope: Environment, object: Value) -> Vector:
     return called("rstudent", scope, object)
-
-
-def _profile_likelihood(x: Floats, y: Floats, roots: Floats, powers: Floats, eps: float) -> Floats:
-    """Of Box and Cox (1964). Dividing by the geometric mean stands in for the Jacobian."""
-    logs = np.log(y)[:, None] - np.log(y).mean()
-    scaled = logs * powers
-    near_log = logs * (1 + scaled / 2 * (1 + scaled / 3 * (1 + scaled / 4)))
-    transformed = np.where(np.abs(powers) > eps, np.expm1(scaled) / powers, near_log)
-    residuals = decomposed(matrix(x * roots[:, None]), 1e-7).projected(transformed, residual=True)
-    return -len(y) / 2 * np.log(np.square(residuals).sum(axis=0))
-
-
-@command
-def boxcox(
-    scope: Environment,
-    object: Supplied,
-    lambda_: Vector | None = None,
-    plotit: bool = True,
-    interp: bool | None = None,
-    eps: float = 1 / 50,
-    xlab: Value = None,
-    ylab: Value = None,
-    *,
-    dots: Promises,
-) -> Vector:
-    fit = object.value
-    if isinstance(fit, Formula):
-        fit = r_function("lm").apply([object, *dots], scope)
-    y = called("model.response", scope, called("model.frame", scope, fit)).data
-    if (y <= 0).any():
-        raise RFormulaError("response variable must be positive")
-    weights = called("weights", scope, fit)
-    roots = np.ones(len(y)) if weights is None else np.sqrt(weights.data)
-    powers = -2 + np.arange(41) * 0.1 if lambda_ is None else lambda_.data
-    heights = _profile_likelihood(
-        numeric_matrix(called("model.matrix", scope, fit)).array, y, roots, powers, eps
-    )
-    if plotit and len(powers) < 100 if interp is None else interp:
-        finer = np.linspace(powers.min(), powers.max(), 100)
-        powers, heights = finer, cubic_spline(np.sort(powers), heights[powers.argsort()], finer)
-    result = record(x=doubles(powers), y=doubles(heights))
-    if plotit:
-        _draw_profile(scope, powers, heights, xlab or texts(["λ"]), ylab or texts(["log-Likelihood"]))
-    return current_session().hide(result) if plotit else result
-
-
-def _draw_profile(scope: Environment, powers: Floats, heights: Floats, xlab: Value, ylab: Value) -> None:
-    called("plot", scope, doubles(powers), doubles(heights), type=texts(["l"]), xlab=xlab, ylab=ylab)
-    limit = heights.max() - chdtri(1, 0.05) / 2
-    excess = heights - limit
-    before = np.flatnonzero(excess[:-1] * excess[1:] < 0)
-    crossings = powers[before] - excess[before] * np.diff(powers)[before] / np.diff(excess)[before]
-    marks = doubles([*crossings, powers[heights.argmax()]])
-    called("abline", scope, h=doubles(limit), v=marks, lty=doubles(3))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.models.classical.covariance import cov
+from rformula.numerics.bandwidths import cross_validated, sheather_jones
 from rformula.numerics.densities import KERNELS, kernel_density
 from rformula.numerics.random import runif
 from rformula.printing.values import value_lines
@@ -29,6 +31,8 @@ from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Frame, Value, Vector, doubles, integers
+
+_DENSITY_FORMALS = ["x", "bw", "adjust", "kernel", "weights", "n", "from", "to", "cut", "na.rm"]
 
 
 def numbers_in(x: Vector, message: str = "'x' must be numeric") -> Floats:
@@ -93,28 +97,61 @@ def bw_nrd(x: Vector) -> float:
     return 1.06 * min(_spreads(x)) * len(x) ** -0.2
 
 
+def _sample(x: Vector) -> Floats:
+    if len(x) < 2 or not np.isfinite(numbers_in(x, "invalid 'x'")).all():
+        raise RFormulaError(
+            "need at least 2 data points" if len(x) < 2 else "non-finite x in bandwidth calculation"
+        )
+    return x.data
+
+
+@command
+def bw_ucv(x: Vector) -> float:
+    return cross_validated(_sample(x), biased=False)
+
+
+@command
+def bw_bcv(x: Vector) -> float:
+    return cross_validated(_sample(x), biased=True)
+
+
+@command
+def bw_SJ(x: Vector, *, method: str = "ste") -> float:
+    return sheather_jones(_sample(x), choose(method, ("ste", "dpi"), "method") == "dpi")
+
+
+_BANDWIDTH_RULES: dict[str, Callable[[Vector], float]] = {
+    "nrd0": bw_nrd0,
+    "nrd": bw_nrd,
+    "ucv": bw_ucv,
+    "bcv": bw_bcv,
+    "sj": bw_SJ,
+    "sj-ste": bw_SJ,
+    "sj-dpi": partial(bw_SJ, method="dpi"),
+}
+
+
 def _bandwidth(bw: Vector | None, x: Floats) -> float:
     if bw is not None and bw.kind != "character":
         return as_numbers(bw)[0]
     if len(x) < 2:
         raise RFormulaError("need at least 2 points to select a bandwidth automatically")
-    rule = "nrd0" if bw is None else bw.data[0].lower()
-    if rule not in ("nrd0", "nrd"):
-        raise RFormulaError(
-            f"the bandwidth rule '{rule}' is not supported", hint='Use "nrd0", "nrd" or a number.'
-        )
-    return (bw_nrd0 if rule == "nrd0" else bw_nrd)(doubles(x))
+    if (rule := _BANDWIDTH_RULES.get("nrd0" if bw is None else bw.data[0].lower())) is None:
+        raise RFormulaError("unknown bandwidth rule")
+    return rule(doubles(x))
 
 
-def _matched(call: Call | None, x: Supplied) -> Call:
-    """The call as its method sees it, with every argument named and in order."""
-    order = ["x", "bw", "adjust", "kernel", "weights", "n", "from", "to", "cut", "na.rm"]
-    given = call.arguments if call else (Argument("x", x.node or Symbol("x")),)
-    matched, _ = match_arguments(order, [Supplied(name, node, None, None) for name, node in given])
-    return Call(
-        Symbol("density.default"),
-        tuple(Argument(name, matched[name].node) for name in order if name in matched),
-    )
+def matched_call(call: Call | None, name: str, formals: Sequence[str]) -> Call:
+    """As `match.call` has it, with every argument named and in order."""
+    given = [Supplied(label, node, None, None) for label, node in (call.arguments if call else ())]
+    matched, extra = match_arguments(formals, given)
+    arguments: list[Argument] = []
+    for formal in formals:
+        if formal == "...":
+            arguments += [Argument(item.name, item.node) for item in extra]
+        elif formal in matched:
+            arguments.append(Argument(formal, matched[formal].node))
+    return Call(Symbol(name), tuple(arguments))
 
 
 @command("density", "density.default")
@@ -155,7 +192,7 @@ def density(
         bw=doubles(width),
         n=integers(present.sum()),
         old_coords=False,
-        call=Language(_matched(call, x)),
+        call=Language(matched_call(call, "density.default", _DENSITY_FORMALS)),
         data_name=written(x),
         has_na=False,
     )

@@ -1,4 +1,4 @@
-"""Functions of one variable: interpolation, roots and minima."""
+"""Functions of one variable: interpolation, roots, minima and integrals."""
 
 from __future__ import annotations
 
@@ -10,22 +10,25 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import NA, Floats
+from rformula.base.numbers import NA, Floats, format_number
+from rformula.base.options import current_options
+from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.numerics.minima import find_minimum
 from rformula.numerics.zeros import bracketed_zero
 from rformula.scripts.commands.mapping import called, calling, r_function
-from rformula.scripts.commands.records import record
-from rformula.scripts.commands.samples import OfNumbers
+from rformula.scripts.commands.records import field, printer, record, show
+from rformula.scripts.commands.samples import OfNumbers, matched_call
 from rformula.scripts.registry import command
+from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Value, Vector, doubles, integers
 
-_TOLERANCE = float_info.epsilon**0.25
+TOLERANCE = float_info.epsilon**0.25
 
 
-def _points(scope: Environment, x: Vector, y: Vector | None, ties: Value) -> tuple[Floats, Floats]:
+def sorted_points(scope: Environment, x: Vector, y: Vector | None, ties: Value) -> tuple[Floats, Floats]:
     """In order of `x`, with one summary of `y` wherever `x` is tied."""
     if y is None:
         x, y = x.data[:2] if x.kind == "list" else (doubles(np.arange(len(x)) + 1), x)
@@ -73,7 +76,7 @@ def approxfun(
     f: float = 0,
     ties: Value = None,
 ) -> _Interpolant:
-    places, heights = _points(scope, x, y, ties)
+    places, heights = sorted_points(scope, x, y, ties)
     linear = choose(method, ["linear", "constant"], "method") == "linear"
     if len(places) <= linear:
         raise RFormulaError("need at least two non-NA values to interpolate")
@@ -135,7 +138,7 @@ def optimize(
     lower: float | None = None,
     upper: float | None = None,
     maximum: bool = False,
-    tol: float = _TOLERANCE,
+    tol: float = TOLERANCE,
 ) -> Vector:
     value_at, sign = _on_numbers(f, dots, scope), -1 if maximum else 1
     best = doubles(find_minimum(lambda x: sign * value_at(x), *_limits(interval, lower, upper), tol))
@@ -151,7 +154,7 @@ def uniroot(
     dots: Promises,
     lower: float | None = None,
     upper: float | None = None,
-    tol: float = _TOLERANCE,
+    tol: float = TOLERANCE,
 ) -> Vector:
     value_at, tried = _on_numbers(f, dots, scope), []
 
@@ -167,3 +170,47 @@ def uniroot(
         init_it=integers(NA),
         estim_prec=doubles(precision),
     )
+
+
+@command
+def integrate(
+    scope: Environment,
+    call: Call,
+    f: Function,
+    lower: float,
+    upper: float,
+    *,
+    dots: Promises,
+    subdivisions: int = 100,
+    rel_tol: float = TOLERANCE,
+    abs_tol: float | None = None,
+) -> Vector:
+    """SciPy has R's QUADPACK, but asks for one point at a time. A pair tests that `f` is vectorised."""
+    from scipy.integrate import quad
+
+    function = calling(f, dots, scope)
+
+    def height(x: float) -> float:
+        values = function(doubles([x, x]))
+        if not isinstance(values, Vector) or len(values) != 2:
+            raise RFormulaError("evaluation of function gives a result of incorrect length")
+        if not np.isfinite(value := as_numbers(values)[0]):
+            raise RFormulaError("non-finite function value")
+        return value
+
+    tolerances = {"epsabs": rel_tol if abs_tol is None else abs_tol, "epsrel": rel_tol, "limit": subdivisions}
+    value, error, facts, *trouble = quad(height, lower, upper, full_output=True, **tolerances)
+    if trouble:
+        raise RFormulaError("the integral did not converge", hint=" ".join(trouble[0].split()))
+    figures = {"value": value, "abs_error": error, "subdivisions": integers(facts.get("last", 1))}
+    matched = matched_call(
+        call, "integrate", ["f", "lower", "upper", "...", "subdivisions", "rel.tol", "abs.tol"]
+    )
+    return record("integrate", **figures, message="OK", call=Language(matched))
+
+
+@printer("integrate")
+def print_integral(x: Vector, digits: int | None = None) -> None:
+    value, error = (field(x, name).data[0] for name in ("value", "abs.error"))
+    shown = format_number(value, digits or current_options().digits)
+    show(f"{shown} with absolute error < {format_number(error, 2)}")

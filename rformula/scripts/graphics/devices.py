@@ -125,7 +125,7 @@ class Device:
             return
         try:
             write_pages(self.pages, self.output)
-        except (ValueError, TypeError, OverflowError, OSError, RFormulaError) as error:
+        except Exception as error:  # matplotlib raises many kinds, and a picture never costs the results
             session.notice(f"{self.output.path.name} could not be drawn in full: {error}")
 
 

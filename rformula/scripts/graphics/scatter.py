@@ -31,6 +31,8 @@ SCATTER_FORMALS = (
 
 def plot_points(given: Arguments, x: Variable, y: Variable) -> None:
     across, up = x.numbers, y.numbers
+    if len(across) != len(up):
+        raise RFormulaError("'x' and 'y' lengths differ")
     start_plot(given, across, up)
     _ = given["panel.first"]
     marks.add_series(given, across, up)
