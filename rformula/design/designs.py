@@ -181,6 +181,8 @@ class Design(Rows):
     def responses(self) -> list[Floats]:
         response = self.frame.variables[0]
         if not response.holds_numbers:
+            if type(response) is Factor:  # its codes count only the levels in use
+                response = response.recoded(response.used_levels(self.frame.rows))
             numbers = as_numbers(response.text if isinstance(response, TextFactor) else response)
             response = Vector("double", numbers, response.shape_attributes())
         return self._numbers(response)

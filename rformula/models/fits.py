@@ -140,7 +140,8 @@ class Fit(Result, Pictured):
 
     @property
     def coefficients(self) -> Any:
-        return named_series(self.solution.coefficients()[:, 0], self.column_names)
+        values = self.solution.coefficients()[:, 0]
+        return named_series(values, self.column_names) if len(values) else values
 
     @property
     def rank(self) -> int:

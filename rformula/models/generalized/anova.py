@@ -40,6 +40,7 @@ def deviance_anova(
 def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     labels, assign = fit.terms.term_labels, fit.assign
     columns = [np.flatnonzero(assign <= number).tolist() for number in range(len(labels) + 1)]
+    null = [fit.submodel(columns[0])] if with_scores else []
     steps = [*map(fit.submodel, columns[1:-1]), fit.estimate][: len(labels)]
     residual_df = np.array([fit.df_null, *(step.df_residual for step in steps)], float)
     deviances = np.array([fit.null_deviance, *(step.deviance for step in steps)])
@@ -51,7 +52,7 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
         "Resid. Dev": deviances,
     }
     if with_scores:
-        smaller = [fit.submodel(columns[0]), *steps]
+        smaller = [*null, *steps]
         table["Rao"] = np.array([NA, *(step.score_statistic(own) for step, own in zip(smaller, columns[1:]))])
     heading = (
         f"{_TITLE}\nModel: {fit.family.family}, link: {fit.family.link}\n\n"

@@ -60,8 +60,8 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
     (Intercept)  3.201508 20.879231
     wt          -6.839293 -1.208647
     """
-    errors = np.sqrt(np.diag(method_of(object, "vcov")()))
+    errors = np.sqrt(method_of(object, "vcov")().to_numpy().diagonal())
     estimates = field_of(object, "coefficients", "coef")
     limits = np.ravel(estimates, order="F")[:, None] + errors[:, None] * ndtri(tail_probabilities(level))
-    names = list(estimates.index)
+    names = estimates.index.tolist() if len(estimates) else []
     return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)

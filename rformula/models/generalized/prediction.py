@@ -15,6 +15,7 @@ from rformula.models.linear.prediction import (
     rows_to_predict,
     term_contributions,
     term_leverages,
+    unnamed_errors,
 )
 from rformula.values.lists import NamedList
 from rformula.values.scalars import Named
@@ -63,5 +64,5 @@ def predict_generalized(
     # Several of R's ways to the standard errors lose the rows' names.
     is_named = kind == "terms" or (fit.rank > 1 and design.size > 1)
     is_named |= kind == "response" and fit.family.link != "identity"
-    shown = Vector("double", errors, leverages.attributes) if is_named else doubles(errors)
+    shown = Vector("double", errors, leverages.attributes) if is_named else unnamed_errors(fit, errors)
     return NamedList({"fit": to_python(values), "se.fit": to_python(shown), "residual.scale": Named(scale)})

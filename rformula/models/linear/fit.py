@@ -112,7 +112,8 @@ class LinearModel(Fit):
         if kind != "partial":
             return self.by_response(lambda part: self.residuals_of(part, kind in ("deviance", "pearson")))
         partial = term_contributions(self, self.design, plus=lambda part: self.residuals_of(part)[0])
-        return self.like_response(to_python(partial), padded=True)
+        table = to_python(partial)
+        return self.like_response(table, padded=True) if len(self.terms.members) == 1 else table
 
     def deviance(self) -> Any:
         return self.solution.rss if self.df_residual else 0.0
@@ -208,8 +209,8 @@ def fit_linear(setup: Setup) -> LinearModel:
     design = setup.design
     if (kind := setup.blueprint.classes[0]) in ("factor", "ordered"):
         warn('using type = "numeric" with a factor response will be ignored')
-        if setup.request.terms.offsets or "offset" in setup.request.extras:
-            raise RFormulaError("NA/NaN/Inf in 'y'", hint="An offset cannot be taken from a factor.")
+        if setup.request.terms.offsets or setup.request.extras:
+            raise RFormulaError("NA/NaN/Inf in 'y'", hint="A factor response takes no weights or offset.")
         warn(
             "‘-’ not meaningful for factors"
             if kind == "factor"

@@ -210,7 +210,8 @@ def multivariate_tests(
     for row, hypothesis in zip(rows, hypotheses):
         if hypothesis is not None:
             row[:4] = multivariate_test(test, hypothesis[0], error, hypothesis[1], df)
-            row[4] = pf(row[1], row[2], row[3], lower_tail=False)
+            if row[1] >= 0 and row[2] > 0 and row[3] > 0:
+                row[4] = pf(row[1], row[2], row[3], lower_tail=False)
     return dict(zip((test, "approx F", "num Df", "den Df", "Pr(>F)"), rows.T))
 
 

@@ -88,7 +88,7 @@ def predict_linear(
                 return to_python(values)
             limits = {}
     bounds = {name: to_python(Vector("double", data, values.attributes)) for name, data in limits.items()}
-    shown = to_python(errors if by_term or _names_errors(fit, design) else doubles(errors.data))
+    shown = to_python(errors if by_term or _names_errors(fit, design) else unnamed_errors(fit, errors.data))
     return NamedList(
         {
             "fit": to_python(values),
@@ -98,6 +98,11 @@ def predict_linear(
             "residual.scale": Named(sqrt(variance)),
         }
     )
+
+
+def unnamed_errors(fit: Fit, errors: Floats) -> Vector:
+    """With no coefficients, R gives a zero for each row of the fit, whatever rows were asked for."""
+    return doubles(errors if fit.rank else np.zeros(fit.design.size))
 
 
 def _names_errors(fit: LinearModel, design: Rows) -> bool:
@@ -254,11 +259,12 @@ def _future_variance(
         warn("Assuming constant prediction variance even though model fit is weighted\n")
     if weights is None:
         return variance
-    request = (
-        fit.setup.request.loaded()
-        if newdata is None
-        else fit.setup.request.on(fit.setup.blueprint.as_new_data(newdata))
-    )
+    if newdata is not None:
+        request = fit.setup.request.on(fit.setup.blueprint.as_new_data(newdata))
+    elif is_formula(weights):  # as in R, it sees the model frame and not the data
+        request = fit.setup.request.on(design.in_memory().frame.as_frame())
+    else:
+        request = fit.setup.request.loaded()
     code = as_formula(weights).right if is_formula(weights) else as_code(weights, "weights", request.data)
     values = evaluate(code, request.data_scope()) if isinstance(code, Node) else code
     return variance / _one_for_each(as_vector(values, "weights"), design, "weights")

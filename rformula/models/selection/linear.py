@@ -58,6 +58,8 @@ def _table(fits: Sequence[RankAndRss], model: Model, rows: int, rules: Rules, ad
     ranks, rss = np.array(fits).T
     misfits = np.array([misfit(own, rows, rules.scale) for _, own in fits])
     df, change = gaps(ranks, not adding), gaps(rss, adding)
+    if rules.by_mass:
+        ranks = ranks - ranks[0] + model.solution.rank
     table = {
         "Df": df,
         "Sum of Sq": change,

@@ -39,15 +39,16 @@ def _hierarchical_fitting(rng: Random) -> Code:
     return assign("fit", call("lm", formula, name("d"), **arguments))
 
 
-def _start(rng: Random) -> tuple[Code, dict]:
+def _start(rng: Random, adding: bool) -> tuple[Code, dict]:
+    """In `adding` to a model that lacks some margins, R can lose an interaction and misstate its RSS."""
     is_linear = rng.random() < 0.6
     tests = ["F", "Chisq"] if is_linear else ["F", "Chisq", "LRT", "Rao"]
     arguments = {**some(rng, 0.5, test=tests), **some(rng, 0.15, k=[0.5, 4], scale=[2.5])}
-    linear = fitting if rng.random() < 0.3 else _hierarchical_fitting
+    linear = fitting if not adding and rng.random() < 0.5 else _hierarchical_fitting
     fit = linear(rng) if is_linear else generalized_fitting(rng)
     # R forgets the offset of a model with no columns, and so prints negative sums of squares.
     may_empty = is_linear and "offset" in fit.r and re.search(r"- 1\b|[~+] 0\b", fit.r)
-    return _start(rng) if may_empty else (fit, arguments)
+    return _start(rng, adding) if may_empty else (fit, arguments)
 
 
 def _upper(rng: Random) -> Code:
@@ -61,22 +62,23 @@ def _upper(rng: Random) -> Code:
 
 
 def single_terms(rng: Random) -> list[Code]:
-    fit, arguments = _start(rng)
-    choices = [
-        call("drop1", FIT, **some(rng, 0.3, scope=[quoted("~ .")]), **arguments),
-        call("add1", FIT, _upper(rng), **arguments),
-        call("extractAIC", FIT, **some(rng, 0.3, k=[3], scale=[2])),
-    ]
-    return [fit, show(rng.choices(choices, [4, 4, 1])[0])]
+    adding = rng.random() < 0.45
+    fit, arguments = _start(rng, adding)
+    if adding:
+        return [fit, show(call("add1", FIT, _upper(rng), **arguments))]
+    deletions = call("drop1", FIT, **some(rng, 0.3, scope=[quoted("~ .")]), **arguments)
+    criterion = call("extractAIC", FIT, **some(rng, 0.3, k=[3], scale=[2]))
+    return [fit, show(deletions if rng.random() < 0.8 else criterion)]
 
 
 def search(rng: Random) -> list[Code]:
-    fit, arguments = _start(rng)
+    scope = some(rng, 0.6, scope=[_upper(rng), {"upper": _upper(rng), "lower": quoted("~ 1")}])
+    direction = some(rng, 0.3, direction=["both", "forward", "backward"])
+    fit, arguments = _start(rng, adding=bool(scope or direction))
     function = rng.choice(["step", "step", "step", "stepAIC"])
     if function == "stepAIC" and "<- lm(" in fit.r and arguments.get("test") == "Chisq":
         arguments["scale"] = 2.5  # without one, MASS gives every deletion the p-value 0
-    arguments |= some(rng, 0.6, scope=[_upper(rng), {"upper": _upper(rng), "lower": quoted("~ 1")}])
-    arguments |= some(rng, 0.3, direction=["both", "forward", "backward"]) | some(rng, 0.1, steps=[0, 1])
+    arguments |= scope | direction | some(rng, 0.1, steps=[0, 1])
     best = name("best")
     return [fit, assign("best", call(function, FIT, **arguments)), show(best), show(field(best, "anova"))]
 
