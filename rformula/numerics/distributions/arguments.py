@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, is_true_nan
+from rformula.base.numbers import NA, is_true_nan, with_nan_marked
 
 Values: TypeAlias = Any  # a float for single numbers, a Series or DataFrame for one of those, else an ndarray
 Kernel: TypeAlias = Callable[..., Values]
@@ -100,20 +100,21 @@ def _recycled(values: list[Values]) -> tuple[tuple[int, ...], list[Values]]:
 
 
 def _labelled(result: Values, arguments: Sequence[Any]) -> Values:
-    """The result with the labels of the first argument of its shape that has any."""
-    if pandas := sys.modules.get("pandas"):
-        for given in arguments:
-            if isinstance(given, pandas.Series) and given.shape == result.shape:
-                return pandas.Series(result, index=given.index, name=given.name)
-            if isinstance(given, pandas.DataFrame) and given.shape == result.shape:
-                return pandas.DataFrame(result, index=given.index, columns=given.columns)
+    """The result with the labels of the first argument of its size, if that has any."""
+    given: Any = next((each for each in arguments if np.size(each) == result.size), None)
+    if (pandas := sys.modules.get("pandas")) and getattr(given, "shape", None) == result.shape:
+        if isinstance(given, pandas.Series):
+            return pandas.Series(result, index=given.index, name=given.name)
+        if isinstance(given, pandas.DataFrame):
+            return pandas.DataFrame(result, index=given.index, columns=given.columns)
     return result
 
 
 def _undefined(*values: Values) -> Values:
-    """NA where any argument is NA, and otherwise NaN."""
+    """NA where any argument is NA, and otherwise the NaN that was given, with any mark that it has."""
     marked = [np.isnan(value) & ~is_true_nan(np.asarray(value)) for value in values]
-    return either(reduce(np.logical_or, marked), NA, np.nan)
+    given = reduce(lambda first, other: either(np.isnan(first), first, other), values, np.float64(0))
+    return either(reduce(np.logical_or, marked), NA, either(np.isnan(given), given, np.nan))
 
 
 @np.errstate(all="ignore")
@@ -129,6 +130,7 @@ def vectorised(kernel: Kernel, valid: Kernel, arguments: Sequence[Any]) -> Value
     produced = present & (result != result)
     if produced.any() if shape else produced:
         warn("NaNs produced")
+        result = either(produced, with_nan_marked(np.array(np.nan)), result)
     if not shape:
         return float(result)
     return _labelled(result if np.shape(result) == shape else np.full(shape, result), arguments)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from rformula.base.errors import RFormulaError, warn
 from rformula.numerics.distributions.arguments import Kernel, Values
 from rformula.numerics.distributions.family import Family, Member, is_fractional, unless_point
+from rformula.numerics.distributions.saddle_point import binomial_chance, log_binomial_chance
 from rformula.numerics.distributions.special import (
     beta_tail,
     far_beta_tail,
@@ -40,7 +41,8 @@ _BINOMIAL = Family(
     support=lambda size, prob: unless_point(
         (prob == 0) | (prob == 1), np.rint(size) * prob, 0, np.rint(size)
     ),
-    log_density=lambda k, size, prob: log_binomial(k, np.rint(size) - k, prob, 1 - prob),
+    log_density=lambda k, size, prob: log_binomial_chance(k, np.rint(size) - k, prob, 1 - prob),
+    density=lambda k, size, prob: binomial_chance(k, np.rint(size) - k, prob, 1 - prob),
     tail=_binomial_tail(beta_tail),
     log_tail=_binomial_tail(far_beta_tail),
     discrete=True,
@@ -77,7 +79,9 @@ def _negative_binomial(valid: Kernel, trials: Kernel) -> Family:
 
         return kernel
 
-    return Family(valid, support, log_density, tail(beta_tail), tail(far_beta_tail), discrete=True)
+    return Family(
+        valid, support, log_density, tail=tail(beta_tail), log_tail=tail(far_beta_tail), discrete=True
+    )
 
 
 def _trials_for_mean(size: Values, mu: Values) -> tuple[Values, Values, Values]:
@@ -85,8 +89,9 @@ def _trials_for_mean(size: Values, mu: Values) -> tuple[Values, Values, Values]:
     return size, size / (size + mu), mu / (size + mu)
 
 
-_GEOMETRIC = _negative_binomial(
-    lambda prob: (prob > 0) & (prob <= 1), lambda prob: (np.float64(1), prob, 1 - prob)
+_GEOMETRIC = replace(
+    _negative_binomial(lambda prob: (prob > 0) & (prob <= 1), lambda prob: (np.float64(1), prob, 1 - prob)),
+    density=lambda k, prob: prob * binomial_chance(0 * k, k, prob, 1 - prob),
 )
 _NBINOM_BY_PROB = _negative_binomial(
     lambda size, prob: (size >= 0) & (prob > 0) & (prob <= 1), lambda size, prob: (size, prob, 1 - prob)

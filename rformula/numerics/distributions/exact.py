@@ -13,7 +13,8 @@ from rformula.base.limits import MAX_RANKED_PAIRS, MAX_SERIES_TERMS, MAX_SIGNED_
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Kernel, Values, one_at_a_time
 from rformula.numerics.distributions.family import Family
-from rformula.numerics.distributions.special import log_binomial, log_sum
+from rformula.numerics.distributions.saddle_point import binomial_chance, log_binomial_chance
+from rformula.numerics.distributions.special import log_sum
 
 
 def _hyper_support(*sizes: Values) -> tuple[Values, Values]:
@@ -21,29 +22,60 @@ def _hyper_support(*sizes: Values) -> tuple[Values, Values]:
     return np.maximum(k - n, 0), np.minimum(k, m)
 
 
-def _hyper_log_density(x: Values, *sizes: Values) -> Values:
-    m, n, k = map(np.rint, sizes)
-    chances = k / (m + n), (m + n - k) / (m + n)
-    white, black = log_binomial(x, m - x, *chances), log_binomial(k - x, n - k + x, *chances)
-    return white + black - log_binomial(k, m + n - k, *chances)
+def _as_binomials(chance: Kernel, x: Values, *sizes: Values) -> Values:
+    """The chances of the white balls, of the black, and of all, were each drawn independently."""
+    x, m, n, k = np.broadcast_arrays(x, *map(np.rint, sizes))
+    drawn, balls, shares = np.array([x, k - x, k]), np.array([m, n, m + n]), np.array([k, m + n - k])
+    return chance(
+        drawn,
+        balls - drawn,
+        *(np.broadcast_to(share, drawn.shape) for share in shares / np.maximum(m + n, 1)),
+    )
+
+
+def hyper_log_density(x: Values, *sizes: Values) -> Values:
+    white, black, both = _as_binomials(log_binomial_chance, x, *sizes)
+    return white + black - both
+
+
+def _hyper_density(x: Values, *sizes: Values) -> Values:
+    white, black, both = _as_binomials(binomial_chance, x, *sizes)
+    return white * black / both
 
 
 @one_at_a_time
-def _hyper_log_tail(x: float, lower: bool, m: float, n: float, k: float) -> float:
+def _hyper_tail(x: float, lower: bool, *sizes: float) -> float:
+    """The tail on the far side from the mean is summed, by the ratios of its terms."""
+    m, n, k = map(np.rint, sizes)
+    if x * (m + n) > k * m:
+        x, lower, m, n = k - x - 1, not lower, n, m
+    counts = _counts_that_matter(x, True, m, n, k)[:0:-1]
+    ratios = counts * (n - k + counts) / (k + 1 - counts) / (m + 1 - counts)
+    chance = _hyper_density(x, m, n, k) * float(1 + ratios.cumprod(dtype=np.longdouble).sum())
+    return chance if lower else 1 - chance
+
+
+@one_at_a_time
+def _hyper_log_tail(x: float, lower: bool, *sizes: float) -> float:
+    return log_sum(hyper_log_density(_counts_that_matter(x, lower, *sizes), *sizes))
+
+
+def _counts_that_matter(x: float, lower: bool, m: float, n: float, k: float) -> Floats:
+    """Those near the tail's largest term."""
     low, high = _hyper_support(m, n, k)
     first, last = (low, x) if lower else (x + 1, high)
-    # Only the terms near the tail's largest one count.
     mean = k * m / (m + n)
     peak, reach = np.clip(np.rint(mean), first, last), np.ceil(10 * np.sqrt(mean) + 40)
     first, last = max(first, peak - reach), min(last, peak + reach)
-    counts = first + np.arange(checked_size(last - first + 1, MAX_SERIES_TERMS, "terms"))
-    return log_sum(_hyper_log_density(counts, m, n, k))
+    return first + np.arange(checked_size(last - first + 1, MAX_SERIES_TERMS, "terms"))
 
 
 _HYPERGEOMETRIC = Family(
     valid=lambda m, n, k: (m >= 0) & (n >= 0) & (k >= 0) & (k <= m + n) & np.isfinite(m + n),
     support=_hyper_support,
-    log_density=_hyper_log_density,
+    log_density=hyper_log_density,
+    density=_hyper_density,
+    tail=_hyper_tail,
     log_tail=_hyper_log_tail,
     discrete=True,
 )

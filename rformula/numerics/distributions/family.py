@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from math import inf
+from math import inf, nan
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ _MAGNITUDE = np.int64(2**63 - 1)  # the bits of a double other than its sign
 
 def is_fractional(x: Values) -> Values:
     return np.abs(x - np.rint(x)) > 1e-9 * np.maximum(1, np.abs(x))
+
+
+def always(*_: Values) -> Values:
+    return np.True_
 
 
 def whole_line(*_: Values) -> tuple[float, float]:
@@ -71,6 +75,7 @@ class Family:
     valid: Kernel  # (*parameters)
     support: Callable[..., tuple[Values, Values]]  # (*parameters); equal ends are a point mass
     log_density: Kernel | None = None  # (x, *parameters)
+    density: Kernel | None = None  # for a discrete one whose last bit shows; it must be right at a point mass
     tail: Kernel | None = None  # (x, lower, *parameters); without it, `log_tail` serves everywhere
     log_tail: Kernel | None = None  # the same as a log; beside `tail`, it serves only below TINY
     inverse: Kernel | None = None  # (p, lower, *parameters); without it, quantiles are searched for
@@ -78,8 +83,7 @@ class Family:
     warns_of_fractions: bool = True
 
     def d(self, x: Any, parameters: tuple[Any, ...], log: Any) -> Values:
-        kernel = self._log_density if _flag(log, "log") else self._density
-        return vectorised(kernel, self._accepts, (x, *parameters))
+        return vectorised(partial(self._density, _flag(log, "log")), self._accepts, (x, *parameters))
 
     def p(self, q: Any, parameters: tuple[Any, ...], lower_tail: Any, log_p: Any) -> Values:
         kernel = partial(self.probability, _flag(lower_tail, "lower.tail"), _flag(log_p, "log.p"))
@@ -98,10 +102,7 @@ class Family:
     def _accepts(self, _: Values, *parameters: Values) -> Values:
         return self.valid(*parameters)
 
-    def _density(self, x: Values, *parameters: Values) -> Values:
-        return np.exp(self._log_density(x, *parameters))
-
-    def _log_density(self, x: Values, *parameters: Values) -> Values:
+    def _density(self, log: bool, x: Values, *parameters: Values) -> Values:
         assert self.log_density
         low, high = self.support(*parameters)
         impossible = np.isinf(x)
@@ -111,11 +112,26 @@ class Family:
                 warn(f"non-integer x = {value:f}")
             x, impossible = np.rint(x), impossible | fractional
         impossible = impossible | (x < low) | (x > high)
+        if self.density and not log:
+            return piecewise(impossible, lambda *_: np.float64(0), self.density, x, *parameters)
         point_mass = np.float64(0 if self.discrete else inf)
         result = piecewise(
             impossible | (low == high), lambda *_: point_mass, self.log_density, x, *parameters
         )
-        return either(impossible, -inf, result)
+        result = either(impossible, -inf, result)
+        return result if log else np.exp(result)
+
+    def with_ends(self, low: float, high: float) -> Family:
+        """For the quantile functions of R's that answer at 0 and 1 before they look at the parameters."""
+        inverse = self.inverse
+        assert inverse
+
+        def checked(p: Values, lower: bool, *parameters: Values) -> Values:
+            least, most = self.support(*parameters)
+            inside = either(least == most, least, inverse(p, lower, *parameters))
+            return either(self.valid(*parameters), inside, nan)
+
+        return replace(self, valid=always, support=lambda *_: (low, high), inverse=checked)
 
     def probability(self, lower: bool, log: bool, x: Values, *parameters: Values) -> Values:
         """One tail at any x, for valid parameters."""

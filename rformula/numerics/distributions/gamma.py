@@ -23,11 +23,14 @@ from rformula.numerics.distributions.special import (
 
 def log_gamma_density(x: Values, shape: Values, scale: Values) -> Values:
     at_zero = special.xlogy(shape - 1, 0) - np.log(scale)
-    return either(x == 0, at_zero, log_poisson(shape, x / scale) + np.log(shape) - np.log(x))
+    inside = either(x == 0, at_zero, log_poisson(shape, x / scale) + np.log(shape) - np.log(x))
+    return either(shape == inf, -inf, inside)
 
 
 def gamma_inverse(p: Values, lower: bool, shape: Values, scale: Values) -> Values:
-    return scale * (special.gammaincinv if lower else special.gammainccinv)(shape, p)
+    return either(
+        shape == inf, inf, scale * (special.gammaincinv if lower else special.gammainccinv)(shape, p)
+    )
 
 
 GAMMA = Family(
@@ -46,6 +49,7 @@ _CHISQ = Family(
     log_tail=lambda x, lower, df: far_gamma_tail(x / 2, lower, df / 2),
     inverse=lambda p, lower, df: gamma_inverse(p, lower, df / 2, 2),
 )
+_QGAMMA, _QCHISQ = GAMMA.with_ends(0, inf), _CHISQ.with_ends(0, inf)
 
 
 def _mixture(x: float, df: float, ncp: float, whole_bulk: bool) -> tuple[Floats, Floats]:
@@ -76,10 +80,8 @@ _NONCENTRAL_CHISQ = Family(
 )
 
 
-def _log_tail_of_hazard(log_hazard: Values, lower: bool) -> Values:
-    """The log of a tail from the log of the cumulative hazard."""
-    hazard = np.exp(log_hazard)
-    return either(log_hazard < -40, log_hazard, np.log(-np.expm1(-hazard))) if lower else -hazard
+def _log_tail_of_hazard(hazard: Values, lower: bool) -> Values:
+    return np.log(-np.expm1(-hazard)) if lower else -hazard
 
 
 def _hazard(p: Values, lower: bool) -> Values:
@@ -94,14 +96,14 @@ _EXPONENTIAL = Family(
     valid=lambda rate: rate >= 0,
     support=lambda rate: unless_point(rate == inf, 0, 0, inf),
     log_density=lambda x, rate: np.log(rate) - rate * x,
-    log_tail=lambda x, lower, rate: np.log(-np.expm1(-rate * x)) if lower else -rate * x,
+    log_tail=lambda x, lower, rate: _log_tail_of_hazard(rate * x, lower),
     inverse=lambda p, lower, rate: _hazard(p, lower) / rate,
 )
 _WEIBULL = Family(
     valid=lambda shape, scale: (shape > 0) & (scale > 0),
     support=half_line,
     log_density=_weibull_log_density,
-    log_tail=lambda x, lower, shape, scale: _log_tail_of_hazard(shape * np.log(x / scale), lower),
+    log_tail=lambda x, lower, shape, scale: _log_tail_of_hazard((x / scale) ** shape, lower),
     inverse=lambda p, lower, shape, scale: scale * _hazard(p, lower) ** (1 / shape),
 )
 
@@ -118,8 +120,8 @@ def scale_from(rate: ArrayLike | None, scale: ArrayLike | None) -> Values:
     return scale
 
 
-def _chisq(df: ArrayLike, ncp: ArrayLike | None) -> Member:
-    return (_CHISQ, (df,)) if ncp is None else (_NONCENTRAL_CHISQ, (df, ncp))
+def _chisq(df: ArrayLike, ncp: ArrayLike | None, central: Family = _CHISQ) -> Member:
+    return (central, (df,)) if ncp is None else (_NONCENTRAL_CHISQ, (df, ncp))
 
 
 def dgamma(
@@ -166,7 +168,7 @@ def qgamma(
     >>> round(qgamma(0.95, 3, rate=2), 5)
     3.1479
     """
-    return GAMMA.q(p, (shape, scale_from(rate, scale)), lower_tail, log_p)
+    return _QGAMMA.q(p, (shape, scale_from(rate, scale)), lower_tail, log_p)
 
 
 def dchisq(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool = False) -> Values:
@@ -199,7 +201,7 @@ def qchisq(
     >>> round(qchisq(0.95, 2), 5)
     5.99146
     """
-    family, parameters = _chisq(df, ncp)
+    family, parameters = _chisq(df, ncp, _QCHISQ)
     return family.q(p, parameters, lower_tail, log_p)
 
 

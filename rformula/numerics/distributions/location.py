@@ -76,6 +76,12 @@ _UNIFORM = Family(
     inverse=lambda p, lower, low, high: low + (p if lower else 1 - p) * (high - low),
 )
 
+# R's functions of one distribution differ over a scale of zero.
+_DUNIF = replace(_UNIFORM, valid=lambda low, high: low < high)
+_QNORM, _QLNORM = _NORMAL.with_ends(-inf, inf), _LOG_NORMAL.with_ends(0, inf)
+_QLOGIS = replace(_LOGISTIC, valid=_NORMAL.valid).with_ends(-inf, inf)
+_QCAUCHY = replace(_CAUCHY, valid=_NORMAL.valid, support=_NORMAL.support)
+
 
 def dnorm(x: ArrayLike, mean: ArrayLike = 0, sd: ArrayLike = 1, log: bool = False) -> Values:
     """The normal density.
@@ -105,7 +111,7 @@ def qnorm(
     >>> round(qnorm(0.95), 5)
     1.64485
     """
-    return _NORMAL.q(p, (mean, sd), lower_tail, log_p)
+    return _QNORM.q(p, (mean, sd), lower_tail, log_p)
 
 
 def dlnorm(x: ArrayLike, meanlog: ArrayLike = 0, sdlog: ArrayLike = 1, log: bool = False) -> Values:
@@ -136,7 +142,7 @@ def qlnorm(
     >>> round(qlnorm(0.95), 5)
     5.18025
     """
-    return _LOG_NORMAL.q(p, (meanlog, sdlog), lower_tail, log_p)
+    return _QLNORM.q(p, (meanlog, sdlog), lower_tail, log_p)
 
 
 def dlogis(x: ArrayLike, location: ArrayLike = 0, scale: ArrayLike = 1, log: bool = False) -> Values:
@@ -167,7 +173,7 @@ def qlogis(
     >>> round(qlogis(0.95), 5)
     2.94444
     """
-    return _LOGISTIC.q(p, (location, scale), lower_tail, log_p)
+    return _QLOGIS.q(p, (location, scale), lower_tail, log_p)
 
 
 def dcauchy(x: ArrayLike, location: ArrayLike = 0, scale: ArrayLike = 1, log: bool = False) -> Values:
@@ -198,7 +204,7 @@ def qcauchy(
     >>> round(qcauchy(0.95), 5)
     6.31375
     """
-    return _CAUCHY.q(p, (location, scale), lower_tail, log_p)
+    return _QCAUCHY.q(p, (location, scale), lower_tail, log_p)
 
 
 def dunif(x: ArrayLike, min: ArrayLike = 0, max: ArrayLike = 1, log: bool = False) -> Values:
@@ -207,7 +213,7 @@ def dunif(x: ArrayLike, min: ArrayLike = 0, max: ArrayLike = 1, log: bool = Fals
     >>> round(dunif(2, 1, 5), 5)
     0.25
     """
-    return _UNIFORM.d(x, (min, max), log)
+    return _DUNIF.d(x, (min, max), log)
 
 
 def punif(

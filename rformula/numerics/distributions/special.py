@@ -56,7 +56,7 @@ def far_gamma_tail(x: Values, lower: bool, a: Values) -> Values:
         rest = a + _continued_fraction(lambda i: (-(a + i // 2) * x if i % 2 else i // 2 * x, a + i))
     else:
         rest = x + 1 - a + _continued_fraction(lambda i: (i * (a - i), x + 2 * i + 1 - a))
-    return either(np.isinf(x), -np.inf, log_poisson(a, x) + np.log(a) - np.log(rest))
+    return either(np.isinf(x + a), -np.inf, log_poisson(a, x) + np.log(a) - np.log(rest))
 
 
 def beta_tail(x: Values, y: Values, lower: bool, a: Values, b: Values) -> Values:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from rformula.base.errors import warn
 from rformula.numerics.distributions.arguments import Values, either, one_at_a_time, piecewise
 from rformula.numerics.distributions.family import Family, Member, whole_line
 from rformula.numerics.distributions.location import log_normal_density
@@ -57,6 +59,15 @@ def _noncentral_tail(t: float, lower: bool, df: float, ncp: float) -> float:
     return np.clip((even + np.sign(ncp) * odd) / 2 + lower * special.ndtr(-ncp), 0, 1)
 
 
+def _reported_tail(t: Values, lower: bool, df: Values, ncp: Values) -> Values:
+    """R warns where the series, which sums the tail that holds zero, comes close to one."""
+    chance = _noncentral_tail(t, lower, df, ncp)
+    summed = (df <= _LARGEST_DF) & (np.abs(ncp) <= _LARGEST_NCP) & ((t >= 0) == lower)
+    if np.any(summed & (chance > 1 - 1e-10)):
+        warn("full precision may not have been achieved in 'pnt{final}'")
+    return chance
+
+
 @one_at_a_time
 def _noncentral_log_density(t: float, df: float, ncp: float) -> float:
     """From the difference of two tails, as ?dt describes."""
@@ -80,10 +91,11 @@ _T = Family(
 _NONCENTRAL_T = Family(
     valid=lambda df, _: df > 0, support=whole_line, log_density=_noncentral_log_density, tail=_noncentral_tail
 )
+_QT, _NONCENTRAL_PT = _T.with_ends(-inf, inf), replace(_NONCENTRAL_T, tail=_reported_tail)
 
 
-def _t(df: ArrayLike, ncp: ArrayLike | None) -> Member:
-    return (_T, (df,)) if ncp is None else (_NONCENTRAL_T, (df, ncp))
+def _t(df: ArrayLike, ncp: ArrayLike | None, central: Family = _T, shifted: Family = _NONCENTRAL_T) -> Member:
+    return (central, (df,)) if ncp is None else (shifted, (df, ncp))
 
 
 def dt(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool = False) -> Values:
@@ -104,7 +116,7 @@ def pt(
     >>> round(pt(2.1, 10), 5)
     0.96896
     """
-    family, parameters = _t(df, ncp)
+    family, parameters = _t(df, ncp, shifted=_NONCENTRAL_PT)
     return family.p(q, parameters, lower_tail, log_p)
 
 
@@ -116,5 +128,5 @@ def qt(
     >>> round(qt(0.95, 10), 5)
     1.81246
     """
-    family, parameters = _t(df, ncp)
+    family, parameters = _t(df, ncp, _QT)
     return family.q(p, parameters, lower_tail, log_p)

@@ -5,6 +5,7 @@ Tukey's intervals print more digits than that method gets right, so its rules an
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from math import log, nan, sqrt
 
@@ -17,13 +18,14 @@ from scipy import special
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values, one_at_a_time
-from rformula.numerics.distributions.family import Family, half_line
+from rformula.numerics.distributions.family import Family, always, half_line
 from rformula.numerics.distributions.gamma import log_gamma_density
 
 _LARGEST_DF = 25000  # R takes any more as infinite
 _WIDEST = 16  # a range of normal values is as good as certain to be below this
 _PIECE, _DEGREE = 0.5, 15  # of the polynomials that stand in for the range's distribution
 _SMALL_CHANCE = 0.01  # below this the polynomials' absolute error would show
+_NEGLIGIBLE = np.exp(-30)  # a chance for the range that R takes as zero
 _BATCH = 256
 _SEARCH_TOLERANCE, _SEARCH_STEPS = 1e-4, 50
 
@@ -63,7 +65,7 @@ def _range_below(w: Floats, means: float) -> Floats:
     # Small chances count only where they are all there is.
     if (small := chances.max(axis=1) < _SMALL_CHANCE).any():
         chances[small] = _range_integral(np.minimum(w[small], _WIDEST), means)
-    return np.clip(chances, 0, 1)
+    return np.where(chances > _NEGLIGIBLE, np.minimum(chances, 1), 0)
 
 
 @lru_cache(maxsize=64)
@@ -81,6 +83,8 @@ def _deviations(df: float) -> tuple[Floats, Floats]:
 
 def _chances(q: Values, lower: bool, means: float, df: float, ranges: float) -> Values:
     """One tail of one distribution, at any number of points."""
+    if not _TUKEY.valid(means, df, ranges):
+        return q * nan
     deviations, weights = _deviations(df)
     points = np.reshape(q, (-1, 1))
     batches = [points[start : start + _BATCH] for start in range(0, len(points), _BATCH)]
@@ -146,6 +150,7 @@ _TUKEY = Family(
     tail=_tail,
     inverse=_inverse,
 )
+_PTUKEY = replace(_TUKEY, valid=always)  # R answers at the ends before it looks at the parameters
 
 
 def ptukey(
@@ -161,7 +166,7 @@ def ptukey(
     >>> round(ptukey(3.5, 3, 10), 5)
     0.9229
     """
-    return _TUKEY.p(q, (nmeans, df, nranges), lower_tail, log_p)
+    return _PTUKEY.p(q, (nmeans, df, nranges), lower_tail, log_p)
 
 
 def qtukey(
