@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from math import comb, exp, pi, sqrt
+from math import comb, exp, nan, pi, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import kolmogorov, rgamma
+from scipy.special import kolmogorov, smirnov
+
+from rformula.base.numbers import Floats
+
+_LONGEST_STEP = 178  # the reciprocal of its factorial is zero
 
 
 def limiting_tail(x: float) -> float:
@@ -14,6 +18,19 @@ def limiting_tail(x: float) -> float:
     if 0 < x < 1:
         return 1 - sqrt(2 * pi) / x * exp(-(pi**2) / (8 * x * x))
     return float(kolmogorov(x))
+
+
+def one_sided_tail(d: float, n: int) -> float:
+    """P(D+ >= d). R has no answer for a d that is lost beside one."""
+    return nan if d > 0 and 1 - d == 1 else float(smirnov(n, max(d, 0)))
+
+
+def _power(matrix: Floats, n: int) -> Floats:
+    if n == 1:
+        return matrix
+    half = _power(matrix, n // 2)
+    square = np.einsum("ik,kj->ij", half, half)
+    return np.einsum("ik,kj->ij", matrix, square) if n % 2 else square
 
 
 def one_sample_tail(d: float, n: int) -> float:
@@ -27,9 +44,16 @@ def one_sample_tail(d: float, n: int) -> float:
     steps[-1, 0] += max(2 * h - 1, 0) ** size
     # The power grows as e^n. Scaling that away costs digits, so it waits until overflow is near.
     scale = np.e if n > 600 else 1.0
-    steps *= np.append(rgamma(np.arange(1, size + 2)), np.zeros(size))[orders] / scale
-    staying = np.linalg.matrix_power(steps, n)[k - 1, k - 1]
-    return 1 - float(staying * (np.arange(1, n + 1, dtype=np.longdouble) * scale / n).prod())
+    steps *= (orders >= 0) / scale
+    for divisor in range(2, min(size, _LONGEST_STEP) + 1):
+        np.divide(steps, divisor, out=steps, where=orders >= divisor)
+    steps[orders > _LONGEST_STEP] = 0
+    # A small tail shows the rounding of each sum, so they are taken in the paper's order, not the BLAS's.
+    is_small = n * d * d > 8 and scale == 1
+    staying = float((_power if is_small else np.linalg.matrix_power)(steps, n)[k - 1, k - 1])
+    for count in range(1, n + 1):
+        staying = staying * count / n * scale
+    return 1 - staying
 
 
 def two_sample_tail(gap: int, m: int, n: int, distinct: NDArray[np.bool_], two_sided: bool) -> float:

@@ -13,6 +13,7 @@ from sys import float_info
 from rformula.base.errors import RFormulaError
 
 Point = tuple[float, float]
+_WIDENINGS = 1000
 
 
 def find_zero(
@@ -24,6 +25,23 @@ def find_zero(
     1.414
     """
     return bracketed_zero(f, lower, upper, tolerance)[0]
+
+
+def widened(f: Callable[[float], float], lower: float, upper: float, slope: int) -> Point:
+    """The limits, moved out by doubling steps until `f` changes sign. `slope` is 1, -1, or 0 if unknown."""
+    limits, values = [lower, upper], [f(lower), f(upper)]
+    steps = [side * 0.01 * max(abs(limit), 1e-4) for side, limit in zip((-1, 1), limits)]
+    for _ in range(_WIDENINGS):
+        lacking = [values[0] * slope > 0, values[1] * slope < 0] if slope else [values[0] * values[1] > 0] * 2
+        if not any(lacking):
+            return limits[0], limits[1]
+        for side in (0, 1):
+            if lacking[side] and (value := f(limits[side] + steps[side])) == value:
+                limits[side], values[side] = limits[side] + steps[side], value
+                steps[side] *= 2
+            elif lacking[side]:  # too far: the function is not defined there
+                steps[side] /= 2
+    raise RFormulaError(f"no sign change found in {_WIDENINGS} iterations")
 
 
 def bracketed_zero(f: Callable[[float], float], lower: float, upper: float, tolerance: float) -> Point:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from sys import float_info
 
+import numpy as np
+
 from rformula.base.numbers import format_number, round_significant
 from rformula.base.result import printed_lines
 from rformula.models.addons.coefficient_tests import CoefficientTests
 from rformula.models.addons.outliers import OutlierTest
+from rformula.models.addons.serial_bootstrap import SerialTest
 from rformula.models.addons.unequal_variance import ScoreTest
 from rformula.printing.coefficients import coefficient_lines, model_digits
 from rformula.printing.layout import format_pvalues
 from rformula.printing.values import value_lines
 from rformula.syntax.deparser import deparse
-from rformula.values.from_python import as_r
+from rformula.values.vectors import Frame, doubles, matrix
 
 
 @printed_lines.register
@@ -48,11 +51,20 @@ def _score_test_lines(test: ScoreTest) -> list[str]:
 
 @printed_lines.register
 def _outlier_lines(test: OutlierTest, digits: int = 5) -> list[str]:
-    table = test.to_frame()
-    for column in table.columns[1:]:
-        table[column] = round_significant(table[column].to_numpy(), digits)
+    residuals, *p_values = test.table.T
+    columns = residuals, *round_significant(np.array(p_values), digits)
+    table = Frame(test.columns, map(doubles, columns), test.labels)
     none = [
         f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}",
         "Largest |rstudent|:",
     ]
-    return [*([] if test.signif else none), *value_lines(as_r(table))]
+    return [*([] if test.signif else none), *value_lines(table)]
+
+
+@printed_lines.register
+def _serial_lines(test: SerialTest) -> list[str]:
+    columns = {"lag": np.arange(1.0, len(test.r) + 1), "Autocorrelation": test.r, "D-W Statistic": test.dw}
+    columns |= {} if test.p is None else {"p-value": test.p}
+    table = matrix(np.array([*columns.values()]).T, [""] * len(test.r), list(columns))
+    relation = {"two.sided": " != ", "positive": " > ", "negative": " < ", None: ""}[test.alternative]
+    return [*value_lines(table), f" Alternative hypothesis: rho{'[lag]' * (len(test.r) > 1)}{relation}0"]

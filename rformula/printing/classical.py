@@ -1,12 +1,14 @@
-"""The printed forms of contingency tables and of pairwise comparisons."""
+"""The printed forms of contingency tables, pairwise comparisons and power calculations."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from rformula.base.numbers import format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
 from rformula.models.classical.pairwise import PairwiseTest
+from rformula.models.classical.power import PowerCalculation
 from rformula.printing.layout import format_pvalues
 from rformula.printing.values import value_lines
 from rformula.values.tables import Table
@@ -28,7 +30,7 @@ def _pairwise_lines(test: PairwiseTest, digits: int | None = None) -> list[str]:
     )
     return [
         "",
-        f"\tPairwise comparisons using {test.method} ",
+        f"\tPairwise comparisons using {test.method}".rstrip() + " ",
         "",
         f"data:  {test.data_name} ",
         "",
@@ -36,3 +38,12 @@ def _pairwise_lines(test: PairwiseTest, digits: int | None = None) -> list[str]:
         "",
         f"P value adjustment method: {test.p_adjust_method} ",
     ]
+
+
+@printed_lines.register
+def _power_lines(result: PowerCalculation, digits: int | None = None) -> list[str]:
+    lines = ["", f"     {result.method} ", ""]
+    for name, value in result.quantities.items():
+        cells = [value] if isinstance(value, str) else format_numbers(np.atleast_1d(value), digits)
+        lines.append(f"{name:>15} = {', '.join(cell.strip() for cell in cells)}")
+    return [*lines, "", *([f"NOTE: {result.note}", ""] if result.note else [])]

@@ -84,7 +84,7 @@ def test_augment_adds_up_and_leaves_the_data_alone() -> None:
     data = synthetic(7)
     data.loc[5, "x"] = np.nan
     before, fit = data.copy(), rf.lm("y ~ x + g", data, na_action="na.exclude")
-    rows = rf.augment(fit)
+    rows = rf.augment(fit, data).dropna()
     np.testing.assert_allclose(rows[".fitted"] + rows[".resid"], rows["y"])
     assert rows[".hat"].sum() == pytest.approx(fit.rank)
     assert rf.augment(fit, data)[".fitted"].isna().tolist() == data["x"].isna().tolist()

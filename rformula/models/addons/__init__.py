@@ -11,11 +11,15 @@ from rformula.models.addons.linear_hypothesis import linearHypothesis
 from rformula.models.addons.nested import lrtest, waldtest
 from rformula.models.addons.outliers import outlierTest
 from rformula.models.addons.scores import bread, estfun
+from rformula.models.addons.segments import gqtest, raintest
+from rformula.models.addons.serial_bootstrap import durbinWatsonTest
 from rformula.models.addons.term_tests import Anova
 from rformula.models.addons.unequal_variance import bptest, leveneTest, ncvTest
 
+dwt = durbinWatsonTest
+
 __all__ = [
-    "Anova", "NeweyWest", "bgtest", "bptest", "bread", "coefci", "coeftest", "dwtest", "estfun", "hccm",
-    "leveneTest", "linearHypothesis", "lrtest", "meat", "ncvTest", "outlierTest", "resettest", "sandwich",
-    "vcovCL", "vcovHC", "vif", "waldtest",
+    "Anova", "NeweyWest", "bgtest", "bptest", "bread", "coefci", "coeftest", "durbinWatsonTest", "dwt",
+    "dwtest", "estfun", "gqtest", "hccm", "leveneTest", "linearHypothesis", "lrtest", "meat", "ncvTest",
+    "outlierTest", "raintest", "resettest", "sandwich", "vcovCL", "vcovHC", "vif", "waldtest",
 ]  # fmt: skip

@@ -141,28 +141,28 @@ def frame_beside(site: CallSite, fit: Fit, formula: Any, data: Any = None) -> Mo
 
 
 def vector_beside(fit: Fit, value: Any, name: str) -> Vector:
-    """Values for the fit's rows, given for those or for all the rows of its data."""
-    frame = fit.design.in_memory().frame
-    if isinstance(value, pd.Series) and not value.index.equals(frame.all_labels):
-        by_label = value.index.is_unique and frame.labels.isin(value.index).all()
-        value = value.loc[frame.labels] if by_label else value
-    vector = as_vector(value, name)
-    if len(vector) == frame.size:
+    """Values for the fit's rows, given for those, with or without the ones that had missing values."""
+    frame, vector = fit.design.in_memory().frame, as_vector(value, name)
+    if len(vector) not in (frame.size, len(frame.subset_labels)):
+        hint = f"It has {len(vector)} values, and the fit has {frame.size} rows."
+        raise RFormulaError(f"number of observations in '{name}' and 'estfun()' do not match", hint=hint)
+    if isinstance(value, pd.Series) and not value.index.equals(frame.subset_labels) and value.index.is_unique:
+        places = value.index.get_indexer(frame.labels)
+        if (places >= 0).all():
+            return vector.take_rows(places)
+    if len(vector) == frame.size or frame.omitted is None:
         return vector
-    if len(vector) == len(frame.all_labels):
-        return frame.in_use(vector)
-    if frame.omitted is not None and len(vector) == frame.size + len(frame.omitted):
-        return vector.take_rows(np.delete(np.arange(len(vector)), frame.omitted))
-    hint = f"It has {len(vector)} values, and the fit has {frame.size} rows."
-    raise RFormulaError(f"number of observations in '{name}' and 'estfun()' do not match", hint=hint)
+    return vector.take_rows(np.delete(np.arange(len(vector)), frame.omitted))
 
 
 def row_order(site: CallSite, fit: Fit, order_by: Any, data: Any) -> Positions:
     """The fit's rows in the order of a variable, given as values or as a formula."""
     if order_by is None:
         return np.arange(fit.design.size)
-    if is_formula(order_by):
-        key = frame_beside(site, fit, order_by, data).columns()[-1]
-    else:
-        key = vector_beside(fit, order_by, "order.by")
+    frame = frame_beside(site, fit, order_by, data) if is_formula(order_by) else None
+    count = len(frame.all_labels if frame else as_vector(order_by, "order.by"))
+    if count > fit.design.size:
+        hint = f"'order.by' has {count} values, and the fit has {fit.design.size} rows."
+        raise RFormulaError("subscript out of bounds", hint=hint)
+    key = frame.columns()[-1] if frame else vector_beside(fit, order_by, "order.by")
     return np.argsort(key.data, kind="stable")

@@ -55,7 +55,9 @@ def chi_squared_test(name: str, statistic: float, df: int, **description: Any) -
     return HTest(statistic=Named(statistic, name), parameter=Named(df, "df"), p_value=p_value, **description)
 
 
-def _f_test(name: str, before: float, after: float, df: tuple[int, int], **description: Any) -> HTest:
+def added_terms_test(
+    name: str, before: float, after: float, df: tuple[int, int], **description: Any
+) -> HTest:
     with np.errstate(all="ignore"):
         statistic = np.divide(before - after, after) * df[1] / df[0]
     return HTest(
@@ -87,7 +89,9 @@ def resettest(
         added = [base**exponent for exponent in as_numbers(as_vector(power, "power")) for base in bases]
     df = len(added), design.size - design.layout.width - len(added)
     after = regressed(design, residuals, added).rss
-    return _f_test("RESET", solution.rss, after, df, method="RESET test", data_name=model_name(site, formula))
+    return added_terms_test(
+        "RESET", solution.rss, after, df, method="RESET test", data_name=model_name(site, formula)
+    )
 
 
 def _regressors(design: Design) -> Any:
@@ -140,6 +144,6 @@ def bgtest(
     description = {"method": method, "data_name": model_name(site, formula)}
     if choose(type, ("Chisq", "F"), "type") == "F":
         df = order, design.size - design.layout.width - order
-        return _f_test("LM test", total, solution.rss, df, **description)
+        return added_terms_test("LM test", total, solution.rss, df, **description)
     explained = np.square(solution.effects).sum()
     return chi_squared_test("LM test", design.size * explained / (total or np.nan), order, **description)

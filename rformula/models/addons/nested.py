@@ -121,8 +121,12 @@ def _updated(site: CallSite, fit: Fit, change: Any) -> Fit:
     if not is_formula(change):
         change = " - ".join([". ~ .", *_terms_to_drop(fit, change)])
     formula = updated(fit.terms, as_formula(change))
-    terms = replace(terms_of(formula), scope=formula.scope).also_needing(fit.terms.variables)
-    return refit(fit, terms, caller=site.scope())
+    terms, scope = replace(terms_of(formula), scope=formula.scope), site.scope()
+    has_both = fit.design.omitted_count and fit.design.in_memory().frame.subset is not None
+    if has_both and refit(fit, terms, caller=scope).observations > fit.observations:
+        hint = "Drop the incomplete rows first, or fit without 'subset'."
+        raise RFormulaError("models could not be fitted to the same size of dataset", hint=hint)
+    return refit(fit, terms.also_needing(fit.terms.variables), caller=scope)
 
 
 def _terms_to_drop(fit: Fit, given: Any) -> list[str]:
@@ -158,8 +162,8 @@ def _wald_statistic(first: Fit, second: Fit, vcov: Any) -> float:
     if larger.rank < len(larger.column_names):
         raise RFormulaError("there are aliased coefficients in the model")
     shared = set(smaller.kept_names)
-    if not shared <= set(larger.kept_names):
-        hint = "The smaller model has a coefficient that the larger one lacks."
+    if not shared <= set(larger.kept_names) or (vcov is not None and not shared):
+        hint = "The smaller model must have some of the larger one's coefficients, and no others."
         raise RFormulaError("nesting of models cannot be determined", hint=hint)
     tested = [place for place, name in enumerate(larger.kept_names) if name not in shared]
     if not tested:

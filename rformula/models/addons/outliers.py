@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.special import stdtr, stdtrit
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import NA
+from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, is_glm
-from rformula.models.diagnostics import rstudent
+from rformula.models.diagnostics.deletion import deletions
+from rformula.models.diagnostics.measures import studentized_residuals
 from rformula.values.to_python import named_series
 
 
@@ -22,19 +23,29 @@ from rformula.values.to_python import named_series
 class OutlierTest(Result):
     """The rows within the cutoff, or the most extreme one if none is `signif`."""
 
-    rstudent: pd.Series
-    p: pd.Series
-    bonf_p: pd.Series
+    labels: pd.Index
+    table: Floats
     signif: bool
     cutoff: float
 
+    columns = ("rstudent", "unadjusted p-value", "Bonferroni p")
     r_class = ("outlierTest",)
     r_fields = ("rstudent", "p", "bonf.p", "signif", "cutoff")
 
+    @property
+    def rstudent(self) -> pd.Series:
+        return named_series(self.table[:, 0], self.labels)
+
+    @property
+    def p(self) -> pd.Series:
+        return named_series(self.table[:, 1], self.labels)
+
+    @property
+    def bonf_p(self) -> pd.Series:
+        return named_series(self.table[:, 2], self.labels)
+
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"rstudent": self.rstudent, "unadjusted p-value": self.p, "Bonferroni p": self.bonf_p}
-        )
+        return pd.DataFrame(dict(zip(self.columns, (self.rstudent, self.p, self.bonf_p))))
 
 
 @builtin
@@ -48,19 +59,21 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
     117 3.647406          0.0004022     0.046655
     """
     fit = as_fit(model, "outlierTest")
-    residuals = rstudent(fit)
-    known = np.flatnonzero(~np.isnan(residuals.to_numpy()))
+    found = deletions(fit, "outlierTest")
+    studentized = studentized_residuals(found)
+    known = np.flatnonzero(~np.isnan(studentized))
     if not len(known):
         raise RFormulaError("no studentized residual can be computed", hint="The fit is exact.")
-    values = residuals.to_numpy()[known]
-    p_values = 2 * stdtr(np.inf if is_glm(fit) else fit.df_residual - 1, -np.abs(values))
-    adjusted = p_values * len(values)
+    df, count, sizes = np.inf if is_glm(fit) else fit.df_residual - 1, len(known), np.abs(studentized[known])
+    # Only the largest, and those near the cutoff or past it, need a p-value.
+    known = known[~(sizes < min(-0.99 * stdtrit(df, min(cutoff / count, 1) / 2), sizes.max()))]
+    values = studentized[known]
+    p_values = 2 * stdtr(df, -np.abs(values))
+    adjusted = p_values * count
     rows = np.flatnonzero(adjusted <= cutoff)
     significant = bool(len(rows))
     if order:
         rows = rows[np.argsort(adjusted[rows], kind="stable")]
     rows = rows[: int(min(n_max, len(rows)))] if significant else np.abs(values).argmax(keepdims=True)
-    columns = values, p_values, np.where(adjusted > 1, NA, adjusted)
-    labels = residuals.index.take(known[rows])
-    shown, p, bonferroni = (named_series(column[rows], labels) for column in columns)
-    return OutlierTest(shown, p, bonferroni, significant, cutoff)
+    table = np.array([values, p_values, np.where(adjusted > 1, NA, adjusted)]).T
+    return OutlierTest(found.labels.take(known[rows]), table[rows], significant, cutoff)

@@ -83,7 +83,10 @@ class Scores:
         else:
             side = self.fit.solution.factor.T / (self.dispersion * np.sqrt(self.size))
         with np.errstate(invalid="ignore"):
-            return self.named(side @ products @ side.T)
+            square = side @ products @ side.T
+            if not sandwich:  # columns that share no row have a product of exactly zero
+                square[square**2 < 1e-28 * np.outer(square.diagonal(), square.diagonal())] = 0
+        return self.named(square)
 
     def named(self, square: Floats) -> pd.DataFrame:
         return named_matrix(square, self.fit.kept_names, self.fit.kept_names)

@@ -98,6 +98,9 @@ def ncvTest(site: CallSite, model: Any, var_formula: Any = None, data: Any = Non
         varies = np.linalg.norm(centred) > 1e-7 * np.linalg.norm(fitted)
         effects = np.array([centred @ scaled / np.linalg.norm(centred)] if varies else [])
     else:
+        if (used := len(design.frame.subset_labels)) != (given := len(design.frame.all_labels)):
+            hint = "Fit to the rows that are wanted, in place of giving 'subset'."
+            raise RFormulaError(f"replacement has {used} rows, data has {given}", hint=hint)
         design = code_frame(frame_beside(site, fit, var_formula, data), None)
         effects = regressed(design, scaled).effects[int(design.layout.terms.intercept) :]
     statistic, df = float(np.square(effects).sum() / 2), len(effects)

@@ -17,7 +17,7 @@ from rformula.models.broom.tibbles import tibble
 from rformula.models.diagnostics import cooks_distance, influence, rstandard
 from rformula.values.coercion import as_numbers
 from rformula.values.labels import is_automatic, label_texts
-from rformula.values.to_python import to_python
+from rformula.values.to_python import SPECIAL_COLUMNS, to_python
 from rformula.values.vectors import Vector, doubles
 
 
@@ -32,10 +32,17 @@ def augment_linear(
     newdata = None if newdata is None else _as_table(newdata)
     columns = _predictions(x.predict(newdata, se_fit=se_fit, interval=interval, level=conf_level), se_fit)
     if newdata is None:
-        return _beside_own_rows(x, data, columns | {".resid": x.resid(), **_influence(x, rstandard(x))})
+        is_numeric = x.design.in_memory().frame.variables[0].kind != "logical"
+        columns |= {".resid": x.resid()} if is_numeric else {}
+        predicted = (
+            f'pred_obj{"$fit" * se_fit}[, "fit"]'
+            if ".lower" in columns
+            else _unnamed("na.action = na.pass, ...", se_fit)
+        )
+        return _beside_own_rows(x, data, columns | _influence(x, rstandard(x)), predicted)
     if set(names_in(x.terms.variables[0])) <= set(newdata.columns):
         response = evaluate(x.terms.variables[0], x.setup.request.on(as_data(newdata)).data_scope())
-        if isinstance(response, Vector):
+        if isinstance(response, Vector) and response.kind != "logical":
             columns[".resid"] = as_numbers(response) - columns[".fitted"]
     return _beside(newdata, columns)
 
@@ -54,9 +61,12 @@ def augment_generalized(
     columns = _predictions(x.predict(newdata, type=scale, se_fit=se_fit), se_fit)
     if newdata is not None:
         return _beside(newdata, columns)
-    return _beside_own_rows(
-        x, data, columns | {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
-    )
+    columns |= {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
+    return _beside_own_rows(x, data, columns, _unnamed("type = type.predict", se_fit))
+
+
+def _unnamed(arguments: str, se_fit: bool) -> str:
+    return "unname(pred_obj$fit)" if se_fit else f"unname(predict(x, {arguments}))"
 
 
 def _as_table(data: Any) -> pd.DataFrame:
@@ -89,17 +99,20 @@ def _influence(fit: Any, standardized: pd.Series) -> dict[str, Floats]:
     return filled
 
 
-def _beside_own_rows(fit: Any, data: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
+def _beside_own_rows(fit: Any, data: Any, columns: Mapping[str, Any], predicted: str) -> pd.DataFrame:
+    """`predicted` is the call that R's error names."""
     frame = fit.design.in_memory().frame
     table = frame.to_pandas(drop_unused_levels=True) if data is None else _as_table(data)
-    if len(table) == frame.size < len(columns[".fitted"]):  # without the rows that na.exclude puts back
-        columns = {name: np.delete(np.asarray(own), frame.omitted) for name, own in columns.items()}
-    if len(table) != len(columns[".fitted"]):
-        hint = (
-            f"The data has {len(table)} rows, and the fit {frame.size}. "
-            "Fit with na_action=na_exclude, or pass the data as newdata."
+    if len(table) != (size := len(columns[".fitted"])):
+        raise RFormulaError(
+            f"Assigned data `{predicted}` must be compatible with existing data.\n"
+            f"✖ Existing data has {len(table)} row{'s' * (len(table) != 1)}.\n"
+            f"✖ Assigned data has {size} rows.\n"
+            "ℹ Only vectors of size 1 are recycled.\n"
+            "Caused by error in `vectbl_recycle_rhs_rows()`:\n"
+            f"! Can't recycle input of size {size} to size {len(table)}.",
+            hint="Fit with na_action=na_exclude and pass the data, or pass it as newdata.",
         )
-        raise RFormulaError("Assigned data must be compatible with existing data.", hint=hint)
     return _beside(table, columns)
 
 
@@ -107,4 +120,6 @@ def _beside(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
     replaced = list(set(columns).intersection(table.columns))
     own = (table.drop(columns=replaced) if replaced else table).reset_index(drop=True)
     labels = [] if is_automatic(table.index) else [tibble({".rownames": label_texts(table.index)})]
-    return pd.concat([*labels, own, tibble(columns)], axis=1)
+    rows = pd.concat([*labels, own, tibble(columns)], axis=1)
+    rows.attrs = {key: notes for key, notes in table.attrs.items() if key == SPECIAL_COLUMNS}
+    return rows

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
-from rformula.models.broom.tibbles import one_row, tibble
+from rformula.models.broom.tibbles import lacking_column, one_row, tibble
 from rformula.models.classical.htest import HTest
+from rformula.syntax.names import make_name
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
 
@@ -35,6 +36,8 @@ def _estimates(x: HTest) -> dict[str, Any]:
 
 def tidy_pairwise(x: Any) -> pd.DataFrame:
     table = x.to_frame()
+    if table.empty:
+        raise lacking_column("select", "group1", "There is only one group.")
     p_values = table.to_numpy()
     rows, columns = np.nonzero(~np.isnan(p_values))
     return tibble(
@@ -66,7 +69,7 @@ def _cells(table: Vector, shape: tuple[int, ...]) -> pd.DataFrame:
     columns = {}
     for axis, codes in enumerate(np.unravel_index(np.arange(len(table)), shape, order="F")):
         levels = (table.dimnames(axis) if table.dim else table.names) or _lettered(shape[axis])
-        columns[titles[axis] or f"Var{axis + 1}"] = pd.Categorical.from_codes(codes, list(levels))
+        columns[make_name(titles[axis] or f"Var{axis + 1}")] = pd.Categorical.from_codes(codes, list(levels))
     return pd.DataFrame(columns)
 
 

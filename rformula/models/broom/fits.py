@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.models.broom.tibbles import one_row, tibble
 from rformula.models.linear.summary import LinearSummary
@@ -68,8 +69,10 @@ def _criteria(fit: Any) -> dict[str, float]:
     return {"logLik": float(likelihood), **criteria}
 
 
-def _explained(summary: Any) -> dict[str, float]:
-    test = (summary.f_value, summary.f_p_value, float(summary.model_df)) if summary.model_df else (NA,) * 3
+def _explained(summary: Any, is_tested: bool) -> dict[str, float]:
+    if not summary.fit.rank:
+        raise RFormulaError("object 'fstatistic' not found", hint="The model has no coefficients.")
+    test = (summary.f_value, summary.f_p_value, float(summary.model_df)) if is_tested else (NA,) * 3
     figures = {"r.squared": summary.r_squared, "adj.r.squared": summary.adj_r_squared, "sigma": summary.sigma}
     return figures | dict(zip(("statistic", "p.value", "df"), test))
 
@@ -79,11 +82,15 @@ def _sizes(fit: Any) -> dict[str, int]:
 
 
 def glance_linear(x: Any) -> pd.DataFrame:
-    return one_row({**_explained(x.summary()), **_criteria(x), "deviance": x.deviance(), **_sizes(x)})
+    summary = x.summary()
+    explained = _explained(summary, is_tested=summary.model_df > 0)
+    return one_row({**explained, **_criteria(x), "deviance": x.deviance(), **_sizes(x)})
 
 
 def glance_summary(x: Any) -> pd.DataFrame:
-    return one_row({**_explained(x), **_sizes(x.fit)})
+    """broom counts the rows from the F statistic, and so has no row without one."""
+    row = one_row({**_explained(x, is_tested=x.fit.rank > 1), **_sizes(x.fit)})
+    return row if x.model_df else row[:0]
 
 
 def glance_generalized(x: Any) -> pd.DataFrame:
@@ -100,5 +107,5 @@ def glance_coefficient_tests(x: Any) -> pd.DataFrame:
     if x.saved:
         return glance_generalized(x.fit) if "glm" in x.fit.r_class else glance_linear(x.fit)
     criteria = _criteria(x.fit)
-    # broom gives this log-likelihood as text.
-    return one_row({**criteria, "logLik": f"{criteria['logLik']:.3f}", "nobs": x.nobs})
+    value = criteria["logLik"]  # which broom gives as text
+    return one_row({**criteria, "logLik": f"{value:.3f}" if value == value else "NA", "nobs": x.nobs})

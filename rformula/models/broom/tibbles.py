@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.errors import RFormulaError
 from rformula.values.to_python import as_index, plain_array
 
 
@@ -20,6 +21,11 @@ def tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
 
 def one_row(figures: Mapping[str, Any]) -> pd.DataFrame:
     return tibble({name: [value] for name, value in figures.items()})
+
+
+def lacking_column(verb: str, name: str, hint: str) -> RFormulaError:
+    message = f"Can't {verb} columns that don't exist.\n✖ Column `{name}` doesn't exist."
+    return RFormulaError(message, hint=hint)
 
 
 def _column(values: Any) -> Any:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import choose, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA
 from rformula.models.addons.linear_hypothesis import HypothesisTable
-from rformula.models.broom.tibbles import one_row, tibble
+from rformula.models.broom.tibbles import lacking_column, one_row, tibble
 from rformula.models.tables import AnovaTable
 from rformula.numerics.multivariate import STATISTICS
 
@@ -22,7 +22,6 @@ _NAMES = {
     "Resid. Dev": "residual.deviance", "F": "statistic", "F value": "statistic", "Chisq": "statistic",
     "LR Chisq": "statistic", "Pr(>F)": "p.value", "Pr(>Chi)": "p.value", "Pr(>Chisq)": "p.value",
 }  # fmt: skip
-_AOV_COLUMNS = ("df", "sumsq", "meansq", "statistic", "p.value")
 _MULTIVARIATE_NAMES = {"Pillai": "pillai", "Wilks": "wilks", "Hotelling-Lawley": "hl", "Roy": "roy"}
 
 
@@ -57,9 +56,11 @@ def tidy_anova(x: AnovaTable) -> pd.DataFrame:
 
 
 def _tidy_hypothesis(x: HypothesisTable, columns: Mapping[str, Any]) -> pd.DataFrame:
+    if (x.rhs < 0).any():  # car writes "- 2", which broom cannot read back
+        warn("NAs introduced by coercion")
     restrictions = {
         "term": [" ".join(side.split()) for side in x.left_sides],
-        "null.value": x.rhs,
+        "null.value": np.where(x.rhs < 0, NA, x.rhs),
         "estimate": x.value,
         "std.error": np.sqrt(x.vcov.diagonal()),
     }
@@ -68,20 +69,23 @@ def _tidy_hypothesis(x: HypothesisTable, columns: Mapping[str, Any]) -> pd.DataF
 
 
 def glance_anova(x: AnovaTable) -> pd.DataFrame:
-    columns = _renamed(x)
-    if not {"rss", "df.residual"} <= set(columns):
+    """A row for each model that is tested against another."""
+    if not {"RSS", "Res.Df"} & set(x.columns):
         return pd.DataFrame()
-    return one_row({"deviance": columns["rss"][-1], "df.residual": columns["df.residual"][-1]})
+    columns = _renamed(x)
+    for title, name in (("RSS", "deviance"), ("Res.Df", "df.residual")):
+        if title not in x.columns:
+            raise lacking_column("subset", name, "The table does not compare linear models.")
+    if "statistic" not in columns:
+        raise lacking_column("subset", "statistic", "The table has no tests.")
+    tested = ~np.isnan(columns["statistic"])
+    return tibble({"deviance": columns["rss"][tested], "df.residual": columns["df.residual"][tested]})
 
 
 def _terms(summary: Any) -> dict[str, Any]:
     """The columns of an `aov` summary, which has no tests where it has no residuals."""
     table = summary[0]
-    columns, blank = _renamed(table), np.full(len(table), NA)
-    return {
-        "term": [name.strip() for name in table.row_names],
-        **{n: columns.get(n, blank) for n in _AOV_COLUMNS},
-    }
+    return {"term": [name.strip() for name in table.row_names], **_renamed(table)}
 
 
 def tidy_aov(x: Any, intercept: bool = False) -> pd.DataFrame:
@@ -97,6 +101,8 @@ def tidy_strata(x: Any) -> pd.DataFrame:
 
 
 def tidy_manova(x: Any, test: str = "Pillai") -> pd.DataFrame:
+    if not x.df_residual:
+        raise RFormulaError("missing value where TRUE/FALSE needed", hint="No error degrees of freedom.")
     table = x.summary(test=(test := choose(test, STATISTICS, "test")))
     names = "df", _MULTIVARIATE_NAMES[test], "statistic", "num.df", "den.df", "p.value"
     return tibble({"term": table.row_names, **dict(zip(names, map(table.column, table.columns)))})

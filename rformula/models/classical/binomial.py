@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable
 from math import lgamma, log, log1p, sqrt
 
 import numpy as np
 from scipy.special import betainc, betaincc, betainccinv, betaincinv, chdtrc, ndtr, ndtri
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.tables import as_array
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -21,9 +22,19 @@ from rformula.models.classical.arguments import (
     written,
 )
 from rformula.models.classical.contingency import is_matrix, warn_if_sparse
-from rformula.models.classical.htest import ALTERNATIVES, HTest, interval_for, named_numbers, tail_area
+from rformula.models.classical.htest import (
+    ALTERNATIVES,
+    HTest,
+    chi_squared_test,
+    interval_for,
+    named_numbers,
+    tail_area,
+)
+from rformula.values.coercion import as_texts
 from rformula.values.scalars import Named
-from rformula.values.vectors import Value
+from rformula.values.vectors import Value, doubles
+
+OfCount = Callable[[int], float]
 
 
 @sees_caller
@@ -44,7 +55,20 @@ def prop_test(
     """
     check_flags(correct=correct)
     alternative, level = choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
-    successes, trials, given, data_name = _trials(site, x, n, p)
+    successes, trials, given, data_name = read_trials(site, x, n, p)
+    return prop_test_of(successes, trials, given, alternative, level, correct, data_name)
+
+
+def prop_test_of(
+    successes: Floats,
+    trials: Floats,
+    given: Floats | None,
+    alternative: str,
+    level: float,
+    correct: bool,
+    data_name: str,
+) -> HTest:
+    """`given` are the probabilities under the null hypothesis."""
     k, shares = len(trials), successes / trials
     if k > 2 or (k == 2 and given is not None):
         alternative = "two.sided"
@@ -87,13 +111,42 @@ def prop_test(
     )
 
 
+@sees_caller
+def prop_trend_test(site: CallSite, x: Value, n: Value, score: Value = None) -> HTest:
+    """The Cochran-Armitage test for a linear trend in proportions, by default with the scores 1, 2, ...
+
+    >>> from rformula import prop_trend_test
+    >>> round(prop_trend_test([15, 10, 5], [30, 30, 30]).statistic, 2)
+    7.5
+    """
+    successes, trials, *_ = read_trials(site, x, n, None)
+    scores = np.arange(1.0, len(trials) + 1) if score is None else numbers(score, "'score' must be numeric")
+    if len(scores) != len(trials):
+        raise RFormulaError("variable lengths differ (found for 'score')")
+    share, centred = successes.sum() / trials.sum(), scores - trials @ scores / trials.sum()
+    if share in (0, 1) or not centred.any():
+        raise RFormulaError(
+            "there is no trend to test", hint="The scores, or the outcomes, are all the same."
+        )
+    explained = (centred @ (successes - trials * share)) ** 2 / (trials @ centred**2)
+    fitted = explained + trials.sum() * share**2
+    if (successes**2 / trials).sum() - fitted < 1e-10 * fitted:  # R gets the statistic from a regression
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    statistic = explained / (share * (1 - share))
+    used = " ".join(as_texts(doubles(scores)))
+    data_name = f"{written(site, 'x')} out of {written(site, 'n')} ,\n using scores: {used}"
+    return chi_squared_test(
+        Named(statistic, "X-squared"), 1, "Chi-squared Test for Trend in Proportions", data_name
+    )
+
+
 def _by_sample(values: Floats) -> Value:
     if len(values) == 1:
         return Named(values[0], "p")
     return named_numbers(values, [f"prop {i + 1}" for i in range(len(values))])
 
 
-def _trials(site: CallSite, x: Value, n: Value, p: Value) -> tuple[Floats, Floats, Floats | None, str]:
+def read_trials(site: CallSite, x: Value, n: Value, p: Value) -> tuple[Floats, Floats, Floats | None, str]:
     """The successes, trials and null probabilities of the complete samples, and their description."""
     counts, data_name = as_array(x), written(site, "x")
     successes = numbers(counts, "'x' must be numeric")
@@ -156,18 +209,24 @@ def binom_test(
     >>> round(binom_test([3, 4]).conf_int[0], 8)
     0.09898828
     """
-    counts, data_name = _whole(x, "'x' must be nonnegative and integer"), written(site, "x")
+    counts, data_name = whole_numbers(x, "'x' must be nonnegative and integer"), written(site, "x")
     if len(counts) not in (1, 2):
         raise RFormulaError("incorrect length of 'x'")
     successes, trials = counts[0], sum(counts)
     if len(counts) == 1:
         require(n=n)
         problem = "'n' must be a positive integer >= 'x'"
-        if len(given := _whole(n, problem)) != 1 or given[0] < max(successes, 1):
+        if len(given := whole_numbers(n, problem)) != 1 or given[0] < max(successes, 1):
             raise RFormulaError(problem)
         trials, data_name = given[0], written(site, "x", "n")
     p = single_number(p, "'p' must be a single number between 0 and 1", 0, 1)
-    alternative, level = choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
+    alternative = choose(alternative, ALTERNATIVES, "alternative")
+    return binom_test_of(successes, trials, p, alternative, confidence_level(conf_level), data_name)
+
+
+def binom_test_of(
+    successes: int, trials: int, p: float, alternative: str, level: float, data_name: str
+) -> HTest:
     area, failures = tail_area(alternative, level), trials - successes
     lower = betaincinv(successes, failures + 1, area) if successes else 0
     upper = betainccinv(successes + 1, failures, area) if failures else 1
@@ -184,7 +243,7 @@ def binom_test(
     )
 
 
-def _whole(given: Value, message: str) -> list[int]:
+def whole_numbers(given: Value, message: str) -> list[int]:
     values = numbers(given, message).tolist()
     if not all(0 <= value < np.inf and abs(value - round(value)) <= 1e-7 for value in values):
         raise RFormulaError(message)
@@ -203,10 +262,16 @@ def _exact_p_value(x: int, n: int, p: float, alternative: str) -> float:
 
     if alternative != "two.sided":
         return at_most(x) if alternative == "less" else at_least(x)
-    if x == n * p or p in (0, 1):
-        return float(x == n * p)
-    # The other tail starts at the first count beyond the mean that is no more likely than x.
+    return float(x == n) if p == 1 else two_sided_p_value(x, n * p, n, log_chance, at_most, at_least)
+
+
+def two_sided_p_value(
+    x: int, mean: float, most: int, log_chance: OfCount, at_most: OfCount, at_least: OfCount
+) -> float:
+    """The other tail starts at the first count beyond the mean that is no more likely than x."""
+    if mean in (x, 0):
+        return float(x == mean)
     limit = log_chance(x) + 1e-7
-    beyond = range(int(np.ceil(n * p)), n + 1) if x < n * p else range(int(n * p), -1, -1)
+    beyond = range(int(np.ceil(mean)), most + 1) if x < mean else range(int(mean), -1, -1)
     start = beyond.start + beyond.step * bisect_left(beyond, True, key=lambda k: log_chance(k) <= limit)
-    return min(at_most(x) + at_least(start) if x < n * p else at_most(start) + at_least(x), 1)
+    return min(at_most(x) + at_least(start) if x < mean else at_most(start) + at_least(x), 1)

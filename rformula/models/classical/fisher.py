@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import inf, log
+from functools import reduce
+from math import fsum, inf, log
 from sys import float_info
 
 import numpy as np
@@ -28,6 +29,7 @@ from rformula.models.classical.monte_carlo import (
     simulated_p_value,
     with_same_margins,
 )
+from rformula.numerics.distributions.exact import hyper_log_density
 from rformula.numerics.fixed_margins import no_likelier_tables
 from rformula.numerics.zeros import find_zero
 from rformula.values.scalars import Named
@@ -77,7 +79,7 @@ def fisher_test(
     if hybrid:
         warn("'hybrid' is ignored for a 2 x 2 table")
     ratio = single_number(or_, "'or' must be a single number between 0 and Inf", 0)
-    cell = _FirstCell(counts)
+    cell = FirstCell(counts)
     return HTest(
         p_value=Named(cell.p_value(ratio, side)),
         conf_int=cell.interval(side, confidence_level(conf_level)) if conf_int else None,
@@ -126,45 +128,66 @@ def _counts(site: CallSite, x: Value, y: Value) -> tuple[Floats, str]:
     return counts, written(site, "x")
 
 
-class _FirstCell:
-    """The first cell of a 2 by 2 table, which given the margins is noncentral hypergeometric."""
+@np.errstate(all="ignore")
+def _log_chances(counts: Floats) -> Floats:
+    """Those of the 2 by 2 tables with the same margins, in order of their first cell."""
+    (a, b), (c, d) = counts.tolist()
+    cells = a - min(a, d) + np.arange(checked_size(min(a, d) + min(b, c) + 1))
+    return hyper_log_density(cells, a + c, b + d, a + b)
 
-    def __init__(self, counts: Floats) -> None:
-        (a, b), (c, d) = counts.tolist()
-        self.place = int(min(a, d))  # of the observed table among those possible
-        self.moves = moves = np.arange(checked_size(self.place + min(b, c) + 1), dtype=float) - self.place
-        self.logs = -(gammaln(a + 1 + moves) + gammaln(d + 1 + moves))
-        self.logs -= gammaln(b + 1 - moves) + gammaln(c + 1 - moves)
+
+@np.errstate(divide="ignore")
+def _convolved(*logs: Floats) -> Floats:
+    return np.log(np.convolve(*(np.exp(each - each.max()) for each in logs)))
+
+
+def _total(values: Floats) -> float:
+    """Rounded once, as in R: whole counts make ties, and the last bit then steers the search."""
+    return fsum(values.tolist()) if len(values) < 100 else float(values.sum())
+
+
+class FirstCell:
+    """The sum of the first cells of 2 by 2 tables. Given its margins, each is noncentral hypergeometric."""
+
+    def __init__(self, *strata: Floats) -> None:
+        self.place = int(sum(counts.diagonal().min() for counts in strata))  # among the possible sums
+        self.logs = reduce(_convolved, map(_log_chances, strata))
+        self.sums = sum(counts[0, 0] for counts in strata) + np.arange(len(self.logs)) - self.place
+        self.is_least, self.is_most = self.place == 0, self.place == len(self.logs) - 1
+        self._central = self._tilted(1)
 
     def chances(self, ratio: float) -> Floats:
+        return self._central if ratio == 1 else self._tilted(ratio)
+
+    def _tilted(self, ratio: float) -> Floats:
         if ratio in (0, inf):
-            return (self.moves == self.moves[-1 if ratio else 0]).astype(float)
-        logs = self.logs + log(ratio) * self.moves
+            return (self.sums == self.sums[-1 if ratio else 0]).astype(float)
+        logs = self.logs + log(ratio) * self.sums
         weights = np.exp(logs - logs.max())
-        return weights / weights.sum()
+        return weights / _total(weights)
 
     def at_most(self, ratio: float) -> float:
-        return float(self.chances(ratio)[: self.place + 1].sum())
+        return _total(self.chances(ratio)[: self.place + 1])
 
     def at_least(self, ratio: float) -> float:
-        return float(self.chances(ratio)[self.place :].sum())
+        return _total(self.chances(ratio)[self.place :])
 
     def p_value(self, ratio: float, alternative: str) -> float:
         if alternative != "two.sided":
             return min(self.at_most(ratio) if alternative == "less" else self.at_least(ratio), 1)
         chances = self.chances(ratio)
-        return min(float(chances[chances <= chances[self.place] * (1 + 1e-7)].sum()), 1)
+        return min(_total(chances[chances <= chances[self.place] * (1 + 1e-7)]), 1)
 
     def estimate(self) -> float:
-        if not self.moves[0] or not self.moves[-1]:
-            return inf if self.moves[0] else 0
-        return _solved(lambda ratio: float(self.moves @ self.chances(ratio)))
+        if self.is_least or self.is_most:
+            return 0 if self.is_least else inf
+        return _solved(lambda ratio: _total(self.sums * self.chances(ratio)) - float(self.sums[self.place]))
 
     def interval(self, alternative: str, level: float) -> ConfidenceInterval:
         lower, upper, area = 0.0, inf, tail_area(alternative, level)
-        if alternative != "less" and self.moves[0]:
+        if alternative != "less" and not self.is_least:
             lower = _solved(lambda ratio: self.at_least(ratio) - area)
-        if alternative != "greater" and self.moves[-1]:
+        if alternative != "greater" and not self.is_most:
             upper = _solved(lambda ratio: area - self.at_most(ratio))
         return ConfidenceInterval(lower, upper, level)
 

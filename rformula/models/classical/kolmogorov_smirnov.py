@@ -7,7 +7,6 @@ from math import exp, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.special import smirnov
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
@@ -24,7 +23,7 @@ from rformula.models.classical.arguments import (
 )
 from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.samples import FormulaForm, response_values, split_in_two
-from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, two_sample_tail
+from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, one_sided_tail, two_sample_tail
 from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value, Vector, doubles
@@ -109,7 +108,7 @@ def _one_sample(x: Floats, chances: Floats, alternative: str, exact: bool | None
     excess = chances - np.arange(n) / n
     d = float(_distance(1 / n - excess.min(), excess.max(), alternative))
     if exact and d == d:
-        p = one_sample_tail(d, n) if alternative == "two.sided" else smirnov(n, max(d, 0))
+        p = one_sample_tail(d, n) if alternative == "two.sided" else one_sided_tail(d, n)
     else:
         p = _asymptotic_tail(d, n, alternative)
     return _result(d, p, "one", exact, alternative, ("x", "the null hypothesis"), data_name)

@@ -67,7 +67,9 @@ def _weights(n: int) -> Floats:
 
 def _p_value(w: float, n: int) -> float:
     if n == 3:
-        return max(6 / pi * (asin(sqrt(w)) - pi / 3), 0.0)
+        return max(
+            6 / pi * (asin(sqrt(w)) - round(pi / 3, 14)), 0.0
+        )  # rounded up, so that the least W gives 0
     if w == 1:
         return 1.0
     if n <= 11:

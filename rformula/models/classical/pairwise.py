@@ -9,21 +9,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import digamma, stdtr
+from scipy.special import stdtr
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import MAX_ROUNDS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
+from rformula.evaluation.builtins.tables import as_array
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.classical.arguments import check_flags, written
+from rformula.models.classical.binomial import prop_test_of, read_trials
 from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.means import t_test_of
 from rformula.models.classical.rank_tests import wilcox_test_of
 from rformula.models.classical.samples import Groups, Samples, response_values
 from rformula.values.coercion import as_factor, as_numbers
 from rformula.values.from_python import as_vector
+from rformula.values.labels import label_texts
 from rformula.values.to_python import named_matrix, to_python
 from rformula.values.vectors import Factor, Value, Vector
 
@@ -66,7 +69,9 @@ def _stepwise(p: Floats, method: str, n: int) -> Floats:
         return _hommel(np.append(p, np.ones(n - len(p))))[: len(p)]
     if method == "holm":
         return np.maximum.accumulate((n + 1 - rank) * p)
-    harmonic = digamma(n + 1) + np.euler_gamma if method == "BY" else 1
+    harmonic = (
+        float((1 / np.arange(1, checked_size(n) + 1)).sum(dtype=np.longdouble)) if method == "BY" else 1
+    )
     factors = n + 1 - rank if method == "hochberg" else harmonic * n / rank
     return np.minimum.accumulate((factors * p)[::-1])[::-1]
 
@@ -142,7 +147,7 @@ def pairwise_t_test(
         )
         method = "paired t tests" if paired else "t tests with non-pooled SD"
         p = np.array([test.p_value for test in tests])
-    return _result(site, method, p, groups.levels, p_adj or p_adjust or p_adjust_method)
+    return _result(written(site, "x", "g"), method, p, groups.levels, p_adj or p_adjust or p_adjust_method)
 
 
 @sees_caller
@@ -172,7 +177,40 @@ def pairwise_wilcox_test(
     values, groups = _values_and_groups(x, g)
     tests = _each_pair(values, groups, paired, lambda two: wilcox_test_of(two, *settings))
     p, method = np.array([test.p_value for test in tests]), tests[0].method if tests else ""
-    return _result(site, method, p, groups.levels, p_adj or p_adjust or p_adjust_method)
+    return _result(written(site, "x", "g"), method, p, groups.levels, p_adj or p_adjust or p_adjust_method)
+
+
+@sees_caller
+def pairwise_prop_test(
+    site: CallSite,
+    x: Value,
+    n: Value = None,
+    p_adjust_method: str = "holm",
+    *,
+    alternative: str = "two.sided",
+    correct: bool = True,
+    p_adj: str | None = None,
+    p_adjust: str | None = None,
+) -> PairwiseTest:
+    """Tests of each pair of proportions. See `pairwise_t_test` and `prop_test`.
+
+    >>> from rformula import pairwise_prop_test
+    >>> print(pairwise_prop_test([15, 10, 25], [40, 40, 40])["3", "2"].round(4))
+    0.0048
+    """
+    check_flags(correct=correct)
+    settings = None, choose(alternative, ALTERNATIVES, "alternative"), 0.95, correct, ""
+    successes, trials, given, data_name = read_trials(site, x, n, None)
+    if given is not None:
+        raise RFormulaError("too few groups")
+    pairs = [[i, j] for i in range(len(trials)) for j in range(i)]
+    p = np.array([prop_test_of(successes[pair], trials[pair], *settings).p_value for pair in pairs])
+    labels = as_array(x).row_labels
+    names = [str(i + 1) for i in range(len(trials))] if labels is None else label_texts(labels)
+    if len(names) != len(trials):
+        raise RFormulaError("'x' and 'n' must have no missing values")
+    method = "Pairwise comparison of proportions"
+    return _result(data_name, method, p, names, p_adj or p_adjust or p_adjust_method)
 
 
 def _values_and_groups(x: Value, g: Value) -> tuple[Floats, Factor]:
@@ -189,7 +227,7 @@ def _pooled_p_values(values: Floats, groups: Factor, alternative: str) -> Floats
     means, variances = Groups(values[complete], codes, sizes, "").moments()
     (later, earlier), df = np.nonzero(np.tri(k, k, -1)), len(codes) - k
     with np.errstate(all="ignore"):
-        variance = np.where(sizes == 1, 0, variances) @ (sizes - 1) / df
+        variance = np.where(sizes == 1, 0, variances) @ (sizes - 1) / df if sizes.all() else NA
         t = (means[later] - means[earlier]) / np.sqrt(variance * (1 / sizes[later] + 1 / sizes[earlier]))
     return (
         2 * stdtr(df, -abs(t))
@@ -203,8 +241,8 @@ def _each_pair(values: Floats, groups: Factor, paired: bool, test: Callable[[Sam
     return [test(Samples(x, y, "", paired)) for i, x in enumerate(samples) for y in samples[:i]]
 
 
-def _result(site: CallSite, method: str, p: Floats, levels: Sequence[str], adjustment: str) -> PairwiseTest:
+def _result(data_name: str, method: str, p: Floats, levels: Sequence[str], adjustment: str) -> PairwiseTest:
     adjustment, size = choose(adjustment, p_adjust_methods, "p_adjust_method"), max(len(levels) - 1, 0)
     table = np.full((size, size), NA)
     table[np.tri(size, dtype=bool)] = _adjusted(p, adjustment)
-    return PairwiseTest(method, written(site, "x", "g"), table, levels, adjustment)
+    return PairwiseTest(method, data_name, table, levels, adjustment)

@@ -26,6 +26,7 @@ def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
     """Names whose short forms would be the same get longer ones."""
     if any(len(name) > length and not name.isascii() for name in names):
         warn("abbreviate used with non-ASCII chars")
+    names = [name.strip(" ") for name in names]
     short: dict[str, str] = {}
     clashing = set(names)
     while clashing and length <= max(4, *map(len, names)):

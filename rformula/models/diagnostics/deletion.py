@@ -16,7 +16,7 @@ from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.functions import builtin
 from rformula.models.dispatch import no_method
-from rformula.models.fits import Fit
+from rformula.models.fits import NO_COLUMNS, Fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generics import deviance
 from rformula.models.linear.multivariate import MultivariateModel
@@ -24,7 +24,7 @@ from rformula.numerics.blocks import multiplied
 from rformula.numerics.least_squares import Solution
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.lists import NamedList
-from rformula.values.to_python import matrix_frame, named_matrix, named_series
+from rformula.values.to_python import matrix_frame, named_matrix, named_series, plain_array
 from rformula.values.vectors import Vector, matrix
 
 _NO_WEIGHT = -1  # in place of a leverage, it marks a row to leave out of the results
@@ -43,6 +43,16 @@ def checked_fit(model: Any, generic: str) -> Fit:
 
 def is_generalized(fit: Fit) -> bool:
     return isinstance(fit, GeneralizedModel)
+
+
+def lacks_names(fit: Fit) -> bool:
+    """R's deviance residuals of a saturated fit are plain zeros, and what is built on them has no names."""
+    return is_generalized(fit) and not fit.df_residual
+
+
+def require_rank(fit: Fit) -> None:
+    if not fit.rank:
+        raise RFormulaError(NO_COLUMNS)
 
 
 def weighted_rows(fit: Any, part: Design) -> WeightedRows:
@@ -79,6 +89,8 @@ class Deletions:
         """The residual standard deviation without each row."""
         if self.given_sigma is not None:
             return self.given_sigma
+        if not self.fit.rank:  # R does not go through the rows of an empty model
+            return np.full(self.residuals.shape, self.scale)
         with np.errstate(all="ignore"):
             own = np.where(self.hat < 1, np.square(self.residuals) / (1 - self.hat), 0)
             # With one degree of freedom nothing is left but rounding.
@@ -88,15 +100,21 @@ class Deletions:
                 sigma = np.where(np.isnan(sigma), self.scale, sigma)
         return sigma
 
-    def labelled(self, values: Floats) -> Any:
+    def labelled(self, values: Floats, is_pearson: bool = False) -> Any:
+        if lacks_names(self.fit) and not is_pearson:
+            return plain_array(values)
         if values.ndim == 1:
             return named_series(values, self.labels)
         return named_matrix(values.T, self.labels, self.fit.response_names)
 
+    def like_residuals(self, values: Floats, is_pearson: bool = False) -> Any:
+        labelled = self.labelled(values, is_pearson)
+        return self.fit.like_response(labelled, padded=True) if isinstance(labelled, pd.Series) else labelled
+
     def by_coefficient(self, values: Floats) -> pd.DataFrame:
         # Only a NaN needs the copy in which it is told from NA.
         as_frame = named_matrix if np.isnan(values).any() else matrix_frame
-        return as_frame(values.T, self.labels, self.fit.kept_names)
+        return as_frame(values.T, None if lacks_names(self.fit) else self.labels, self.fit.kept_names)
 
     def per_row(self, value: Any, argument: str) -> Floats:
         """A caller's own number for each row, or one for all."""
@@ -202,7 +220,7 @@ def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
     15.53088 15.43338 15.51624
     """
     found = deletions(model, "lm.influence", with_changes=do_coef)
-    return NamedList({**_listed(found), "wt.res": found.labelled(found.residuals)})
+    return NamedList({**_listed(found), "wt.res": found.like_residuals(found.residuals)})
 
 
 @builtin
@@ -217,5 +235,8 @@ def influence(model: Any, do_coef: bool = True) -> NamedList:
     if not is_generalized(checked_fit(model, "influence")):
         return lm_influence(model, do_coef)
     found = deletions(model, "influence", with_changes=do_coef)
-    residuals = {"dev.res": found.labelled(found.residuals), "pear.res": found.labelled(found.pearson)}
+    residuals = {
+        "dev.res": found.like_residuals(found.residuals),
+        "pear.res": found.like_residuals(found.pearson, is_pearson=True),
+    }
     return NamedList({**_listed(found), **residuals})

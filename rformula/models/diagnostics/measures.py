@@ -17,6 +17,8 @@ from rformula.models.diagnostics.deletion import (
     checked_fit,
     deletions,
     is_generalized,
+    lacks_names,
+    require_rank,
     weighted_rows,
 )
 from rformula.models.linear.multivariate import MultivariateModel
@@ -24,7 +26,7 @@ from rformula.numerics.least_squares import solve
 from rformula.numerics.triangles import upper_triangle
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_vector
-from rformula.values.to_python import UNNAMED_GAPS, named_matrix, named_series
+from rformula.values.to_python import UNNAMED_GAPS, named_matrix, named_series, plain_array
 from rformula.values.vectors import Frame, Vector, matrix
 
 
@@ -37,7 +39,7 @@ def _finite(values: Floats) -> Floats:
 def _as_weighted(fit: Any, values: Any) -> Any:
     """In dropping the rows that have no weight, R loses the names of those that `na.exclude` put back."""
     is_padded = fit.design.omitted_count and fit.setup.request.na_action == "na.exclude"
-    if is_padded and (is_generalized(fit) or fit.is_weighted):
+    if is_padded and not lacks_names(fit) and (is_generalized(fit) or fit.is_weighted):
         values.attrs[UNNAMED_GAPS] = True
     return values
 
@@ -70,7 +72,16 @@ def scaled_changes(found: Deletions) -> Floats:
 @np.errstate(all="ignore")
 def covariance_ratios(found: Deletions) -> Floats:
     df, studentized = found.fit.df_residual, _standardized(found.residuals, found.hat, found.sigma)
-    return 1 / ((1 - found.hat) * ((df - 1 + np.square(studentized)) / df) ** found.fit.rank)
+    return 1 / ((1 - found.hat) * np.exp(found.fit.rank * np.log1p((np.square(studentized) - 1) / df)))
+
+
+@np.errstate(all="ignore")
+def studentized_residuals(found: Deletions) -> Floats:
+    if not is_generalized(found.fit):
+        return _standardized(found.residuals, found.hat, found.sigma)
+    squares = np.square(found.residuals) + found.hat * np.square(found.pearson) / (1 - found.hat)
+    values = _finite(np.sign(found.residuals) * np.sqrt(squares))
+    return values if found.fit.family.family in ("binomial", "poisson") else values / found.sigma
 
 
 @np.errstate(all="ignore")
@@ -112,12 +123,14 @@ def rstandard(model: Any, infl: Any = None, sd: Any = None, type: str | None = N
         _refuse("sd", sd, "lm")
         is_pearson = choose(type or "deviance", ("deviance", "pearson"), "type") == "pearson"
         residuals = found.pearson if is_pearson else found.residuals
-        return found.labelled(_standardized(residuals, found.hat, np.sqrt(model.dispersion)))
+        return found.like_residuals(
+            _standardized(residuals, found.hat, np.sqrt(model.dispersion)), is_pearson
+        )
     with np.errstate(all="ignore"):
         if choose(type or "sd.1", ("sd.1", "predictive"), "type") == "predictive":
-            return found.labelled(_finite(found.residuals / (1 - found.hat)))
+            return found.like_residuals(_finite(found.residuals / (1 - found.hat)))
         scale = found.scale if sd is None else found.per_row(sd, "sd")
-    return found.labelled(_standardized(found.residuals, found.hat, scale))
+    return found.like_residuals(_standardized(found.residuals, found.hat, scale))
 
 
 @builtin
@@ -131,15 +144,9 @@ def rstudent(model: Any, infl: Any = None, res: Any = None) -> Any:
      0.263  0.816 -0.398
     """
     found = deletions(model, "rstudent", infl).with_residuals(res)
-    if not is_generalized(model):
-        return found.labelled(_standardized(found.residuals, found.hat, found.sigma))
-    _refuse("res", res, "lm")
-    with np.errstate(all="ignore"):
-        squares = np.square(found.residuals) + found.hat * np.square(found.pearson) / (1 - found.hat)
-        values = _finite(np.sign(found.residuals) * np.sqrt(squares))
-        return found.labelled(
-            values if model.family.family in ("binomial", "poisson") else values / found.sigma
-        )
+    if is_generalized(model):
+        _refuse("res", res, "lm")
+    return found.like_residuals(studentized_residuals(found), is_pearson=True)
 
 
 @builtin
@@ -162,7 +169,7 @@ def cooks_distance(
     else:
         _refuse("dispersion", dispersion, "glm")
         variance = None if sd is None else np.square(found.per_row(sd, "sd"))
-    distances = found.labelled(cook_distances(found, variance))
+    distances = found.like_residuals(cook_distances(found, variance), is_pearson=True)
     return distances if is_generalized(model) else _as_weighted(model, distances)
 
 
@@ -176,7 +183,7 @@ def dffits(model: Any, infl: Any = None, res: Any = None) -> Any:
     [1] 0.9
     """
     found = deletions(model, "dffits", infl).with_residuals(res)
-    return _as_weighted(model, found.labelled(fit_changes(found)))
+    return _as_weighted(model, found.like_residuals(fit_changes(found)))
 
 
 @builtin
@@ -190,7 +197,8 @@ def covratio(model: Any, infl: Any = None, res: Any = None) -> Any:
     1.17 1.15 1.12
     """
     found = deletions(model, "covratio", infl).with_residuals(res)
-    return found.labelled(covariance_ratios(found))
+    require_rank(model)
+    return found.like_residuals(covariance_ratios(found))
 
 
 @builtin
@@ -219,6 +227,7 @@ def dfbetas(model: Any, infl: Any = None) -> pd.DataFrame:
     1      0.0944 -0.0862
     """
     found = deletions(model, "dfbetas", infl, with_changes=True)
+    require_rank(model)
     return found.by_coefficient(scaled_changes(found))
 
 
@@ -234,10 +243,12 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
     13
     """
     fit: Any = checked_fit(obj, "weighted.residuals")
+    if not is_generalized(fit) and not fit.is_weighted:
+        return fit.resid()
 
     def with_weights(part: Design) -> Vector:
         weights, residuals = weighted_rows(fit, part)
-        return matrix(np.vstack([np.ones(part.size) if weights is None else weights, residuals]).T)
+        return matrix(np.vstack([weights, residuals]).T)
 
     found = fit.design.per_row(with_weights)
     values, labels = found.array, found.row_labels
@@ -245,7 +256,9 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
         values, labels = values[~unweighted], labels[~unweighted]
     if isinstance(fit, MultivariateModel):
         return named_matrix(values[:, 1:], labels, fit.response_names)
-    series = named_series(values[:, 1], labels)
+    if lacks_names(fit):
+        return plain_array(values[:, 1])
+    series = fit.like_response(named_series(values[:, 1], labels), padded=True)
     return _as_weighted(fit, series) if drop0 else series
 
 

@@ -15,7 +15,7 @@ from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.evaluation.functions import builtin
 from rformula.models.diagnostics.abbreviation import abbreviated
-from rformula.models.diagnostics.deletion import deletions
+from rformula.models.diagnostics.deletion import deletions, require_rank
 from rformula.models.diagnostics.measures import cook_distances, fit_changes, scaled_changes
 from rformula.values.to_python import MATRIX_MARK, as_index, named_matrix
 from rformula.values.vectors import Mask
@@ -81,11 +81,7 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
     [0, 1, 22, 48, 49]
     """
     found = deletions(model, "influence", infl, with_changes=True)
-    if not model.rank:
-        raise RFormulaError(
-            "lm object does not have a proper 'qr' component.\n"
-            " Rank zero or should not have used lm(.., qr=FALSE)."
-        )
+    require_rank(model)
     if (count := int(np.count_nonzero(found.hat))) <= model.rank:
         raise RFormulaError("too few cases i with h_ii > 0), n < k")
     with np.errstate(all="ignore"):

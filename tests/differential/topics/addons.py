@@ -2,7 +2,7 @@
 
 from random import Random
 
-from differential.spelling import Code, assign, call, column, name, quoted, show, spelt
+from differential.spelling import Code, assign, call, column, name, quietly, quoted, show, spelt
 from differential.topics.linear import FIT, some
 
 TERMS = ["z", "p", "log(p)", "g", "h", "flag", "x*g", "h*flag", "x:p", "poly(w, 2)"]
@@ -10,7 +10,7 @@ FAMILIES = {"k": ["poisson", "quasipoisson"], "I(y > 1)": ["binomial"], "w": ["G
 ROBUST = ["const", "HC0", "HC1", "HC2", "HC3", "HC4", "HC4m", "HC5"]
 
 
-def enough_rows(rng: Random) -> Code:
+def enough_rows(rng: Random, gaps: str) -> Code:
     """A synthetic `d`. On the shared frames of a few rows, these functions return rounding noise."""
     rows = range(rng.choice([40, 50, 65, 80, 99, 130]))
     columns: dict[str, list] = {key: [round(rng.gauss(1, 2), 3) for _ in rows] for key in ("x", "y", "y2")}
@@ -18,12 +18,14 @@ def enough_rows(rng: Random) -> Code:
     for key, values in {"k": range(6), "g": "abc", "h": ["6-11", "12+ yrs"], "flag": [True, False]}.items():
         columns[key] = [rng.choice(values) for _ in rows]
     columns |= {key: [rng.randrange(9) for _ in rows] for key in "ij"}
+    for key in rng.sample(gaps, rng.choice([0, 0, 0, 1, 2])):
+        columns[key][rng.choice(rows)] = Code("NA", "np.nan")
     spelling = spelt(columns)
     return assign("d", Code(f"as.data.frame({spelling.r})", f"pd.DataFrame({spelling.py})"))
 
 
-def fitting(rng: Random, generalized: float = 0.3, subsets: float = 0.15) -> list[Code]:
-    arguments = some(rng, subsets, subset=[quoted("p > 1.3"), quoted("-(1:2)")])
+def fitting(rng: Random, generalized: float = 0.3, gaps: str = "xyp") -> list[Code]:
+    arguments = some(rng, 0.15, subset=[quoted("p > 1.3"), quoted("-(1:2)")], na_action=["na.exclude"])
     fitter, response, terms = "lm", "y", TERMS
     if rng.random() < generalized:
         fitter, response, terms = "glm", rng.choice(list(FAMILIES)), TERMS[1:-1]
@@ -32,7 +34,7 @@ def fitting(rng: Random, generalized: float = 0.3, subsets: float = 0.15) -> lis
         arguments |= some(rng, 0.15, weights=[quoted("w")], offset=[quoted("w/10")])
     right = " + ".join(["x", *rng.sample(terms, rng.randint(1, 2))]) + " - 1" * (rng.random() < 0.1)
     fit = call(fitter, quoted(f"{response} ~ {right}"), data=name("d"), **arguments)
-    return [enough_rows(rng), assign("fit", fit)]
+    return [enough_rows(rng, gaps), assign("fit", fit)]
 
 
 def covariances(rng: Random) -> list[Code]:
@@ -50,7 +52,7 @@ def covariances(rng: Random) -> list[Code]:
         ]
     )
     tests = call("coeftest", FIT, matrix, **some(rng, 0.2, df=[0, 7]))
-    return [*fitting(rng, subsets=0), show(rng.choice([matrix, tests, call("coefci", FIT, vcov_=matrix)]))]
+    return [*fitting(rng), show(rng.choice([matrix, tests, call("coefci", FIT, vcov_=matrix)]))]
 
 
 def term_tests(rng: Random) -> list[Code]:
@@ -70,7 +72,8 @@ def restrictions(rng: Random) -> list[Code]:
         call("waldtest", FIT, *smaller, **options),
         call("lrtest", FIT, *smaller),
     ]
-    return [*fitting(rng), show(rng.choice(choices))]
+    # With gaps in the response as well, lmtest fits the smaller model to the wrong rows.
+    return [*fitting(rng, gaps="xp"), show(rng.choice(choices))]
 
 
 def checks(rng: Random) -> list[Code]:
@@ -91,7 +94,23 @@ def checks(rng: Random) -> list[Code]:
             **some(rng, 0.4, center=["mean"]),
         ),
     ]
-    return [*fitting(rng, 0.1, subsets=0), show(rng.choice(choices))]
+    return [*fitting(rng, 0.1), show(rng.choice(choices))]
 
 
-MAKERS = [covariances, covariances, term_tests, restrictions, checks, checks]
+def runs_of_rows(rng: Random) -> list[Code]:
+    order = some(rng, 0.4, order_by=[quoted("~ w")]) | {"data": name("d")}
+    split = some(rng, 0.4, point=[0.4, 0.65, 20], fraction=[0.2, 5], alternative=["less", "two.sided"])
+    drawn = some(rng, 0.3, max_lag=[3], reps=[50], method=["normal"], alternative=["pos", "neg"])
+    choices = [
+        call("gqtest", FIT, **order, **split),
+        call("raintest", FIT, **order, **some(rng, 0.4, fraction=[0.3, 0.75], center=[0.4, 0.6, 22])),
+        call("durbinWatsonTest", FIT, **drawn, **some(rng, 0.1, simulate=[False])),
+    ]
+    return [
+        *fitting(rng, 0),
+        quietly(call("set_seed", rng.randint(1, 999))),
+        show(rng.choice(choices)),
+    ]
+
+
+MAKERS = [runs_of_rows, covariances, covariances, term_tests, restrictions, checks, checks]

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from differential.spelling import Code, call, column, field, name, quietly, quoted, show
+from differential.spelling import Code, assign, call, column, field, name, quietly, quoted, show
 from differential.topics.linear import some
 
 NUMBERS = ["y", "y2", "x", "p", "k"]
@@ -10,6 +10,7 @@ GROUPS = ["g", "h", "o", "flag", "k"]
 SIDES = ["less", "greater", "two.sided"]
 LEVELS = [0.8, 0.9, 0.99]
 ADJUSTMENTS = ["holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "none"]
+ROOM = {"workspace": 5e6}  # by default R runs out of it on larger tables, and there is nothing to compare
 
 
 def _columns(rng: Random, choices: list[str], count: int) -> list[Code]:
@@ -73,7 +74,7 @@ def counts(rng: Random) -> list[Code]:
     corrected = some(rng, 0.3, correct=[False])
     other = rng.choice(["chisq_test", "mcnemar_test", "prop_test"])
     second = call(other, m, **corrected, **(arguments if other == "prop_test" else {}))
-    return [_matrix(rng, *shape), show(call("fisher_test", m, **arguments)), show(second)]
+    return [_matrix(rng, *shape), show(call("fisher_test", m, **arguments, **ROOM)), show(second)]
 
 
 def simulated(rng: Random) -> list[Code]:
@@ -113,10 +114,65 @@ def two_factors(rng: Random) -> list[Code]:
     factors = _columns(rng, GROUPS, 2)
     test = call("chisq_test", *rng.choice([factors, [call("table", *factors)], [call("table", factors[0])]]))
     part = field(test, rng.choice(["observed", "expected", "residuals", "stdres"]))
-    return [show(test), show(part), show(call("fisher_test", *factors))]
+    return [show(test), show(part), show(call("fisher_test", *factors, **ROOM))]
+
+
+def rates(rng: Random) -> list[Code]:
+    groups = rng.randint(2, 5)
+    trials = [rng.choice([8, 25, 60, 400]) for _ in range(groups)]
+    successes = [rng.randint(0, n) for n in trials]
+    events = rng.choice([[successes[0]], [successes[0], 2.5], [successes[:2], trials[:2]]])
+    given = some(rng, 0.5, r=[0.4, 3, 20], alternative=SIDES, conf_level=LEVELS)
+    poisson = call("poisson_test", *events, **given)
+    if "r" in given and isinstance(events[0], list):  # R's expected count is then not that of its own test
+        poisson = field(poisson, rng.choice(["p_value", "estimate", "conf_int"]))
+    choices = [
+        poisson,
+        call("prop_trend_test", successes, trials, **some(rng, 0.4, score=[[0, 0.5, 2, 7, 20][:groups]])),
+        call(
+            "pairwise_prop_test",
+            successes,
+            trials,
+            **some(rng, 0.4, p_adjust_method=ADJUSTMENTS, correct=[False]),
+        ),
+    ]
+    return [show(rng.choice(choices))]
+
+
+def blocks(rng: Random) -> list[Code]:
+    if rng.random() < 0.3:
+        return [_matrix(rng, rng.randint(2, 9), rng.randint(2, 5)), show(call("friedman_test", name("m")))]
+    factors = _columns(rng, GROUPS, 3)
+    halves = [Code(f"d${key} > 2", f"d[{key!r}].astype('Float64') > 2") for key in "pw"]
+    arguments = some(rng, 0.4, alternative=SIDES, correct=[False], exact=[True], conf_level=LEVELS)
+    bound = [
+        assign(key, value) for key, value in zip("abs", [*rng.choice([halves, factors[:2]]), factors[2]])
+    ]
+    return [*bound, show(call("mantelhaen_test", *map(name, "abs"), **arguments))]
+
+
+def planning(rng: Random) -> list[Code]:
+    sided = some(rng, 0.3, alternative=["one.sided"], strict=[True])
+    function, effects, others = rng.choice(
+        [
+            (
+                "power_t_test",
+                {"delta": [0.3, 0.5, 1, 2.2], "sd": [1, 1.7]},
+                sided | some(rng, 0.5, type=["one", "paired"]),
+            ),
+            ("power_prop_test", {"p1": [0.1, 0.35, 0.5], "p2": [0.55, 0.6, 0.8]}, sided),
+            ("power_anova_test", {"groups": [2, 3, 6], "between_var": [0.4, 1], "within_var": [3, 10]}, {}),
+        ]
+    )
+    given = some(rng, 1, n=[6, 20, 45], sig_level=[0.05, 0.05, 0.01], power=[0.5, 0.8, 0.9], **effects)
+    given[rng.choice([*given, "n", "power"])] = None
+    return [show(call(function, **given, **others))]
 
 
 MAKERS = [
+    rates,
+    blocks,
+    planning,
     location,
     location,
     several_groups,

@@ -1,0 +1,205 @@
+"""Tests within blocks or strata: Friedman's, and Cochran, Mantel and Haenszel's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import Floats
+from rformula.design.formulas import as_formula, is_formula, sum_of, two_sided
+from rformula.evaluation.builtins.tables import as_array, cross_tabulated
+from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.functions import RCode
+from rformula.models.classical.arguments import check_flags, confidence_level, refuse_given, require, written
+from rformula.models.classical.contingency import checked_counts, is_matrix
+from rformula.models.classical.fisher import FirstCell
+from rformula.models.classical.htest import ALTERNATIVES, HTest, chi_squared_test, interval_for, tail_area
+from rformula.models.classical.samples import FormulaForm, response_values
+from rformula.numerics.ranks import ranks_and_ties
+from rformula.syntax.tree import Call
+from rformula.values.coercion import as_factor
+from rformula.values.from_python import as_vector
+from rformula.values.scalars import Named
+from rformula.values.vectors import Value, Vector
+
+_RATIO = "common odds ratio"
+
+
+@sees_caller
+def friedman_test(
+    site: CallSite,
+    y: Value = None,
+    groups: Value = None,
+    blocks: Value = None,
+    *,
+    formula: Value = None,
+    data: Value = None,
+    subset: RCode = None,
+    na_action: Value = None,
+    env: Mapping[str, Any] | None = None,
+) -> HTest:
+    """Friedman's rank sum test: of a matrix with a row for each block, of vectors, or of `"y ~ g | block"`.
+
+    >>> from rformula import friedman_test
+    >>> round(friedman_test([[1, 2, 7], [2, 5, 7], [3, 4, 3], [2, 1, 9]]).p_value, 4)
+    0.1889
+    """
+    if formula is None and is_formula(y):
+        formula, y = y, None
+        data, groups = (groups, None) if data is None else (data, groups)
+    if formula is not None:
+        refuse_given(y=y, groups=groups, blocks=blocks)
+        frame = FormulaForm(_without_bar(formula), data, subset, na_action, env).evaluated(site)
+        cells, data_name = _by_block(*frame.columns()), " and ".join(frame.names)
+    else:
+        refuse_given(data=data, subset=subset, na_action=na_action, env=env)
+        require(y=y)
+        if is_matrix(values := as_array(y, "y")):
+            refuse_given(groups=groups, blocks=blocks)
+            cells, data_name = (
+                response_values(values).reshape(values.dim or (), order="F"),
+                written(site, "y"),
+            )
+        else:
+            require(groups=groups, blocks=blocks)
+            cells = _by_block(values, as_vector(groups, "groups"), as_vector(blocks, "blocks"))
+            data_name = f"{written(site, 'y')}, {written(site, 'groups', 'blocks')}"
+    ranked = [ranks_and_ties(row) for row in cells[~np.isnan(cells).any(1)]]
+    n, k = len(ranked), cells.shape[1]
+    excess = sum(ranks for ranks, _ in ranked) - n * (k + 1) / 2
+    with np.errstate(all="ignore"):
+        spread = n * k * (k + 1) - np.divide(sum(ties for _, ties in ranked), k - 1)
+        statistic = Named(12 * np.square(excess).sum() / spread, "Friedman chi-squared")
+    return chi_squared_test(statistic, k - 1, "Friedman rank sum test", data_name)
+
+
+def _without_bar(given: Value) -> Value:
+    formula = as_formula(given)
+    *left, right = formula.tree.operands
+    sides = right.operands if isinstance(right, Call) and right.name == "|" else ()
+    if not left or not sides or any(isinstance(side, Call) for side in sides):
+        raise RFormulaError("incorrect specification for 'formula'", hint="Write y ~ group | block.")
+    return replace(formula, tree=two_sided(left[0], sum_of(sides)))
+
+
+def _by_block(*variables: Vector) -> Floats:
+    if len({len(each) for each in variables}) > 1:
+        raise RFormulaError("'y', 'groups' and 'blocks' must have the same length")
+    factors = [as_factor(each) for each in variables[:0:-1]]
+    if any(each.missing().any() for each in factors):
+        raise RFormulaError("NA's are not allowed in 'groups' or 'blocks'")
+    counts = cross_tabulated(factors, ["", ""]).array
+    if len(factors) != 2 or (counts != 1).any():
+        raise RFormulaError("not an unreplicated complete block design")
+    cells = np.empty(counts.shape)
+    cells[factors[0].codes, factors[1].codes] = response_values(variables[0])
+    return cells
+
+
+@sees_caller
+def mantelhaen_test(
+    site: CallSite,
+    x: Value,
+    y: Value = None,
+    z: Value = None,
+    alternative: str = "two.sided",
+    correct: bool = True,
+    exact: bool = False,
+    conf_level: float = 0.95,
+) -> HTest:
+    """Test that two factors are independent within each stratum: a table's last dimension, or `z`.
+
+    With two levels of each it estimates the common odds ratio, and takes the other arguments.
+
+    >>> from rformula import mantelhaen_test
+    >>> from rformula.datasets import mtcars
+    >>> round(mantelhaen_test(mtcars["am"], mtcars["vs"], mtcars["cyl"], correct=False).statistic, 4)
+    5.7375
+    """
+    check_flags(correct=correct, exact=exact)
+    counts, data_name = _strata(site, as_array(x), y, z)
+    if (counts.sum((0, 1)) < 2).any():
+        raise RFormulaError("sample size in each stratum must be > 1")
+    if counts.shape[:2] != (2, 2):
+        return _general_association(counts, data_name)
+    side, level = choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
+    test = _exact(counts, side, level) if exact else _approximate(counts, side, level, correct)
+    return replace(test, null_value=Named(1, _RATIO), alternative=side, data_name=data_name)
+
+
+def _strata(site: CallSite, x: Vector, y: Value, z: Value) -> tuple[Floats, str]:
+    if x.dim:
+        if len(x.dim) != 3:
+            raise RFormulaError("'x' must be a 3-dimensional array")
+        if x.missing().any():
+            raise RFormulaError("NAs are not allowed")
+        if min(x.dim) < 2:
+            raise RFormulaError("each dimension in table must be >= 2")
+        return checked_counts(x), written(site, "x")
+    for name, value in (("y", y), ("z", z)):
+        if value is None:
+            raise RFormulaError(f"if 'x' is not an array, '{name}' must be given")
+    vectors = [x, as_vector(y, "y"), as_vector(z, "z")]
+    if len({len(each) for each in vectors}) > 1:
+        raise RFormulaError("'x', 'y', and 'z' must have the same length")
+    complete = np.flatnonzero(~np.any([each.missing() for each in vectors], axis=0))
+    factors = [as_factor(each.take(complete)) for each in vectors]
+    factors[:2] = [each.recoded(each.used_levels()) for each in factors[:2]]
+    if min(len(each.levels) for each in factors[:2]) < 2:
+        raise RFormulaError("'x' and 'y' must have at least 2 levels")
+    return cross_tabulated(factors, [""] * 3).array, written(site, "x", "y", "z")
+
+
+def _excess(counts: Floats) -> tuple[Floats, Floats]:
+    """How far the free cells, summed over strata, are above their means, and the covariances of that."""
+    excess, covariance = 0.0, 0.0
+    for stratum in counts.transpose(2, 0, 1):
+        n, rows, columns = stratum.sum(), stratum.sum(1)[:-1], stratum.sum(0)[:-1]
+        excess += (stratum[:-1, :-1] - np.outer(rows, columns) / n).ravel()
+        spreads = (np.diag(n * margin) - np.outer(margin, margin) for margin in (rows, columns))
+        covariance += np.kron(*spreads) / (n * n * (n - 1))
+    return np.asarray(excess), np.asarray(covariance)
+
+
+def _general_association(counts: Floats, data_name: str) -> HTest:
+    excess, covariance = _excess(counts)
+    if np.linalg.matrix_rank(covariance, hermitian=True) < len(excess):
+        raise RFormulaError("singular matrix 'a' in solve", hint="Too few of the cells can vary.")
+    statistic = Named(excess @ np.linalg.solve(covariance, excess), "Cochran-Mantel-Haenszel M^2")
+    return chi_squared_test(statistic, len(excess), "Cochran-Mantel-Haenszel test", data_name)
+
+
+@np.errstate(all="ignore")
+def _approximate(counts: Floats, alternative: str, level: float, correct: bool) -> HTest:
+    """The interval is that of Robins, Breslow and Greenland (1986), Biometrics 42, 311-323."""
+    (excess,), ((variance,),) = _excess(counts)
+    yates = 0.5 if correct and abs(excess) >= 0.5 else 0
+    statistic = Named((abs(excess) - yates) ** 2 / variance, "Mantel-Haenszel X-squared")
+    method = f"Mantel-Haenszel chi-squared test with{'' if yates else 'out'} continuity correction"
+    test, root = chi_squared_test(statistic, 1, method, ""), np.sign(excess) * np.sqrt(statistic)
+    if alternative != "two.sided":
+        test = replace(test, p_value=Named(ndtr(root if alternative == "less" else -root)))
+    ((a, b), (c, d)), n = counts, counts.sum((0, 1))
+    agreeing, opposing = a * d / n, b * c / n
+    shares = agreeing / agreeing.sum() + opposing / opposing.sum()
+    error = np.sqrt(shares @ (((a + d) / agreeing.sum() + (b + c) / opposing.sum()) / n) / 2)
+    ratio, reach = agreeing.sum() / opposing.sum(), np.exp(-ndtri(tail_area(alternative, level)) * error)
+    limits = interval_for(alternative, ratio / reach, ratio * reach, level, least=0)
+    return replace(test, estimate=Named(ratio, _RATIO), conf_int=limits)
+
+
+def _exact(counts: Floats, alternative: str, level: float) -> HTest:
+    cell = FirstCell(*counts.transpose(2, 0, 1))
+    return HTest(
+        statistic=Named(counts[0, 0].sum(), "S"),
+        p_value=Named(cell.p_value(1, alternative)),
+        conf_int=cell.interval(alternative, level),
+        estimate=Named(cell.estimate(), _RATIO),
+        method="Exact conditional test of independence in 2 x 2 x k tables",
+        data_name="",
+    )
