@@ -16,7 +16,7 @@ from prompt_toolkit.history import FileHistory
 from rformula.base.errors import RFormulaError
 from rformula.base.options import options
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.scripts.console import run_reporting
+from rformula.scripts.console import is_unfinished, run_reporting
 from rformula.scripts.running import Quit
 from rformula.scripts.session import Session
 from rformula.syntax.names import backticked
@@ -26,7 +26,6 @@ from rformula.values.vectors import Value, Vector
 
 _GREETING = "rformula: R's modelling language. ?lm gives help, Tab completes, and q() leaves.\n"
 _NAMES_AT_END = re.compile(r"[\w.$]*$")
-_UNFINISHED = ("unexpected end of input", "unexpected INCOMPLETE_STRING")
 
 
 def converse(session: Session) -> int:
@@ -73,7 +72,7 @@ def _is_unfinished(code: str) -> bool:
     try:
         parse_program(code)
     except RFormulaError as error:
-        return error.message.startswith(_UNFINISHED)
+        return is_unfinished(error)
     return False
 
 

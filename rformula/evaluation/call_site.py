@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, wraps
-from types import FrameType
+from types import FrameType, MappingProxyType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from rformula.base.errors import RFormulaError, calling_frame
@@ -21,6 +21,10 @@ Returned = TypeVar("Returned")
 
 class CallSite:
     from_python = False
+    # For `match.call`, where R code made the call: the function as it was named, and what is shown for any
+    # argument that came through the caller's `...`.
+    head: Node | None = None
+    relayed: Mapping[str, Node] = MappingProxyType({})
 
     def __init__(self, scope: Environment, written: Mapping[str, Node], dots: Sequence[Node]) -> None:
         self._scope = scope

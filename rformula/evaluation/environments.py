@@ -219,6 +219,7 @@ _CONSTANTS = {
             "integer.max": integers(LARGEST_INTEGER),
         }
     ),
+    "p.adjust.methods": texts(("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")),
     "T": logicals(True),
     "F": logicals(False),
     "letters": texts(string.ascii_lowercase),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.result import python_name
-from rformula.evaluation.matching import DOTS, Supplied, match_arguments
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
 from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
 from rformula.values.from_python import as_r
@@ -157,7 +157,7 @@ class Builtin(Function):
             elif role == "Call":
                 value = call
             elif role == "CallSite":
-                value = _call_site(scope, matched, extra)
+                value = _call_site(scope, call, supplied, matched, extra)
             elif role == "*":
                 positional += [self.converted(i, annotation, name, scope) for i in extra if i.name is None]
                 extra = [item for item in extra if item.name is not None]
@@ -196,12 +196,22 @@ def _described(parameter: inspect.Parameter) -> _Parameter:
     return _Parameter(name, annotation, role, parameter.default, keyword)
 
 
-def _call_site(scope: Environment, matched: Mapping[str, Supplied], extra: Sequence[Supplied]) -> Any:
+def _call_site(
+    scope: Environment,
+    call: Call | None,
+    supplied: Sequence[Supplied],
+    matched: Mapping[str, Supplied],
+    extra: Sequence[Supplied],
+) -> Any:
     from rformula.evaluation.call_site import CallSite
 
-    written = {name: item.node for name, item in matched.items() if item.node}
-    written |= {python_name(item.name): item.node for item in extra if item.name and item.node}
-    return CallSite(scope, written, [item.node for item in extra if item.node and not item.name])
+    named = {**matched, **{python_name(item.name): item for item in extra if item.name}}
+    written = {name: item.node for name, item in named.items() if item.node}
+    site = CallSite(scope, written, [item.node for item in extra if item.node and not item.name])
+    site.head = call and call.function
+    if relayed := relayed_names(supplied, call):
+        site.relayed = {name: relayed[item] for name, item in named.items() if item in relayed}
+    return site
 
 
 def _convert(argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Node
+from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.vectors import Value
 
 DOTS = "..."
@@ -49,6 +49,16 @@ class Supplied:
             self._value = self._evaluate(self.node, self.scope)
             self._evaluate = None
         return self._value
+
+
+def relayed_names(supplied: Sequence[Supplied], call: Call | None) -> dict[Supplied, Node]:
+    """`match.call` writes `..1`, `..2` for the code that reached a call through the caller's `...`."""
+    given = [argument for _, argument in call.arguments] if call else []
+    start = next((i for i, node in enumerate(given) if type(node) is Symbol and node.name == DOTS), None)
+    if start is None:
+        return {}
+    relayed = enumerate(supplied[start : start + len(supplied) - len(given) + 1], 1)
+    return {item: Symbol(f"..{number}") for number, item in relayed if isinstance(item.node, Symbol | Call)}
 
 
 def match_arguments(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,10 @@ from rformula.base.result import python_name
 from rformula.evaluation.builtins.language import PACKAGES
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
-from rformula.scripts.library import function_named
-from rformula.scripts.running import read_script, statements_of
+from rformula.scripts.data_sets import loaded_by
+from rformula.scripts.library import function_in_r
+from rformula.scripts.running import read_script
+from rformula.syntax.parser import parse_line
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 _LOADERS = ("library", "require", "requireNamespace")
@@ -20,6 +23,7 @@ _ASSIGNMENTS = ("<-", "=", "<<-")
 # Their arguments are never evaluated, or not as R's functions.
 _QUOTING = ("quote", "expression", "bquote", "substitute", "?", "help")
 _FORMULA_MARKERS = ("Error", "|")
+_BLANK_LINE = re.compile(r"^[ \t]*\n", re.MULTILINE)
 
 
 class Lack(NamedTuple):
@@ -46,14 +50,40 @@ def lacks_of(path: Path) -> list[Lack]:
 
 
 def _with_sourced(path: Path, files: dict[Path, list[Node]]) -> dict[Path, list[Node]]:
-    statements = statements_of(read_script(path), str(path))
-    files[path] = [node for statement in statements for node in _evaluated(statement)]
+    files[path] = list(_nodes_in(read_script(path), str(path)))
     for node in files[path]:
         match node:
             case Call(Symbol("source"), [(_, Constant(str(name))), *_]):
                 if (other := Path(name)) not in files and other.is_file():
                     _with_sourced(other, files)
     return files
+
+
+def _nodes_in(text: str, file_name: str) -> Iterator[Node]:
+    """Line by line, as R reads, since the lines after `scan()` are data up to a blank one."""
+    start = 0
+    while start < len(text):
+        try:
+            statements, start = parse_line(text, start)
+        except RFormulaError as error:
+            if (span := error.span) is None:
+                raise
+            if not error.message.startswith("complex numbers"):
+                error.place = f"{file_name}:{text.count(chr(10), 0, span.start) + 1}"
+                raise
+            yield Call(Symbol("complex"), (), span)
+            text = text[: span.start] + "0" * (span.end - span.start) + text[span.end :]
+            continue
+        nodes = [node for statement in statements for node in _evaluated(statement)]
+        yield from nodes
+        if any(map(_reads_console, nodes)):
+            start = blank.end() if (blank := _BLANK_LINE.search(text, start)) else len(text)
+
+
+def _reads_console(node: Node) -> bool:
+    if not isinstance(node, Call) or node.name != "scan":
+        return isinstance(node, Call) and node.name == "stdin"
+    return all(name not in (None, "file", "text") or _text(value) == "" for name, value in node.arguments)
 
 
 def _evaluated(tree: Node) -> Iterator[Node]:
@@ -108,14 +138,17 @@ def _lacks(node: Call, defined: set[str | None]) -> Iterator[str]:
         yield f"package '{package}'"
     if name is None or (name in defined and node.name) or name in _FORMULA_MARKERS:
         return
-    if (function := function_named(name)) is None:
+    if (function := function_in_r(name)) is None:
         yield f"function '{name}'"
         return
     for argument, _ in node.arguments:
         if argument and not _accepts(function, argument):
             yield f"argument '{argument}' of '{name}'"
+    for data_set in (_text(value) for label, value in node.arguments if name == "data" and not label):
+        if data_set and not loaded_by(data_set):
+            yield f"data set '{data_set}'"
     for passed in _functions_passed(function, node):
-        if passed not in defined and function_named(passed) is None:
+        if passed not in defined and function_in_r(passed) is None:
             yield f"function '{passed}'"
 
 

@@ -21,6 +21,7 @@ from rformula.scripts.shortcuts import SHORTCUTS, add_shortcut
 from rformula.values.vectors import Value
 
 _PYTHON_ONLY = {"rprint", "data_file", "RFormulaError", "RFormulaWarning"}
+_UNDERSCORED = {"seq_along", "seq_len", "rep_len", "cairo_pdf", "get_all_vars", "f_test"}
 # A script may name the method that it wants, as in `predict.lm`.
 _CLASSES = (
     "lm",
@@ -63,8 +64,13 @@ def function_names() -> Iterator[str]:
 
 def r_name(function: Builtin) -> str:
     """Nearly all of R's names have dots where ours have underscores."""
-    name = function.name
-    return name if name.startswith(("seq_", "rep_len", "f_test", "R_")) else name.replace("_", ".")
+    return function.name if function.name in _UNDERSCORED else function.name.replace("_", ".")
+
+
+@lru_cache(maxsize=2048)
+def function_in_r(name: str) -> Builtin | None:
+    """To a script `read_csv` is another package's function, and not a spelling of `read.csv`."""
+    return function_named(name) if "_" not in name or name in _UNDERSCORED else None
 
 
 class Library(Environment):
@@ -76,7 +82,7 @@ class Library(Environment):
         return Library, ()
 
     def own_function(self, name: str) -> Function | None:
-        return function_named(name) if running_session() else None
+        return function_in_r(name) if running_session() else None
 
     def own(self, name: str) -> Value:
         if name in CHANGING and (session := running_session()):

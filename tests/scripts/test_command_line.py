@@ -166,3 +166,10 @@ def test_the_prompt_in_a_terminal():
         process.wait()
         os.close(terminal)
         os.close(other_end)
+
+
+def test_check_reads_past_complex_numbers_and_data_in_the_script(capsys):
+    Path("a.R").write_text("z <- 1i\ny <- scan()\n1 2 3\n\ndata(nothing)\nread_csv('a')\n")
+    assert main(["check", "a.R"]) == 1
+    lacking = ["a.R:1: function 'complex'", "a.R:5: data set 'nothing'", "a.R:6: function 'read_csv'"]
+    assert capsys.readouterr().out.splitlines() == lacking

@@ -130,6 +130,8 @@ def _with_class(x: Vector, value: Vector | None) -> Vector:
     others = {key: each for key, each in x.attributes.items() if key not in ("levels", "row.names")}
     if classes and "factor" in classes:
         codes = np.nan_to_num(x.data, nan=0).astype(np.intp) - 1
+        if not set(classes) <= {"ordered", "factor"}:
+            raise RFormulaError("giving a factor a further class is not supported")
         return Factor(
             codes, _level_names(x.attributes.get("levels", texts([]))), "ordered" in classes, others
         )
@@ -197,6 +199,8 @@ def attributes_of(x: Value) -> dict[str, Value]:
             found |= {"dim": shapes.dim(x), "dimnames": shapes.dimnames(x)}
         if isinstance(x, Factor):
             found |= {"levels": texts(x.level_texts), "class": None}
+        if isinstance(x, Frame) and (x.was_subsetted or x.origin is not None):
+            found["row.names"] = None  # R sets them before the class
         found |= {key: each for key, each in x.other_attributes().items() if key != "dimnames_names"}
         found["class"] = texts(x.classes) or None
         if isinstance(x, Frame):

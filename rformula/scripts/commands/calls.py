@@ -15,7 +15,7 @@ from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, value_of
 from rformula.evaluation.functions import Builtin, Function, Promises, as_function
-from rformula.evaluation.matching import DOTS, Supplied, match_arguments
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
 from rformula.scripts.closures import CallEnvironment, Closure, is_gap, running_call
 from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.environments import as_scope, parent_frame
@@ -154,19 +154,20 @@ def match_call(
     if call is None:
         own = _own_call(scope, "match.call")
         definition, head, supplied = definition or own.closure, _head(own), own.supplied
+        relayed = relayed_names(supplied, own.call)
     else:
-        head, supplied = call.tree.function, arguments_of(call.tree, scope)
+        head, supplied, relayed = call.tree.function, arguments_of(call.tree, scope), {}
     if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
         raise RFormulaError("invalid 'definition' argument")
     formals = [name if isinstance(function, Closure) else name.replace("_", ".") for name in function.formals]
     given, rest = match_arguments(formals, supplied)
-    dots = tuple(Argument(item.name, written(item)) for item in rest)
+    dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
     arguments: list[Argument] = []
     for name in formals:
         if name == DOTS and dots:
             arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("pairlist"), dots))]
         elif name in given:
-            arguments.append(Argument(name, written(given[name])))
+            arguments.append(Argument(name, relayed.get(given[name]) or written(given[name])))
     return Language(Call(head, tuple(arguments)))
 
 

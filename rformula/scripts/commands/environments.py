@@ -10,7 +10,6 @@ from typing import Any
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.result import Result
 from rformula.design.formulas import Formula
-from rformula.evaluation.builtins.indexing import member
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import ABSENT, DataEnvironment, Environment
 from rformula.evaluation.evaluator import value_of
@@ -24,10 +23,10 @@ from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import CHANGING, command
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Node, Symbol
+from rformula.syntax.tree import Node
 from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.collation import collation_key
-from rformula.values.from_python import as_r
+from rformula.values.results import field, field_names
 from rformula.values.vectors import Frame, Value, Vector, r_list, texts
 
 
@@ -39,12 +38,12 @@ class _Fields(Environment):
         self._result = result
 
     def own(self, name: str) -> Value:
-        if name in self.variables or name not in self._result.r_fields:
+        if name in self.variables or name not in field_names(self._result):
             return super().own(name)
-        return as_r(member(self._result, Symbol(name)))
+        return field(self._result, name)
 
     def own_names(self) -> list[str]:
-        return [*self._result.r_fields, *self.variables]
+        return [*field_names(self._result), *self.variables]
 
 
 def as_scope(data: Value, enclosure: Environment) -> Environment:
@@ -103,6 +102,8 @@ def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts
     session = current_session()
     if not 2 <= pos <= len(path := _search_path()):
         raise RFormulaError("invalid 'pos' argument")
+    if isinstance(what.value, Vector) and what.value.kind != "list":
+        raise RFormulaError("'attach' only works for lists, data frames and environments")
     source = as_scope(what.value, Environment())
     if (front := path[pos - 2][1]) is session.library:
         raise RFormulaError("attaching behind R's own packages is not supported")
@@ -144,13 +145,13 @@ def local(scope: Environment, expr: Node, envir: Value = None) -> Value:
 def ls(
     scope: Environment,
     name: Value = None,
-    *,
+    pos: Value = None,
     envir: Value = None,
     all_names: bool = False,
     pattern: str = "",
     sorted_: bool = True,
 ) -> Vector:
-    names = listed_names(place_of(envir if name is None else name, scope))
+    names = listed_names(place_of(next((own for own in (name, pos) if own is not None), envir), scope))
     shown = (own for own in names if (all_names or own[0] != ".") and re.search(pattern, own))
     return texts(sorted(shown, key=collation_key) if sorted_ else shown)
 

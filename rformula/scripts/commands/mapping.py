@@ -13,15 +13,15 @@ from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function, Promises
-from rformula.evaluation.matching import Supplied
+from rformula.evaluation.matching import DOTS, Supplied
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Node
+from rformula.syntax.tree import Call, Constant, Node, Symbol, call
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels
 from rformula.values.results import as_data, field_names, has_fields
-from rformula.values.vectors import KINDS, Value, Vector, integers, objects, r_list
+from rformula.values.vectors import KINDS, Value, Vector, integers, objects, r_list, texts
 
 _ITEM = parse("X[[i]]")
 
@@ -55,9 +55,9 @@ def items_of(x: Vector) -> Sequence[Value]:
     return [unnamed.take(position) for position in np.arange(len(x))[:, None]]
 
 
-def _applied(function: Function, supplied: Promises, scope: Environment) -> Value:
+def _applied(function: Function, supplied: Promises, scope: Environment, shown: Call | None = None) -> Value:
     """What is made of a function's results is printed, even if they themselves are invisible."""
-    value = function.apply(supplied, scope)
+    value = function.apply(supplied, scope, shown)
     current_session().reveal()
     return value
 
@@ -76,12 +76,13 @@ def called_on_each(
     **whole: Value,
 ) -> list[Value]:
     """The function sees its argument as `written`, which a test then shows as the name of its data."""
-    loop, results = Environment(whole, scope), []
+    loop, results = Environment({**whole, "FUN": function, DOTS: dots}, scope), []
+    shown = call("FUN", written, Symbol(DOTS))
     for number, item in enumerate(items, 1):
         loop.variables["i"] = Vector("integer", np.array([float(number)]))
-        argument = Supplied.of(None, item)
-        argument.node, argument.scope = written, loop
-        results.append(_applied(function, [argument, *dots], loop))
+        argument = Supplied(None, written, loop, None)
+        argument.settle(item)
+        results.append(_applied(function, [argument, *dots], loop, shown))
     return results
 
 
@@ -192,18 +193,26 @@ def vapply(
     return _arranged(cells, model, names, len(results), higher=True)
 
 
+def _item_of(node: Node, position: int) -> Node:
+    return call("[[", node, Constant(position + 1.0, "integer"))
+
+
 def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, scope: Environment) -> Vector:
     vectors = [as_sequence(dot.value, scope) for dot in dots]
     count = max(map(len, vectors)) if vectors and all(map(len, vectors)) else 0
     if count and any(count % len(vector) for vector in vectors):
         warn("longer argument not a multiple of length of shorter")
     columns = [(dot.name, items_of(vector)) for dot, vector in zip(dots, vectors)]
-    results = [
-        _applied(
-            function, [*(Supplied.of(name, items[i % len(items)]) for name, items in columns), *more], scope
-        )
-        for i in range(count)
-    ]
+    loop, results = Environment({"dots": r_list(vectors)}, scope), []
+    for row in range(count):
+        varying = []
+        for number, (name, items) in enumerate(columns):
+            place = row % len(items)
+            varying.append(
+                argument := Supplied(name, _item_of(_item_of(Symbol("dots"), number), place), loop, None)
+            )
+            argument.settle(items[place])
+        results.append(_applied(function, [*varying, *more], loop))
     names = _result_names(vectors[0]) if use_names and vectors else None
     return r_list(
         results,
@@ -241,4 +250,4 @@ def replicate(scope: Environment, n: int, expr: Supplied, simplify: Vector | Non
         raise RFormulaError("invalid 'length' argument")
     node: Node | None = expr.node
     results = [value_of(node, Environment(parent=expr.scope)) if node else expr.value for _ in range(n)]
-    return simplified_as(r_list(results), simplify)
+    return simplified_as(r_list(results), texts(["array"]) if simplify is None else simplify)

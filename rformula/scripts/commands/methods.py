@@ -145,6 +145,11 @@ def _code_texts(x: Value) -> Vector:
     return x.as_texts()
 
 
+@method("toString", Language)
+def _code_text(x: Value) -> str:
+    return ", ".join(x.as_texts().data)
+
+
 @method("format", Language, Closure)
 def _code_lines(x: Value) -> Vector:
     return deparse(x)

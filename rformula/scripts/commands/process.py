@@ -6,7 +6,7 @@ import os
 import time as clock
 from math import inf
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots
@@ -20,6 +20,8 @@ from rformula.values.from_python import as_r
 from rformula.values.vectors import Value, Vector, logicals, r_list, texts
 
 _VERSION = "R version 4.5.3 (2026-03-11)"  # the one whose output we match
+_LOCALE = "C.UTF-8"
+_CATEGORIES = ("LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY", "LC_TIME")
 
 
 def _echo(statement: Node, spaced: bool, longest: float) -> None:
@@ -110,6 +112,28 @@ def set_variables(values: Dots) -> Vector:
             raise RFormulaError(f"changing the environment variable '{name}' is not supported")
         known[name] = text
     return logicals([True] * len(values))
+
+
+@command("Sys.getlocale")
+def get_locale(category: str) -> str:
+    if category not in _CATEGORIES:
+        raise RFormulaError(
+            "invalid 'category' argument", hint=f"It must be one of {', '.join(_CATEGORIES)}."
+        )
+    return _LOCALE
+
+
+@command("Sys.setlocale")
+def set_locale(category: str = "LC_ALL", locale: str = "") -> str:
+    """We have one locale, and answer as R does where no other is installed. C's dates are the same."""
+    if locale in ("C", "POSIX") and category == "LC_TIME":
+        return "C"
+    if locale in ("", _LOCALE):
+        return get_locale(category)
+    if locale in ("C", "POSIX"):
+        raise RFormulaError(f"the C locale is not supported for {category}")
+    warn(f'OS reports request to set locale to "{locale}" cannot be honored')
+    return ""
 
 
 @command

@@ -22,11 +22,16 @@ from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector, doubles, integers, r_list, texts
 
 # An option that cannot change what a script prints is only remembered. These have defaults.
-_DEFAULTS = {"device.ask.default": False, "expressions": 5000, "prompt": "> ", "continue": "+ "}
+_DEFAULTS = {
+    "encoding": "native.enc",
+    "device.ask.default": False,
+    "expressions": 5000,
+    "prompt": "> ",
+    "continue": "+ ",
+}
 # These would change it, so they may be set only to the value that they have.
 _FIXED = {
     "OutDec": ".",
-    "encoding": "native.enc",
     "show.coef.Pvalues": True,
     **dict.fromkeys(("keep.source", "echo", "verbose", "catch.script.errors"), False),
     **dict.fromkeys(("warnPartialMatchDollar", "warnPartialMatchArgs", "warnPartialMatchAttr"), False),
@@ -51,8 +56,10 @@ def getOption(x: str, default: Value = None) -> Value:
         return default if value is None else value
     value = shared.getOption(x)
     if x == "contrasts":
-        is_default = value == shared.Options().contrasts
-        return texts(value, ("unordered", "ordered") if is_default else None)
+        given = current_session().part(_remembered).get(x)  # with the names that the script gave
+        return (
+            given if given and tuple(given.data) == tuple(value) else texts(value, ("unordered", "ordered"))
+        )
     return integers(value) if type(value) is int else as_r(value)
 
 
@@ -61,6 +68,9 @@ def _set_option(name: str, value: Value) -> None:
     if _is_shared(name):
         plain = list(value.data) if name == "contrasts" and isinstance(value, Vector) else to_python(value)
         shared.options({name: getattr(value, "name", None) if callable(value) else plain})
+        remembered |= {name: value} if name == "contrasts" else {}
+    elif name == "encoding" and to_python(value) not in ("native.enc", "UTF-8", "utf-8"):
+        raise RFormulaError("option 'encoding' is supported only for UTF-8")
     elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
         raise RFormulaError(f"changing option '{name}' is not supported")
     elif name == "warn":
@@ -110,7 +120,7 @@ def options(arguments: Dots) -> Value:
             items = list(zip(saved.names or [None] * len(saved), saved.data))
     if not arguments:
         known = [name.replace("_", ".") for name in shared.Options.__slots__]
-        known += current_session().part(_remembered)
+        known += [name for name in current_session().part(_remembered) if name not in known]
         return _AllOptions(r_list(map(getOption, known), known))
     if not all(name or getattr(value, "kind", None) == "character" for name, value in items):
         raise RFormulaError("invalid argument")

@@ -21,3 +21,6 @@ writeLines(c("x <- 1 # one", "x + 1", "if (x) {", "  2", "}"), path <- tempfile(
 source(path, echo = TRUE)
 withAutoprint({ y <- 1:2; y * 2 })
 1 + 1; .Last.value
+g <- function(x, y) match.call(); relay <- function(...) g(...); relay(a, 1); sapply(1, g, y = a)
+mapply(function(x, y) deparse(substitute(x)), 1:2, 3:4); replicate(2, diag(2)); toString(y ~ x)
+ls(fit); names(attributes(anova(fit))); names(attributes(cars[1:3, ]))
