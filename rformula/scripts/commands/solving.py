@@ -28,13 +28,13 @@ from rformula.values.vectors import Value, Vector, doubles, integers
 TOLERANCE = float_info.epsilon**0.25
 
 
-def sorted_points(scope: Environment, x: Vector, y: Vector | None, ties: Value) -> tuple[Floats, Floats]:
+def sorted_points(scope: Environment, x: Vector, y: Vector | None, ties: Value, na_rm: bool = True) -> tuple[Floats, Floats]:
     """In order of `x`, with one summary of `y` wherever `x` is tied."""
     if y is None:
         x, y = x.data[:2] if x.kind == "list" else (doubles(np.arange(len(x)) + 1), x)
     if len(x) != len(y):
         raise RFormulaError("'x' and 'y' lengths differ")
-    whole = ~(x.missing() | y.missing())
+    whole = ~(x.missing() | (y.missing() & na_rm))
     places, heights = as_numbers(x)[whole], as_numbers(y)[whole]
     if isinstance(ties, Vector) and ties.data.tolist() == ["ordered"]:
         return places, heights
@@ -60,7 +60,8 @@ class _Interpolant(OfNumbers):
         else:
             before = self.places.searchsorted(v, "right") - 1
             after = np.where(self.places[before] == v, before, (before + 1) % len(self.places))
-            found = self.heights[before] * (1 - self.step) + self.heights[after] * self.step
+            shares = ((1 - self.step, before), (self.step, after))
+            found = np.sum([share * self.heights[side] for share, side in shares if share], axis=0)
         return np.select([np.isnan(v), v < self.places[0], v > self.places[-1]], [v, *self.beyond], found)
 
 
@@ -75,8 +76,9 @@ def approxfun(
     rule: Vector | None = None,
     f: float = 0,
     ties: Value = None,
+    na_rm: bool = True,
 ) -> _Interpolant:
-    places, heights = sorted_points(scope, x, y, ties)
+    places, heights = sorted_points(scope, x, y, ties, na_rm)
     linear = choose(method, ["linear", "constant"], "method") == "linear"
     if len(places) <= linear:
         raise RFormulaError("need at least two non-NA values to interpolate")
@@ -98,8 +100,9 @@ def approx(
     rule: Vector | None = None,
     f: float = 0,
     ties: Value = None,
+    na_rm: bool = True,
 ) -> Vector:
-    curve = approxfun(scope, x, y, method, yleft, yright, rule, f, ties)
+    curve = approxfun(scope, x, y, method, yleft, yright, rule, f, ties, na_rm)
     checked_size(n)
     xout = doubles(np.linspace(curve.places[0], curve.places[-1], n)) if xout is None else xout
     return record(x=xout, y=curve(scope, xout))

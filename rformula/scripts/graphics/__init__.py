@@ -4,6 +4,7 @@ from rformula.scripts.graphics import (
     additions,
     bars,
     car_plots,
+    car_terms,
     charts,
     lacking,
     legends,

@@ -15,7 +15,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.smoothing import lowess_curve
 from rformula.plots.canvas import Axes
-from rformula.plots.coordinates import finite_pairs
+from rformula.plots.coordinates import finite_pairs, lowess
 from rformula.scripts.graphics import marks
 from rformula.scripts.graphics.arguments import Arguments, first_value, generic, graphic, numbers_in
 from rformula.scripts.graphics.axes import LETTER_WIDTH, axis_of
@@ -26,6 +26,7 @@ from rformula.scripts.graphics.labels import label_lines
 from rformula.scripts.graphics.tables import counts_along
 from rformula.scripts.session import current_session
 from rformula.values.results import opened
+from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector, doubles, integers
 
 
@@ -185,6 +186,12 @@ def rug(given: Arguments) -> Vector:
         lambda axes: axes.plot(*path, transform=getattr(axes, f"get_{axis}axis_transform")(), **style)
     )
     return doubles(values)
+
+
+@graphic("lowess", "x y f iter delta", invisible=False)
+def smooth(given: Arguments) -> Any:
+    x, y = xy(given)
+    return lowess(x.numbers, y.numbers, **{name: to_python(given[name]) for name in ("f", "iter", "delta") if name in given})
 
 
 @graphic("panel.smooth", "x y col bg pch cex col.smooth span iter ...")

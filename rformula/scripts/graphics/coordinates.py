@@ -47,7 +47,12 @@ def columns_of(table: Vector, label: str = "") -> list[Variable]:
 
 def xy(given: Arguments) -> tuple[Variable, Variable]:
     """R's `xy.coords`."""
-    value, label = as_plain(given.required("x")), given.written("x")
+    if isinstance(given.required("x"), Formula):
+        response, predictors, _ = formula_call([given.promises["x"]], given.scope)
+        if response is None or len(predictors) != 1:
+            raise RFormulaError("invalid first argument")
+        return predictors[0], response
+    value, label = as_plain(given["x"]), given.written("x")
     x = doubles([]) if value is None else as_vector(value, "x")
     if given["y"] is not None:
         pair = [Variable(label, x), Variable(given.written("y"), given.vector("y"))]

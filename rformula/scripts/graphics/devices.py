@@ -251,6 +251,23 @@ def dev_set(which: int | None = None) -> Vector:
     return dev_cur()
 
 
+@command("dev.next")
+def dev_next(which: int | None = None) -> Vector:
+    return _devices().named(_devices().after(which or _devices().current))
+
+
+@graphic("dev.size", "units", invisible=False)
+def dev_size(given: Arguments) -> Floats:
+    device = current_device()
+    per_inch = device.output.dpi if device.output and device.output.format not in ("pdf", "ps", "svg") else 72
+    return device.inches * _INCHES.get(given.text("units", "in"), per_inch)
+
+
+@graphic("setEPS setPS", "...")
+def set_postscript(given: Arguments) -> None:
+    """Each page is written as a figure of its own size anyway."""
+
+
 @command("dev.interactive")
 def dev_interactive(orNone: bool = False) -> bool:
     return False

@@ -13,12 +13,12 @@ from rformula.scripts.graphics.devices import current_device
 from rformula.scripts.graphics.labels import label_lines
 
 _PLOTS = (
-    "assocplot biplot cdplot coplot cpgram filled.contour fourfoldplot heatmap lag.plot monthplot "
-    "scatter.smooth smoothScatter stars sunflowerplot symbols ceresPlot ceresPlots densityPlot infIndexPlot "
+    "assocplot biplot coplot cpgram filled.contour fourfoldplot heatmap lag.plot monthplot "
+    "smoothScatter stars sunflowerplot symbols ceresPlot ceresPlots densityPlot infIndexPlot "
     "influenceIndexPlot leveragePlot leveragePlots marginalModelPlot marginalModelPlots mmp mmps scatterplot "
-    "scatterplotMatrix spm truehist eqscplot parcoord plot.design"
+    "scatterplotMatrix spm truehist eqscplot bxp parcoord plot.design"
 )
-_ADDITIONS = "axis.Date axis.POSIXct clip layout.show regLine"
+_ADDITIONS = "axis.Date axis.POSIXct clip layout.show regLine rasterImage xspline"
 
 
 def skip_plot(description: str) -> None:

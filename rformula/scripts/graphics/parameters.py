@@ -80,8 +80,7 @@ def panels(count: int) -> Iterator[None]:
     device = current_device()
     saved = dict(device.parameters), device.shape, device.cells
     if count > 1:
-        columns = 2 if count <= 6 else 3
-        _set_geometry(device, "mfrow", np.array([min(-(-count // columns), 3), columns]))
+        _set_geometry(device, "mfrow", n2mfrow(min(count, 9)).data)
     try:
         yield
     finally:
@@ -158,6 +157,15 @@ def par(dots: Dots, no_readonly: bool = False) -> Value:
         return current_session().hide(old)
     current_session().reveal()
     return old.data[0] if len(old) == 1 else old
+
+
+@command
+def n2mfrow(nr_plots: int) -> Vector:
+    if nr_plots > 12:
+        rows = np.ceil(nr_plots**0.5)
+        return doubles([rows, np.ceil(nr_plots / rows)])
+    columns = 1 if nr_plots <= 3 else 2 if nr_plots <= 6 else 3
+    return integers([-(-nr_plots // columns), columns])
 
 
 @graphic("lcm", "x", invisible=False)

@@ -12,12 +12,19 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import as_function
 from rformula.numerics.distributions import qnorm
-from rformula.plots.coordinates import QUARTILES, quantile_line, sample_of, theoretical_quantiles
+from rformula.numerics.smoothing import lowess_curve
+from rformula.plots.coordinates import (
+    QUARTILES,
+    finite_pairs,
+    quantile_line,
+    sample_of,
+    theoretical_quantiles,
+)
 from rformula.scripts.graphics import marks
 from rformula.scripts.graphics.additions import add_straight_line
 from rformula.scripts.graphics.arguments import Arguments, graphic, numbers_in
 from rformula.scripts.graphics.axes import finish_plot, start_plot, ticks
-from rformula.scripts.graphics.coordinates import Variable
+from rformula.scripts.graphics.coordinates import Variable, xy
 from rformula.scripts.graphics.devices import current_device, current_panel
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Symbol, call, walk
@@ -90,6 +97,14 @@ def plot_function(given: Arguments, function: Any, label: str) -> dict[str, Vect
     given = given.replacing(add=adding).defaulting(type="l")
     plot_points(given, Variable(given.text("xname", "x"), x), Variable(label, y))
     return {"x": x, "y": y}
+
+
+@graphic("scatter.smooth", "x y span degree family xlab ylab ylim evaluation ...")
+def scatter_smooth(given: Arguments) -> None:
+    x, y = xy(given)
+    plot_points(given, x, y)
+    curve = lowess_curve(*finite_pairs(x.numbers, y.numbers), given.number("span", 2 / 3))
+    marks.add_line(given.only(), *curve)
 
 
 @graphic("qqnorm", "y ylim main xlab ylab plot.it datax ...")

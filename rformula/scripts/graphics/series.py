@@ -199,3 +199,16 @@ def _draw_cell(given: Arguments, row: int, column: int, columns: Sequence[Vector
         )
     elif row != column:
         marks.add_series(given, columns[column].data, columns[row].data)
+
+
+@graphic("co.intervals", "x number overlap", invisible=False)
+def conditioning_intervals(given: Arguments) -> Vector:
+    """Ranges that hold equal numbers of the values, each sharing `overlap` of them with the next."""
+    x = np.sort(given.numbers("x")[~np.isnan(given.numbers("x"))])
+    number, overlap = int(given.number("number", 6)), given.number("overlap", 0.5)
+    held = len(x) / (number * (1 - overlap) + overlap)
+    starts = np.arange(number) * (1 - overlap) * held
+    ends = x[np.rint([1 + starts, held + starts]).astype(int) - 1]
+    slack = 0.5 * np.diff(np.unique(x)).min(initial=np.ptp(x))
+    distinct = np.append(True, (np.diff(ends) > 0).any(axis=0))
+    return matrix(ends.T[distinct] + [-slack, slack])

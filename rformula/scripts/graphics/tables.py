@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from rformula.scripts.graphics.axes import finish_plot, start_plot
 from rformula.scripts.graphics.colours import gray_colors
 from rformula.scripts.graphics.coordinates import Variable, formula_call, numeric_table
 from rformula.values.coercion import as_factor, read_number
-from rformula.values.vectors import Vector
+from rformula.values.vectors import Factor, Vector
 
 _GAP = 0.02
 
@@ -103,3 +105,35 @@ def mosaicplot(given: Arguments) -> None:
         table = given.evaluated().vector("x")
     colours = given["color"] if getattr(given["color"], "kind", "logical") != "logical" else None
     plot_table(given.only("x", "main", "sub", "xlab", "ylab").replacing(col=colours), numeric_table(table))
+
+
+@graphic("cdplot", "x y plot ...", lazy=True)
+def conditional_densities(given: Arguments) -> Any:
+    """The share of each level at each `x`, by Bayes's rule from kernel densities. The last is at the bottom."""
+    if isinstance(given.required("x"), Formula):
+        y, (x, *others), given = formula_call(given.supplied, given.scope)
+        if y is None or others:
+            raise RFormulaError("'formula' should specify exactly two variables")
+    else:
+        x, y = (Variable(given.evaluated().written(axis), given.vector(axis)) for axis in "xy")
+    if not isinstance(classes := y.values, Factor):
+        raise RFormulaError("dependent variable should be a factor")
+    levels = classes.levels[::-1]
+    if (order := given["ylevels"]) is not None:
+        levels = tuple(order.data if order.kind == "character" else np.take(classes.levels, order.data.astype(int) - 1))
+    codes = classes.recoded(levels).codes
+    at, whole, width = given.call("density", x.values, bw=given["bw"] or "nrd0").data[:3]
+    grid = {"bw": width, "from": at.data[0], "to": at.data[-1]}
+    shares = [
+        given.call("density", x.numbers[below], **grid).data[1].data * below.mean() / whole.data
+        for below in (codes <= code for code in range(len(levels) - 1))
+    ]
+    if given.flag("plot", True):
+        edges = [np.zeros(len(at)), *shares, np.ones(len(at))]
+        given = given.defaulting(col=gray_colors(len(levels)), xaxs="i", yaxs="i", xlab=x.label, ylab=y.label)
+        start_plot(given, x.numbers, [0, 1])
+        around = np.append(at.data, at.data[::-1])
+        marks.add_shapes(given, [(around, np.append(low, high[::-1])) for low, high in pairwise(edges)])
+        middles = [np.interp(x.numbers.min(), at.data, (low + high) / 2) for low, high in pairwise(edges)]
+        finish_plot(given, y=(middles, levels))
+    return {level: given.call("approxfun", at, share, rule=2) for level, share in zip(levels, shares)}

@@ -15,3 +15,6 @@ view <- persp(volcano, theta = 40, phi = 25, expand = 0.4); round(view, 5); tran
 print(spineplot(Species ~ Petal.Width, iris, breaks = 3)); print(spineplot(factor(mtcars$cyl), factor(mtcars$am)))
 pie(table(mtcars$cyl)); dotchart(VADeaths); image(volcano); contour(volcano, add = TRUE)
 mosaicplot(~ Sex + Survived, Titanic); mosaicplot(cyl ~ am, mtcars, color = TRUE); mosaicplot(UCBAdmissions)
+shares <- cdplot(Species ~ Sepal.Width, data = iris); names(shares); shares[[1]](2:4); shares[[2]](2:4)
+co.intervals(mtcars$hp, 4); co.intervals(mtcars$cyl, overlap = 0.2); lapply(c(1, 3, 5, 7, 12, 17), n2mfrow)
+lowess(cars$dist ~ cars$speed, f = 0.4)$y[1:4]; scatter.smooth(cars); dev.size("px"); dev.next()
