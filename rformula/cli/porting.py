@@ -28,7 +28,7 @@ def _port(
     from rformula.porting.translation import translate
     from rformula.scripts.running import read_script
 
-    code, saved = read_script(script), against and (str(against), read_script(against))
+    code, saved = read_script(script), (str(against), read_script(against)) if against else None
     if output is not None and output.exists():
         if any(output.samefile(source) for source in (script, against) if source):
             raise RFormulaError(f"'{output}' is one of the inputs", hint="Give -o another name.")
@@ -37,7 +37,7 @@ def _port(
     # As R has it: a document runs in its own folder, and a script in the current one.
     is_document = script.suffix.lower() in (".rmd", ".qmd")
     folder = script.resolve().parent if is_document else Path.cwd()
-    port = translate(code, {}, folder, is_document, str(script))
+    port = translate(code, {}, folder, is_document, str(script), saved[1] if saved else None)
     if output is None:
         print(port.module.python, end="")
     else:

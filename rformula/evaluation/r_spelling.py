@@ -35,6 +35,9 @@ _RENAMED = {
 }
 _TRANSPARENT = ("nullable", "to_numpy", "values", "copy", "tolist", "array", "asarray", "Series")
 _UNEVALUATED = ("formula", "subset", "select", "weights", "offset")
+# What `rformula.R` takes as a string of R, where the public function takes a name.
+_CODE = (*_UNEVALUATED, "link", "variance")
+_FAMILIES = ("binomial", "poisson", "gaussian", "Gamma", "inverse_gaussian", "quasibinomial", "quasipoisson")
 
 
 def spell_value(value: Any) -> Node | None:
@@ -193,8 +196,10 @@ def _of_r(name: str, node: ast.Call) -> Call:
     def dotted(word: str) -> str:
         return word if word.startswith("seq_") else word.removesuffix("_").replace("_", ".")
 
-    arguments = [Argument(None, spell_expression(operand)) for operand in node.args]
-    arguments += [Argument(dotted(str(own.arg)), spell_expression(own.value)) for own in node.keywords]
+    arguments = [Argument(None, _argument(operand, name in _FAMILIES, False)) for operand in node.args]
+    arguments += [
+        Argument(dotted(str(own.arg)), _argument(own.value, own.arg in _CODE, False)) for own in node.keywords
+    ]
     return Call(Symbol(dotted(name)), tuple(arguments))
 
 

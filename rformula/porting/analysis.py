@@ -68,6 +68,7 @@ DYNAMIC = {
     "exists",
     "UseMethod",
 }
+_ABSCISSAE = Facts("vector", "double", size=Size.SEVERAL, complete=True, keeps_kind=True)  # of `curve`
 _MOST_ROUNDS = 6
 
 
@@ -486,6 +487,10 @@ class Analysis:
     def _arguments(self, node: Call, name: str) -> list[Facts]:
         """The facts of the operands, which some functions evaluate among the columns of a frame."""
         operands = node.operands[:1] if name in ("$", "@") else node.operands
+        if name == "curve" and operands:
+            with self._within(Scope(self._scope, {"x": _ABSCISSAE})):
+                height = self._value(operands[0])
+            return [height, *map(self._value, operands[1:])]
         if name in ("replicate", "local"):
             with self._within(Scope(self._scope)):
                 return [self._value(own) for own in operands]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rformula.porting.code import Code, Form, NoIdiom, string
 from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Size, Varies
-from rformula.porting.idioms import column_text
+from rformula.porting.facts import Varies
+from rformula.porting.idioms import new_column
 from rformula.porting.indexing import mask, position
 from rformula.porting.scanning import root_of, text_of
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
@@ -99,17 +99,4 @@ def _set_member(t: Translator, holder: Node, key: str, value: Node) -> str:
         raise NoIdiom
     if new.shape == "null":
         return f'{variable} = {variable}.drop(columns={key}, errors="ignore")'
-    code = t.code(value, names=False)
-    is_aligned = code.form is Form.COLUMN and code.rows == variable
-    has_its_length = (new.dims or ())[:1] == (before.dims or ())[:1] or (
-        new.dims is None and new.size is not Size.ANY
-    )
-    if not (
-        is_aligned
-        or new.is_single
-        or has_its_length
-        or before.varies is Varies.NEVER is new.varies
-        and None in (before.dims, new.dims)
-    ):
-        raise NoIdiom  # R recycles a column that is too short
-    return f"{variable}[{key}] = {column_text(t, value, variable)}"
+    return f"{variable}[{key}] = {new_column(t, holder, value)}"

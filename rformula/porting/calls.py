@@ -39,7 +39,7 @@ _PUBLIC_OPTIONS = {"digits", "scipen", "width", "contrasts", "show.signif.stars"
 _NEED_R = {
     "assign", "evalq", "substitute", "environment", "parent_frame", "sys_call", "sys_function", "match_call",
     "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local", "switch", "load", "save",
-    "source", "with", "within", "return", "attach", "detach", "data", "rm", "remove", "library", "require",
+    "source", "with", "within", "transform", "return", "attach", "detach", "data", "rm", "remove", "library", "require",
     "for", "while", "repeat", "break", "next", "if", "help",
 }  # fmt: skip
 # The text of an argument becomes the name of a column, or is printed.
@@ -50,6 +50,7 @@ _SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
     "%o%": "outer",
     "%x%": "kronecker",
 }
+_TESTED = ("x", "y", "g", "n", "p")  # the arguments that a test names as its data
 _DOTS = ["*args", "**kwargs"]
 
 
@@ -115,7 +116,7 @@ def any_call(t: Translator, node: Call) -> Code:
     if name is None or node in t.analysis.variables:
         return _own_call(t, node)
     function = function_named(name)
-    if function is None or (name == "curve" and not isinstance(next(iter(node.operands), None), Symbol)):
+    if function is None or (name == "curve" and "xname" in dict(node.arguments)):
         raise NoIdiom
     with ExitStack() as stack:
         if isinstance(data := data_argument(node, t.trace), Symbol) and t.facts(data).shape == "frame":
@@ -218,11 +219,13 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
         assert value is not None
         if formal in ("link", "variance") and isinstance(value, Constant):
             text = t.code(value).text
+        elif formal in ("link", "variance"):
+            raise NoIdiom  # a `Call:` line would show it in quotes
         elif function.takes_as_text(formal, label) or is_call(value, "~"):
             if _needs_session(t, value):
                 raise NoIdiom
             text = code_text(t, value)
-        elif t.facts(value).closures:
+        elif t.facts(value).closures or (name.endswith("_test") and formal not in _TESTED):
             text = t.value(value).text
         else:
             text = (_shown(t, value) if shows else t.value(value)).text
@@ -256,8 +259,10 @@ def _namespace_call(t: Translator, node: Call, r_name: str, function: Builtin) -
             continue
         elif r_name in ("$", "$<-") and place == 1:
             text = string(text_of(value))
-        elif takes_code(function, formal, label) and not (formal == "link" and isinstance(value, Constant)):
+        elif takes_code(function, formal, label):
             text = code_text(t, value)
+        elif name == "curve" and place == 0 and isinstance(value, Call):
+            text = t.anonymous(t.as_function(value, "x"), "height").text
         elif is_delayed(function, formal):
             catches_warnings = "warning" in dict(node.arguments)  # which NumPy does not give
             with t.without_idioms() if catches_warnings else ExitStack():
@@ -269,7 +274,8 @@ def _namespace_call(t: Translator, node: Call, r_name: str, function: Builtin) -
         elif shows and not is_call(value, "~") and node not in t.unprinted:
             text = _shown(t, value).text
         else:
-            text = t.value(value, names=not (r_name in ("[", "[[") and place)).text
+            is_subscript = place > 0 and formal != "values" and r_name in ("[", "[[", "replace")
+            text = t.value(value, names=not is_subscript or t.facts(value).shape != "vector").text
         given.append((label, text))
     facts = t.facts(node)
     text = f"{callee}({', '.join(_labelled(t, given, takers, name in KEEP_LABELS))})"

@@ -66,8 +66,9 @@ class Code(NamedTuple):
         return f"({self.text})" if self.text.isdigit() else self.within(Binding.ATOM)
 
     def then(self, suffix: str, form: Form) -> Code:
-        """An attribute, an item or a method of this."""
-        return Code(self.atom + suffix, form, owner=self.owner)
+        """An attribute, an item or a method of this. An edit of a frame or a dict leaves its old parts alone."""
+        is_container = self.form in (Form.FRAME, Form.RECORD)
+        return Code(self.atom + suffix, form, owner=SOME_VARIABLE if is_container else self.owner)
 
     def by_position(self) -> Code:
         """R pairs elements by position, where pandas would align a column by its labels."""
@@ -110,7 +111,9 @@ def number(node: Constant) -> Code:
     is_whole = value.is_integer() and abs(value) <= LARGEST_INTEGER
     if is_whole and (node.kind == "integer" or len(f"{value:.0f}") <= len(short) + 2):
         return integer(int(value))
-    return Code(short if len(short) + 2 < len(repr(value)) or "e" in repr(value) else repr(value), Form.SCALAR)
+    return Code(
+        short if len(short) + 2 < len(repr(value)) or "e" in repr(value) else repr(value), Form.SCALAR
+    )
 
 
 def plus(code: Code, amount: int) -> str:

@@ -30,6 +30,17 @@ class Draft:
     kept_functions: set[Lambda] = field(default_factory=set)
     is_done: bool = False
 
+    def follows(self, earlier: Draft, variables: set[str]) -> bool:
+        """Take in the earlier findings, and say whether they were all that this pass needed."""
+        is_enough = earlier.is_done and not (self.globals_used - earlier.globals_used) & variables
+        is_enough &= self.edited <= earlier.edited and self.kept_functions <= earlier.kept_functions
+        self.globals_used |= earlier.globals_used
+        self.edited |= earlier.edited
+        self.read_whole |= earlier.read_whole
+        self.kept_functions |= earlier.kept_functions
+        self.is_done = True
+        return is_enough
+
 
 class Context:
     def __init__(

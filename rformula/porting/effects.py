@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from rformula.base.result import python_name
 from rformula.porting.code import Code, Form, NoIdiom, keywords, string, usual_form
 from rformula.porting.expressions import Translator
@@ -81,6 +83,16 @@ def printed(
         function = f"{t.use('R')}.print"
     else:
         function = t.use("print") if shape in ("result", "table") and not options else t.imported("rprint")
+    facts = t.facts(node)
+    if (
+        facts.kind == "double"
+        and facts.is_single
+        and facts.least > -inf
+        and 1e5 <= max(-facts.least, facts.most) < inf
+    ):
+        code = (
+            code.as_float() if code.form is Form.SCALAR and not isinstance(node, Constant) else code
+        )  # R prints 1e+05
     if not unless_none:
         return [f"{function}({', '.join([code.text, *(options or [])])})"]
     value = t.helper_name("value")

@@ -25,7 +25,7 @@ from rformula.porting.code import (
 from rformula.porting.context import Context
 from rformula.porting.scanning import assigned_in, jumps_out, parts, read_in, symbols_in
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
 
 # An idiom is given the call, and whether the names of its value matter to what uses it.
 Idiom = Callable[["Translator", Call, bool], Code]
@@ -41,6 +41,7 @@ _SYNTAX = (
     "&&",
     "||",
     "with",
+    "transform",
     "<-",
     "=",
     "missing",
@@ -242,8 +243,8 @@ class Translator(Context):
         facts = self.facts(value)
         return Code(self.name(name), usual_form(facts), is_int=facts.is_int and not facts.named, owner=name)
 
-    def as_function(self, body: Node) -> Lambda:
-        return self._thunks.setdefault(body, Lambda((), body))
+    def as_function(self, body: Node, *parameters: str) -> Lambda:
+        return self._thunks.setdefault(body, Lambda(tuple(Argument(own, None) for own in parameters), body))
 
     @cached_property
     def _thunks(self) -> dict[Node, Lambda]:

@@ -32,7 +32,7 @@ class Size(Enum):
     ANY = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Facts:
     """What holds for every one of the values. The defaults promise nothing."""
 
@@ -170,7 +170,9 @@ def _elements(value: Vector) -> tuple[bool, float, float, bool]:
     data = value.data
     if len(data) == 1 and isfinite(number := data.item()):
         least, most, is_whole = number, number, number.is_integer()
-    elif np.isfinite(data).all():
+    elif (is_finite := np.isfinite(data).all()) and data[0] % 1:
+        return True, -inf, inf, False
+    elif is_finite:
         least, most, is_whole = float(data.min()), float(data.max()), not (data % 1).any()
     else:
         overflows = np.isinf(data).any() or is_true_nan(np.ascontiguousarray(data)).any()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Binding, Code, Form, NoIdiom, literal, string, usual_form
+from rformula.porting.code import Binding, Code, Form, NoIdiom, keywords, literal, string, usual_form
 from rformula.porting.expressions import Translator, idiom
 from rformula.porting.facts import Size
 from rformula.porting.operators import length, operands
@@ -93,7 +93,9 @@ def _of_complete_vector(t: Translator, node: Call, names: bool) -> Code:
     if not is_test and (result.named or not result.is_several or result.overflows):
         raise NoIdiom
     code = t.operand(x)
-    code = code if is_test else code.by_position()
+    if is_test and code.form is Form.COLUMN:
+        return Code(f"{code.atom}.{node.name}()", Form.SCALAR)
+    code = code.by_position()
     return Code(
         f"{t.use('np')}.{node.name}({code.text})",
         Form.SCALAR if is_test else Form.ARRAY,
@@ -129,6 +131,8 @@ def _combined(t: Translator, node: Call, names: bool) -> Code:
     result, labels = t.facts(node), [label for label, _ in node.arguments]
     if result.shape != "vector" or not labels or len(node.operands) < len(labels):
         raise NoIdiom
+    if all(t.facts(own).is_several for own in node.operands):
+        return _joined(t, node, names)
     items = []
     for operand in node.operands:
         part = t.facts(operand)
@@ -151,6 +155,18 @@ def _combined(t: Translator, node: Call, names: bool) -> Code:
     values = literal(items).as_float().items if result.kind == "double" else items
     pairs = ", ".join(f"{string(str(label))}: {item.text}" for label, item in zip(labels, values))
     return Code(f"{t.use('pd')}.Series({{{pairs}}})", Form.NAMED)
+
+
+def _joined(t: Translator, node: Call, names: bool) -> Code:
+    parts = [t.facts(own) for own in node.operands]
+    if (names and t.facts(node).named) or not all(own.shape == "vector" and own.is_number for own in parts):
+        raise NoIdiom
+    if len(parts) == 1:
+        return t.code(node.operands[0], names=False)
+    if not all(own.complete or (own.kind == "double" and own.keeps_kind) for own in parts):
+        raise NoIdiom
+    arrays = ", ".join(t.operand(own).text for own in node.operands)
+    return Code(f"{t.use('np')}.concatenate([{arrays}])", Form.ARRAY)
 
 
 def _filled(t: Translator, node: Call, value: Node | None, extents: list[Node]) -> Code:
@@ -266,6 +282,19 @@ def column_text(t: Translator, node: Node, frame: str | None = None) -> str:
     return (code if code.rows == frame else code.by_position()).text
 
 
+def new_column(t: Translator, holder: Node, value: Node) -> str:
+    """R recycles a column that is too short for its frame, and pandas refuses it."""
+    frame, before, new = t.code(holder).text, t.facts(holder), t.facts(value)
+    is_aligned = t.code(value, names=False).rows == frame
+    if not (is_aligned or new.is_single or (new.dims is None and new.is_several)):
+        rows = [
+            (t.trace.seen.get(own, facts).dims or ())[:1] for own, facts in ((holder, before), (value, new))
+        ]
+        if rows[0] != rows[1] or (before.dims is None and new.dims is not None):
+            raise NoIdiom
+    return column_text(t, value, frame)
+
+
 @idiom("data.frame")
 def _frame(t: Translator, node: Call, names: bool) -> Code:
     options = dict(own for own in node.arguments if own.name in ("check.names", "stringsAsFactors"))
@@ -305,6 +334,19 @@ def _with(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom
     with t.among(node, t.code(data)):
         return t.translated(expression, names)
+
+
+@idiom("transform")
+def _assigned(t: Translator, node: Call, names: bool) -> Code:
+    (label, data), *columns = node.arguments
+    if label or not isinstance(data, Symbol) or t.facts(data).shape != "frame" or not columns:
+        raise NoIdiom
+    frame = t.code(data)
+    with t.among(node, frame):
+        pairs = [(name, new_column(t, data, value)) for name, value in columns if name and value]
+    if len(pairs) < len(columns) or any(make_name(name) != name for name in t.facts(data).names):
+        raise NoIdiom
+    return Code(f"{frame.atom}.assign({', '.join(keywords(pairs))})", Form.FRAME)
 
 
 @idiom("switch")

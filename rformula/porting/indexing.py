@@ -247,7 +247,14 @@ def _of_frame(t: Translator, node: Call, subscripts: list[Node | None]) -> Code:
         return Code(f"{frame.atom}.iloc[{position(t, rows)}, {position(t, columns)}]", Form.SCALAR)
     else:
         picked = f".iloc[[{position(t, rows)}]]"
-    return _frame_columns(t, node, frame.then(picked, Form.FRAME), columns)
+    chosen = frame.then(picked, Form.FRAME)
+    part = _frame_columns(t, node, chosen, columns)
+    rest = part.text.removeprefix(chosen.text)
+    if picked.startswith("[") and rest.startswith("["):  # one subscript reads better than two
+        return part._replace(text=f"{frame.atom}.loc{picked[:-1]}, {rest[1:]}")
+    if picked.startswith(".iloc") and rest.startswith(".iloc[:, "):
+        return part._replace(text=frame.atom + picked[:-1] + rest.removeprefix(".iloc[:"))
+    return part
 
 
 def _of_matrix(t: Translator, node: Call, subscripts: list[Node | None], names: bool) -> Code:

@@ -7,6 +7,7 @@ import io
 import re
 import tokenize
 from collections.abc import Collection, Mapping
+from itertools import groupby
 
 WIDTH = 88
 _MODULES = {"np": "import numpy as np", "pd": "import pandas as pd", "rformula": "import rformula"}
@@ -62,6 +63,12 @@ def spaced(lines: list[str]) -> list[str]:
         in_function = line.startswith("def ") if is_top else in_function
         result.append(line)
     return result
+
+
+def without_bare_marks(lines: list[str]) -> list[str]:
+    """A `#` with no comment beside it is only a blank line."""
+    runs = (list(run) for _, run in groupby(lines, key=lambda line: line.lstrip().startswith("#")))
+    return [line for run in runs for line in ([""] if {own.strip() for own in run} == {"#"} else run)]
 
 
 def wrapped(line: str) -> list[str]:

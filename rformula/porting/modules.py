@@ -15,13 +15,13 @@ from rformula.porting.comments import Comments
 from rformula.porting.context import Draft
 from rformula.porting.documents import CODE_CELL, PROSE_CELL, tidy_cells
 from rformula.porting.expressions import Translator
-from rformula.porting.layout import import_lines, names_read, spaced, wrapped
+from rformula.porting.layout import import_lines, names_read, spaced, without_bare_marks, wrapped
 from rformula.porting.lint import with_notes
 from rformula.porting.statements import NOT_PORTED, Use, Writer
 from rformula.syntax.tree import Node
 
 _CODING = re.compile(r"coding[:=]")
-_MOST_PASSES = 4
+_MOST_PASSES = 5
 
 
 class Care(IntEnum):
@@ -62,13 +62,7 @@ def written(script: Script, analysis: Analysis, given: Collection[str], care: Ma
             dict(analysis.trace.failures),
         )
         pieces = [_top_level(writer, own, care.get(own, Care.IDIOMS), failures) for own in script.statements]
-        t.draft.is_done = True
-        is_settled = draft.is_done and (draft.edited, draft.kept_functions) == (
-            t.draft.edited,
-            t.draft.kept_functions,
-        )
-        t.draft.globals_used |= draft.globals_used
-        t.draft.read_whole |= draft.read_whole
+        is_settled = t.draft.follows(draft, t.variables)
         draft = t.draft
         if is_settled:
             break
@@ -81,7 +75,10 @@ def written(script: Script, analysis: Analysis, given: Collection[str], care: Ma
         _header(t, {name for tree in trees for name in names_read(tree)}), body, script.cell_marks is not None
     )
     python = with_notes(
-        "".join(f"{part}\n" for line in spaced(lines) for part in wrapped(line)).rstrip("\n") + "\n"
+        "".join(f"{part}\n" for line in spaced(without_bare_marks(lines)) for part in wrapped(line)).rstrip(
+            "\n"
+        )
+        + "\n"
     )
     owners = [statement for statement, tree in zip(script.statements, trees) for _ in tree.body]
     starts = [node.lineno for node in ast.parse(python).body]

@@ -8,23 +8,24 @@ import sys
 import tempfile
 import traceback
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
-from itertools import zip_longest
+from itertools import accumulate
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rformula.porting.sandbox import sandbox
 
 
-class Line(NamedTuple):
+class Piece(NamedTuple):
     text: str
-    origin: int | None  # the line of the program that began it
+    origin: int | None  # the line of the program that printed it
 
 
 class Outcome(NamedTuple):
-    printed: list[Line]
-    error: Line | None
+    printed: list[Piece]
+    error: Piece | None
 
 
 class _Attributed(io.StringIO):
@@ -33,24 +34,13 @@ class _Attributed(io.StringIO):
     def __init__(self, path: str) -> None:
         super().__init__()
         self._path = path
-        self.pieces: list[Line] = []
+        self.pieces: list[Piece] = []
 
     def write(self, text: str) -> int:
         frames = traceback.walk_stack(sys._getframe())
         lines = [line for frame, line in frames if frame.f_code.co_filename == self._path]
-        self.pieces.append(Line(text, lines[-1] if lines else None))
+        self.pieces.append(Piece(text, lines[-1] if lines else None))
         return len(text)
-
-
-def as_lines(pieces: Iterable[Line]) -> list[Line]:
-    lines: list[Line] = []
-    for text, origin in pieces:
-        for part in io.StringIO(text, newline="\n"):
-            if lines and not lines[-1].text.endswith("\n"):
-                lines[-1] = lines[-1]._replace(text=lines[-1].text + part)
-            else:
-                lines.append(Line(part, origin))
-    return lines
 
 
 def run_port(python: str, variables: Mapping[str, Any], folder: Path) -> Outcome:
@@ -69,18 +59,30 @@ def run_port(python: str, variables: Mapping[str, Any], folder: Path) -> Outcome
             places = (
                 own.lineno for own in traceback.extract_tb(error.__traceback__) if own.filename == str(path)
             )
-            failure = Line(f"{type(error).__name__}: {error}", next(places, None))
-    return Outcome(as_lines(printed.pieces), failure)
+            failure = Piece(f"{type(error).__name__}: {error}", next(places, None))
+    return Outcome(printed.pieces, failure)
 
 
 class Difference(NamedTuple):
     number: int  # of the line of output
-    wanted: Line | None
-    got: Line | None
+    wanted: Piece | None  # that line, with the origin of its first character that differs
+    got: Piece | None
 
 
-def first_difference(expected: list[Line], actual: list[Line]) -> Difference | None:
-    for number, (wanted, got) in enumerate(zip_longest(expected, actual), start=1):
-        if wanted is None or got is None or wanted.text != got.text:
-            return Difference(number, wanted, got)
-    return None
+def whole_text(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def first_difference(expected: Sequence[Piece], actual: Sequence[Piece]) -> Difference | None:
+    texts = whole_text(expected), whole_text(actual)
+    if texts[0] == texts[1]:
+        return None
+    place = len(commonprefix(texts))
+    start = texts[0].rfind("\n", 0, place) + 1
+
+    def side(pieces: Sequence[Piece], text: str) -> Piece | None:
+        ends = accumulate(len(piece.text) for piece in pieces)
+        origin = next((piece.origin for piece, end in zip(pieces, ends) if end > place), None)
+        return Piece("".join(text[start:].partition("\n")[:2]), origin) if text[start:] else None
+
+    return Difference(texts[0].count("\n", 0, place) + 1, side(expected, texts[0]), side(actual, texts[1]))

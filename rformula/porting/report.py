@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
+from itertools import accumulate
 
 from rformula.porting.facts import Varies
-from rformula.porting.proof import Line, as_lines, first_difference
+from rformula.porting.proof import Piece, first_difference, whole_text
 from rformula.porting.rules import source_of
 from rformula.porting.scanning import calls_in, line_of
 from rformula.porting.translation import Port
@@ -23,14 +23,14 @@ def verdict(
     ]
     source, expected = f"{script} in rformula's runner", port.expected
     if against is not None:
-        source, saved = against[0], against[1].replace("\r\n", "\n")
+        source, saved = against
         # What R printed for the statements that are left out lies between the parts that the port prints.
         if not (failures and _holds_in_order(saved, port)):
-            lines = as_lines([Line(saved, None)])
+            ends = [0, *accumulate(len(piece.text) for piece in expected)]
             expected = [
-                Line(line.text, own and own.origin)
-                for line, own in zip_longest(lines, expected[: len(lines)])
+                own._replace(text=saved[start:end]) for own, start, end in zip(expected, ends, ends[1:])
             ]
+            expected.append(Piece(saved[ends[-1] :], None))
     if difference := first_difference(expected, printed):
         report.append(f"The output differs from that of {source} at line {difference.number}:")
         report += [_side(script, difference.wanted), _side(python, difference.got)]
@@ -44,7 +44,10 @@ def verdict(
         return DIFFERENT, report
     if failures:
         return INCOMPLETE, [*report, f"The port is incomplete. What it does print agrees with {source}."]
-    return IDENTICAL, [*report, f"The output is identical to that of {source} ({len(printed)} lines)."]
+    return IDENTICAL, [
+        *report,
+        f"The output is identical to that of {source} ({len(whole_text(printed).splitlines())} lines).",
+    ]
 
 
 def _counts(port: Port) -> list[str]:
@@ -75,7 +78,7 @@ def _draws_without_seed(port: Port) -> bool:
     return "set.seed" not in called and any(source_of(name) is Varies.BY_CHANCE for name in called)
 
 
-def _side(name: str, line: Line | None) -> str:
+def _side(name: str, line: Piece | None) -> str:
     if line is None:
         return f"  {name}: (nothing more)"
     ending = "" if line.text.endswith("\n") else " (with no line break)"

@@ -20,6 +20,8 @@ from rformula.scripts.session import Session
 class _Overlaid(Session):
     """Reads the user's files, and writes to copies of them, which later reads then find."""
 
+    discards_pictures = True
+
     def __init__(self, overlay: Path, folder: Path) -> None:
         super().__init__(Library())
         self._overlay, self.folder = overlay, folder

@@ -113,11 +113,11 @@ def traced(
     statements: Sequence[Node],
     variables: Mapping[str, Any],
     folder: Path,
-    failures: Mapping[Node, str] | None = None,
+    failures: Mapping[Node, str],
 ) -> Trace:
     """A statement that fails is set aside, with every later one that needs what it would have made.
 
-    `failures` are known from an earlier run, and are not tried again.
+    `failures` are known beforehand, and are not tried.
     """
     trace, output = Trace(), io.StringIO(newline="")
     with redirect_stdout(output), sandbox(folder) as session, session.active():
@@ -128,7 +128,7 @@ def traced(
             for statement in statements:
                 start, known, lost.needed, has_quit = output.tell(), set(workspace.variables), None, False
                 try:
-                    if not (failure := (failures or {}).get(statement)):
+                    if not (failure := failures.get(statement)):
                         run_statement(statement, workspace)
                         failure = lost.needed
                 except RFormulaError as error:

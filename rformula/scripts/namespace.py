@@ -58,7 +58,8 @@ def nullable(x: Any) -> Any:
     if np.ndim(x) == 0:
         return pd.NA if pd.isna(x) else x
     values = pd.Series(x, copy=False)
-    return values.astype("Float64" if pd.api.types.is_numeric_dtype(values) else "string").array
+    # Text that is kept by Arrow would compare into a type that does not mix with the numbers' answers.
+    return values.astype("Float64" if pd.api.types.is_numeric_dtype(values) else "string[python]").array
 
 
 def takes_code(function: Function, formal: str | None, label: str | None) -> bool:
@@ -130,6 +131,8 @@ def _leave_unevaluated(
         formal = takers.get(id(item))
         if isinstance(value, str) and takes_code(function, formal, item.name):
             supplied[place] = Supplied(item.name, parse(value), scope, value_of)
+        elif callable(value) and function.name == "curve" and place == 0:
+            supplied[place] = Supplied.of(item.name, item.value)  # a function, whatever its text
         elif callable(value) and is_delayed(function, formal):
             holder = Environment({"delayed": item.value}, scope)
             supplied[place] = Supplied(item.name, Call(Symbol("delayed"), ()), holder, value_of)
@@ -153,10 +156,11 @@ class _Namespace(ModuleType):
             return self.__dict__.setdefault(name, RFunction(function))
         if name in ("NaN", "NA_integer_", "NA_character_"):
             return RValue((missing := value_of(parse(name), Environment())).kind, missing.data)
-        library = session_for_python().library
+        session = session_for_python()
         for spelling in (name.replace("_", "."), name):  # a constant or a data set
-            if (value := library.find(spelling)) is not ABSENT:
-                return for_python(value)
+            with session.active():
+                if (value := session.library.find(spelling)) is not ABSENT:
+                    return for_python(value)
         near = suggestion(name, map(python_name, function_names())) or ""
         raise AttributeError(f'could not find function "{name}". {near}'.strip())
 
