@@ -21,7 +21,7 @@ from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Factor, Positions, Vector, doubles
 
 Total = TypeVar("Total")
-_FEW_ROWS = 2048
+FEW_ROWS = 2048
 _BLOCK_VALUES = 1 << 17  # numbers in a block, so that it stays in the processor's cache
 
 
@@ -102,7 +102,7 @@ class Design(Rows):
 
     def blocks(self, dense: bool = False) -> Iterator[tuple[slice, Block]]:
         """Each block and its place among the rows in use. `dense` ones are sized to be written out."""
-        step = _FEW_ROWS if self.size <= _FEW_ROWS else self._block_size(dense)
+        step = FEW_ROWS if self.size <= FEW_ROWS else self._block_size(dense)
         for start in range(0, self.size, step):
             place = slice(start, min(start + step, self.size))
             yield place, self.whole if step >= self.size else self._block(place)
@@ -113,11 +113,11 @@ class Design(Rows):
         # Summing two factors by cell fills a table, which should not outgrow the block.
         cells = sorted(part.coding.shape[0] for part in parts if part.factors)[-2:]
         table = 0 if dense or len(cells) < 2 else min(cells[0] * cells[1], 4 * _BLOCK_VALUES)
-        return max(_BLOCK_VALUES // (width + 1), 2 * _FEW_ROWS, table)
+        return max(_BLOCK_VALUES // (width + 1), 2 * FEW_ROWS, table)
 
     @property
     def whole(self) -> Block:
-        return self._small_whole if self.size <= _FEW_ROWS else self._block(slice(0, self.size))
+        return self._small_whole if self.size <= FEW_ROWS else self._block(slice(0, self.size))
 
     @cached_property
     def _small_whole(self) -> Block:
@@ -155,7 +155,7 @@ class Design(Rows):
     def times(self, coefficients: Floats) -> Floats:
         """X b for each row b of `coefficients`, or for the one vector."""
         with np.errstate(all="ignore"):
-            if self.size <= _FEW_ROWS:
+            if self.size <= FEW_ROWS:
                 return self.whole.times(coefficients)
             total = np.empty((*coefficients.shape[:-1], self.size))
             for place, block in self.blocks():

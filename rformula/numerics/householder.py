@@ -1,6 +1,6 @@
 """The QR decomposition in the compact form that R shows (Dongarra et al., 1979, LINPACK Users' Guide, ch. 9).
 
-Fits do not come this way: it serves the scripts that work with the factors themselves.
+Each step is one call of BLAS on one column, as it is there, so even the rounding errors are R's.
 """
 
 from __future__ import annotations
@@ -10,14 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas
+from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal
 
 from rformula.base.numbers import NA, Floats
 
 
-def _reflect(columns: Floats, direction: Floats) -> None:
-    for column in columns.T:
-        column[:] = blas.daxpy(direction, column.copy(), a=-blas.ddot(direction, column) / direction[0])
+def _reflect(cells: Floats, starts: range, directions: Floats, start: int, length: int) -> None:
+    """Reflect, in place, the stretches of `cells` that begin at `starts`. Both arrays are flat."""
+    head = directions.item(start)
+    for own in starts:
+        daxpy(
+            directions, cells, length, -ddot(directions, cells, length, start, 1, own) / head, start, 1, own
+        )
 
 
 class Householder(NamedTuple):
@@ -28,19 +32,29 @@ class Householder(NamedTuple):
 
     def rotated(self, y: Floats, transposed: bool = False) -> Floats:
         """`Q y`, or `Q' y`."""
-        result = np.array(y, order="F")
-        steps = range(min(self.rank, len(y) - 1))
+        result, rows = np.array(y, float, order="F"), len(y)
+        cells, directions = result.ravel("F"), self.compact.flatten("F")
+        steps = range(min(self.rank, rows - 1))
+        directions[:: rows + 1][: len(steps)] = leading = self.leading[: len(steps)].tolist()
         for step in steps if transposed else reversed(steps):
-            if self.leading[step]:
-                _reflect(result[step:], np.append(self.leading[step], self.compact[step + 1 :, step]))
+            if leading[step]:
+                _reflect(cells, range(step, len(cells), rows), directions, step * (rows + 1), rows - step)
         return result
+
+    def solved(self, effects: Floats) -> Floats:
+        """The coefficients of the first `rank` columns, from `Q' y`."""
+        found, rows = np.array(effects[: self.rank], order="F"), len(self.compact)
+        triangle = self.compact.ravel("F")
+        for column in found.T:
+            for step in reversed(range(self.rank)):
+                column[step] = own = column.item(step) / triangle.item(step * (rows + 1))
+                if step:
+                    daxpy(triangle, column, step, -own, step * rows)
+        return found
 
     def coefficients(self, y: Floats) -> Floats:
         found = np.full((len(self.pivot), y.shape[1]), NA)
-        effects = self.rotated(y, transposed=True)[: self.rank]
-        for row in reversed(range(self.rank)):
-            found[self.pivot[row]] = solved = effects[row] / self.compact[row, row]
-            effects[:row] -= np.outer(self.compact[:row, row], solved)
+        found[self.pivot[: self.rank]] = self.solved(self.rotated(y, transposed=True))
         return found
 
     def projected(self, y: Floats, residual: bool = False) -> Floats:
@@ -52,20 +66,21 @@ class Householder(NamedTuple):
 
 def decompose(x: Floats, tolerance: float) -> Householder:
     """Columns keep their order, but one moves to the end once its norm is below `tolerance` of its first."""
-    work = np.array(x, order="F")
-    rows, columns = work.shape
-    pivot, rank, leading = np.arange(columns), columns, np.zeros(columns)
-    least = tolerance * np.array([blas.dnrm2(column) or 1 for column in work.T])
+    work = np.array(x, float, order="F")
+    (rows, columns), cells = work.shape, work.ravel("F")
+    pivot, rank, leading = list(range(columns)), columns, np.zeros(columns)
+    least = [tolerance * (dnrm2(cells, rows, start) or 1) for start in range(0, len(cells), rows or 1)]
     for step in range(min(rows, columns)):
-        while step < rank and blas.dnrm2(work[step:, step]) < least[pivot[step]]:
-            work[:, step:], pivot[step:] = np.roll(work[:, step:], -1, axis=1), np.roll(pivot[step:], -1)
+        start, length = step * (rows + 1), rows - step
+        while (norm := dnrm2(cells, length, start)) < least[pivot[step]] and step < rank:
+            work[:, step:] = np.roll(work[:, step:], -1, axis=1)
+            pivot.append(pivot.pop(step))
             rank -= 1
-        direction = work[step:, step]
-        if step == rows - 1:
+        if length == 1:
             leading[step:] = np.abs(work[step, step:])
-        elif length := copysign(blas.dnrm2(direction), direction[0] or 1):
-            direction *= 1 / length
-            direction[0] += 1
-            _reflect(work[step:, step + 1 :], direction)
-            leading[step], direction[0] = direction[0], -length
-    return Householder(work, leading, pivot, min(rank, rows))
+        elif norm := copysign(norm, cells.item(start) or 1):
+            dscal(1 / norm, cells, length, start)
+            cells[start] = leading[step] = cells.item(start) + 1
+            _reflect(cells, range(start + rows, len(cells), rows), cells, start, length)
+            cells[start] = -norm
+    return Householder(work, leading, np.array(pivot, np.intp), min(rank, rows))

@@ -10,7 +10,8 @@ import numpy as np
 from scipy.linalg import lapack, qr_delete
 
 from rformula.base.numbers import NA, Floats
-from rformula.numerics.triangles import upper_triangle
+from rformula.numerics.householder import Householder, decompose
+from rformula.numerics.triangles import upper_half, upper_triangle
 
 RANK_TOLERANCE = 1e-7
 
@@ -87,6 +88,35 @@ class Solution:
         )
         directions[aliased, range(len(aliased))] = 1
         return np.linalg.qr(directions).Q
+
+
+@dataclass(frozen=True, eq=False)
+class SmallSolution(Solution):
+    """One that keeps its reflections, from which it has R's coefficients and residuals to the last bit."""
+
+    reflections: Householder
+    rotated_responses: Floats
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, tolerance: float) -> SmallSolution:
+        reflections = decompose(x, tolerance)
+        rotated, rank, predictors = reflections.rotated(y, transposed=True), reflections.rank, x.shape[1]
+        reduced = np.zeros((rank + y.shape[1],) * 2)
+        np.copyto(reduced[:rank, :rank], reflections.compact[:rank, :rank], where=upper_half(rank))
+        reduced[:rank, rank:] = rotated[:rank]
+        reduced[rank:, rank:] = upper_triangle(rotated[rank:].copy())
+        triangle = reduced if rank == predictors else upper_triangle(np.hstack([x, y]))
+        return cls(triangle, predictors, reflections.pivot[:rank].tolist(), reduced, reflections, rotated)
+
+    @cached_property
+    def estimates(self) -> Floats:
+        return self.reflections.solved(self.rotated_responses)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        left = self.rotated_responses.copy()
+        left[: self.rank] = 0
+        return self.reflections.rotated(left)
 
 
 def solve(

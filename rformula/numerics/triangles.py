@@ -59,12 +59,12 @@ def upper_triangle(rows: Floats) -> Floats:
     factor = np.zeros((width, width))
     if height and width:
         reflected = lapack.dgeqrf(rows, lwork=64 * width, overwrite_a=True)[0][:width]
-        np.copyto(factor[:height], reflected, where=_upper_half(width)[:height])
+        np.copyto(factor[:height], reflected, where=upper_half(width)[:height])
     return factor
 
 
 @bounded_cache(16, lambda mask, _: mask.nbytes)
-def _upper_half(width: int) -> np.ndarray:
+def upper_half(width: int) -> np.ndarray:
     return ~np.tri(width, k=-1, dtype=bool)
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from rformula.base.errors import choose, warn
 from rformula.base.numbers import NA
-from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
+from rformula.models.comparison import changes, chi_squared_tests, comparable, drops, f_tests, model_list
 from rformula.models.fits import Fit
 from rformula.models.linear.summary import factor_response
 from rformula.models.tables import AnovaTable
+from rformula.numerics.least_squares import SmallSolution
 from rformula.syntax.deparser import deparse_lines
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ def _sequential(fit: LinearModel) -> AnovaTable:
 def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> AnovaTable:
     residual_df = np.array([fit.df_residual for fit in fits], float)
     rss = np.array([fit.deviance() for fit in fits])
-    df, change = changes(residual_df, rss)
+    rounds_as_r = all(isinstance(fit.solution, SmallSolution) for fit in fits)
+    df, change = (drops(residual_df), drops(rss)) if rounds_as_r else changes(residual_df, rss)
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = min(fits, key=lambda fit: fit.df_residual)
     scale = scale if scale > 0 else largest.residual_variance

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import log, pi
+from math import fsum, log, pi
 from typing import Any, ClassVar
 
 import numpy as np
@@ -22,11 +22,11 @@ from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interv
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.anova import linear_anova
 from rformula.models.linear.prediction import predict_linear, term_contributions
-from rformula.models.linear.reduction import Reduction, reduce_rows
+from rformula.models.linear.reduction import solve_rows
 from rformula.models.linear.summary import LinearSummary
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
-from rformula.numerics.least_squares import RANK_TOLERANCE, Solution, solve
+from rformula.numerics.least_squares import RANK_TOLERANCE, SmallSolution, Solution
 from rformula.values.to_python import to_python
 
 QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
@@ -50,17 +50,34 @@ class LinearModel(Fit):
 
     def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
         """One row for each response."""
+        is_reflected = isinstance(self.solution, SmallSolution) and part is self.design
+        residuals = self._reflected_residuals.copy() if is_reflected else self._differences(part)
+        return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
+
+    def _differences(self, part: Design) -> Floats:
         residuals = self.linear_predictor_of(part)
         for row, response in zip(residuals, part.responses):
             np.subtract(response, row, out=row)
         if self.df_residual == 0:  # the fit is exact, and what is left is rounding
             residuals[:, slice(None) if part.weights is None else part.weights > 0] = 0
-        elif (
-            self.observations <= 1000
-        ):  # a row that is fitted exactly must not put a short list in e-notation
-            spread = np.sqrt(self.solution.residual_products.diagonal() / self.observations)
-            residuals[np.abs(residuals) < 1e-11 * spread[:, None]] = 0
-        return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
+        return residuals
+
+    @cached_property
+    def _reflected_residuals(self) -> Floats:
+        assert isinstance(self.solution, SmallSolution)
+        design, reflected = self.design.in_memory(), self.solution.residuals.T
+        if (weights := design.weights) is None:
+            return reflected
+        residuals = self._differences(design)
+        residuals[:, weights > 0] = reflected / np.sqrt(weights[weights > 0])
+        return residuals
+
+    def fitted_of(self, part: Design) -> Floats:
+        """One row for each response."""
+        if not isinstance(self.solution, SmallSolution):
+            return self.linear_predictor_of(part)
+        offset = 0 if part.offset is None else part.offset
+        return np.array(part.responses) - offset - self.residuals_of(part) + offset
 
     def by_response(self, work: Any, padded: bool = True) -> Any:
         return self.like_response(self.series(lambda part: work(part)[0], padded), padded)
@@ -71,7 +88,7 @@ class LinearModel(Fit):
 
     @property
     def fitted_values(self) -> Any:
-        return self.by_response(self.linear_predictor_of, padded=False)
+        return self.by_response(self.fitted_of, padded=False)
 
     @property
     def y(self) -> Any:
@@ -105,7 +122,7 @@ class LinearModel(Fit):
         return self.design.reduce(_sum_of_log_weights, operator.add) if self.is_weighted else 0
 
     def fitted(self) -> Any:
-        return self.by_response(self.linear_predictor_of)
+        return self.by_response(self.fitted_of)
 
     def resid(self, type: str = "working") -> Any:
         kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
@@ -116,11 +133,18 @@ class LinearModel(Fit):
         return self.like_response(table, padded=True) if len(self.terms.members) == 1 else table
 
     def deviance(self) -> Any:
-        return self.solution.rss if self.df_residual else 0.0
+        return self._rss if self.df_residual else 0.0
+
+    @cached_property
+    def _rss(self) -> float:
+        if not isinstance(self.solution, SmallSolution):
+            return self.solution.rss
+        squares, weights = np.square(self._reflected_residuals[0]), self.design.in_memory().weights
+        return fsum((squares if weights is None else weights * squares).tolist())
 
     @property
     def residual_variance(self) -> float:
-        return self.solution.rss / self.df_residual if self.df_residual else np.nan
+        return self._rss / self.df_residual if self.df_residual else np.nan
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         return self.covariance(LinearModel.summary(self).sigma ** 2, complete)
@@ -217,13 +241,10 @@ def fit_linear(setup: Setup) -> LinearModel:
             else "'-' is not meaningful for ordered factors"
         )
     check_some_rows(design)
-    reduction = design.reduce(reduce_rows, Reduction.merge)
-    solution = solve(reduction.triangle, design.layout.width, setup.settings["tol"], reduction.observations)
+    solution, observations, weights_vary = solve_rows(design, setup.settings["tol"])
     check_not_singular(setup, solution)
     model = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
-    fit = model(
-        setup, solution, reduction.observations, bool(reduction.least_weight < reduction.greatest_weight)
-    )
+    fit = model(setup, solution, observations, weights_vary)
     if design.is_streamed:
         fit.measure()
     return fit

@@ -18,11 +18,11 @@ from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
 from rformula.models.fits import NO_COLUMNS, Fit, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.linear.anova import TITLE, term_effects
-from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.fit import LinearModel, fit_linear
 from rformula.models.linear.prediction import rows_to_predict
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import pf, qt
-from rformula.numerics.least_squares import solve
+from rformula.numerics.least_squares import SmallSolution, solve
 from rformula.numerics.multivariate import STATISTICS, multivariate_test
 from rformula.numerics.triangles import upper_triangle
 from rformula.syntax.deparser import deparse
@@ -169,9 +169,14 @@ class MultivariateModel(LinearModel):
             written = dict(self.setup.written)
             if isinstance(formula := written["formula"], Call) and formula.name == "~":
                 written["formula"] = two_sided(Symbol(name), formula.operands[-1])
+            setup = replace(self.setup, written=written)
+            if isinstance(self.solution, SmallSolution):
+                fits[name] = fit_linear(
+                    replace(setup, design=self.design.in_memory().with_response(position))
+                )
+                continue
             triangle = upper_triangle(self.solution.triangle[:, [*range(predictors), predictors + position]])
             solution = solve(triangle, predictors, self.setup.settings["tol"], self.observations)
-            setup = replace(self.setup, written=written)
             fits[name] = _OneResponse(setup, solution, self.observations, self.weights_vary, position)
         return fits
 

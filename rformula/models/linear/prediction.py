@@ -57,6 +57,8 @@ def predict_linear(
     interval = choose(interval, ("none", "confidence", "prediction"), "interval")
     by_term = choose(type, ("response", "terms"), "type") == "terms"
     design = rows_to_predict(fit, newdata, na_action)
+    if by_term and not fit.terms.members:  # R's empty table has the rows of the fit
+        design = fit.design
     variance, df = (fit.residual_variance, fit.df_residual) if scale is None else (scale**2, df)
     needs_errors = se_fit or interval != "none"
     if by_term:

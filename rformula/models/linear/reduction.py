@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,14 @@ from numpy.typing import ArrayLike
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.design.designs import Design
+from rformula.design.designs import FEW_ROWS, Design, Rows
 from rformula.numerics.blocks import Block
+from rformula.numerics.least_squares import SmallSolution, Solution, solve
 from rformula.numerics.triangles import Problem, merged, triangle
 from rformula.values.labels import label_texts
 from rformula.values.vectors import Vector
+
+_FEW_COLUMNS = 32  # beyond this, reflecting one column at a time is slow
 
 
 class Reduction(NamedTuple):
@@ -30,6 +34,33 @@ class Reduction(NamedTuple):
             min(self.least_weight, other.least_weight),
             max(self.greatest_weight, other.greatest_weight),
         )
+
+
+def solve_rows(design: Rows, tolerance: float) -> tuple[Solution, int, bool]:
+    """The solution, the number of rows with a weight above zero, and whether the weights vary."""
+    if isinstance(design, Design) and (small := _small_solution(design, tolerance)):
+        weights = design.weights
+        return small, len(small.rotated_responses), weights is not None and bool(np.ptp(weights))
+    factor, observations, least, greatest = design.reduce(reduce_rows, Reduction.merge)
+    return solve(factor, design.layout.width, tolerance, observations), observations, bool(least < greatest)
+
+
+@np.errstate(all="ignore")
+def _small_solution(design: Design, tolerance: float) -> SmallSolution | None:
+    """None for a design that is large, or has a fault for the general way to name."""
+    if not (0 < design.layout.width <= _FEW_COLUMNS and design.size <= FEW_ROWS):
+        return None
+    weights, offset = design.weights, design.offset
+    x, y = design.whole.filled(), np.array(design.responses).T
+    if offset is not None:
+        y -= offset[:, None]
+    if weights is not None:
+        if not (weights.min() >= 0 and weights.any()):
+            return None
+        roots = np.sqrt(weights[weights > 0])[:, None]
+        x, y = x[weights > 0] * roots, y[weights > 0] * roots
+    solution = SmallSolution.of(x, y, tolerance)
+    return solution if isfinite(solution.triangle.sum()) else None
 
 
 def reduce_rows(design: Design) -> Reduction:

@@ -17,6 +17,7 @@ from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.design.terms import Terms
 from rformula.models.fits import Fit
+from rformula.numerics.least_squares import SmallSolution
 from rformula.values.scalars import Named
 from rformula.values.to_python import named_matrix, named_series
 
@@ -141,7 +142,17 @@ class LinearSummary(FitSummary):
     @cached_property
     def _explained(self) -> float:
         effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
-        return float(effects @ effects)
+        explained = float(effects @ effects)
+        if explained < 1e-20 * self.fit.deviance() and isinstance(self.fit.solution, SmallSolution):
+            return self._spread_of_fitted()  # it is all rounding, which R takes from the fitted values
+        return explained
+
+    def _spread_of_fitted(self) -> float:
+        design = self.fit.design.in_memory()
+        fitted = self.fit.fitted_of(design)[0] - (0 if design.offset is None else design.offset)
+        weights = np.ones(design.size) if design.weights is None else design.weights
+        centre = float(np.average(fitted.astype(np.longdouble), weights=weights)) * self.fit.terms.intercept
+        return float(weights @ np.square(fitted - centre))
 
     @property
     def r_squared(self) -> float:

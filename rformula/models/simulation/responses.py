@@ -127,7 +127,7 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFram
     given = object.prior_weights if isinstance(object, GeneralizedModel) else object.weights
     weights = np.ones(len(means))
     if given is not None:
-        weights[~np.isnan(means)] = given.dropna().to_numpy()
+        weights[~np.isnan(means)] = given
     with seeded(seed):
         columns = _FAMILIES[family](object, means, weights, int(count))
     return to_python(Frame([f"sim_{i + 1}" for i in range(len(columns))], columns, fitted.index))
