@@ -2,7 +2,8 @@
 
     python benchmarks/functions.py --rscript Rscript --only 'test|table'
 
-Times are CPU times, so other work on the machine matters little. A ratio above 1 means faster than R.
+Times are CPU times, and each is the best of several batches, so other work on the machine matters little.
+A ratio above 1 means faster than R.
 A large result, which has a value for each row, is printed in neither language.
 """
 
@@ -60,6 +61,7 @@ SIZES = {
     "small": (48, [[3, 1, 4, 2], [1, 5, 2, 6], [5, 3, 1, 2]]),
     "large": (50_000, [[12, 5, 9, 3, 7], [4, 11, 6, 9, 5], [7, 6, 3, 10, 8]]),
 }
+BATCHES = 3
 R_TIMER = """
 task <- jsonlite::fromJSON(file("stdin"))
 options(warn = -1)
@@ -68,12 +70,7 @@ d <- read.csv(task$file, stringsAsFactors = TRUE)
 exact <- task$exact
 eval(parse(text = task$setup))
 now <- function() sum(proc.time()[1:2])
-timed <- function(text) {
-  code <- str2lang(text)
-  start <- now()
-  eval(code, globalenv())
-  if ((first <- now() - start) > 3 * task$seconds) return(first)
-  eval(code, globalenv())  # R compiles a function at its second call
+batch <- function(code) {
   start <- now()
   runs <- 0
   while ((spent <- now() - start) < task$seconds) {
@@ -81,6 +78,14 @@ timed <- function(text) {
     runs <- runs + 1
   }
   spent / runs
+}
+timed <- function(text) {
+  code <- str2lang(text)
+  start <- now()
+  eval(code, globalenv())
+  if ((first <- now() - start) > 20 * task$seconds) return(first)
+  eval(code, globalenv())  # R compiles a function at its second call
+  min(replicate(task$batches, batch(code)))
 }
 sink(nullfile())
 times <- vapply(task$calls, function(text) tryCatch(timed(text), error = function(e) NA), 0)
@@ -115,7 +120,13 @@ def r_times(rscript, frame, exact, calls, seconds):
     with tempfile.TemporaryDirectory() as folder:
         frame.to_csv(file := Path(folder, "d.csv"), index=False)
         (script := Path(folder, "timer.R")).write_text(R_TIMER)
-        task = {"file": str(file), "exact": exact, "seconds": seconds, "setup": in_r(SETUP)}
+        task = {
+            "file": str(file),
+            "exact": exact,
+            "seconds": seconds,
+            "batches": BATCHES,
+            "setup": in_r(SETUP),
+        }
         text = json.dumps(task | {"calls": [in_r(call) for call in calls]})
         answer = subprocess.run([rscript, script], input=text, capture_output=True, text=True, check=True)
     return [float(word.replace("NA", "nan")) for word in answer.stdout.split()]
@@ -127,15 +138,19 @@ def namespace(frame, exact):
     return names
 
 
+def batch_time(code, names, seconds):
+    start, runs = time.process_time(), 0
+    while (spent := time.process_time() - start) < seconds:
+        eval(code, names)
+        runs += 1
+    return spent / runs
+
+
 def own_time(call, names, seconds):
     code = compile(call, "<benchmark>", "eval")
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         eval(code, names)
-        start, runs = time.process_time(), 0
-        while (spent := time.process_time() - start) < seconds:
-            eval(code, names)
-            runs += 1
-    return spent / runs
+        return min(batch_time(code, names, seconds) for _ in range(BATCHES))
 
 
 def measured(size, chosen, rscript, seconds):
@@ -153,7 +168,7 @@ def main():
     parser.add_argument("--rscript", default="Rscript", help="the Rscript to run (default: from PATH)")
     parser.add_argument("--only", default="", help="a regular expression that the calls must match")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
-    parser.add_argument("--seconds", type=float, default=0.1, help="the CPU time to spend on each call")
+    parser.add_argument("--seconds", type=float, default=0.05, help="the CPU time to spend on a batch")
     args = parser.parse_args()
 
     warnings.simplefilter("ignore")

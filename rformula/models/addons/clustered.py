@@ -109,7 +109,9 @@ def _crossed(clusterings: Sequence[tuple[Positions, int]]) -> tuple[Positions, i
 def _products(scores: Scores, codes: Positions, count: int, kind: str, cadjust: bool) -> Floats:
     adjustment = np.divide(count, count - 1) if cadjust else 1
     if kind not in _LEVERAGE_POWERS:
-        sums = np.array([np.bincount(codes, own, count) for own in scores.rows(scores.residuals).T])
+        columns, solution = scores.design.matrix().T, scores.fit.solution
+        totals = [np.bincount(codes, columns[own] * scores.residuals, count) for own in solution.kept]
+        sums = solution.inverse_factor.T @ np.reshape(totals, (-1, count))
         return adjustment * sums @ sums.T
     sums = _corrected_sums(scores, codes, _LEVERAGE_POWERS[kind])
     return adjustment * (count - 1) / count * sums.T @ sums
@@ -121,7 +123,7 @@ def _corrected_sums(scores: Scores, codes: Positions, power: float) -> Floats:
     H is Q Q'W for the cluster's rows Q, so Q' f(H) needs only the small matrix Q'WQ. Clusters of one size
     are worked together.
     """
-    rows, sizes = scores.rows(np.ones(scores.size)), np.bincount(codes)
+    rows, sizes = scores.rows(), np.bincount(codes)
     order = np.lexsort((codes, sizes[codes]))
     sums, start = [], 0
     for size, count in zip(*np.unique(sizes[sizes > 0], return_counts=True)):

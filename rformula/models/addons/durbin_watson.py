@@ -11,7 +11,7 @@ from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import fit_or_formula, row_order
+from rformula.models.addons.arguments import fit_or_formula, is_glm, row_order
 from rformula.models.addons.auxiliary import model_name, plain_regression
 from rformula.models.classical.htest import HTest, p_value_for
 from rformula.values.scalars import Named
@@ -43,7 +43,10 @@ def dwtest(
     """
     alternative = choose(alternative, tuple(_CLAIMS), "alternative")
     fit = fit_or_formula(site, formula, data, "dwtest")
-    if (weights := fit.design.in_memory().weights) is not None and not np.allclose(weights, 1):
+    weights = fit.design.in_memory().weights
+    # A generalised fit always has weights, among which na.exclude puts NA.
+    has_gaps = is_glm(fit) and fit.design.omitted_count and fit.setup.request.na_action == "na.exclude"
+    if has_gaps or (weights is not None and not np.allclose(weights, 1)):
         raise RFormulaError("weighted regressions are not supported")
     design, solution, _, residuals = plain_regression(fit)
     rows = slice(None) if order_by is None else row_order(site, fit, order_by, data)

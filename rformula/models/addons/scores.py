@@ -61,11 +61,11 @@ class Scores:
         for place, block in self.design.blocks(dense=True):
             yield place, block.filled() @ roots
 
-    def rows(self, multipliers: Floats) -> Floats:
+    def rows(self, multipliers: Floats | None = None) -> Floats:
         """X R⁻¹ whole, with each row multiplied."""
         rows = np.empty((self.size, self.fit.rank))
         for place, block in self.blocks():
-            np.multiply(block, multipliers[place, None], out=rows[place])
+            np.multiply(block, 1 if multipliers is None else multipliers[place, None], out=rows[place])
         return rows
 
     def products(self, variances: Floats) -> Floats:

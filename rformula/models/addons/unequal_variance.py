@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_r, as_vector
+from rformula.values.scalars import Named
 from rformula.values.vectors import Factor, Positions, Vector, doubles
 
 
@@ -58,9 +59,10 @@ def bptest(
     with np.errstate(all="ignore"):
         statistic = np.square(auxiliary.effects).sum() / (spread if studentize else 2 * variance**2)
     method = "studentized " * bool(studentize) + "Breusch-Pagan test"
-    return chi_squared_test(
+    test = chi_squared_test(
         "BP", statistic, auxiliary.rank - 1, method=method, data_name=model_name(site, formula)
     )
+    return replace(test, p_value=Named(test.p_value or 0, "BP"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

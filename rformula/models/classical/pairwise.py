@@ -31,6 +31,7 @@ from rformula.values.to_python import named_matrix, to_python
 from rformula.values.vectors import Factor, Value, Vector
 
 p_adjust_methods = ("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")
+_MOST_GROUPS = 2000  # the pairs grow as its square
 
 
 @builtin
@@ -203,7 +204,7 @@ def pairwise_prop_test(
     successes, trials, given, data_name = read_trials(site, x, n, None)
     if given is not None:
         raise RFormulaError("too few groups")
-    pairs = [[i, j] for i in range(len(trials)) for j in range(i)]
+    pairs = [[i, j] for i in range(checked_size(len(trials), _MOST_GROUPS, "groups")) for j in range(i)]
     p = np.array([prop_test_of(successes[pair], trials[pair], *settings).p_value for pair in pairs])
     labels = as_array(x).row_labels
     names = [str(i + 1) for i in range(len(trials))] if labels is None else label_texts(labels)
@@ -217,7 +218,9 @@ def _values_and_groups(x: Value, g: Value) -> tuple[Floats, Factor]:
     values, groups = response_values(x), as_factor(as_vector(g, "g"))
     if len(values) != len(groups):
         raise RFormulaError("arguments must have same length")
-    return values, groups.recoded(groups.used_levels())
+    groups = groups.recoded(groups.used_levels())
+    checked_size(len(groups.levels), _MOST_GROUPS, "groups")
+    return values, groups
 
 
 def _pooled_p_values(values: Floats, groups: Factor, alternative: str) -> Floats:

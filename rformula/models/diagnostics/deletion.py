@@ -50,6 +50,12 @@ def lacks_names(fit: Fit) -> bool:
     return is_generalized(fit) and not fit.df_residual
 
 
+def like_response(fit: Fit, values: Any) -> Any:
+    """With a scaled response's attributes, which R loses in dropping the rows that have no weight."""
+    is_whole = isinstance(values, pd.Series) and len(values) == fit.design.size
+    return fit.like_response(values, padded=True) if is_whole else values
+
+
 def require_rank(fit: Fit) -> None:
     if not fit.rank:
         raise RFormulaError(NO_COLUMNS)
@@ -89,6 +95,8 @@ class Deletions:
         """The residual standard deviation without each row."""
         if self.given_sigma is not None:
             return self.given_sigma
+        if lacks_names(self.fit):
+            return np.zeros(self.residuals.shape)
         if not self.fit.rank:  # R does not go through the rows of an empty model
             return np.full(self.residuals.shape, self.scale)
         with np.errstate(all="ignore"):
@@ -108,8 +116,7 @@ class Deletions:
         return named_matrix(values.T, self.labels, self.fit.response_names)
 
     def like_residuals(self, values: Floats, is_pearson: bool = False) -> Any:
-        labelled = self.labelled(values, is_pearson)
-        return self.fit.like_response(labelled, padded=True) if isinstance(labelled, pd.Series) else labelled
+        return like_response(self.fit, self.labelled(values, is_pearson))
 
     def by_coefficient(self, values: Floats) -> pd.DataFrame:
         # Only a NaN needs the copy in which it is told from NA.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import comb
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rformula.base.caches import bounded_cache
 from rformula.base.limits import MAX_RANKED_PAIRS, MAX_SERIES_TERMS, MAX_SIGNED_RANKS, checked_size
 from rformula.base.numbers import Floats
-from rformula.numerics.distributions.arguments import Kernel, Values, one_at_a_time
+from rformula.numerics.distributions.arguments import Kernel, Values, either, one_at_a_time
 from rformula.numerics.distributions.family import Family
 from rformula.numerics.distributions.saddle_point import binomial_chance, log_binomial_chance
 from rformula.numerics.distributions.special import log_sum
@@ -105,15 +105,22 @@ def rank_sum_chances(m: int, n: int) -> Floats:
     return (counts / comb(m + n, m)).astype(float)
 
 
-def _tabulated(chances: Callable[..., Floats], largest: Kernel) -> Family:
+def _tabulated(chances: Callable[..., Floats], largest: Kernel, limit: int, unit: str) -> Family:
     """The family of a statistic from 0 to `largest(*sizes)` whose probabilities are `chances(*sizes)`."""
 
     def tail(x: float, lower: bool, *sizes: float) -> float:
         table, cut = chances(*map(round, sizes)), int(x) + 1
         return min((table[:cut] if lower else table[cut:]).sum(), 1)
 
+    def valid(*sizes: Values) -> Values:
+        accepted = (np.rint(sizes[0]) > 0) & (np.rint(sizes[-1]) > 0) & np.isfinite(sum(sizes))
+        checked_size(
+            np.max(either(accepted, prod(map(np.rint, sizes)), 0)), limit, unit
+        )  # before any is made
+        return accepted
+
     return Family(
-        valid=lambda *sizes: (np.rint(sizes[0]) > 0) & (np.rint(sizes[-1]) > 0) & np.isfinite(sum(sizes)),
+        valid=valid,
         support=lambda *sizes: (0, largest(*map(np.rint, sizes))),
         log_density=one_at_a_time(lambda x, *sizes: np.log(chances(*map(round, sizes))[int(x)])),
         tail=one_at_a_time(tail),
@@ -122,8 +129,8 @@ def _tabulated(chances: Callable[..., Floats], largest: Kernel) -> Family:
     )
 
 
-_SIGNED_RANK = _tabulated(signed_rank_chances, lambda n: n * (n + 1) / 2)
-_RANK_SUM = _tabulated(rank_sum_chances, lambda m, n: m * n)
+_SIGNED_RANK = _tabulated(signed_rank_chances, lambda n: n * (n + 1) / 2, MAX_SIGNED_RANKS, "ranks")
+_RANK_SUM = _tabulated(rank_sum_chances, lambda m, n: m * n, MAX_RANKED_PAIRS, "pairs")
 
 
 def dhyper(x: ArrayLike, m: ArrayLike, n: ArrayLike, k: ArrayLike, log: bool = False) -> Values:
