@@ -155,7 +155,7 @@ def describe(
     if isinstance(value, Factor):
         return _count_levels(value, maxsum or _LEVELS_ALONE)
     if value.kind == "list" and len(value):
-        return ListSummary(value.names, tuple(map(_traits, value.data)))
+        return ListSummary(value.dimnames(0) if value.dim else value.names, tuple(map(_traits, value.data)))
     if not value.holds_numbers:
         return _outline(value)
     return _count_truths(value) if value.kind == "logical" else _measure(value, digits, quantile_type)

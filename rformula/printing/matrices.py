@@ -112,7 +112,8 @@ def _spread_columns(frame: Vector, digits: int | None) -> Iterator[tuple[str, li
         elif column.dim and len(column.dim) == 2:
             cells = objects(column_texts(column, digits)).reshape(column.dim, order="F")
             unnamed = [name] if column.dim[1] == 1 else map(str, range(1, column.dim[1] + 1))
-            parts = list(zip(column.dimnames(1) or unnamed, cells.T.tolist()))
+            titles = [own or f"V{number}" for number, own in enumerate(column.dimnames(1) or unnamed, 1)]
+            parts = list(zip(titles, cells.T.tolist()))
         else:
             parts = [(name, column_texts(column, digits))]
         yield from parts if len(parts) == 1 else ((f"{name}.{part}", texts) for part, texts in parts)

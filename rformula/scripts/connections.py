@@ -25,9 +25,11 @@ class Connection:
 
     def __init__(self, name: str = "", encoding: str = "", text: str | None = None) -> None:
         self.name, self.encoding = name, encoding
-        self.r_class = ("file" if text is None else "textConnection", "connection")
+        self.r_class: tuple[str, ...] = ("file" if text is None else "textConnection", "connection")
         self.unread = None if text is None else io.StringIO(text)
         self.write: Callable[[str], object] | None = None
+        self.pushed_until = 0  # where in the unread text the lines that were pushed back end
+        self.blocking = True
         self.unfinished = ""  # the start of a line that has been written
         self.on_close = ExitStack()
 

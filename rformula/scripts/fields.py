@@ -84,7 +84,10 @@ def _read_as(kind: Kind, text: str, dec: str) -> float | None:
 
 
 def converted(
-    cells: Sequence[str | None], na_strings: Collection[str], dec: str = ".", kind: Kind | None = None
+    cells: Sequence[str | None] | np.ndarray,
+    na_strings: Collection[str],
+    dec: str = ".",
+    kind: Kind | None = None,
 ) -> Vector:
     """The cells as `kind`, or else as the first of logical, integer, double and text that holds them all."""
     codes, distinct = pd.factorize(np.asarray(cells, object))

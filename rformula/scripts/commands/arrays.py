@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil, prod
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +20,11 @@ from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import EMPTY
+from rformula.numerics.random.continuous import runif
 from rformula.scripts.closures import Closure
 from rformula.scripts.commands.attributes import with_dimnames
 from rformula.scripts.commands.mapping import as_sequence, called
+from rformula.scripts.commands.margins import axes_of, sides_of
 from rformula.scripts.commands.quoting import function_lines
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_factor
@@ -107,10 +111,10 @@ _register_numbering(".col", 1)
 
 
 @command
-def slice_index(x: Vector, MARGIN: int) -> Vector:
-    if not 1 <= MARGIN <= x.array.ndim:
-        raise RFormulaError("incorrect value for 'MARGIN'")
-    return matrix(np.indices(x.array.shape)[MARGIN - 1] + 1, kind="integer")
+def slice_index(x: Vector, MARGIN: Vector) -> Vector:
+    shape, axes = x.array.shape, axes_of(sides_of(x), MARGIN)
+    places = np.ravel_multi_index(tuple(np.indices(shape)[axes]), [shape[axis] for axis in axes], order="F")
+    return matrix(places + 1, kind="integer")
 
 
 @command
@@ -120,19 +124,28 @@ def arrayInd(ind: Vector, _dim: Vector) -> Vector:
     return matrix(np.array(places).T + 1, kind="integer")
 
 
+def _largest_at_random(row: np.ndarray) -> int:
+    """Each value that ties with the best so far takes its place with the chance that makes all equal."""
+    slack, best, ties = 1e-5 * np.abs(row[np.isfinite(row)]).max(initial=0), 0, 1
+    top = row[0]
+    for place, value in enumerate(row[1:].tolist(), 1):
+        if value > top + slack:
+            top, best, ties = value, place, 1
+        elif value >= top - slack:
+            ties += 1
+            best = place if ties * np.ravel(runif(1))[0] < 1 else best
+    return best
+
+
 @command
 def max_col(m: Vector, ties_method: str = "random") -> Vector:
-    cells, rule = as_matrix(m).array, choose(ties_method, ("random", "first", "last"), "ties.method")
-    slack = 1e-5 * np.abs(cells).max(axis=1, keepdims=True) * (rule == "random")
-    is_largest = cells >= cells.max(axis=1, keepdims=True) - slack
-    if rule == "random" and (is_largest.sum(axis=1) > 1).any():
-        raise RFormulaError("max.col() cannot break ties at random", hint='Use ties.method = "first".')
-    places = (
-        cells.shape[1] - is_largest[:, ::-1].argmax(axis=1)
-        if rule == "last"
-        else is_largest.argmax(axis=1) + 1
-    )
-    return integers(np.where(is_largest.any(axis=1), places, NA))
+    rules: dict[str, Callable[[np.ndarray], Any]] = {
+        "random": _largest_at_random,
+        "first": np.argmax,
+        "last": lambda row: len(row) - 1 - row[::-1].argmax(),
+    }
+    largest = rules[choose(ties_method, list(rules), "ties.method")]
+    return integers([NA if np.isnan(row).any() else largest(row) + 1 for row in as_matrix(m).array])
 
 
 @command

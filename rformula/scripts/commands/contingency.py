@@ -24,7 +24,6 @@ from rformula.printing.values import value_lines
 from rformula.scripts.commands.mapping import called, calling, r_function
 from rformula.scripts.commands.margins import Side, axes_of, shaped, sides_of
 from rformula.scripts.commands.records import field, printer, record, show
-from rformula.scripts.connections import emit
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Symbol, walk
 from rformula.values.labels import label_texts
@@ -151,16 +150,6 @@ def _blocks(
 @printer("ftable")
 def print_ftable(x: Vector, digits: int | None = None, zero_print: str | None = None) -> None:
     show(*map(" ".join, zip(*_blocks(x, digits, zero_print))))
-
-
-@command("write.ftable", invisible=True)
-def write_ftable(
-    x: Vector, file: Value = None, quote: bool = True, append: bool = False, digits: int | None = None
-) -> Vector:
-    if "ftable" not in x.classes:
-        raise RFormulaError("'x' must be an \"ftable\" object")
-    emit("".join(f"{' '.join(row)}\n" for row in zip(*_blocks(x, digits, quote=quote))), file, append)
-    return x
 
 
 @method("format", "ftable")

@@ -12,7 +12,6 @@ from itertools import cycle, islice, starmap
 from pathlib import Path
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA
 from rformula.evaluation.builtins.patterns import grepl
 from rformula.evaluation.builtins.strings import changed_texts, paste
 from rformula.evaluation.functions import Dots
@@ -21,7 +20,7 @@ from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts
 from rformula.values.collation import collation_key
-from rformula.values.vectors import Vector, doubles, logicals, texts
+from rformula.values.vectors import Vector, logicals, texts
 
 
 def _names(files: Dots) -> list[str]:
@@ -102,12 +101,6 @@ def file_rename(from_: Vector, to: Vector) -> Vector:
         )
 
     return logicals([*starmap(renamed, _pairs(from_, to))])
-
-
-@command("file.size")
-def file_size(files: Dots) -> Vector:
-    paths = map(current_session().path, _names(files))
-    return doubles([path.stat().st_size if path.exists() else NA for path in paths])
 
 
 @command("file.show", invisible=True)

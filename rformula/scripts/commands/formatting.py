@@ -152,6 +152,10 @@ def formatC(
     preserve_width: str = "individual",
     marks: Dots,
 ) -> Vector:
+    if x.kind == "list":
+        raise RFormulaError("default method not implemented for type 'list'")
+    if not len(x):
+        return texts([])
     kind = "character" if isinstance(x, Factor) else mode or x.kind
     letter = format or {"character": "s", "double": "g"}.get(kind, "d")
     if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg", "s"):
@@ -159,7 +163,7 @@ def formatC(
     if set(flag) - set("0+- #"):
         raise RFormulaError("'flag' should contain only characters [0+- #]")
     digits = None if digits is not None and digits < 0 else digits
-    width = width or (0 if digits is None else digits + 1)
+    width = width or (0 if digits is None or not x.holds_numbers else digits + 1)
     precision = None if letter in ("d", "o", "x", "X") else 4 if digits is None else digits
     field = Field("", 0, flag + "-" * (width < 0), abs(width), precision, letter)
     if x.kind == "logical" and letter != "s" and format != "d":

@@ -9,6 +9,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
+from rformula.evaluation.matching import EMPTY
 from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.printing.cells import with_texts
 from rformula.printing.layout import single_quoted
@@ -34,6 +35,12 @@ def _symbols_by_size(x: Vector, cuts: np.ndarray, symbols: list[str]) -> np.ndar
     return objects(symbols)[cuts[1:-1].searchsorted(x.data)]
 
 
+def _top_symbol(show_max: Value, corr: bool, highest: float) -> str | None:
+    if show_max is EMPTY or show_max is None:
+        return None if not corr else "1" if show_max is EMPTY else ""
+    return show_max.data[0] if show_max.kind == "character" else format_number(highest, 1)
+
+
 @command
 def symnum(
     x: Vector,
@@ -42,29 +49,34 @@ def symnum(
     legend: bool | None = None,
     na: Vector | None = None,
     *,
+    numeric_x: bool | None = None,
     corr: bool | None = None,
-    abbr_colnames: bool = True,
+    show_max: Value = EMPTY,
+    abbr_colnames: Value = EMPTY,
     lower_triangular: bool | None = None,
     diag_lower_tri: bool = True,
 ) -> Vector:
-    is_logical = x.kind == "logical"
+    is_logical = x.kind == "logical" if numeric_x is None else not numeric_x
     corr = cutpoints is None and not is_logical if corr is None else corr
     marks = list(".|" if is_logical else " .,+*B") if symbols is None else as_texts(symbols).tolist()
     cuts = np.array(_CORRELATION_CUTS) if cutpoints is None else np.unique([*cutpoints.data, *[0, 1] * corr])
     if is_logical:
         cells = objects(marks)[(x.data == 1).astype(np.intp)]
     else:
-        cells = _symbols_by_size(doubles(np.abs(x.data)) if corr else x, cuts, marks)
-        cells[corr & (np.abs(x.data) >= 1 - 1e-5)] = "1"
+        sizes = doubles(np.abs(x.data)) if corr else x
+        cells = _symbols_by_size(sizes, cuts, marks)
+        if (top := _top_symbol(show_max, corr, cuts[-1])) is not None:
+            cells[sizes.data >= cuts[-1] - 1e-5] = top
     unknown = "?" if na is None else na.data[0] if na.kind == "character" else ""
     cells[x.missing()] = unknown
     result = with_texts(x, cells.tolist())
     if len(x.dim or ()) == 2:
         if corr if lower_triangular is None else lower_triangular:
             result.array[np.triu(np.ones(x.array.shape, bool), int(diag_lower_tri))] = ""
-        names = x.dimnames(1) or [""] * x.array.shape[1]
-        short = abbreviated(names, 1) if abbr_colnames else names
-        result = result.with_attributes({"dimnames": (x.row_labels, short)})
+        names = x.dimnames(1) if abbr_colnames is not None else None
+        length = 1 if abbr_colnames is EMPTY or names is None else int(abbr_colnames.data[0])
+        short = names and (abbreviated(names, length) if length else names)
+        result = result.with_attributes({"dimnames": (x.row_labels, short or [""] * x.array.shape[1])})
     if not is_logical and (len(marks) >= 3 if legend is None else legend):
         steps = [f"{format_number(cut)} {single_quoted(mark)}" for cut, mark in zip(cuts, marks)]
         note = f" \t    ## NA: {single_quoted(unknown)}" * bool(unknown and x.missing().any())

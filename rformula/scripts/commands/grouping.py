@@ -330,6 +330,7 @@ def _responses_and_groups(
 ) -> tuple[Vector, Vector]:
     if formula.left is None:
         raise RFormulaError("'formula' must have both left and right hand sides")
+    data = as_frame(data, "data") if isinstance(data, Vector) else data
     if isinstance(formula.left, Symbol) and formula.left.name == "." and isinstance(data, Frame):
         used = set(names_in(formula.right))
         rest = Call(

@@ -123,6 +123,19 @@ def noquote(obj: Vector) -> Vector:
     return obj if "noquote" in obj.classes else obj.with_attributes({"class": ("noquote", *obj.classes)})
 
 
+@command
+def comment(x: Vector) -> Value:
+    return x.attributes.get("comment")
+
+
+@command("comment<-")
+def with_comment(x: Vector, value: Vector | None) -> Vector:
+    """The one attribute that is never printed."""
+    if value is not None and value.kind != "character":
+        raise RFormulaError("attempt to set invalid 'comment' attribute")
+    return x.with_attributes({"comment": value})
+
+
 @method("[", "noquote")
 def _unquoted_part(scope: Environment, x: Vector, indices: Promises) -> Vector:
     extract = current_session().library.find_function("[")

@@ -10,8 +10,7 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.evaluation.builtins.indexing import positions
-from rformula.scripts.commands.attributes import with_rownames
-from rformula.scripts.commands.records import record
+from rformula.scripts.commands.records import field, record
 from rformula.scripts.commands.verbs import joined, key_of
 from rformula.scripts.fields import converted
 from rformula.scripts.registry import command
@@ -49,7 +48,8 @@ def _groups(data: Frame, varying: Vector, v_names: Vector | None, times: Vector 
     if varying.kind == "list":
         return r_list((texts(_chosen(data, each)) for each in varying.data), varying.names)
     if varying.dim:
-        return r_list(texts(_chosen(data, Vector(varying.kind, row))) for row in varying.array)
+        rows = [texts(_chosen(data, Vector(varying.kind, row))) for row in varying.array]
+        return r_list(rows, [str(place + 1) for place in range(len(rows))])
     names = _chosen(data, varying)
     if v_names is None:
         return _guessed(names, sep)
@@ -64,8 +64,17 @@ def _groups(data: Frame, varying: Vector, v_names: Vector | None, times: Vector 
 
 
 def _long(
-    data: Frame, groups: Vector, stems: Vector, times: Vector, timevar: str, idvar: Vector, ids: Vector
+    data: Frame,
+    groups: Vector,
+    v_names: Vector | None,
+    times: Vector | None,
+    timevar: str,
+    idvar: Vector,
+    ids: Vector | None,
 ) -> Frame:
+    v_names = v_names or groups.attributes.get("v.names")
+    stems = v_names or texts(group.data[0] for group in groups.data)
+    times = groups.attributes.get("times") or times or integers(np.arange(len(groups.data[0])) + 1)
     if len(stems) != len(groups) or any(len(group) != len(times) for group in groups.data):
         raise RFormulaError("'lengths(varying)' must all match 'length(times)'")
     moments, rows = np.divmod(np.arange(len(times) * data.row_count), max(data.row_count, 1))
@@ -77,18 +86,19 @@ def _long(
     for stem, group in zip(stems.data, groups.data):
         columns[stem] = joined(*_columns(data, group.data.tolist()))
     if len(idvar) == 1:
-        columns.setdefault(idvar.data[0], ids.take(rows))
+        columns.setdefault(idvar.data[0], ids.take(rows) if ids else integers(rows + 1))
     labels = [as_texts(columns[name]) for name in (*idvar.data, timevar)]
-    return Frame(columns, columns.values(), pd.Index([".".join(map(str, row)) for row in zip(*labels)]))
+    frame = Frame(columns, columns.values(), pd.Index([".".join(map(str, row)) for row in zip(*labels)]))
+    way = record(varying=groups, v_names=v_names, idvar=idvar, timevar=timevar)
+    return frame.with_attributes({"reshapeLong": way})
 
 
-def _wide(data: Frame, v_names: Vector | None, timevar: str, idvar: Vector, sep: str) -> Vector:
+def _wide(
+    data: Frame, v_names: Vector | None, timevar: str, idvar: Vector, sep: str, varying: Vector | None
+) -> Frame:
     (moments,), keys = _columns(data, [timevar]), idvar.data.tolist()
-    stems = (
-        [name for name in data.names if name not in (*keys, timevar)]
-        if v_names is None
-        else _chosen(data, v_names)
-    )
+    others = [name for name in data.names if name not in (*keys, timevar)]
+    stems = others if v_names is None else _chosen(data, v_names)
     subjects = pd.factorize(key_of(_columns(data, keys)).data, use_na_sentinel=False)[0]
     codes = pd.factorize(moments.data)[0]
     if (codes < 0).any():
@@ -97,6 +107,11 @@ def _wide(data: Frame, v_names: Vector | None, timevar: str, idvar: Vector, sep:
     first = data.take_rows(np.unique(subjects, return_index=True)[1])
     columns = {name: column for name, column in zip(first.names, first.data) if name not in (*stems, timevar)}
     names = np.array([[f"{stem}{sep}{time}" for time in as_texts(times)] for stem in stems], object)
+    if varying is not None:
+        given = np.array([each.data for each in varying.data]) if varying.kind == "list" else varying.array
+        if given.size != names.size:
+            raise RFormulaError("'varying' must name a column for each variable at each time")
+        names = given.reshape(names.shape, order="F")
     for code, time in enumerate(as_texts(times)):
         rows, sources = np.flatnonzero(codes == code), np.full(first.row_count, -1)
         present, earliest = np.unique(subjects[rows], return_index=True)
@@ -115,35 +130,44 @@ def reshape(
     data: Frame,
     varying: Vector | None = None,
     v_names: Vector | None = None,
-    timevar: str = "time",
+    timevar: str | None = None,
     idvar: Vector | None = None,
     ids: Vector | None = None,
     times: Vector | None = None,
     drop: Vector | None = None,
     *,
-    direction: str,
+    direction: str | None = None,
     new_row_names: Vector | None = None,
     sep: str = ".",
 ) -> Vector:
-    idvar, whole = idvar or texts(["id"]), data
+    way_back = data.attributes.get("reshapeWide") or data.attributes.get("reshapeLong")
+    if direction is None and way_back is None:
+        raise RFormulaError('argument "direction" is missing, with no default')
+    undoing = "long" if "reshapeWide" in data.attributes else "wide"
+    direction = choose(direction or undoing, ("wide", "long"), "direction")
+    if way_back is not None and direction == undoing and not (varying or timevar or idvar):
+        varying, v_names, idvar = (field(way_back, name) for name in ("varying", "v.names", "idvar"))
+        timevar, times = (
+            field(way_back, "timevar").data[0],
+            field(way_back, "times") if undoing == "long" else None,
+        )
+        v_names = v_names or texts(
+            varying.array[:, 0] if varying.dim else [each.data[0] for each in varying.data]
+        )
+    timevar, idvar, whole = timevar or "time", idvar or texts(["id"]), data
     if drop is not None:
         kept = [name for name in data.names if name not in _chosen(data, drop)]
         data = data.like(kept, _columns(data, kept))
-    if choose(direction, ("wide", "long"), "direction") == "wide":
-        if varying is not None or new_row_names is not None:
-            raise RFormulaError("'varying' and 'new.row.names' are supported only with direction = \"long\"")
-        return _wide(data, v_names, timevar, idvar, sep)
-    if varying is None:
+    if direction == "wide":
+        frame = _wide(data, v_names, timevar, idvar, sep, varying)
+    elif varying is None:
         raise RFormulaError("no 'reshapeWide' attribute, must specify 'varying'")
-    groups = _groups(whole, varying, v_names, times, sep)
-    v_names = v_names or groups.attributes.get("v.names")
-    times = groups.attributes.get("times") or times or integers(np.arange(len(groups.data[0])) + 1)
-    stems = v_names or texts(group.data[0] for group in groups.data)
-    frame = _long(data, groups, stems, times, timevar, idvar, ids or integers(np.arange(data.row_count) + 1))
+    else:
+        frame = _long(data, _groups(whole, varying, v_names, times, sep), v_names, times, timevar, idvar, ids)
     if new_row_names is not None:
-        frame = with_rownames(frame, new_row_names.take(np.arange(frame.row_count)))
+        if len(new_row_names) < frame.row_count:
+            raise RFormulaError("missing values in 'row.names' are not allowed")
+        frame = frame.like(frame.names, frame.data, pd.Index(as_texts(new_row_names)[: frame.row_count]))
     if not frame.index.is_unique:
         raise RFormulaError("duplicate 'row.names' are not allowed", hint="'idvar' must tell the rows apart.")
-    return frame.with_attributes(
-        {"reshapeLong": record(varying=groups, v_names=v_names, idvar=idvar, timevar=timevar)}
-    )
+    return frame

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import sys
 from collections.abc import Callable
-from itertools import accumulate, islice, starmap
+from itertools import accumulate, cycle, islice, starmap
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
@@ -46,8 +46,9 @@ def gzfile(description: str, open: str = "", encoding: str = "") -> Connection:
 
 
 @command
-def file(description: str, open: str = "", *, encoding: str = "") -> Connection:
+def file(description: str, open: str = "", blocking: bool = True, encoding: str = "") -> Connection:
     connection = Connection(description, encoding)
+    connection.blocking = blocking
     if open:
         open_(connection, open)
     return connection
@@ -100,7 +101,15 @@ def isIncomplete(con: Value) -> bool:
 def pushBack(data: Vector, connection: Value) -> None:
     if _checked(connection).unread is None:
         raise RFormulaError("can only push back on open readable connections")
-    connection.unread = io.StringIO(reader(text_connection(data)).read() + connection.unread.read())
+    pushed = reader(text_connection(data)).read()
+    connection.pushed_until = len(pushed) + max(connection.pushed_until - connection.unread.tell(), 0)
+    connection.unread = io.StringIO(pushed + connection.unread.read())
+
+
+@command
+def pushBackLength(connection: Value) -> int:
+    source = _checked(connection).unread
+    return source.getvalue().count("\n", source.tell(), connection.pushed_until) if source else 0
 
 
 @command(invisible=True)
@@ -133,9 +142,19 @@ def stderr() -> Connection:
     return _terminal(current_session().tell)
 
 
+def _finished_lines(con: Connection, start: int) -> io.StringIO:
+    """A connection that does not block sees the file as it now is, but for a line that has no end yet."""
+    text = reader(texts([con.name]), con.encoding).read()
+    source = io.StringIO(text[: text.rfind("\n") + 1])
+    source.seek(start)
+    return source
+
+
 @command
 def readLines(con: Value, n: int = -1, *, warn_: bool = True, encoding: str = "") -> Vector:
     source = reader(con, encoding)
+    if isinstance(con, Connection) and not con.blocking and con.unread is not None:
+        source = con.unread = _finished_lines(con, source.tell())
     lines = list(islice(source, n if n >= 0 else None))
     if warn_ and lines and not lines[-1].endswith("\n"):
         warn(f"incomplete final line found on '{con.name if isinstance(con, Connection) else con.data[0]}'")
@@ -216,16 +235,25 @@ def count_fields(
     return integers(counts) or None
 
 
+def _spans(widths: Vector) -> list[tuple[int, int]]:
+    """A negative width is that of a stretch to leave out."""
+    sizes = widths.data.astype(int).tolist()
+    return [(end - size, end) for size, end in zip(sizes, accumulate(map(abs, sizes))) if size >= 0]
+
+
 @command("read.fwf")
 def read_fwf(
     scope: Environment, file: Value, widths: Vector, *, skip: int = 0, n: int = -1, dots: Promises
 ) -> Value:
-    """A negative width is that of a stretch to leave out."""
-    if not widths.holds_numbers or any(dot.name in (None, "header", "sep") for dot in dots):
-        raise RFormulaError("read.fwf() supports one line for each row, with no header")
-    sizes = widths.data.astype(int).tolist()
-    spans = [(end - size, end) for size, end in zip(sizes, accumulate(map(abs, sizes))) if size >= 0]
-    lines = split_lines(reader(file).read())[skip : skip + n if n > 0 else None]
-    rows = texts("\t".join(line[start:end] or "NA" for start, end in spans) for line in lines)
+    """A list of widths is for rows that take several lines."""
+    if any(dot.name in (None, "header", "sep") for dot in dots):
+        raise RFormulaError("read.fwf() does not support 'header' or 'sep'")
+    layouts = cycle(map(_spans, widths.data if widths.kind == "list" else [widths]))
+    depth = len(widths) if widths.kind == "list" else 1
+    lines = split_lines(reader(file).read())[skip : skip + n * depth if n > 0 else None]
+    parts = [
+        "\t".join(line[start:end] or "NA" for start, end in spans) for line, spans in zip(lines, layouts)
+    ]
+    rows = texts("\t".join(parts[start : start + depth]) for start in range(0, len(parts), depth))
     given = {"text": rows, "sep": texts(["\t"]), "quote": texts([""]), "header": logicals(False)}
     return r_function("read.table").apply([*starmap(Supplied.of, given.items()), *dots], scope)

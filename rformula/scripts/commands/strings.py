@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterable
 from itertools import chain, cycle, repeat
 
@@ -22,7 +21,7 @@ from rformula.scripts.registry import command
 from rformula.syntax.names import make_name, quoted
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import made_unique
-from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, integers, objects, r_list, texts
+from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, objects, r_list, texts
 
 
 def _words(x: Vector) -> list[str]:
@@ -54,14 +53,6 @@ def _register_quoting(name: str, plain: str, fancy: str) -> None:
 
 _register_quoting("sQuote", "'", "‘’")
 _register_quoting("dQuote", '"', "“”")
-
-
-@command
-def shQuote(string: Vector) -> Vector:
-    words = _words(string)
-    if any("'" in word for word in words):
-        return texts('"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"' for word in words)
-    return texts(f"'{word}'" for word in words)
 
 
 @command
@@ -236,18 +227,7 @@ def replace_matches(x: Vector, m: Vector, *, value: Vector) -> Vector:
                 lengths = found.attributes["match.length"].data
                 changed[place] = _with_matches(changed[place], found.data, lengths, cycle(_words(new)))
     else:
-        for place, word in zip(np.flatnonzero(m.data > 0), cycle(_words(value))):
+        for place, word in zip(np.flatnonzero(m.data > 0).tolist(), cycle(_words(value))):
             lengths = m.attributes["match.length"].data[[place]]
             changed[place] = _with_matches(changed[place], m.data[[place]], lengths, [word])
     return Vector("character", changed, x.shape_attributes())
-
-
-@command
-def utf8ToInt(x: str) -> Vector:
-    return integers([*map(ord, x)])
-
-
-@command
-def intToUtf8(x: Vector, multiple: bool = False) -> Vector:
-    letters = [chr(int(code)).strip("\0") if 0 <= code <= sys.maxunicode else None for code in as_numbers(x)]
-    return texts(letters if multiple else [None if None in letters else "".join(filter(None, letters))])

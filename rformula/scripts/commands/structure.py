@@ -22,19 +22,17 @@ from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name
 from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import class_of
-from rformula.scripts.commands.environments import address_of, place_of
-from rformula.scripts.commands.mapping import called
+from rformula.scripts.commands.environments import address_of
 from rformula.scripts.commands.quoting import function_lines
-from rformula.scripts.commands.records import printer, show
+from rformula.scripts.commands.records import show
 from rformula.scripts.connections import split_lines
 from rformula.scripts.registry import command
-from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.values.coercion import as_texts
 from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Value, Vector, integers
+from rformula.values.vectors import Factor, Frame, Value, Vector, texts
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4
@@ -166,7 +164,11 @@ def _times(x: Vector, view: _View) -> str:
         return f" '{x.classes[0]}' num(0) \n"
     words = Vector("character", np.array(time_cells(x.take(np.arange(min(len(x), 1000)))), object))
     cells = _texts(words, view._replace(vec_len=2) if view.level else view, "")
-    return f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), view._replace(give_head=False))
+    bare = view._replace(give_head=False, vec_len=2 if view.level else _USUAL_COUNT)
+    text = f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), bare)
+    if x.names is None or not view.give_attr:
+        return text
+    return f'{text}{view.indent}- attr(*, "names")={_atomic(texts(x.names), bare)}'
 
 
 def _texts(x: Vector, view: _View, head: str) -> list[str]:
@@ -261,16 +263,3 @@ def str_(
 def _cut(line: str, width: int) -> str:
     kept = line[: width - 2]
     return (kept[:-1] + '"' if kept.count('"') % 2 else kept) + ".."
-
-
-@command("ls.str")
-def ls_str(scope: Environment, name: Value = None, *, envir: Value = None) -> Vector:
-    place = place_of(envir if name is None else name, scope)
-    return called("ls", scope, place).with_attributes({"envir": place, "class": ("ls_str",)})
-
-
-@printer("ls_str")
-def print_ls_str(x: Vector, max_level: Vector | None = None, give_attr: bool = False) -> None:
-    for name in x.data:
-        current_session().write(f"{name} : ")
-        str_(x.attributes["envir"].find(name), max_level or integers(1), give_attr=give_attr)

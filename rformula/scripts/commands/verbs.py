@@ -237,7 +237,9 @@ def _merged_rows(
         return of_x, of_y
     rows = np.where(of_x < 0, of_y + x_count, of_x)
     columns = keys if len(lone_x) or len(lone_y) else [key]
-    ranking = order(*(column.take(rows) for column in columns)).data.astype(np.intp) - 1
+    ranks = order(*(column.take(rows) for column in columns))
+    assert ranks is not None
+    ranking = ranks.data.astype(np.intp) - 1
     return of_x[ranking], of_y[ranking]
 
 
