@@ -10,7 +10,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.design.contrasts import chosen_contrasts, default_scheme
 from rformula.design.designs import Design
-from rformula.design.frames import ModelFrame, TextFactor
+from rformula.design.frames import ModelFrame, TextFactor, with_levels
 from rformula.design.layout import Categorical, Numeric, layout_of
 from rformula.design.terms import Terms
 from rformula.values.vectors import Factor, Vector
@@ -58,14 +58,6 @@ def _with_used_levels(frame: ModelFrame, position: int, drop_unused: bool) -> Fa
     ):
         return factor
     return with_levels(factor, factor.used_levels(frame.rows), name)
-
-
-def with_levels(factor: Factor, used: list[str], name: str) -> Factor:
-    if len(used) == len(factor.levels):
-        return factor
-    if "contrasts" in factor.attributes:
-        warn(f"contrasts dropped from factor {name} due to missing levels")
-    return factor.recoded(used)
 
 
 def numeric_shape(variable: Vector) -> Numeric:

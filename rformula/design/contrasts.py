@@ -232,7 +232,7 @@ def _orthogonal_powers(scores: np.ndarray) -> np.ndarray:
 
 
 @builtin
-def contr_poly(n: Any, scores: Sequence[float] | None = None, contrasts: bool = True) -> Any:
+def contr_poly(n: Any, scores: Any = None, contrasts: bool = True) -> Any:
     """Orthogonal polynomials in the levels' `scores`, which are evenly spaced by default.
 
     >>> from rformula import contr_poly, rprint
@@ -242,12 +242,13 @@ def contr_poly(n: Any, scores: Sequence[float] | None = None, contrasts: bool = 
     [2,]  0.7071068
     """
     levels = _levels(n)
-    if scores is not None and len(scores) != len(levels):
+    given = doubles(np.arange(len(levels))) if scores is None else as_vector(scores, "scores")
+    if len(given) != len(levels):
         raise RFormulaError("'scores' argument is of the wrong length")
-    if scores is not None and len(set(scores)) < len(levels):
+    if not given.holds_numbers or not np.isfinite(given.data).all() or len(set(given.data)) < len(levels):
         raise RFormulaError("'scores' must all be different numbers")
     names = named_coding("contr.poly", levels).names
-    weights = _orthogonal_powers(np.arange(len(levels)) if scores is None else np.array(scores, float))
+    weights = _orthogonal_powers(given.data)
     if contrasts:
         return named_matrix(weights, None, names)
     powers = [f"^{degree}" for degree in range(len(levels))]

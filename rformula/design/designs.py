@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import MAX_DENSE_CELLS
 from rformula.base.numbers import NA, Floats
 from rformula.design.frames import ModelFrame, TextFactor
 from rformula.design.layout import Layout, TermLayout
@@ -163,6 +165,14 @@ class Design(Rows):
         return total
 
     def matrix(self) -> Floats:
+        if self.size * self.layout.width > MAX_DENSE_CELLS:
+            term, width = Counter(self.layout.assign).most_common(1)[0]
+            label = ("(Intercept)", *self.layout.terms.term_labels)[term]
+            raise RFormulaError(
+                f"the design would have {self.size:,} × {self.layout.width:,} cells, "
+                f"and the limit is {MAX_DENSE_CELLS:,}",
+                hint=f"The term {label} gives {width:,} of the columns. model_matrix takes sparse=True.",
+            )
         dense = np.empty((self.size, self.layout.width), order="F")
 
         def fill(place: slice) -> None:

@@ -70,8 +70,8 @@ def as_formula(value: Any) -> Formula:
     """The formula that a string, a formula, a fit or a data frame stands for."""
     if isinstance(value, Formula):
         return value
-    if isinstance(value, str):
-        return _checked(parse(value))
+    if isinstance(value, str | Language):
+        return _checked(parse(value) if isinstance(value, str) else value.tree)
     if isinstance(terms := getattr(value, "terms", None), Formula):
         return terms
     converted = as_r(value)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.design.formulas import as_formula
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
@@ -94,7 +94,10 @@ class ModelFrame:
         names = [*self.names, *(f"({name})" for name in self.extras)]
         columns = [*self.columns(), *map(self.in_use, self.extras.values())]
         if drop_unused_levels:
-            columns = [own.recoded(own.used_levels()) if isinstance(own, Factor) else own for own in columns]
+            columns = [
+                with_levels(own, own.used_levels(), name) if isinstance(own, Factor) else own
+                for name, own in zip(names, columns)
+            ]
         return Frame(names, columns, self.labels)
 
     def to_pandas(self, drop_unused_levels: bool) -> pd.DataFrame:
@@ -126,6 +129,14 @@ class ModelFrame:
         )
 
 
+def with_levels(factor: Factor, used: list[str], name: str) -> Factor:
+    if len(used) == len(factor.levels):
+        return factor
+    if "contrasts" in factor.attributes:
+        warn(f"contrasts dropped from factor {name} due to missing levels")
+    return factor.recoded(used)
+
+
 def _basis(node: Node, value: Vector) -> Mapping[str, Value]:
     if not isinstance(node, Call) or value.dim is None:
         return {}
@@ -150,6 +161,16 @@ def data_class(variable: Vector) -> str:
 def frame_for_call(site: CallSite, formula: Any, data: Any, **arguments: Any) -> ModelFrame:
     """The model frame for a function that takes `formula`, `data`, `subset`, `na_action` and `env`."""
     return build_frame(requested(site, as_formula(formula), data, **arguments).loaded())
+
+
+def ready_frame(terms: Terms, data: Frame) -> ModelFrame:
+    """Data that is a model frame already: its columns are the variables, and all of its rows are in use."""
+    columns = dict(zip(data.names, data.data))
+    if lacking := [name for name in terms.variable_names if name not in columns]:
+        hint = f"The model frame has no column {lacking[0]}."
+        raise RFormulaError("model frame and formula mismatch in model.matrix()", hint=hint)
+    variables = [_variable(columns[name], name, None) for name in terms.variable_names]
+    return ModelFrame(terms, variables, {}, data.index, None, None, None, "na.pass")
 
 
 def build_frame(

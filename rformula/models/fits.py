@@ -52,6 +52,7 @@ class Setup:
     settings: Mapping[str, Any]  # the arguments that are not in the request
     design: Rows
     blueprint: Blueprint
+    head: Node | None = None  # the function as R code named it
 
 
 def fit_call(
@@ -72,12 +73,12 @@ def fit_call(
         raise RFormulaError("incompatible dimensions", span=model.tree.span, hint=hint)
     written = as_written(site, {"formula": formula, **shared}, model, request)
     with designed(request, settings.get("contrasts")) as (design, blueprint):
-        return fit(Setup(model, written, request.kept(), settings, design, blueprint))
+        return fit(Setup(model, written, request.kept(), settings, design, blueprint, site.head))
 
 
 def as_written(site: CallSite, given: Mapping[str, Any], model: Formula, request: Request) -> dict[str, Node]:
     """The caller's arguments, with each string of R shown as the R that it holds."""
-    written = {name: node for name, node in site.written.items() if name != "env"}
+    written = {name: site.relayed.get(name, node) for name, node in site.written.items() if name != "env"}
     if site.from_python:
         if isinstance(given["formula"], str) and not _is_variable(written["formula"]):
             written["formula"] = model.tree
@@ -123,7 +124,10 @@ class Fit(Result, Pictured):
 
     @property
     def call(self) -> Language:
-        return _matched_call(type(self).fitter, tuple(self.setup.written.items()))
+        matched = _matched_call(type(self).fitter, tuple(self.setup.written.items()))
+        return (
+            matched if self.setup.head is None else Language(replace(matched.tree, function=self.setup.head))
+        )
 
     @property
     def terms(self) -> Terms:

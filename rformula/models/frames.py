@@ -12,7 +12,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula, two_sided
-from rformula.design.frames import build_frame, frame_for_call
+from rformula.design.frames import build_frame, frame_for_call, ready_frame
 from rformula.design.replay import Blueprint, with_given_levels
 from rformula.design.request import as_data, requested, terms_in
 from rformula.design.terms import Terms, simplified
@@ -21,6 +21,8 @@ from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Fit
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
+from rformula.values.results import returned_to_r
+from rformula.values.vectors import Frame
 
 
 @sees_caller
@@ -140,8 +142,11 @@ def model_matrix(
         blueprint = object.setup.blueprint
         design = object.design.in_memory() if data is None else blueprint.replay(data, "na.omit")
     else:
+        data = returned_to_r(data) if isinstance(data, pd.DataFrame) and data.attrs else data
         request = requested(site, as_formula(object), data, env=env).loaded()
-        frame = with_given_levels(build_frame(request), xlev)
+        is_ready = isinstance(request.data, Frame) and "terms" in request.data.attributes
+        frame = ready_frame(request.terms, request.data) if is_ready else build_frame(request)
+        frame = with_given_levels(frame, xlev)
         design = code_frame(frame, contrasts_arg, drop_unused=False, sparse=sparse)
         blueprint = Blueprint.of(request, design.frame, design.layout)
     return materialized(design, spec_of(blueprint, "sparse" if sparse else "pandas"))

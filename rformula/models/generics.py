@@ -37,7 +37,7 @@ def summary(object: Any, *arguments: object, **named: object) -> Any:
     if arguments:
         raise RFormulaError("unused argument", hint="Name the further arguments of summary().")
     refuse_unknown(describe, named)
-    return describe(as_vector(object, "object"), **named)  # type: ignore[arg-type]
+    return describe(None if object is None else as_vector(object, "object"), **named)  # type: ignore[arg-type]
 
 
 @sees_caller

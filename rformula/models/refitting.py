@@ -76,7 +76,9 @@ def refit(
     arguments |= {"formula": formula or fit.setup.formula, "data": request.data, **changes}
     if "data" not in changes:
         arguments["data"] = data_with_new_columns(fit, formula, changes, caller)
-    return fitter.with_site(CallSite(request.scope.in_front_of(caller), call, ()), **arguments)
+    site = CallSite(request.scope.in_front_of(caller), call, ())
+    site.head = fit.setup.head
+    return fitter.with_site(site, **arguments)
 
 
 def data_with_new_columns(

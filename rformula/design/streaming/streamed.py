@@ -12,9 +12,9 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, held_warnings
 from rformula.base.numbers import Floats
-from rformula.design.coding import describe, factor_of, is_categorical, with_levels
+from rformula.design.coding import describe, factor_of, is_categorical
 from rformula.design.designs import Design, Rows, Total
-from rformula.design.frames import ModelFrame, TextFactor, build_frame
+from rformula.design.frames import ModelFrame, TextFactor, build_frame, with_levels
 from rformula.design.layout import Layout, layout_of
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request

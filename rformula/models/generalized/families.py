@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.numbers import NA
+from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result, python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
@@ -78,8 +78,8 @@ class Family(_WithLink):
 
     r_class = ("family",)
     r_fields = (
-        "family", "link", "linkfun", "linkinv", "variance", "dev.resids", "mu.eta", "validmu", "valideta",
-        "varfun", "dispersion",
+        "family", "link", "linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta", "validmu",
+        "valideta", "varfun", "dispersion",
     )  # fmt: skip
 
     @property
@@ -112,6 +112,18 @@ class Family(_WithLink):
     def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
         """Each row's part of the deviance."""
         return _elementwise(lambda y, mu, wt: wt * self.variance_function.unit_deviances(y, mu), y, mu, wt)
+
+    def aic(self, y: Any, n: Any = 1, mu: Any = NA, wt: Any = 1, dev: float = NA) -> float:
+        """Minus twice the log-likelihood, plus two for any dispersion. `n` are a binomial's trials."""
+
+        def parts(y: Floats, n: Floats, mu: Floats, wt: Floats) -> Floats:
+            if self.counts_successes and (n > 1).any():
+                return np.where(n > 0, wt / n, 0) * self.variance_function.log_densities(y, mu, n, 1)
+            count = len(y) if self.family == "gaussian" else wt.sum()
+            return self.variance_function.log_densities(y, mu, wt, dev / count)
+
+        total = float(np.sum(np.asarray(_elementwise(parts, y, n, mu, wt))))
+        return 2 * (not self.has_fixed_dispersion) - 2 * total if self.has_likelihood else NA
 
     def validmu(self, mu: Any) -> bool:
         # R lets the mean of an inverse Gaussian take any value.

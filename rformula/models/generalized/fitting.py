@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, suggestion, warn
-from rformula.design.designs import Design, Rows
+from rformula.design.designs import Design
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Setup, fit_call
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.estimation import Estimation, Start
-from rformula.models.generalized.families import Family, as_family
+from rformula.models.generalized.families import as_family
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.responses import Response
 from rformula.models.linear.fit import check_not_singular, check_some_rows
@@ -135,7 +135,7 @@ def _start(setup: Setup) -> Start:
 def fit_generalized(setup: Setup) -> GeneralizedModel:
     setup = _with_family_as_code(setup)
     design, width, control = setup.design, setup.design.layout.width, _control(setup.settings)
-    _check_some_rows(design, setup.settings["family"])
+    _check_some_rows(setup)
     response = Response.of(setup.settings["family"], design, setup.blueprint.classes[0])
     survey = response.survey(design)
     estimation = Estimation(response, survey, width, np.arange(width))
@@ -149,7 +149,11 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
     )
 
 
-def _check_some_rows(design: Rows, family: Family) -> None:
+def _check_some_rows(setup: Setup) -> None:
+    """R's words depend on which step is the first to stumble."""
+    design, family = setup.design, setup.settings["family"]
+    if setup.blueprint.classes[0] in ("factor", "ordered"):
+        check_some_rows(design, "variable 1 has no levels")
     check_some_rows(
         design, "Argument mu must be a nonempty numeric vector" if family.link == "logit" else NO_FIT
     )

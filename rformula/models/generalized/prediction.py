@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import choose
+from rformula.base.errors import RFormulaError, choose
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.linear.prediction import (
     leverages_of,
@@ -17,6 +17,8 @@ from rformula.models.linear.prediction import (
     term_leverages,
     unnamed_errors,
 )
+from rformula.numerics.householder import decompose
+from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.values.lists import NamedList
 from rformula.values.scalars import Named
 from rformula.values.to_python import to_python
@@ -51,6 +53,9 @@ def predict_generalized(
     if not se_fit:
         return to_python(values)
     scale = sqrt(dispersion_and_df(fit, dispersion or None)[0])
+    if fit.rank and decompose(fit.solution.factor, RANK_TOLERANCE).rank < fit.rank:
+        hint = "The weighted columns are too nearly collinear for standard errors."
+        raise RFormulaError("singular matrix 'a' in solve", hint=hint)
     if kind == "terms":
         leverages = term_leverages(fit, design, terms)
     else:
@@ -63,6 +68,7 @@ def predict_generalized(
         errors[leverages.data == 0] = 0
     # Several of R's ways to the standard errors lose the rows' names.
     is_named = kind == "terms" or (fit.rank > 1 and design.size > 1)
-    is_named |= kind == "response" and fit.family.link != "identity"
     shown = Vector("double", errors, leverages.attributes) if is_named else unnamed_errors(fit, errors)
+    if kind == "response" and fit.family.link != "identity":
+        shown = Vector("double", errors, eta.attributes)
     return NamedList({"fit": to_python(values), "se.fit": to_python(shown), "residual.scale": Named(scale)})

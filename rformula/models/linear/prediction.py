@@ -57,8 +57,6 @@ def predict_linear(
     interval = choose(interval, ("none", "confidence", "prediction"), "interval")
     by_term = choose(type, ("response", "terms"), "type") == "terms"
     design = rows_to_predict(fit, newdata, na_action)
-    if by_term and not fit.terms.members:  # R's empty table has the rows of the fit
-        design = fit.design
     variance, df = (fit.residual_variance, fit.df_residual) if scale is None else (scale**2, df)
     needs_errors = se_fit or interval != "none"
     if by_term:
@@ -90,6 +88,8 @@ def predict_linear(
                 return to_python(values)
             limits = {}
     bounds = {name: to_python(Vector("double", data, values.attributes)) for name, data in limits.items()}
+    if not se_fit and errors.row_count > design.size:  # R pads the errors only if they were asked for
+        errors = errors.take_rows(np.delete(np.arange(errors.row_count), design.in_memory().frame.omitted))
     shown = to_python(errors if by_term or _names_errors(fit, design) else unnamed_errors(fit, errors.data))
     return NamedList(
         {
@@ -116,11 +116,12 @@ def _names_errors(fit: LinearModel, design: Rows) -> bool:
 def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
     if newdata is None:
         return fit.design
-    if (fit.terms.response,) in fit.terms.members:
-        raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
     action = na_action_name(na_action)
     # R pads only the rows of the fit itself.
-    return fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
+    design = fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
+    if (fit.terms.response,) in fit.terms.members:
+        raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
+    return design
 
 
 def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -> Vector:
@@ -230,10 +231,12 @@ def term_contributions(
             values if plus is None else matrix(values.array + plus(part)[:, None], None, values.dimnames(1))
         )
 
-    values = design.per_row(with_addition)
-    if not fit.terms.members:  # with no terms, R names no rows
+    values = (design if fit.terms.members else fit.design).per_row(with_addition)
+    if not fit.terms.members:  # with no terms, R's table has the rows of the fit, and no names
         values = values.with_attributes({"dimnames": (None, None)})
-    if values.row_count > design.size or (plus and not fit.terms.members):  # where R loses the constant
+    if (design is fit.design and values.row_count > design.size) or (
+        plus and not fit.terms.members
+    ):  # where R loses the constant
         return values
     return values.with_attributes({"constant": doubles(_column_means(fit) @ coefficients)})
 
@@ -244,7 +247,7 @@ def term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
     def leverages(rows: Floats, own: list[int]) -> Floats:
         return _squared_lengths(rows @ np.reshape([roots[column] for column in own], (len(own), fit.rank)))
 
-    return design.per_row(_by_term(fit, design, chosen, leverages))
+    return (design if fit.terms.members else fit.design).per_row(_by_term(fit, design, chosen, leverages))
 
 
 def _future_variance(

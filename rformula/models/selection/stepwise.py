@@ -24,7 +24,7 @@ from rformula.models.selection.pool import Model, Pool
 from rformula.models.selection.single_terms import additions, deletions, rules_for
 from rformula.models.tables import AnovaTable
 
-_LEAST_GAIN = -1e-7  # a move that costs less than this still counts, so that aliased terms can go
+_SLACK = 1e-7  # a move that costs less than this still counts, so that aliased terms can go
 
 
 class _Outcome(NamedTuple):
@@ -70,7 +70,7 @@ class _Search:
                 raise RFormulaError("number of rows in use has changed: remove missing values?", hint=hint)
             value = self._criterion(model)
             self._show(Arrival(False, model.terms, value))
-            if moves[-1].criterion - value <= _LEAST_GAIN:
+            if value >= moves[-1].criterion + _SLACK:
                 break
             # Without an aliased term a linear model is the same fit, whatever rounding says.
             is_same = model.df_residual == moves[-1].df_residual and isinstance(self.start, LinearModel)

@@ -23,7 +23,7 @@ from rformula.models.tables import AnovaTable
 from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
 from rformula.models.variance.strata import StratifiedFit, check_same_rows, fit_strata, separated
 from rformula.numerics.least_squares import RANK_TOLERANCE
-from rformula.syntax.tree import Argument, Call, Node, Symbol, walk
+from rformula.syntax.tree import Argument, Call, Symbol, walk
 
 SomeModel = TypeVar("SomeModel", bound=LinearModel)
 _OWN_PARAMETERS = ("formula", "data", "projections", "qr", "contrasts")
@@ -44,7 +44,7 @@ class Aov(LinearModel):
 
     @property
     def call(self) -> Language:
-        return _aov_call(self.setup.written)
+        return _aov_call(self.setup)
 
     def summary(self, intercept: bool = False, split: Any = None, expand_split: bool = True) -> AovSummary:  # type: ignore[override]
         """The analysis of variance. `split` names parts of a term by their contrasts: {"dose": {"L": 1}}."""
@@ -88,12 +88,11 @@ class Manova(MultivariateAov):
         return Partition.of(self).multivariate_summary(test, intercept, tol)
 
 
-def _aov_call(written: Mapping[str, Node]) -> Language:
+def _aov_call(setup: Setup) -> Language:
     """R's `aov` hands the arguments of `lm` on as they come, so they follow its own in the order given."""
+    written, head = setup.written, setup.head or Symbol("aov")
     names = dict.fromkeys([*(name for name in _OWN_PARAMETERS if name in written), *written])
-    return Language(
-        Call(Symbol("aov"), tuple(Argument(name.replace("_", "."), written[name]) for name in names))
-    )
+    return Language(Call(head, tuple(Argument(name.replace("_", "."), written[name]) for name in names)))
 
 
 @sees_caller
@@ -170,7 +169,7 @@ def _with_strata(
         warn(f"variable '{name}' is absent, its contrast will be ignored")
     written = as_written(site, {"formula": formula, **shared}, whole, pooled.setup.request)
     pooled = replace(pooled, setup=replace(pooled.setup, written=written))
-    return StratifiedFit(fit_strata(pooled, errors), _aov_call(written), terms, pooled)
+    return StratifiedFit(fit_strata(pooled, errors), _aov_call(pooled.setup), terms, pooled)
 
 
 @sees_caller

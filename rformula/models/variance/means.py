@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -171,6 +171,12 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     tables |= {
         label: (projections.means if type == "means" else projections.effects)(label) for label in cells
     }
+    if type == "means" and isinstance(x, StratifiedFit) and not fit.terms.intercept:
+        warn(
+            "argument is not numeric or logical: returning NA, since strata need an intercept for their means"
+        )
+        unknown = {label: replace(own, values=np.full(len(own.values), NA)) for label, own in tables.items()}
+        tables = NamedList({GRAND_MEAN: NA, **unknown})
     errors = None
     if se and is_balanced:
         scale = 2 if type == "means" else 1
