@@ -21,9 +21,10 @@ _OPERATORS: dict[type, str] = {
 # The names under which `rformula.R` offers R's operators.
 OPERATOR_NAMES = {
     "index": "[", "item": "[[", "set_index": "[<-", "set_item": "[[<-", "matmul": "%*%", "is_in": "%in%",
-    "colon": ":", "add": "+", "negative": "-", "subtract": "-", "multiply": "*", "divide": "/", "pow": "^", "mod": "%%",
-    "floor_divide": "%/%", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">",
-    "greater_equal": ">=", "and_": "&", "or_": "|", "not_": "!", "member": "$", "set_member": "$<-",
+    "colon": ":", "add": "+", "negative": "-", "subtract": "-", "multiply": "*", "divide": "/", "pow": "^",
+    "mod": "%%", "floor_divide": "%/%", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=",
+    "greater": ">", "greater_equal": ">=", "and_": "&", "or_": "|", "not_": "!", "member": "$",
+    "set_member": "$<-",
 }  # fmt: skip
 _MODULES = ("R", "np", "numpy", "pd", "pandas", "math", "rformula", "rf", "datasets")
 _RENAMED = {
@@ -79,6 +80,8 @@ def _spell(node: ast.expr) -> Node | None:
             return spell_value(value)
         case ast.Attribute(ast.Name("np" | "numpy" | "pd" | "pandas"), "nan" | "NA"):
             return Constant(None, "logical")
+        case ast.Attribute(ast.Name("np" | "numpy" | "math"), "inf"):
+            return Constant(float("inf"), "double")
         case ast.Name(name):
             return Symbol(_r_name(name) if name.startswith(("na_", "contr_", "inverse_")) else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from rformula.porting.code import Code, Form, NoIdiom, string
+from rformula.porting.constructors import new_column
 from rformula.porting.expressions import Translator, idiom
 from rformula.porting.facts import Varies
-from rformula.porting.idioms import new_column
 from rformula.porting.indexing import mask, position
 from rformula.porting.scanning import root_of, text_of
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
 
 
 def assignment(t: Translator, target: Node, value: Node) -> str:
-    """`f(x, i) <- v` is `x = R.set_f(x, i, value=v)`, from the inside out, unless an edit in place will do."""
+    """`f(x, i) <- v` is `x = R.set_f(x, i, value=v)`, from the inside out, unless an edit will do."""
     name = text_of(root_of(target))
     while isinstance(target, Call):
         holder = target.operands[0]
@@ -24,7 +24,8 @@ def assignment(t: Translator, target: Node, value: Node) -> str:
             else:
                 t.draft.edited.add(name)
                 return line
-        target, value = holder, _replacement(t, target, value)
+        value = _replacement(t, target, value)
+        target = holder
     code, variable = t.stored(value, name), t.name(name)
     if code.form is Form.SCALAR and isinstance(value, Call) and value.name in ("+", "-", "*", "/"):
         left, *right = value.operands

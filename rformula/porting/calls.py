@@ -13,10 +13,10 @@ from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Builtin
 from rformula.evaluation.r_spelling import OPERATOR_NAMES, spell_expression
-from rformula.porting.analysis import data_argument, matched
+from rformula.porting.arguments import data_argument, matched
 from rformula.porting.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
 from rformula.porting.definitions import stays_r
-from rformula.porting.expressions import Translator, idiom, r_text
+from rformula.porting.expressions import ANY_CALL, Translator, idiom, r_text
 from rformula.porting.scanning import (
     assigned_in,
     called_name,
@@ -37,10 +37,10 @@ _PUBLIC_TWINS = {"update", "formula", "as_formula", "options", "getOption"}
 _PUBLIC_OPTIONS = {"digits", "scipen", "width", "contrasts", "show.signif.stars"}
 # These look into R's frames, or evaluate their arguments in a way of their own.
 _NEED_R = {
-    "assign", "evalq", "substitute", "environment", "parent_frame", "sys_call", "sys_function", "match_call",
-    "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local", "switch", "load", "save",
-    "source", "with", "within", "transform", "return", "attach", "detach", "data", "rm", "remove", "library", "require",
-    "for", "while", "repeat", "break", "next", "if", "help",
+    "assign", "evalq", "substitute", "environment", "parent_frame", "sys_call", "sys_function",
+    "match_call", "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local", "switch",
+    "load", "save", "source", "with", "within", "transform", "return", "attach", "detach", "data", "rm",
+    "remove", "library", "require", "for", "while", "repeat", "break", "next", "if", "help",
 }  # fmt: skip
 # The text of an argument becomes the name of a column, or is printed.
 _NAMING = {"cbind", "rbind", "table", "data_frame"}
@@ -50,6 +50,7 @@ _SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
     "%o%": "outer",
     "%x%": "kronecker",
 }
+_DISPATCHED_BY_R = ("other", "record", "list", "table", "function")
 _TESTED = ("x", "y", "g", "n", "p")  # the arguments that a test names as its data
 _DOTS = ["*args", "**kwargs"]
 
@@ -70,7 +71,7 @@ def _in_namespace(t: Translator, r_name: str) -> str:
     return f"{t.use('R')}.{name}{'_' * keyword.iskeyword(name)}"
 
 
-def function_name(t: Translator, r_name: str) -> str:
+def _function_name(t: Translator, r_name: str) -> str:
     function = function_named(r_name)
     if function is not None and _is_public(function):
         return t.imported(python_name(r_name if hasattr(api, python_name(r_name)) else function.name))
@@ -81,7 +82,7 @@ def function_name(t: Translator, r_name: str) -> str:
 def _qualified(t: Translator, node: Call, names: bool) -> Code:
     name = text_of(node.operands[-1])
     return Code(
-        function_name(t, name) if function_named(name) else _in_namespace(t, name), usual_form(t.facts(node))
+        _function_name(t, name) if function_named(name) else _in_namespace(t, name), usual_form(t.facts(node))
     )
 
 
@@ -111,7 +112,8 @@ def _formula(t: Translator, node: Call, names: bool) -> Code:
     return Code(f"{t.imported('formula')}({code_text(t, node)})")
 
 
-def any_call(t: Translator, node: Call) -> Code:
+@idiom(ANY_CALL)
+def _any_call(t: Translator, node: Call, names: bool) -> Code:
     name = called_name(node)
     if name is None or node in t.analysis.variables:
         return _own_call(t, node)
@@ -136,7 +138,7 @@ def _suits_public(t: Translator, node: Call, function: Builtin) -> bool:
     if "..." in map(text_of, node.operands) or len(node.operands) < len(node.arguments):
         return False
     has_methods = any(name.startswith(f"{function.name}.") for name in t.functions)
-    is_unknown = bool(node.operands) and t.facts(node.operands[0]).shape == "other"
+    is_unknown = bool(node.operands) and t.facts(node.operands[0]).shape in _DISPATCHED_BY_R
     return function.name not in GENERICS or not (has_methods or is_unknown)
 
 
@@ -154,7 +156,9 @@ def _in_python_order(
 
     Each of `given` is the parameter that takes an argument, the argument's own name, and its Python.
     """
-    formals, positional, named = list(parameters)[:by_position], [], {}
+    formals = list(parameters)[:by_position]
+    positional: list[str] = []
+    named: dict[str, str] = {}
     has_extra = any(formal is None and label is None for formal, label, _ in given)
     if has_extra:  # then every parameter before `...` has to be filled by position
         given = sorted(
@@ -182,7 +186,8 @@ def _own_call(t: Translator, node: Call) -> Code:
     if any(value is None or (is_kept and not known.issuperset(symbols_in(value))) for _, value in arguments):
         raise NoIdiom  # a function that stays R's may take a name that is no variable
     values = [value for _, value in arguments if value]
-    codes = [_shown(t, own) if is_kept else t.stored(own) for own in values]
+    shows = any(calls_in(own) & {"substitute", "match.call", "sys.call"} for own in definitions)
+    codes = [_shown(t, own) if shows else t.stored(own) for own in values]
     if len(definitions) == 1 and not is_kept:
         names = [str(own.name) for own in definitions.pop().parameters]
         parameters = {python_name(own) if own != "..." else own: t.name(own) for own in names}
@@ -203,7 +208,8 @@ def _own_call(t: Translator, node: Call) -> Code:
         raise NoIdiom
     owner = next((code.owner for code in codes if code.owner in t.earlier.edited), SOME_VARIABLE)
     facts = t.facts(node)
-    return Code(f"{callee}({', '.join(texts)})", usual_form(facts), owner=owner)
+    is_int = facts.is_int and not facts.named and not is_kept
+    return Code(f"{callee}({', '.join(texts)})", usual_form(facts), is_int=is_int, owner=owner)
 
 
 def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
@@ -231,7 +237,7 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
             text = (_shown(t, value) if shows else t.value(value)).text
         given.append((formal, label, text))
     shares = any(t.facts(own).shape in ("frame", "result") for own in node.operands)
-    text = f"{function_name(t, r_name)}({', '.join(_in_python_order(parameters, by_position, given))})"
+    text = f"{_function_name(t, r_name)}({', '.join(_in_python_order(parameters, by_position, given))})"
     facts = t.facts(node)
     return Code(
         text,
@@ -336,6 +342,3 @@ def _shown(t: Translator, node: Node) -> Code:
             if deparse(spell_expression(ast.parse(code.text, mode="eval").body, r_names)) == deparse(node):
                 return code
     return t.kept_as_r(node)
-
-
-Translator.call, Translator.function_name = any_call, function_name

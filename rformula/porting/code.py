@@ -66,7 +66,7 @@ class Code(NamedTuple):
         return f"({self.text})" if self.text.isdigit() else self.within(Binding.ATOM)
 
     def then(self, suffix: str, form: Form) -> Code:
-        """An attribute, an item or a method of this. An edit of a frame or a dict leaves its old parts alone."""
+        """An attribute, an item or a method of this. Editing a container leaves its old parts alone."""
         is_container = self.form in (Form.FRAME, Form.RECORD)
         return Code(self.atom + suffix, form, owner=SOME_VARIABLE if is_container else self.owner)
 

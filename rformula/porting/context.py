@@ -52,10 +52,11 @@ class Context:
         definitions = [node for node in self.nodes if isinstance(node, Lambda)]
         bodies = [*statements, *(definition.body for definition in definitions)]
         self.bindings = [binding for body in bodies for binding in assigned_in(body)]
-        attached = [names for call, names in analysis.attached.items() if call.name == "attach"]
         self.variables = self.given | {name for name, _ in self.bindings}
         self.variables |= {str(own.name) for definition in definitions for own in definition.parameters}
-        self.variables |= {name for names in (*self.trace.bound.values(), *attached) for name in names}
+        self.variables |= {
+            name for names in (*self.trace.bound.values(), *analysis.attached.values()) for name in names
+        }
         self.globals = self.given | {name for names in self.trace.bound.values() for name in names}
         self.python_names = {name: name for name in self.given}
         self._taken = set(self.given)
@@ -73,7 +74,7 @@ class Context:
 
     @cached_property
     def kept_functions(self) -> set[Lambda]:
-        """Those that stay R's: S3 methods, which R finds by name, and any that the last pass could not port."""
+        """Those that stay R's: S3 methods, which R finds by name, and any that could not be ported."""
         generics = {
             text_of(own.operands[0])
             for own in self.nodes
@@ -101,7 +102,7 @@ class Context:
 
     @cached_property
     def _uses(self) -> dict[str, list[Node]]:
-        uses = defaultdict(list)
+        uses: dict[str, list[Node]] = defaultdict(list)
         for node in self.nodes:
             if isinstance(node, Symbol):
                 uses[node.name].append(node)

@@ -39,7 +39,7 @@ def is_constant(node: Node | None) -> bool:
 
 
 def signature(t: Translator, definition: Lambda) -> str:
-    """A default that is no constant is None here and is worked out in the body, as it may use other arguments."""
+    """A default that is no constant is worked out in the body, as it may use the other arguments."""
     texts, has_default, has_dots = [], False, False
     for name, default in definition.parameters:
         if name == "...":
@@ -78,7 +78,7 @@ def _read_before_bound(node: Node, unbound: set[str]) -> set[str]:
 
 
 def prelude(t: Translator, definition: Lambda, outer: list[Lambda]) -> list[str]:
-    """What a body needs before it starts: outer variables, defaults, and copies of the arguments that it edits."""
+    """What a body needs first: outer variables, defaults, and copies of the arguments that it edits."""
     parameters = {str(name) for name, _ in definition.parameters}
     own, lines = locals_of(definition) | parameters, []
     enclosed = {name for each in outer for name in (*locals_of(each), *(own.name for own in each.parameters))}

@@ -15,7 +15,8 @@ _KNITR_SETTINGS = re.compile(r"\s*((knitr::)?opts_\w+\$set\(|(library|require)\(
 
 def as_script(document: str) -> tuple[str, dict[int, str]]:
     """The script, and the marks of its cells by where they start. No other comment may pass for one."""
-    lines, script, marked = document.split("\n"), [], []
+    lines, marked = document.split("\n"), []
+    script: list[str] = []
     while (start := len(script)) < len(lines):
         fence = _FENCE.fullmatch(lines[start])
         if fence is None:

@@ -37,8 +37,7 @@ def effect(t: Translator, node: Call, is_returned: bool) -> list[str] | None:
         return [f"del {', '.join(removed)}"] * bool(is_looked_for and removed)
     if name == "data":
         return [
-            f"{t.name(own)} = {t.use('R')}.{python_name(own)}"
-            for own in dict.fromkeys(t.analysis.reloaded[node])
+            f"{t.name(own)} = {t.use('R')}.{python_name(own)}" for own in sorted(t.analysis.reloaded[node])
         ]
     if name == "attach":
         return _attached(t, node)

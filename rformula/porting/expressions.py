@@ -6,8 +6,8 @@ import keyword
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from math import inf
+from typing import Any
 
 from rformula import datasets
 from rformula.base.result import python_name
@@ -25,30 +25,16 @@ from rformula.porting.code import (
 from rformula.porting.context import Context
 from rformula.porting.scanning import assigned_in, jumps_out, parts, read_in, symbols_in
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 
 # An idiom is given the call, and whether the names of its value matter to what uses it.
 Idiom = Callable[["Translator", Call, bool], Code]
 IDIOMS: dict[str, Idiom] = {}
+ANY_CALL = "()"
 _FRACTION = re.compile(r"-?\d+\.\d+|np\.nan")
 # These are part of the language, and are used even where a statement is ported with no other idiom.
-_SYNTAX = (
-    "(",
-    "{",
-    "if",
-    "switch",
-    "~",
-    "&&",
-    "||",
-    "with",
-    "transform",
-    "<-",
-    "=",
-    "missing",
-    "match.arg",
-    "::",
-    "invisible",
-)
+_SYNTAX = {"(", "{", "if", "switch", "~", "&&", "||", "<-", "=", "::", "invisible", "missing", "match.arg"}
+_SYNTAX |= {"with", "transform"}
 
 
 def idiom(*names: str) -> Callable[[Idiom], Idiom]:
@@ -66,28 +52,18 @@ def r_text(node: Node) -> str:
 
 
 class Translator(Context):
-    """`calls` and `statements` fill in the parts that need them."""
+    anonymous: Callable[[Lambda, str], Code]  # the writer of statements supplies it, as it may need a `def`
 
-    call: Callable[[Translator, Call], Code]
-    function_name: Callable[[Translator, str], str]
-    anonymous: Callable[[Lambda, str], Code]
-
-    literally = False  # with R's own functions throughout
-    is_in_lambda = False
-    function: Lambda | None = None  # the one whose body is being translated
-
-    @cached_property
-    def standing_for(self) -> dict[Node, Code]:
-        """Parts that have been given other Python, such as an assignment that was moved to a line above."""
-        return {}
-
-    @cached_property
-    def _frames(self) -> dict[Call, Code]:
-        return {}
-
-    @cached_property
-    def _done(self) -> dict[tuple[Node, bool, bool], Code | None]:
-        return {}
+    def __init__(self, *context: Any) -> None:
+        super().__init__(*context)
+        self.literally = False  # with R's own functions throughout
+        self.function: Lambda | None = None  # the one whose body is being translated
+        self.is_in_lambda = False
+        # Parts that have been given other Python, such as an assignment that was moved to a line above.
+        self.standing_for: dict[Node, Code] = {}
+        self._frames: dict[Call, Code] = {}
+        self._thunks: dict[Node, Lambda] = {}
+        self._done: dict[tuple[Node, bool, bool], Code | None] = {}
 
     def code(self, node: Node, names: bool = True) -> Code:
         try:
@@ -130,7 +106,7 @@ class Translator(Context):
                 return IDIOMS[name](self, node, names)
             except NoIdiom:
                 pass
-        return type(self).call(self, node)
+        return IDIOMS[ANY_CALL](self, node, names)
 
     def quote(self, node: Node) -> None:
         """Note that this code is to be a string of R, which finds variables by their names."""
@@ -161,7 +137,7 @@ class Translator(Context):
         return self.code(node, names).by_position()
 
     def stored(self, node: Node, variable: str | None = None) -> Code:
-        """In the form in which a variable holds it. R copies on assignment, so what is edited is not shared."""
+        """In the form in which a variable holds it. As in R, what is edited is not shared."""
         facts = self.facts(node)
         code = self.value(node) if facts.is_text else self._as_array(self.value(node), node)
         if code.form is Form.OPAQUE and usual_form(facts) is Form.NAMED:  # a number that carries its name
@@ -234,7 +210,7 @@ class Translator(Context):
         if name in ("T", "F", "pi"):
             return Code({"T": "True", "F": "False"}.get(name) or f"{self.use('np')}.pi", Form.SCALAR)
         if facts.shape == "function":
-            return Code(type(self).function_name(self, name))
+            return IDIOMS["::"](self, call("::", Symbol("base"), node), True)
         if not python_name(name).isidentifier() or keyword.iskeyword(name):
             raise NoIdiom
         return Code(f"{self.use('R')}.{python_name(name)}", usual_form(facts))
@@ -245,10 +221,6 @@ class Translator(Context):
 
     def as_function(self, body: Node, *parameters: str) -> Lambda:
         return self._thunks.setdefault(body, Lambda(tuple(Argument(own, None) for own in parameters), body))
-
-    @cached_property
-    def _thunks(self) -> dict[Node, Lambda]:
-        return {}
 
     def import_data_set(self, node: Symbol) -> bool:
         name = node.name
@@ -268,13 +240,13 @@ class Translator(Context):
         return frame.then(subscript, Form.COLUMN)._replace(rows=frame.text)
 
     @contextmanager
-    def among(self, call: Call, frame: Code) -> Iterator[None]:
+    def among(self, node: Call, frame: Code) -> Iterator[None]:
         """Inside a call that lets the columns of a frame be seen."""
-        self._frames[call] = frame
+        self._frames[node] = frame
         try:
             yield
         finally:
-            del self._frames[call]
+            del self._frames[node]
 
     @contextmanager
     def without_idioms(self) -> Iterator[None]:

@@ -197,8 +197,9 @@ def _elements(t: Translator, node: Call, names: bool) -> Code:
     if _is_mask(t, index):
         picked = f"[{mask(t, index, holder, code.rows)}]"
     else:
-        extent = holder.dims and holder.dims[0]
-        picked = f"{'.iloc' * labelled}[{_stretch(t, index, extent) if holder.is_text else _places(t, index, extent)}]"
+        extent = holder.dims[0] if holder.dims else None
+        places = _stretch(t, index, extent) if holder.is_text else _places(t, index, extent)
+        picked = f"{'.iloc' * labelled}[{places}]"
     part = code.then(picked, code.form if labelled else Form.ARRAY)
     return part._replace(rows=part.text)
 
@@ -232,7 +233,7 @@ def _of_frame(t: Translator, node: Call, subscripts: list[Node | None]) -> Code:
         raise NoIdiom
     if rows is None:
         return _frame_columns(t, node, frame, columns)
-    extent = holder.dims and holder.dims[0]
+    extent = holder.dims[0] if holder.dims else None
     if _is_mask(t, rows):
         picked = f"[{mask(t, rows, holder, frame.text)}]"
     elif not holder.is_several or (extent and t.facts(rows).is_fixed and t.facts(rows).most > extent):

@@ -1,4 +1,4 @@
-"""Notes for linters, where a port has to do as its script does or where they cannot see into a string of R."""
+"""Notes for linters, where a port must do as its script does, or they cannot see into a string of R."""
 
 from __future__ import annotations
 

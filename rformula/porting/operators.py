@@ -13,8 +13,9 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Node
 
 _ARITHMETIC = {
-    "+": ("+", Binding.SUM), "-": ("-", Binding.SUM), "*": ("*", Binding.PRODUCT), "/": ("/", Binding.PRODUCT),
-    "%%": ("%", Binding.PRODUCT), "%/%": ("//", Binding.PRODUCT), "^": ("**", Binding.POWER),
+    "+": ("+", Binding.SUM), "-": ("-", Binding.SUM), "*": ("*", Binding.PRODUCT),
+    "/": ("/", Binding.PRODUCT), "%%": ("%", Binding.PRODUCT), "%/%": ("//", Binding.PRODUCT),
+    "^": ("**", Binding.POWER),
 }  # fmt: skip
 
 
@@ -26,7 +27,7 @@ def _brackets(t: Translator, node: Call, names: bool) -> Code:
 
 
 def operands(t: Translator, node: Call, names: bool) -> tuple[list[Code], Form]:
-    """The sides, such that nothing is recycled and nothing is aligned by label, and the form of the result."""
+    """The sides, such that nothing is recycled or aligned by label, and the form of the result."""
     result, sides = t.facts(node), [t.facts(operand) for operand in node.operands]
     long = [side for side in sides if not side.is_single]
     if node in t.trace.stretched or any(
@@ -119,7 +120,11 @@ def _is_wordy(side: Facts) -> bool:
 
 
 @idiom(*COMPARISONS)
-def comparison(t: Translator, node: Call, names: bool, na_as_false: bool = False) -> Code:
+def _three_valued(t: Translator, node: Call, names: bool) -> Code:
+    return _comparison(t, node, names, na_as_false=False)
+
+
+def _comparison(t: Translator, node: Call, names: bool, na_as_false: bool) -> Code:
     """NumPy says False where R says NA, so a side that could be missing is made nullable."""
     if len(node.operands) != 2 or deparse(node.operands[0]) == deparse(node.operands[1]):
         raise NoIdiom
@@ -195,7 +200,7 @@ def where_true(t: Translator, node: Node) -> Code:
     node = unbracketed(node)
     if not t.facts(node).complete and isinstance(node, Call) and node not in t.analysis.variables:
         if node.name in COMPARISONS - {"!="}:
-            return comparison(t, node, False, na_as_false=True)
+            return _comparison(t, node, False, na_as_false=True)
         if node.name in ("&", "|"):
             codes = [where_true(t, operand) for operand in node.operands]
             if all(code.form is Form.COLUMN for code in codes) and codes[0].rows == codes[1].rows:
@@ -236,7 +241,8 @@ def _choice(t: Translator, node: Call, names: bool) -> Code:
         filter(None, (code.owner for code in codes if code.owner in t.earlier.edited)),
         codes[0].owner or codes[-1].owner,
     )
-    return Code(text, usual_form(t.facts(node)), Binding.CHOICE, owner=owner)
+    is_int = len(codes) == 2 and all(code.is_int for code in codes)
+    return Code(text, usual_form(t.facts(node)), Binding.CHOICE, is_int, owner)
 
 
 @idiom("%*%")

@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from itertools import accumulate
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,7 +76,7 @@ def first_difference(expected: Sequence[Piece], actual: Sequence[Piece]) -> Diff
     texts = whole_text(expected), whole_text(actual)
     if texts[0] == texts[1]:
         return None
-    place = len(commonprefix(texts))
+    place = next((i for i, pair in enumerate(zip(*texts)) if pair[0] != pair[1]), min(map(len, texts)))
     start = texts[0].rfind("\n", 0, place) + 1
 
     def side(pieces: Sequence[Piece], text: str) -> Piece | None:

@@ -52,15 +52,13 @@ def verdict(
 
 def _counts(port: Port) -> list[str]:
     module, count = port.module, len(port.statements)
-    plain = count - len(module.failures) - module.with_r_code
-    return [
-        f"{count} statement{'s' * (count != 1)}: {plain} in plain Python ({module.with_r_functions} of them use R.*), "
-        f"{module.with_r_code} with r(...), {len(module.failures)} not ported."
-    ]
+    plain = f"{count - len(module.failures) - module.with_r_code} in plain Python"
+    rest = f"{module.with_r_code} with r(...), {len(module.failures)} not ported"
+    return [f"{count} statement{'s' * (count != 1)}: {plain} ({module.with_r_functions} use R.*), {rest}."]
 
 
 def _holds_in_order(saved: str, port: Port) -> bool:
-    """Whether the saved text is what the ported statements print, with more only where others are left out."""
+    """Whether the saved text is what the port prints, with more only where statements are left out."""
     ends, may_skip = {0}, False
     for statement in port.statements:
         may_skip = may_skip or statement in port.module.failures

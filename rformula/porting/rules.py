@@ -19,22 +19,20 @@ def _names(text: str) -> frozenset[str]:
 
 ARITHMETIC = _names("+ - * / ^ %% %/%")
 COMPARISONS = _names("== != < > <= >=")
-_LOGIC = _names("& | ! && ||")
-_MATHS = _names(
-    "sqrt exp log log2 log10 log1p sin cos tan tanh asin acos atan abs floor ceiling round signif"
-)
+LOGIC = _names("& | ! && ||")
+MATHS = _names("sqrt exp log log2 log10 log1p sin cos tan tanh asin acos atan abs floor ceiling round signif")
 _COUNTS = _names("length nrow ncol NROW NCOL nlevels nobs")
 _POSITIONS = _names("seq_len seq_along which which.max which.min order")
-_AVERAGES = _names("mean sum prod min max median sd var")
-_TESTS = _names("is.null is.numeric is.character is.factor is.data.frame isTRUE identical inherits missing")
+AVERAGES = _names("mean sum prod min max median sd var")
+TESTS = _names("is.null is.numeric is.character is.factor is.data.frame isTRUE identical inherits missing")
 # One value, or as many as the other arguments ask for, however long the first argument is.
-_SUMMARIES = _COUNTS | _AVERAGES | _TESTS
+_SUMMARIES = _COUNTS | AVERAGES | TESTS
 _SUMMARIES |= _names("any all IQR mad weighted.mean cor cov range quantile dim det toString match.arg")
 _SUMMARIES |= _names("deviance df.residual sigma AIC BIC colMeans colSums colnames")
 _ESTIMATES = _names("coef coefficients residuals resid fitted fitted.values predict confint vcov hatvalues")
 _ESTIMATES |= _names("rstandard rstudent cooks.distance model.matrix")
 # The size of the value follows from the sizes of the arguments, and not from what they hold.
-_STEADY = ARITHMETIC | COMPARISONS | _LOGIC | _MATHS | _ESTIMATES
+_STEADY = ARITHMETIC | COMPARISONS | LOGIC | MATHS | _ESTIMATES
 _STEADY |= _names(
     """ifelse paste paste0 sprintf format formatC nchar toupper tolower substr sub gsub grepl is.na %in% pmin
     pmax as.numeric as.double as.integer as.character as.logical as.vector as.factor as.matrix as.data.frame
@@ -43,9 +41,11 @@ _STEADY |= _names(
     sapply lapply vapply mapply apply invisible"""
 )
 _NEVER_MISSING = (
-    _COUNTS | _POSITIONS | _TESTS | _names("is.na %in% complete.cases : paste paste0 na.omit numeric")
+    _COUNTS | _POSITIONS | TESTS | _names("is.na %in% complete.cases : paste paste0 na.omit numeric")
 )
-_KEEP_COMPLETE = ARITHMETIC | COMPARISONS | _LOGIC | _AVERAGES | _names("c abs rep rev any all ifelse")
+_KEEP_COMPLETE = ARITHMETIC | COMPARISONS | LOGIC | AVERAGES | _names("c abs rep rev any all ifelse")
+# These read variables that their arguments do not name.
+DYNAMIC = _names("as.formula formula reformulate update get mget eval do.call exists UseMethod")
 _DISTRIBUTIONS = "beta|binom|cauchy|chisq|exp|f|gamma|geom|hyper|lnorm|logis|nbinom|norm|pois|t|unif|weibull"
 _DRAWS = re.compile(rf"r({_DISTRIBUTIONS})")
 _PROBABILITIES = re.compile(rf"[dpq]({_DISTRIBUTIONS})")
@@ -102,7 +102,7 @@ def _with_size(name: str, seen: Facts, inputs: Sequence[Facts], labels: Sequence
     if not inputs:
         return sized(seen, Size.ANY)
     if name in _SUMMARIES:
-        return seen if name in _AVERAGES else _steady(seen, inputs[1:])
+        return seen if name in AVERAGES else _steady(seen, inputs[1:])
     if name in ("paste", "paste0") and "collapse" in labels:
         return seen
     if name in _STEADY or _PROBABILITIES.fullmatch(name):
@@ -157,14 +157,14 @@ def of_call(
     facts = _with_size(name, seen, inputs, labels)
     if facts.size is Size.ANY and seen.shape != "result":
         varies = Varies.WITH_DATA  # even chance can now leave it empty
-    is_filled = all(own.complete and (own.size is not Size.ANY or name not in _AVERAGES) for own in inputs)
+    is_filled = all(own.complete and (own.size is not Size.ANY or name not in AVERAGES) for own in inputs)
     by_chance = varies is Varies.BY_CHANCE
     complete = name in _NEVER_MISSING or (is_filled and (by_chance or name in _KEEP_COMPLETE))
     is_position = name in _COUNTS or name in _POSITIONS or name == ":"
     is_double = (
         name in _ESTIMATES or name == "numeric" or _DRAWS.fullmatch(name) or _PROBABILITIES.fullmatch(name)
     )
-    follows = inputs[:1] if name in ("rep", "matrix") else inputs if name in _KEEP_COMPLETE | _MATHS else ()
+    follows = inputs[:1] if name in ("rep", "matrix") else inputs if name in _KEEP_COMPLETE | MATHS else ()
     keeps_kind = by_chance or is_position or is_double or (follows and all(own.keeps_kind for own in follows))
     least, most = _bounds(name, inputs) if inputs else (-inf, inf)
     return facts.but(
@@ -250,30 +250,3 @@ def column_of(frame: Facts, name: str) -> Facts:
         return UNSEEN
     column = describe(frame.example.column(name))
     return column if frame.is_fixed else of_part(column, frame, frame.varies)
-
-
-def expected(name: str, inputs: Sequence[Facts]) -> Facts:
-    """Stands in for the trace, for a call that was never run."""
-    single = Facts("vector", size=Size.ONE, dims=(1,), complete=True)
-    are_vectors = bool(inputs) and all(own.shape == "vector" for own in inputs)
-    if name in _TESTS:
-        return single.but(kind="logical")
-    if name == "length" or (name in ("nrow", "ncol") and inputs and inputs[0].shape in ("frame", "matrix")):
-        return single.but(kind="integer", is_int=True)
-    if name in _AVERAGES and are_vectors and inputs[0].is_number:
-        return single.but(kind="double")
-    if name in ("na.omit", "subset") and inputs and inputs[0].shape == "frame" and len(inputs) < 3:
-        return inputs[0].but(complete=True)
-    if not are_vectors:
-        return UNSEEN
-    sizes = {own.size for own in inputs}
-    size = Size.ANY if Size.ANY in sizes else Size.SEVERAL if Size.SEVERAL in sizes else Size.ONE
-    vector = sized(single.but(size=size, named=any(own.named for own in inputs)), size)
-    are_numbers = all(own.is_number for own in inputs)
-    if name == ":" and are_numbers:
-        return Facts("vector", "integer", size=Size.SEVERAL, complete=True, is_int=True)
-    if name in COMPARISONS or name in _LOGIC or name == "is.na":
-        return vector.but(kind="logical")
-    if name in ("paste", "paste0"):
-        return vector.but(kind="character", named=False)
-    return vector.but(kind="double") if are_numbers and name in ARITHMETIC | _MATHS else UNSEEN

@@ -37,6 +37,10 @@ def unbracketed(node: Node) -> Node:
     return node
 
 
+def last_of(block: Node) -> Node:
+    return block.operands[-1] if isinstance(block, Call) and block.name == "{" and block.operands else block
+
+
 def root_of(target: Node) -> Node:
     """The `x` of `names(x)[2] <- v`."""
     while isinstance(target, Call) and target.operands:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from rformula.porting import calls, idioms, indexing  # noqa: F401  # they register their idioms
+from rformula.base.result import python_name
+from rformula.porting import calls, idioms  # noqa: F401  # they register their idioms
 from rformula.porting.assignments import assignment
 from rformula.porting.code import Binding, Code, Form, NoIdiom, plus, string
 from rformula.porting.comments import Comments, comment
@@ -18,6 +19,7 @@ from rformula.porting.operators import ascending_range, condition
 from rformula.porting.scanning import (
     ASSIGNMENTS,
     LOOPS,
+    QUOTING,
     assigned_in,
     calls_in,
     is_call,
@@ -27,12 +29,14 @@ from rformula.porting.scanning import (
     text_of,
     unbracketed,
 )
+from rformula.scripts.namespace import DELAYING
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, call
 
 NOT_PORTED = "# NOT PORTED"
 _BINDING_UNSEEN = {"load", "source", "assign"}
-_EAGER = ("(", "print", "summary", "plot", "anova", "head", "str", "coef")
+# These do not evaluate their first argument at once and where they stand.
+_LAZY = {"~", "with", "within", "local", "curve", *QUOTING, *DELAYING}
 
 
 class Use(Enum):
@@ -329,7 +333,9 @@ class Writer:
 
     def _moved_up(self, node: Node) -> list[str]:
         """The assignment in `summary(fit <- lm(...))` or `a <- b <- 1` gets a line of its own."""
-        while isinstance(node, Call) and node.name in _EAGER and node.operands:
+        while isinstance(node, Call) and node.operands and node.name not in ASSIGNMENTS:
+            if python_name(node.name or "~") in _LAZY or node.name in ("{", *LOOPS):
+                return []
             node = node.operands[0]
         if not isinstance(node, Call) or node.name not in ASSIGNMENTS:
             return []

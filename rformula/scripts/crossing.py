@@ -59,7 +59,7 @@ class RFunction:
     positional_names = ()
 
     def __init__(self, function: Function) -> None:
-        self.r_function = function
+        self.r_function, self.__name__ = function, getattr(function, "name", "FUN")
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         from rformula.scripts.namespace import call_from_python

@@ -35,12 +35,14 @@ def run(code: str, /, **variables: Any) -> NamedList:
     [1] 6
     3.0
     """
-    from rformula.scripts.running import run_text
+    from rformula.scripts.console import script_statements
+    from rformula.scripts.running import run_statement
 
     session = new_session()
     session.workspace.variables.update({name: for_r(value) for name, value in variables.items()})
     with options(), session.active(), session.on_close:
-        run_text(code, session.workspace, "<code>")
+        for statement in script_statements(code, "<code>"):
+            run_statement(statement, session.workspace)
     return NamedList({name: _as_variable(value) for name, value in session.workspace.variables.items()})
 
 
