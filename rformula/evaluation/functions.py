@@ -123,6 +123,14 @@ class Builtin(Function):
     def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
         return _convert(argument, annotation, name, scope)
 
+    def _without_last_gap(self, supplied: Sequence[Supplied]) -> Sequence[Supplied]:
+        """A comma before the closing bracket means something to an index, and nothing to most functions."""
+        if supplied[-1].name or not supplied[-1].is_empty or self.name.startswith("["):
+            return supplied
+        if self.name in ("c", "list", "sum"):
+            raise RFormulaError(f"argument {len(supplied)} is empty")
+        return supplied[:-1]
+
     def apply(
         self,
         supplied: Sequence[Supplied],
@@ -130,6 +138,8 @@ class Builtin(Function):
         call: Call | None = None,
         overrides: Mapping[str, Value] | None = None,
     ) -> Value:
+        if supplied and supplied[-1].node is None:
+            supplied = self._without_last_gap(supplied)
         matched, extra = match_arguments(self.formals, supplied, python_name)
         if overrides:
             matched |= {name: Supplied.of(name, value) for name, value in overrides.items()}

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache
+from pathlib import Path
+
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.evaluation.environments import ABSENT, Environment, PythonEnvironment
 from rformula.evaluation.functions import BUILTINS
@@ -58,6 +62,18 @@ def _nearest_variable(name: str, scope: Environment) -> str | None:
     return None
 
 
+@cache
+def _packages_by_function() -> dict[str, str]:
+    text = Path(__file__).with_name("r_functions.txt").read_text(encoding="utf-8")
+    sections = re.findall(r"^\[(\w+)\]([^[]*)", text, re.MULTILINE)
+    return {name: package for package, names in reversed(sections) for name in names.split()}
+
+
+def package_of(function: str) -> str | None:
+    """The package in which R has a function, whether or not we have it."""
+    return _packages_by_function().get(function)
+
+
 def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
     name = symbol.name
     module, _, bare = name.rpartition(".")
@@ -68,6 +84,8 @@ def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
         hint = f"R writes {bare}(x), with no '{module}.'."
     elif callable(_in_caller(name, scope)):
         hint = f'To use your own function, pass it: env={{"{name}": {name}}}.'
+    elif package := package_of(name):
+        hint = f"R has it in package {package}. It is not available here."
     else:
         known = [own for environment in scope.chain() for own in environment.own_function_names()]
         known += [function.name for function in BUILTINS.values()]

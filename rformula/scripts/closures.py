@@ -16,7 +16,7 @@ from rformula.scripts.session import current_session, running_session
 from rformula.syntax.tree import Call, Lambda, Node, Symbol
 from rformula.values.vectors import Value, texts
 
-_DEEPEST_CALLS = 800
+_DEEPEST_CALLS = 1700
 
 
 class Return(BaseException):
@@ -28,7 +28,11 @@ class Return(BaseException):
 
 
 class MissingArgument(RFormulaError):
-    pass
+    """An argument that was left out has been read."""
+
+
+class UnmatchedArgument(RFormulaError):
+    """The arguments do not fit a function of the script's own."""
 
 
 class LoopExit(BaseException):
@@ -54,7 +58,10 @@ class CallEnvironment(Environment):
     ) -> None:
         super().__init__(parent=closure.scope)
         self.closure, self.supplied, self.caller, self.call = closure, supplied, caller, call
-        self.given, dots = match_arguments(closure.formals, supplied)
+        try:
+            self.given, dots = match_arguments(closure.formals, supplied)
+        except RFormulaError as error:
+            raise UnmatchedArgument(error.message, hint=error.hint) from None
         self.on_exit: list[Node] = []
         for name, default in closure.definition.parameters:
             if name is not None:

@@ -13,7 +13,9 @@ from rformula.evaluation.evaluator import Held, value_of
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.closures import Closure
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
+from rformula.scripts.primitives import primitive_type
+from rformula.scripts.registry import r_name
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 from rformula.values.code import tree_of
 from rformula.values.coercion import as_kind, type_name
 from rformula.values.vectors import Value, Vector, r_list, texts
@@ -127,4 +129,5 @@ def _definition(function: Closure) -> Node:
 
 @tree_of.register
 def _own_name(function: Builtin) -> Node:
-    return Symbol(function.name)
+    name = r_name(function)
+    return call(".Primitive", Constant(name, "character")) if primitive_type(function) else Symbol(name)

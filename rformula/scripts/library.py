@@ -15,13 +15,12 @@ from rformula.evaluation.functions import BUILTINS, Builtin, Function
 from rformula.scripts.data_sets import data_set, data_set_names
 from rformula.scripts.dispatch import GENERICS, GROUPS, Generic
 from rformula.scripts.public import Public
-from rformula.scripts.registry import CHANGING, COMMANDS
+from rformula.scripts.registry import CHANGING, COMMANDS, UNDERSCORED, r_name
 from rformula.scripts.session import running_session
 from rformula.scripts.shortcuts import SHORTCUTS, add_shortcut
 from rformula.values.vectors import Value
 
 _PYTHON_ONLY = {"rprint", "data_file", "RFormulaError", "RFormulaWarning"}
-_UNDERSCORED = {"seq_along", "seq_len", "rep_len", "cairo_pdf", "get_all_vars", "f_test"}
 # A script may name the method that it wants, as in `predict.lm`.
 _CLASSES = (
     "lm",
@@ -62,15 +61,10 @@ def function_names() -> Iterator[str]:
     return iter(dict.fromkeys(map(r_name, _functions().values())))
 
 
-def r_name(function: Builtin) -> str:
-    """Nearly all of R's names have dots where ours have underscores."""
-    return function.name if function.name in _UNDERSCORED else function.name.replace("_", ".")
-
-
 @lru_cache(maxsize=2048)
 def function_in_r(name: str) -> Builtin | None:
     """To a script `read_csv` is another package's function, and not a spelling of `read.csv`."""
-    return function_named(name) if "_" not in name or name in _UNDERSCORED else None
+    return function_named(name) if "_" not in name or name in UNDERSCORED else None
 
 
 class Library(Environment):

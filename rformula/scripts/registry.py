@@ -20,6 +20,7 @@ COMMANDS: dict[str, Builtin] = {}
 METHODS: defaultdict[str, dict[str | type, Builtin]] = defaultdict(dict)
 # R's variables whose values depend on the session, such as `.GlobalEnv`.
 CHANGING: dict[str, Callable[[Session], Value]] = {}
+UNDERSCORED = {"seq_along", "seq_len", "rep_len", "cairo_pdf", "get_all_vars", "f_test", ".row_names_info"}
 
 
 class Command(Builtin):
@@ -93,3 +94,8 @@ def keyword(*names: str) -> Callable[[Body], Body]:
         return body
 
     return register
+
+
+def r_name(function: Builtin) -> str:
+    """Nearly all of R's names have dots where ours have underscores."""
+    return function.name if function.name in UNDERSCORED else function.name.replace("_", ".")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rformula.base.errors import RFormulaError, warn, warnings_to
+from rformula.base.errors import RFormulaError, Span, warn, warnings_to
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import call_under_way, evaluate
@@ -39,7 +39,7 @@ def read_script(path: Path) -> str:
 def statements_of(code: str, file_name: str | None = None) -> list[Node]:
     if file_name is not None:
         current_session().file_names[code] = file_name
-    with _located():
+    with located():
         return parse_program(code)
 
 
@@ -54,7 +54,7 @@ def run_text(code: str, scope: Environment, file_name: str | None = None, printi
 def run_statement(statement: Node, scope: Environment, printing: bool = True) -> Value:
     session = current_session()
     session.reveal()
-    with _located(statement), _warnings_kept(), own_faults_as_errors():
+    with located(statement), _warnings_kept(), own_faults_as_errors():
         try:
             value = session.last_value = evaluate(statement, scope)
         except Return:
@@ -121,14 +121,29 @@ def _warnings_kept() -> Iterator[None]:
 
 
 @contextmanager
-def _located(statement: Node | None = None) -> Iterator[None]:
+def located(statement: Node | None = None) -> Iterator[None]:
     """Give an error its file and line. One with no place in a file of its own takes the statement's."""
     try:
         yield
     except RFormulaError as error:
-        names = current_session().file_names
-        error.span = error.span or (statement.span if statement else None)
-        for span in (error.span, statement.span if statement else None):
-            if error.place is None and span is not None and span.source in names:
-                error.place = f"{names[span.source]}:{span.source.count(chr(10), 0, span.start) + 1}"
+        whole = statement.span if statement else None
+        error.span = error.span or whole
+        error.place = error.place or _place(error.span) or _place(whole)
+        if (
+            whole
+            and error.span
+            and not _lies_in(error.span, whole)
+            and _place(whole) not in (None, error.place)
+        ):
+            error.hint = "\n".join(filter(None, (error.hint, f"Called from {_place(whole)}.")))
         raise
+
+
+def _lies_in(part: Span, whole: Span) -> bool:
+    return part.source == whole.source and whole.start <= part.start < whole.end
+
+
+def _place(span: Span | None) -> str | None:
+    if span is None or (name := current_session().file_names.get(span.source)) is None:
+        return None
+    return f"{name}:{span.source.count(chr(10), 0, span.start) + 1}"

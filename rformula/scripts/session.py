@@ -15,7 +15,7 @@ from rformula.evaluation.environments import ABSENT, Environment
 from rformula.values.vectors import Value
 
 Part = TypeVar("Part")
-_PYTHON_FRAMES = 15_000  # a call of an R function takes about a dozen
+_PYTHON_FRAMES = 30_000  # a call of an R function takes about a dozen
 _current: ContextVar[Session] = ContextVar("session")
 
 

@@ -173,3 +173,14 @@ def test_check_reads_past_complex_numbers_and_data_in_the_script(capsys):
     assert main(["check", "a.R"]) == 1
     lacking = ["a.R:1: function 'complex'", "a.R:5: data set 'nothing'", "a.R:6: function 'read_csv'"]
     assert capsys.readouterr().out.splitlines() == lacking
+
+
+@pytest.mark.parametrize("lack", ["nls(y ~ x)", "library(lme4)", "cumsum(1, foo = 2)"])
+def test_try_does_not_hide_what_we_lack(lack, capsys):
+    assert main(["run", "-e", f"try({lack}); cat('went on')"]) == 1
+    assert not capsys.readouterr().out
+
+
+def test_an_error_in_a_function_names_the_statement_that_called_it(capsys):
+    assert main(["run", "-e", "f <- function() stop('no')", "-e", "f()"]) == 1
+    assert capsys.readouterr().err.endswith("Called from -e:2.\n")

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.design.formulas import Language
-from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.strings import paste
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
@@ -16,6 +15,7 @@ from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import running_call
 from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.calls import call_of
+from rformula.scripts.commands.mapping import r_function
 from rformula.scripts.registry import command, method
 from rformula.scripts.running import Said
 from rformula.scripts.session import Session, current_session
@@ -205,9 +205,20 @@ def _print_warnings(x: Vector) -> Value:
     return current_session().hide(x)
 
 
-@method("[", "warnings")
-def _some_warnings(x: Vector, indices: Dots) -> Value:
-    return extract(x, indices).with_attributes({"class": x.classes})
+def _register_part(generic: str) -> None:
+    @method(generic, "warnings")
+    def part(scope: Environment, x: Vector, others: Promises) -> Value:
+        plain = Supplied.of(None, x.with_attributes({"class": None}))
+        return r_function(generic).apply([plain, *others], scope).with_attributes({"class": x.classes})
+
+
+for _generic in ("[", "head", "tail"):
+    _register_part(_generic)
+
+
+@method("summary", "warnings")
+def _summary_of_warnings(object: Vector) -> None:
+    raise RFormulaError("a summary of warnings is not supported")
 
 
 @command(invisible=True)

@@ -24,6 +24,13 @@ def written_in_r(function: Value) -> Closure:
     return function
 
 
+@command(".Primitive")
+def primitive(name: str) -> Value:
+    if (function := current_session().library.find_function(name)) is None or not primitive_type(function):
+        raise RFormulaError("no such primitive function")
+    return function
+
+
 @command
 def formals(fun: Function) -> Value:
     if primitive_type(fun):

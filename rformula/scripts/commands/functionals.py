@@ -50,8 +50,10 @@ def Reduce(
     def combined(so_far: Value, item: Value) -> Value:
         return calling(f, [], scope)(*(so_far, item)[::direction])
 
+    if not items:
+        return None
     if not accumulate:
-        return reduce(combined, items) if items else None
+        return reduce(combined, items)
     steps = r_list(list(running(items, combined))[::direction])
     return simplified(steps) if simplify and set(map(size_of, steps.data)) == {1} else steps
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -10,7 +11,9 @@ from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import failed_call
 from rformula.evaluation.functions import Promises, as_function
+from rformula.evaluation.hints import package_of
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import UnmatchedArgument
 from rformula.scripts.commands.conditions import (
     Handler,
     Handlers,
@@ -32,6 +35,10 @@ from rformula.values.vectors import Value, Vector, texts
 
 # R names its own inner call when a condition arises directly in the expression that is tried.
 _TRIED = "doTryCatch(return(expr), name, parentenv, handler)"
+_REFUSAL = re.compile(
+    "not supported|rformula|^unused argument|^there is no package|^cannot (show|print) the"
+    "|^data set .* not found|is not an exported object|cannot take these arguments"
+)
 
 
 class _Unwind(BaseException):
@@ -83,6 +90,15 @@ def _as_warning(text: str, scope: Environment) -> Vector:
     return make_condition(text, warning_call(text) or current_call(scope), "simpleWarning", "warning")
 
 
+def _is_our_lack(error: RFormulaError) -> bool:
+    """R would not have failed here. Having caught it, a script would go on to print something else."""
+    if isinstance(error, Stop | UnmatchedArgument):
+        return False
+    if missing := re.fullmatch(r'could not find function "(.*)"', error.message):
+        return package_of(missing[1]) is not None
+    return bool(_REFUSAL.search(error.message))
+
+
 def _as_error(error: RFormulaError, scope: Environment) -> Vector:
     if isinstance(error, Stop):
         return error.condition
@@ -110,7 +126,8 @@ def _handling(handle: Handler, scope: Environment, shown_as: Node) -> Iterator[N
         with warnings_to(on_warning), own_faults_as_errors():
             yield
     except RFormulaError as error:
-        handle(_as_error(error, scope))
+        if not _is_our_lack(error):
+            handle(_as_error(error, scope))
         raise
     finally:
         handlers.pop()

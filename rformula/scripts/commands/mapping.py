@@ -117,7 +117,8 @@ def simplified(results: Vector, higher: bool = False) -> Vector:
     if len(sizes) != 1 or sizes == {0}:
         return results
     if sizes == {1}:
-        return unlist(results, recursive=False)
+        joined = unlist(results, recursive=False)
+        return joined if joined.names else joined.with_attributes({"names": results.names})
     results = Vector("list", objects(map(as_data, results.data)), results.attributes)
     cells = unlist(results, recursive=False, use_names=False)
     if cells.classes:
