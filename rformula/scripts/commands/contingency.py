@@ -185,6 +185,7 @@ _register_end("head")
 _register_end("tail")
 
 
+@command("summary.table")
 @method("summary", "table")
 def summary_table(object: Vector) -> Vector:
     counts = object.array

@@ -1,17 +1,15 @@
-"""Printing, and sending what is printed elsewhere."""
+"""Printing values, and writing text."""
 
 from __future__ import annotations
 
 import io
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from itertools import cycle
 from sys import float_info
-from typing import Any
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options, options
 from rformula.base.result import Result, printed_lines, python_name
@@ -26,14 +24,14 @@ from rformula.printing.layout import display_width, numbered_rows, padded
 from rformula.scripts.closures import user_method
 from rformula.scripts.code import Name
 from rformula.scripts.commands.formatting import with_own_formats
-from rformula.scripts.connections import Connection, emit, opened_for_writing, split_lines
+from rformula.scripts.connections import emit, split_lines
 from rformula.scripts.registry import command, method
-from rformula.scripts.session import Session, current_session
+from rformula.scripts.session import current_session
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data, as_result
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, objects
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,6 +95,18 @@ def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     with options(width=width or current_options().width):
         rprint(shown, **given)
     return x
+
+
+@command("print.table", invisible=True)
+def print_as_table(scope: Environment, x: Value, dots: Dots) -> Value:
+    is_plain = isinstance(x, Vector) and x.kind != "list" and not x.classes
+    print_(scope, x.with_attributes({"class": ("table",)}) if is_plain else x, dots)
+    return x
+
+
+@command(invisible=True)
+def show(scope: Environment, object: Value) -> None:
+    _print(scope, object)
 
 
 def _bears_on(x: Vector, argument: str) -> bool:
@@ -272,61 +282,3 @@ def readline(prompt: str = "") -> str:
 @command("flush.console", invisible=True)
 def flush_console() -> None:
     print(end="", flush=True)
-
-
-class _Diversion(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, *writers: Any) -> None:
-        self._writers = writers
-
-    def write(self, text: str) -> int:
-        for write in self._writers:
-            write(text)
-        return len(text)
-
-
-class _Sinks:
-    def __init__(self, session: Session) -> None:
-        self.open: dict[str, list[ExitStack]] = {"output": [], "message": []}
-        session.on_close.callback(self.close)
-
-    def close(self) -> None:
-        for stack in self.open.values():
-            while stack:
-                stack.pop().close()
-
-
-@command(invisible=True)
-def sink(file: Value = None, append: bool = False, type: str = "output", split: bool = False) -> None:
-    kind = choose(type, ("output", "message"), "type")
-    sinks = current_session().part(_Sinks).open[kind]
-    if file is None:
-        if sinks:
-            sinks.pop().close()
-        elif kind == "output":
-            warn("no sink to remove")
-        return
-    stack = ExitStack()
-    is_open = isinstance(file, Connection) and file.write is not None
-    write = file.write if is_open else stack.enter_context(opened_for_writing(file, append)).write
-    diversion: Any = _Diversion(write, *[sys.stdout.write] * split)
-    stack.enter_context((redirect_stdout if kind == "output" else redirect_stderr)(diversion))
-    sinks.append(stack)
-
-
-@command("capture.output")
-def capture_output(
-    scope: Environment, statements: Promises, file: Value = None, append: bool = False, type: str = "output"
-) -> Value:
-    session = current_session()
-    redirect = redirect_stdout if choose(type, ("output", "message"), "type") == "output" else redirect_stderr
-    with redirect(io.StringIO()) as printed:
-        for statement in statements:
-            session.reveal()
-            if session.is_visible(value := statement.value):
-                _print(scope, value)
-    if file is None:
-        return texts(split_lines(printed.getvalue()))
-    emit(printed.getvalue(), file, append)
-    return session.hide(None)

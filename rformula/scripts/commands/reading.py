@@ -16,7 +16,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, warn, warnings_to
 from rformula.base.numbers import NA
 from rformula.base.result import python_name
-from rformula.evaluation.builtins.dates import as_Date
+from rformula.evaluation.builtins.dates import as_Date, as_stamps
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied, match_arguments
@@ -36,7 +36,7 @@ _KINDS: dict[str, Kind] = {
     "integer": "integer",
     "numeric": "double",
     "double": "double",
-    **dict.fromkeys(("character", "factor", "Date", "NULL"), "character"),
+    **dict.fromkeys(("character", "factor", "Date", "POSIXct", "NULL"), "character"),
 }
 
 
@@ -152,7 +152,7 @@ def _typed(cells: Any, wanted: str | None, as_is: bool, na_strings: list[str], d
     )
     if wanted == "factor" or (wanted is None and column.kind == "character" and not as_is):
         return as_factor(column)
-    return as_Date(column) if wanted == "Date" else column
+    return as_Date(column) if wanted == "Date" else as_stamps(column) if wanted == "POSIXct" else column
 
 
 def _with_row_names(names: list[str], columns: list[Vector], row_names: Vector | None) -> Frame:
@@ -224,12 +224,15 @@ def read_table(
     strip_white: bool = False,
     blank_lines_skip: bool = True,
     comment_char: str = "#",
+    allowEscapes: bool = False,
     flush: bool = False,
     stringsAsFactors: bool = False,
     fileEncoding: str = "",
     encoding: str = "",
     text: Vector | None = None,
 ) -> Frame:
+    if allowEscapes:
+        raise RFormulaError("allowEscapes = TRUE is not supported")
     source = reader(file if text is None else text_connection(text), fileEncoding or encoding)
     list(islice(source, skip))
     content = data_text(

@@ -12,6 +12,7 @@ from rformula.base.numbers import NA
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.commands.capturing import Sinks
 from rformula.scripts.commands.mapping import r_function
 from rformula.scripts.commands.reading import missing_words
 from rformula.scripts.connections import (
@@ -69,6 +70,12 @@ def open_(con: Value, open: str = "r") -> None:
 def close(con: Value) -> None:
     _checked(con).on_close.close()
     con.unread = con.write = None
+
+
+@command(invisible=True)
+def closeAllConnections() -> None:
+    """Open files are already written as far as their last line, and close with the session."""
+    current_session().part(Sinks).close()
 
 
 @command
@@ -178,12 +185,16 @@ def scan(
     strip_white: bool = False,
     quiet: bool = False,
     blank_lines_skip: bool = True,
+    multi_line: bool = True,
     *,
     comment_char: str = "",
     fileEncoding: str = "",
+    encoding: str = "",
     text: Vector | None = None,
 ) -> Value:
-    source = reader((file or texts([""])) if text is None else text_connection(text), fileEncoding)
+    source = reader(
+        (file or texts([""])) if text is None else text_connection(text), fileEncoding or encoding
+    )
     list(islice(source, skip))
     is_list = what is not None and what.kind == "list"
     models = list(what.data) if what is not None and is_list else [what if what is not None else doubles([])]
@@ -201,6 +212,10 @@ def scan(
     for fields, end in records(content, dialect):
         cells += fields[:count] if flush else fields
         cells += [""] * (-len(cells) % count if fill else 0)
+        if len(cells) % count and not multi_line:
+            raise RFormulaError(
+                f"line {content.count(chr(10), 0, end - 1) + 1} did not have {count} elements"
+            )
         if most is not None and len(cells) >= most:
             del cells[most:]
             source.seek(start + end)  # an open connection goes on from the next line

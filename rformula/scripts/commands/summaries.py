@@ -6,7 +6,8 @@ import numpy as np
 
 from rformula.models.descriptions import TRAITS, ListSummary, Summary, describe
 from rformula.printing.layout import padded
-from rformula.scripts.registry import method
+from rformula.scripts.registry import command, method
+from rformula.values.coercion import as_factor
 from rformula.values.from_python import data_form
 from rformula.values.vectors import Value, Vector, matrix
 
@@ -14,6 +15,12 @@ from rformula.values.vectors import Value, Vector, matrix
 @method("summary", "anova", "coeftest", "formula", "htest", "logLik", "summary.lm", "TukeyHSD")
 def summary_of_data(object: Value, *, digits: int | None = None) -> Summary:
     return describe(object, digits)
+
+
+@command("summary.factor")
+def summary_of_levels(object: Vector, maxsum: int = 100) -> Summary:
+    """Called by this name, it counts the values of any vector."""
+    return describe(as_factor(object), maxsum=maxsum)
 
 
 @data_form.register

@@ -32,3 +32,8 @@ cat("f\n", file = "growing.txt", append = TRUE)
 readLines(growing)
 close(growing)
 read.fwf(textConnection(c("123", "45", "678", "90")), list(c(1, 2), 2))
+read.csv(text = "when,n\n2020-01-01 10:30,2", colClasses = c("POSIXct", NA))$when
+tryCatch(scan(text = "1 a\n2", what = list(0, ""), multi.line = FALSE), error = conditionMessage)
+sink("hidden.txt")
+closeAllConnections()
+"shown"
