@@ -23,6 +23,8 @@ def _combined(t: Translator, node: Call, names: bool) -> Code:
         part = t.facts(operand)
         if isinstance(operand, Constant) and operand.value is None and operand.kind == "logical":
             items.append(Code(f"{t.use('np')}.nan" if result.kind == "double" else "None", Form.SCALAR))
+        elif part.is_text and not part.complete:
+            raise NoIdiom
         elif part.is_single and (part.kind == result.kind or (part.is_number and result.is_number)):
             items.append(t.operand(operand))
         else:

@@ -17,6 +17,7 @@ from rformula.porting.scanning import assigned_in, parts, text_of
 from rformula.scripts.dispatch import GENERICS
 from rformula.syntax.tree import Call, Lambda, Node, Symbol
 
+_READING_CODE = ("print", "body", "formals", "args", "deparse", "dput", "environment")
 _ALWAYS_TAKEN = {"R_NAMES", "rformula", "args", "kwargs"}
 
 
@@ -47,7 +48,7 @@ class Context:
         self, statements: Sequence[Node], analysis: Analysis, given: Collection[str], earlier: Draft
     ) -> None:
         self.analysis, self.trace, self.given = analysis, analysis.trace, set(given)
-        self.earlier, self.draft = earlier, Draft()
+        self.earlier, self.draft, self._statements = earlier, Draft(), statements
         self.nodes = [node for statement in statements for node in parts(statement)]
         definitions = [node for node in self.nodes if isinstance(node, Lambda)]
         bodies = [*statements, *(definition.body for definition in definitions)]
@@ -74,7 +75,7 @@ class Context:
 
     @cached_property
     def kept_functions(self) -> set[Lambda]:
-        """Those that stay R's: S3 methods, which R finds by name, and any that could not be ported."""
+        """Those that stay R's: S3 methods, any whose code is printed, and any that could not be ported."""
         generics = {
             text_of(own.operands[0])
             for own in self.nodes
@@ -87,6 +88,10 @@ class Context:
             is_method = has_classes and name.startswith(prefixes)
             if isinstance(definition := call.operands[1], Lambda) and (is_method or name.endswith("<-")):
                 self.draft.kept_functions.add(definition)
+        readers = (own for own in self.nodes if isinstance(own, Call) and own.name in _READING_CODE)
+        for node in (*self._statements, *(own for reader in readers for own in reader.operands)):
+            if isinstance(node, Symbol):
+                self.draft.kept_functions |= {own.definition for own in self.facts(node).closures}
         self.draft.kept_functions |= self.earlier.kept_functions
         return self.draft.kept_functions
 

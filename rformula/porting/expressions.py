@@ -34,7 +34,7 @@ ANY_CALL = "()"
 _FRACTION = re.compile(r"-?\d+\.\d+|np\.nan")
 # These are part of the language, and are used even where a statement is ported with no other idiom.
 _SYNTAX = {"(", "{", "if", "switch", "~", "&&", "||", "<-", "=", "::", "invisible", "missing", "match.arg"}
-_SYNTAX |= {"with", "transform"}
+_SYNTAX |= {"with", "transform", "ls"}
 
 
 def idiom(*names: str) -> Callable[[Idiom], Idiom]:
@@ -235,6 +235,8 @@ class Translator(Context):
             raise NoIdiom
         if facts.shape not in ("vector", "factor"):
             return frame.then(f"{subscript}.values", Form.OPAQUE)
+        if facts.is_single and facts.is_text and not facts.complete:
+            raise NoIdiom  # a missing text would come as NaN
         if facts.is_single:
             return frame.then(f"{subscript}.item()", Form.SCALAR)
         return frame.then(subscript, Form.COLUMN)._replace(rows=frame.text)

@@ -134,6 +134,8 @@ def _is_missing(t: Translator, node: Call, names: bool) -> Code:
         or t.facts(node).is_single != (code.form is Form.SCALAR)
     ):
         raise NoIdiom
+    if t.facts(x).is_text and code.form in (Form.SCALAR, Form.ARRAY):
+        raise NoIdiom  # a single missing text is none of pandas' values
     text = (
         f"{code.atom}.isna()"
         if code.form in (Form.COLUMN, Form.NAMED)
@@ -191,6 +193,15 @@ def _with(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom
     with t.among(node, t.code(data)):
         return t.translated(expression, names)
+
+
+@idiom("ls")
+def _variables(t: Translator, node: Call, names: bool) -> Code:
+    """Python's own variables are more, and are spelt otherwise. R's follow from the text of the script."""
+    if node not in t.trace.listed or t.function is not None:
+        raise NoIdiom
+    listed = ", ".join(map(string, t.trace.listed[node]))
+    return Code(f"{t.use('R')}.as_character([{listed}])", usual_form(t.facts(node)))
 
 
 @idiom("switch")

@@ -47,6 +47,10 @@ def _expected_part(node: Call, inputs: list[Facts]) -> Facts:
         return rules.column_of(holder, text_of(subscripts[-1]))
     if node.name == "[" and holder.shape == "frame" and subscripts[1:] == [None] and len(holder.names) > 1:
         return holder
+    if node.name == "[" and len(subscripts) == 2 and isinstance(subscripts[1], Constant):
+        return rules.column_of(holder, text_of(subscripts[1])).but(
+            size=Size.ONE if inputs[1].is_single else Size.ANY
+        )
     if node.name == "[" and holder.shape in ("vector", "factor") and len(inputs) == len(node.arguments) == 2:
         return holder.but(size=inputs[1].size)
     return UNSEEN

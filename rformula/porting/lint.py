@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise, zip_longest
 
 from rformula.porting.layout import names_read
 
@@ -21,7 +22,7 @@ def with_notes(python: str) -> str:
         if isinstance(node, ast.Constant) and node.end_lineno
         for line in range(node.lineno, node.end_lineno)
     }
-    for line, rule in (*_unused(tree), *_redefined(tree), *_closed_over(tree)):
+    for line, rule in (*_unused(tree), *_redefined(tree), *_closed_over(tree), *_in_r_style(tree)):
         notes[ends.get(line, line) - 1].add(rule)
     for place, rules in notes.items():
         lines[place] += f"  # noqa: {', '.join(sorted(rules))}"
@@ -91,3 +92,51 @@ def _closed_over(tree: ast.Module) -> Iterator[_Finding]:
                 names = [own for own in ast.walk(function) if isinstance(own, ast.Name)]
                 own_names |= {own.id for own in names if isinstance(own.ctx, ast.Store)}
                 yield from ((own.lineno, "B023") for own in names if own.id in changing - own_names)
+
+
+def _in_r_style(tree: ast.Module) -> Iterator[_Finding]:
+    """What ruff would have shorter. Most of its shorter forms treat a missing value otherwise."""
+    for parent in ast.walk(tree):
+        parameters = {own.arg for own in parent.args.args} if isinstance(parent, ast.FunctionDef) else set()
+        for loop in _own_nodes(parent) if parameters else ():
+            if isinstance(loop, ast.For) and ast.unparse(loop.target) in parameters:
+                yield loop.lineno, "PLR1704"
+        for block in (getattr(parent, name, None) for name in ("body", "orelse")):
+            for node, following in zip_longest(block, block[1:]) if isinstance(block, list) else ():
+                yield from _of_statement(node, following)
+        if isinstance(parent, ast.BoolOp) and isinstance(parent.op, ast.And):
+            for first, second in pairwise(map(_ordering, parent.values)):
+                if (
+                    first
+                    and second
+                    and any(own.isidentifier() for own in {first[1]} & {second[0]} | {first[0]} & {second[1]})
+                ):
+                    yield parent.lineno, "PLR1716"
+
+
+def _ordering(node: ast.expr) -> tuple[str, str] | None:
+    """The smaller side and the larger side of a comparison."""
+    match node:
+        case ast.Compare(left, [ast.Lt() | ast.LtE()], [right]) | ast.Compare(
+            right, [ast.Gt() | ast.GtE()], [left]
+        ):
+            return ast.unparse(left), ast.unparse(right)
+    return None
+
+
+def _of_statement(node: ast.stmt, following: ast.stmt | None) -> Iterator[_Finding]:
+    match node:
+        case ast.For(ast.Name(name), values) if name in names_read(values):
+            yield node.lineno, "B020"
+        case ast.If(test, [ast.Assign([target], value)], []):
+            if set(_ordering(test) or ()) == {ast.unparse(target), ast.unparse(value)}:
+                yield node.lineno, "PLR1730"
+        case ast.If(_, body, [ast.If(_, other)]) if list(map(ast.dump, body)) == list(map(ast.dump, other)):
+            yield node.lineno, "SIM114"
+        case ast.If(_, [ast.Return(ast.Constant(bool(answer)))], otherwise):
+            if [ast.unparse(own) for own in otherwise or [following] if own] == [f"return {not answer}"]:
+                yield node.lineno, "SIM103"
+        case ast.Assign([ast.Name(name)], ast.Constant(0)) if isinstance(following, ast.For):
+            skips = any(isinstance(own, ast.Continue) for own in ast.walk(following))
+            steps = (own for own in following.body if ast.unparse(own) == f"{name} += 1" and not skips)
+            yield from ((own.lineno, "SIM113") for own in steps)

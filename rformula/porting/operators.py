@@ -237,6 +237,8 @@ def _choice(t: Translator, node: Call, names: bool) -> Code:
     codes = [t.stored(branch) for branch in branches]
     yes, no = codes[0].within(Binding.OR), codes[1].within(Binding.CHOICE) if codes[1:] else "None"
     text = f"{yes} if {condition(t, test).within(Binding.OR)} else {no}"
+    if (yes, no) == ("True", "False"):
+        return Code(f"{t.use('bool')}({condition(t, test).text})", Form.SCALAR)
     owner = next(
         filter(None, (code.owner for code in codes if code.owner in t.earlier.edited)),
         codes[0].owner or codes[-1].owner,

@@ -36,6 +36,7 @@ class Trace:
     # Operators that recycled a side, and the `[` of assignments that made their variable longer.
     stretched: set[Node] = field(default_factory=set)
     descending: set[Node] = field(default_factory=set)  # the ranges that counted downwards
+    listed: dict[Node, list[str]] = field(default_factory=dict)  # the variables that each `ls()` found
     # These three are by top-level statement.
     printed: dict[Node, str] = field(default_factory=dict)
     bound: dict[Node, list[str]] = field(default_factory=dict)
@@ -79,6 +80,8 @@ class _Watcher:
             and value.data[0] > value.data[1]
         ):
             trace.descending.add(node)
+        if isinstance(node, Call) and node.name == "ls" and not node.arguments:
+            trace.listed[node] = value.data.tolist()
         trace.seen[node] = trace.seen[node].join(facts) if node in trace.seen else facts
         trace.visible[node] = trace.visible.get(node) or self._session.is_visible(value)
 

@@ -133,8 +133,8 @@ def _single(value: Vector) -> Any:
     """NumPy's numbers, unlike Python's, divide by zero as R's do, and tell an integer from a whole double."""
     if value.kind == "double" or (value.kind == "integer" and value.missing()[0]):
         return plain_array(value.data)[0]
-    if value.missing()[0]:
-        return pd.NA
+    if value.missing()[0]:  # pandas' NA comes back as a logical
+        return pd.NA if value.kind == "logical" else RValue(value.kind, value.data)
     return {"integer": np.int64, "logical": bool, "character": str}[value.kind](value.data[0])
 
 
@@ -199,6 +199,10 @@ class CallerVariables(Environment):
         return Environment(self._read, self.parent)
 
 
+class GlobalScope(Environment):
+    """That of R code at the top level of a Python module, which stands for R's global environment."""
+
+
 @cache
 def _shared_session() -> Session:
     from rformula.scripts.library import Library
@@ -229,10 +233,12 @@ def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> An
 
     session, statements = session_for_python(), parse_program(code)
     caller = CallerVariables(frame, session.workspace)
-    scope = Environment({name: for_r(value) for name, value in variables.items()}, caller)
+    kind = GlobalScope if frame.f_locals is frame.f_globals else Environment
+    scope = kind({name: for_r(value) for name, value in variables.items()}, caller)
     with session.active():
         value = run_text(code, scope, printing=False)
         # A function finds its variables when it is called. A fit must not see later changes to them.
         if not any(isinstance(node, Lambda) for statement in statements for node in walk(statement)):
             scope.parent = caller.kept_for(statements)
-    return for_python(value)
+    plain = for_python(value)
+    return plain.item() if isinstance(plain, np.generic) else plain

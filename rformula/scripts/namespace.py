@@ -55,6 +55,7 @@ def nullable(x: Any) -> Any:
     >>> rprint(nullable([1.0, None, 5.0]) > 2)
     [1] FALSE    NA  TRUE
     """
+    x = x.data[0] if isinstance(x, RValue) and len(x) == 1 else x
     if np.ndim(x) == 0:
         return pd.NA if pd.isna(x) else x
     values = pd.Series(x, copy=False)

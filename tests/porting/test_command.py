@@ -149,7 +149,8 @@ def test_no_file_is_changed(port, tmp_path):
     sink("log.txt"); print("hidden"); sink()
     cat("more\\n", file = "link.txt", append = TRUE); readLines("old.txt")
     setwd("inner"); writeLines("new", "notes.txt"); writeLines("new", "../new.txt"); readLines("notes.txt")
-    dir.create("made"); file.remove("notes.txt"); setwd(".."); unlink("inner", recursive = TRUE); unlink("*.txt")
+    dir.create("made"); file.remove("notes.txt"); setwd("..")
+    unlink("inner", recursive = TRUE); unlink("*.txt")
     """
 
     def contents():

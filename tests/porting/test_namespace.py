@@ -11,14 +11,19 @@ from rformula import R, RFormulaError, predict, r
 @pytest.mark.parametrize(
     "code",
     [
-        "3L", "character(0)", "c(a = 1, a = 2)", "list(1, 2)", "list()", "list(a = 1, 2)", "list(a = list(1L))",
-        "scale(1:3)", "ts(1:4, start = 2000)", "array(1:8, c(2, 2, 2))", "matrix(c('a', 'b'))", "table(c(1, 1))",
-        "factor(c('a', NA))", "structure(list(a = 1), class = 'mine')", "data.frame(a = NA_character_)",
-        "as.Date('2020-02-29')", "NaN",
+        "1:2", "character(0)", "c(a = 1, a = 2)", "list(1, 2)", "list()", "list(a = 1, 2)",
+        "list(a = list(1L))", "scale(1:3)", "ts(1:4, start = 2000)", "array(1:8, c(2, 2, 2))",
+        "matrix(c('a', 'b'))", "table(c(1, 1))", "factor(c('a', NA))",
+        "structure(list(a = 1), class = 'mine')", "data.frame(a = NA_character_)", "as.Date('2020-02-29')",
+        "NaN", "NA_character_",
     ],
 )  # fmt: skip
 def test_a_value_comes_back_as_it_left(code):
     assert r(f"identical(x, {code})", x=r(code))
+
+
+def test_a_single_integer_stays_one():
+    assert R.class_(R.length([1, 2])) == "integer"
 
 
 def test_functions_cross_both_ways():
