@@ -130,11 +130,13 @@ class _Writer:
             self.expression(node.body)
         elif isinstance(node, Data):
             self.data(node)
-        elif node is not None:
+        elif node is None:
+            self.write("")  # an argument that is left out can still start a line
+        else:
             self.call(node, following)
 
     def data(self, node: Data) -> None:
-        """A line may end after any element of a vector, before any item of a list, and never at attributes."""
+        """A line may end after an element of a vector, or before an item of a list, but not at attributes."""
         self.write(f"{node.name}(")
         indented = False
         for position, argument in enumerate(node.arguments, 1):

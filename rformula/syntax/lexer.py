@@ -26,16 +26,25 @@ class Token:
     span: Span
 
 
-def tokenize(text: str, scanner: re.Pattern[str], *, script: bool) -> Iterator[Token]:
-    """The tokens of the text, up to `END`. Outside a script, only newlines in braces can end a statement."""
+def tokenize(
+    text: str, scanner: re.Pattern[str], *, script: bool, start: int | None = None
+) -> Iterator[Token]:
+    """The tokens of the text, up to `END`. Outside a script, only newlines in braces can end a statement.
+
+    Given a place to `start`, they stop with the first line that finishes a statement.
+    """
+    one_line = start is not None
     brackets: list[str] = []  # those now open; "header" is the parenthesis after `if`, `for` and the like
-    previous, complete, position = "", False, 0
+    previous, complete, position = "", False, start or 0
     while match := scanner.match(text, position):
         kind, start, position = match.lastgroup or UNKNOWN, position, match.end()
         if kind == "SPACE":
             continue
         if kind == "NEWLINE":
             in_block = brackets[-1] == "{" if brackets else script
+            if one_line and not brackets and (complete or previous == "SEMICOLON"):
+                yield Token(END, "", Span(text, start, position))
+                return
             if not (complete and in_block):
                 continue
             if brackets and _ELSE_AHEAD.match(text, position):

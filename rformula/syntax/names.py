@@ -83,4 +83,6 @@ def _escaped(character: str) -> str:
     code = ord(character)
     if code < 0x80:
         return _ESCAPES.get(character) or f"\\{code:03o}"
+    if 0xDC80 <= code <= 0xDCFF:  # a byte of a file that is not UTF-8
+        return f"\\x{code - 0xDC00:02x}"
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{{{code:06x}}}"

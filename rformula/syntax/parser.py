@@ -31,7 +31,7 @@ def parse(text: str) -> Node:
     >>> parse("mpg ~ wt + hp").name
     '~'
     """
-    return _parse(text, script=False)[0]
+    return _parse(text, script=False)[0][0]
 
 
 def parse_program(text: str) -> list[Node]:
@@ -40,7 +40,20 @@ def parse_program(text: str) -> list[Node]:
     >>> [statement.name for statement in parse_program("x <- 1; print(x)")]
     ['<-', 'print']
     """
-    return _parse(text, script=True)
+    return _parse(text, script=True)[0]
+
+
+def parse_line(text: str, start: int) -> tuple[list[Node], int]:
+    """The statements of a script from a place to the first line that finishes one, and where the rest begins.
+
+    R reads a script in this way, so what follows need not be R.
+
+    >>> statements, rest = parse_line("x <- scan(); y\\n1 2 3", 0)
+    >>> len(statements), rest
+    (2, 15)
+    """
+    statements, end = _parse(text, script=True, start=start)
+    return statements, end.end if end.end > end.start else len(text)
 
 
 @cache
@@ -58,12 +71,14 @@ def _grammar() -> tuple[Lark, re.Pattern[str]]:
     return lark, re.compile(tokens)
 
 
-def _parse(text: str, *, script: bool) -> list[Node]:
+def _parse(text: str, *, script: bool, start: int | None = None) -> tuple[list[Node], Span]:
     if len(text) > MAX_LENGTH:
         raise RFormulaError("input buffer overflow", hint=f"The limit is {MAX_LENGTH:,} characters.")
+    if not start and (nul := text.find("\0")) >= 0:
+        raise RFormulaError("nul character not allowed", span=Span(text, nul, nul + 1))
     lark, scanner = _grammar()
     state = lark.parse_interactive("").parser_state
-    for token in tokenize(text, scanner, script=script):
+    for token in tokenize(text, scanner, script=script, start=start):
         try:
             statements = state.feed_token(token, token.type == END)  # type: ignore[arg-type]
         except UnexpectedToken:
@@ -76,7 +91,7 @@ def _parse(text: str, *, script: bool) -> list[Node]:
         raise RFormulaError("parsing result not of length one", span=statements[1].span)
     if len(text) > MAX_NESTING or "_" in text:
         _check_finished(statements)
-    return statements
+    return statements, token.span
 
 
 def _check_finished(statements: list[Node]) -> None:

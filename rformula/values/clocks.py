@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import zoneinfo
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
 from math import floor, isfinite
 from typing import Any, NamedTuple
 
@@ -12,8 +14,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError
-from rformula.base.numbers import NA, format_number
+from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.limits import MAX_CHARACTERS, MAX_LEVELS, checked_size
+from rformula.base.numbers import NA, Floats, format_number
 from rformula.values.times import DAY, zone_of
 from rformula.values.vectors import Kind, Vector, objects, r_list, texts
 
@@ -22,6 +25,7 @@ _CYCLE_YEARS, _CYCLE = 400, 146_097 * DAY
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FARTHEST = 2**31 * 365 * DAY
 _DIRECTIVE = re.compile(r"%(OS\d?|[-_^]?.)", re.DOTALL)
+_AS_IN_PYTHON = re.compile(r"(?:[ -$&-~]|%[YymdbBaAjHMSFTZ])*+")
 _SHORT_FOR = {"F": "%Y-%m-%d", "c": "%a %b %e %H:%M:%S %Y", "x": "%m/%d/%y", "X": "%H:%M:%S"}
 
 
@@ -43,13 +47,19 @@ class Clock(NamedTuple):
         return self.shown.hour * 3600 + self.shown.minute * 60 + self.second
 
 
-def time_zone(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
+@cache
+def _zone_names() -> set[str]:
+    return zoneinfo.available_timezones()
 
-    try:
-        return UTC if name in ("", "UTC") else ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise RFormulaError(f"unknown timezone '{name}'", hint='Name one as in "Europe/Paris".') from None
+
+def time_zone(name: str) -> tzinfo:
+    """Only a known name is looked up, since the look-up opens a file of that name."""
+    if name in ("", "UTC"):
+        return UTC
+    if name not in _zone_names():
+        hint = suggestion(name, _zone_names()) or 'Name one as in "Europe/Paris".'
+        raise RFormulaError(f"unknown timezone '{name}'", hint=hint)
+    return zoneinfo.ZoneInfo(name)
 
 
 def clock_at(seconds: float, zone: tzinfo) -> Clock:
@@ -74,11 +84,15 @@ def map_clocks(x: Vector, function: Callable[[Clock], Any], missing: Any = NA) -
     """A function of each time, called once for each distinct one. It gives text if `missing` is None."""
     zone, seconds = time_zone(zone_of(x)), np.floor(x.data) * DAY if "Date" in x.classes else x.data
     codes, distinct = pd.factorize(np.where(np.abs(seconds) < _FARTHEST, seconds, NA))
+    checked_size(len(distinct), MAX_LEVELS, "distinct times")
     results = [*(function(clock_at(each, zone)) for each in distinct.tolist()), missing]
     return (objects(results) if missing is None else np.array(results, float))[codes]
 
 
 def _write(clock: Clock, form: str) -> str:
+    if 1000 <= clock.year == clock.shown.year and _AS_IN_PYTHON.fullmatch(form):
+        return clock.shown.strftime(form)
+
     def spelt(found: re.Match[str]) -> str:
         code = found[1]
         if code.startswith("OS"):
@@ -102,12 +116,22 @@ def _written(x: Vector, write: Callable[[Clock], str]) -> NDArray[np.object_]:
     return written
 
 
-def formatted_times(x: Vector, form: str = "", with_zone: bool = False) -> NDArray[np.object_]:
+def _places_needed(seconds: Floats, most: int) -> int:
+    enough = (n for n in range(min(most, 6)) if not (np.abs(seconds - seconds.round(n)) > 1e-6).any())
+    return next(enough, min(max(most, 0), 6))
+
+
+def formatted_times(
+    x: Vector, form: str = "", with_zone: bool = False, digits: int = 0
+) -> NDArray[np.object_]:
     """R's `format`, with None for NA. By default the time of day shows for all or for none."""
     is_stamp = "POSIXt" in x.classes
+    if is_stamp and (places := _places_needed(x.data, digits)):
+        form = re.sub(r"%OS(?!\d)", f"%OS{places}", form or "%F %H:%M:%OS")
     if not form:
         form = "%F %T" if is_stamp and (map_clocks(x, lambda clock: clock.time_of_day) > 0).any() else "%F"
     form += " %Z" * (is_stamp and with_zone)
+    checked_size(len(x) * len(form), MAX_CHARACTERS, "characters")
     return _written(x, lambda clock: _write(clock, form))
 
 

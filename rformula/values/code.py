@@ -44,7 +44,7 @@ def outline_of(value: Value) -> Node:
         return tree_of(value)
     if value.kind == "list":
         return Call(Symbol("list"), _arguments(value.names, map(outline_of, value.data)))
-    return _elements(value, None if _is_range(value) else value.names)
+    return _elements(value, value.names)
 
 
 def _arguments(names: Iterable[str] | None, nodes: Iterable[Node]) -> tuple[Argument, ...]:
@@ -58,7 +58,7 @@ def _labels(labels: Sequence[str] | None) -> Vector | None:
 
 def _attributes(x: Vector) -> dict[str, Value]:
     found: dict[str, Value] = {}
-    if x.names is not None and (NA_NAME in x.names or not any(x.names)):  # these cannot be written as tags
+    if x.names is not None and (NA_NAME in x.names or not any(x.names) or _is_range(x)):  # not as tags
         found["names"] = _labels(x.names)
     if x.dim:
         found["dim"] = integers(x.dim)
@@ -79,7 +79,7 @@ def _attributes(x: Vector) -> dict[str, Value]:
 
 
 def _row_names(frame: Frame) -> Vector:
-    if is_automatic(frame.index) and frame.row_count:
+    if is_automatic(frame.index) and frame.row_count > (0 if frame.given_row_names is None else 2):
         return integers([np.nan, frame.row_count * (-1 if frame.given_row_names is None else 1)])
     return integers(frame.index + 1) if counts_rows(frame.index) else texts(label_texts(frame.index))
 
@@ -92,7 +92,7 @@ def _elements(x: Vector, names: Sequence[str] | None) -> Node:
     assert x.kind != "list"
     if not len(x):
         return call("numeric" if x.kind == "double" else x.kind, Constant(0.0, "double"))
-    if not names and _is_range(x):
+    if _is_range(x):
         return call(":", *(Constant(float(x.data[end]), "double") for end in (0, -1)))
     checked_size(len(x), MAX_LEVELS, "elements of code")
     missing = x.missing() & ~is_true_nan(np.ascontiguousarray(x.data)) if x.kind == "double" else x.missing()

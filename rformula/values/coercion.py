@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, format_number, is_true_nan
 from rformula.syntax.deparser import deparse_loosely
 from rformula.values.clocks import time_texts
@@ -29,8 +30,8 @@ from rformula.values.vectors import (
     objects,
 )
 
-_DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf|infinity)|NaN)", re.ASCII)
-_HEXADECIMAL = re.compile(r"[+-]?0[xX][0-9a-fA-F]+")
+_DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf|infinity|nan))", re.ASCII)
+_HEXADECIMAL = re.compile(r"[+-]?0[xX][0-9a-fA-F]+(\.[0-9a-fA-F]*)?([pP][+-]?\d{1,3})?")
 _TRUTH = dict.fromkeys(("TRUE", "true", "True", "T"), 1.0) | dict.fromkeys(
     ("FALSE", "false", "False", "F"), 0.0
 )
@@ -76,7 +77,7 @@ def as_numbers(vector: Vector) -> Floats:
         return vector.data
     codes, distinct = pd.factorize(vector.data)
     read = [read_number(text) for text in distinct]
-    if None in read:
+    if None in read or "NA" in distinct:
         warn("NAs introduced by coercion")
     return np.array([NA if number is None else number for number in (*read, NA)])[codes]
 
@@ -87,7 +88,10 @@ def read_number(text: str) -> float | None:
     if _DECIMAL.fullmatch(text):
         return float(text)
     if _HEXADECIMAL.fullmatch(text):
-        return float(int(text, 16))
+        try:
+            return float.fromhex(text)
+        except OverflowError:
+            return -np.inf if text[0] == "-" else np.inf
     return NA if text in ("NA", "") else None
 
 
@@ -97,6 +101,7 @@ def as_texts(vector: Vector) -> NDArray[np.object_]:
         return objects((*vector.level_texts, None))[vector.codes]
     if vector.kind == "character":
         return vector.data
+    checked_size(len(vector), MAX_STRINGS, "strings")
     if vector.kind == "list":
         return objects(map(_item_text, vector.data))
     if is_time(vector):
@@ -152,8 +157,8 @@ def as_factor(vector: Vector) -> Factor:
         order = list(dict.fromkeys(labels[position] for position in numbers.argsort().tolist()))
         if vector.kind == "double" and (codes < 0).any() and (is_nan := is_true_nan(vector.data)).any():
             codes, labels, order = np.where(is_nan, len(labels), codes), [*labels, "NaN"], [*order, "NaN"]
-    names = {"names": vector.attributes["names"]} if "names" in vector.attributes else None
-    return Factor(codes, labels, attributes=names).recoded(order)
+    names = vector.row_labels if len(vector.dim or (0,)) == 1 else None
+    return Factor(codes, labels, attributes=None if names is None else {"names": names}).recoded(order)
 
 
 def distinct_values(vector: Vector) -> tuple[NDArray[np.intp], list[Any]]:

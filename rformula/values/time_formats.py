@@ -11,22 +11,18 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.values.clocks import seconds_at
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()  # noqa: SIM905
-_SHORT_FOR = {
-    **{"F": "%Y-%m-%d", "D": "%y/%m/%d", "x": "%y/%m/%d", "c": "%a %b %d %H:%M:%S %Y"},
-    **{"T": "%H:%M:%S", "X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p"},
-    **{"B": "%b", "h": "%b", "A": "%a", "e": "%d", "k": "%H", "l": "%I", "n": " ", "t": " "},
-}
+_SHORT_FOR = {"F": "%Y-%m-%d", "D": "%y/%m/%d", "x": "%y/%m/%d", "c": "%a %b %d %H:%M:%S %Y"}
+_SHORT_FOR |= {"T": "%H:%M:%S", "X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p"}
+_SHORT_FOR |= {"B": "%b", "h": "%b", "A": "%a", "e": "%d", "k": "%H", "l": "%I", "n": " ", "t": " "}
 # The least and the greatest value of each number.
-_RANGES = {
-    **{"Y": (0, 9999), "y": (0, 99), "m": (1, 12), "d": (1, 31), "j": (1, 366), "s": (0, 10**15)},
-    **{"U": (0, 53), "W": (0, 53), "u": (1, 7), "w": (0, 6)},
-    **{"H": (0, 24), "I": (1, 12), "M": (0, 59), "S": (0, 60)},
-}
+_RANGES = {"Y": (0, 9999), "y": (0, 99), "m": (1, 12), "d": (1, 31), "j": (1, 366)}
+_RANGES |= {"U": (0, 53), "W": (0, 53), "u": (1, 7), "w": (0, 6)}
+_RANGES |= {"H": (0, 24), "I": (1, 12), "M": (0, 59), "S": (0, 60), "s": (0, 10**15)}
 _PATTERNS = {
     **{code: rf"\d{{1,{len(str(most))}}}+" for code, (_, most) in _RANGES.items()},
-    "b": f"(?i:{'|'.join([*MONTHS, *(name[:3] for name in MONTHS)])})",
+    "b": f"(?i:{'|'.join([*_MONTHS, *(name[:3] for name in _MONTHS)])})",
     "a": f"(?i:{'|'.join([*_DAYS, *(name[:3] for name in _DAYS)])})",
     "p": "(?i:[AP]M)",
     "OS": r"\d++\.?+\d*+",
@@ -64,7 +60,7 @@ def _day(parts: dict[str, str], numbers: dict[str, int]) -> tuple[int, int, int]
     year = numbers.get("Y", today.year)
     if "y" in numbers:
         year = numbers["y"] + (2000 if numbers["y"] < 69 else 1900)
-    month = _number_of(parts["b"], MONTHS) + 1 if "b" in parts else numbers.get("m")
+    month = _number_of(parts["b"], _MONTHS) + 1 if "b" in parts else numbers.get("m")
     weekday = _number_of(parts["a"], _DAYS) if "a" in parts else numbers.get("u", numbers.get("w"))
     if month is not None or "d" in numbers:
         month, day = month or today.month, numbers.get("d", 32)

@@ -1,13 +1,13 @@
 """What the parser adds to R's: spans, hints and limits."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from rformula.base.errors import RFormulaError, RFormulaWarning
 from rformula.syntax.deparser import deparse, deparse_lines
-from rformula.syntax.parser import MAX_LENGTH, MAX_NESTING, parse, parse_program
-from rformula.syntax.tree import Call, Constant, Symbol, call, walk
+from rformula.syntax.parser import MAX_LENGTH, MAX_NESTING, parse, parse_line, parse_program
+from rformula.syntax.tree import Call, Constant, Lambda, Symbol, call, walk
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
@@ -125,9 +125,17 @@ def test_any_text_gives_a_tree_or_an_error_with_a_place(text):
 
 
 def shape(node):
-    if not isinstance(node, Call):
-        return node.name if isinstance(node, Symbol) else (node.kind, node.value)
-    return shape(node.operands[0]) if node.name == "(" else [node.name, *map(shape, node.operands)]
+    """The tree without its spans, and without the parentheses that the deparser may add."""
+    match node:
+        case Call(Symbol("("), (argument,)):
+            return shape(argument.value)
+        case Call(Symbol("$" | "@" as operator), (owner, (_, Constant(str(name))))):  # x$"a" is written x$a
+            return shape(call(operator, owner.value, Symbol(name)))
+        case Call(head, arguments) | Lambda(arguments, head):
+            return [type(node), shape(head), *((name, shape(value)) for name, value in arguments)]
+        case Constant(value, kind):
+            return kind, repr(value)
+    return node and node.name
 
 
 TEXTS = st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=4)
@@ -149,3 +157,99 @@ TREES = st.recursive(
 def test_a_deparsed_tree_parses_back_to_itself(tree, cutoff):
     (again,) = parse_program("\n".join(deparse_lines(tree, cutoff)))
     assert shape(again) == shape(tree)
+
+
+ATOMS = [
+    "a",
+    "`b c`",
+    "`TRUE`",
+    "..1",
+    "é",
+    "1",
+    "2L",
+    "1e-3",
+    "0xF",
+    "NaN",
+    "NA_real_",
+    "NULL",
+    "'s\\n'",
+    "r'(x)'",
+    "next",
+]
+# Like R, the deparser drops names from operands, and adds no parentheses to a function that is an operand.
+FORMS = [
+    *(f"@ {operator} @" for operator in "<- -> <<- ~ | && == < + - * / %in% %% : ^ **".split()),  # noqa: SIM905
+    *[
+        "-@",
+        "+@",
+        "!@",
+        "~@",
+        "(@)",
+        "(@ = @)",
+        "{}",
+        "{@}",
+        "{@; @\n@}",
+        "@$a",
+        "@$'b c'",
+        "a::b",
+        "@ |> f(@)",
+        "@ +\n@",
+    ],
+    *[
+        "@()",
+        "@(@, n = @)",
+        "f(, @, `a b` = )",
+        "@[]",
+        "@[, @]",
+        "@[[@]]",
+        "`+`(@, @)",
+        "`-`(@)",
+        "`[`(@, @)",
+    ],
+    *[
+        "if (@) @",
+        "if (@) @ else @",
+        "for (i in @) @",
+        "while (@) @",
+        "repeat @",
+        "(function(x, y = @) @)",
+        "f(\\(...) @)",
+    ],
+]
+
+
+def filled(form, parts):
+    return "".join(piece + part for piece, part in zip(form.split("@"), [*parts[: form.count("@")], ""]))
+
+
+CODE = st.recursive(
+    st.sampled_from(ATOMS),
+    lambda code: st.builds(filled, st.sampled_from(FORMS), st.tuples(code, code, code)),
+    max_leaves=30,
+)
+
+
+def trees_of(text):
+    try:
+        return parse_program(text)
+    except RFormulaError:  # such as a < b < c
+        reject()
+
+
+@seeded
+@given(CODE, st.integers(20, 80))
+def test_parsed_code_survives_deparsing(text, cutoff):
+    (tree,) = trees_of(text)
+    (again,) = parse_program("\n".join(deparse_lines(tree, cutoff)))
+    assert shape(again) == shape(tree)
+
+
+@seeded
+@given(st.lists(st.tuples(CODE, st.sampled_from(["\n", "; ", ";\n", " # x\n\n"])).map("".join), max_size=4))
+def test_a_script_is_the_same_read_line_by_line(lines):
+    text, statements, position = "".join(lines), [], 0
+    whole = trees_of(text)
+    while position < len(text):
+        found, position = parse_line(text, position)
+        statements += found
+    assert list(map(shape, statements)) == list(map(shape, whole))

@@ -11,6 +11,7 @@ from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.dates import duration, in_units_of
 from rformula.evaluation.builtins.operands import (
+    bare,
     holds_only_numbers,
     matrix_if_frame,
     not_defined,
@@ -21,6 +22,7 @@ from rformula.evaluation.builtins.operands import (
 )
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
+from rformula.values.labels import Labels
 from rformula.values.times import is_time, seconds_per_unit, time_class
 from rformula.values.vectors import (
     LARGEST_INTEGER,
@@ -47,6 +49,11 @@ def _power(base: Floats, exponent: Floats) -> Floats:
     return np.where(np.isnan(result) & (np.isnan(base) | np.isnan(exponent)), base + exponent, result)
 
 
+def _remainder(x: Floats, y: Floats) -> Floats:
+    result = np.mod(x, y)
+    return np.where(y == 0, np.nan, result) if np.isnan(result).any() else result
+
+
 def _quotient(x: Floats, y: Floats) -> Floats:
     ratio = x / y
     return np.where(np.isfinite(ratio), np.floor_divide(x, y), ratio)
@@ -58,7 +65,7 @@ _OPERATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "*": np.multiply,
     "/": np.divide,
     "^": _power,
-    "%%": np.mod,
+    "%%": _remainder,
     "%/%": _quotient,
 }
 
@@ -92,18 +99,10 @@ def methods_clash(symbol: str, x: Vector, y: Vector) -> bool:
     return True
 
 
-def _bare(x: Vector) -> Vector:
-    return Vector(x.kind, x.data, x.shape_attributes())
-
-
 def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
     if x.attributes or y.attributes:
         if methods_clash(symbol, x, y):
-            model = x if time_class(x) else y
-            result = arithmetic(symbol, _bare(x), _bare(y))
-            if not time_class(model):
-                raise RFormulaError("malformed factor", hint="Factors have no arithmetic.")
-            return result.with_attributes(time_attributes(model))
+            return _without_methods(symbol, x, y)
         if time_class(x) or time_class(y):
             return _of_times(symbol, x, y)
         _check_single_cell(x, y)
@@ -122,12 +121,19 @@ def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
     return Vector("integer", result, attributes)
 
 
+def _without_methods(symbol: str, x: Vector, y: Vector) -> Vector:
+    result = arithmetic(symbol, bare(x), bare(y))
+    model = x if len(x) == len(result) else y
+    if not time_class(model):
+        raise RFormulaError("malformed factor", hint="Factors have no arithmetic.")
+    return result.with_attributes(time_attributes(model))
+
+
 def _check_single_cell(x: Vector, y: Vector) -> None:
     for order, array, other in (("array-vector", x, y), ("vector-array", y, x)):
         if array.dim and len(array) == 1 and not other.dim and len(other) > 1 and other.holds_numbers:
-            warn(
-                f"Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead."
-            )
+            advice = "Use c() or as.vector() instead."
+            warn(f"Recycling array of length 1 in {order} arithmetic is deprecated.\n  {advice}")
 
 
 def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
@@ -158,13 +164,19 @@ def by_column(symbol: str, x: Vector, y: Vector, operate: Callable[[Vector, Vect
         if isinstance(side, Frame) and (side.row_count, len(side)) != (rows, count):
             raise RFormulaError(f"‘{symbol}’ only defined for equally-sized data frames")
         if side.kind == "list":
+            if not len(side) or not all(isinstance(item, Vector) for item in side.data):
+                raise RFormulaError(f"list of length {len(side)} not meaningful")
             return list(recycled(side.data, count))
-        if len(side) == 1:
+        if len(side) <= 1:
             return [side] * count
         spread = recycled(np.arange(len(side)), rows * count).reshape(count, rows)
         return [side.take(part).with_attributes({"names": None}) for part in spread]
 
-    return Frame(frame.names, map(operate, columns(x), columns(y)), frame.index)
+    return Frame(
+        frame.names,
+        map(operate, columns(x), columns(y)),
+        frame.index if len(x) and len(y) else frame.index[:0],
+    )
 
 
 def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
@@ -213,7 +225,8 @@ def _signed(symbol: str, x: Value) -> Vector:
     if not isinstance(x, Vector) or not x.holds_numbers:
         raise RFormulaError("invalid argument to unary operator")
     if symbol == "-" and time_class(x) in ("Date", "POSIXt"):
-        raise RFormulaError(f'unary - is not defined for "{time_class(x)}" objects')
+        shown = "-" if "Date" in x.classes else "'-'"
+        raise RFormulaError(f'unary {shown} is not defined for "{time_class(x)}" objects')
     if x.kind == "double":
         return x if symbol == "+" else Vector("double", -x.data, x.attributes)
     return Vector("integer", x.data if symbol == "+" else 0.0 - x.data, x.attributes)
@@ -235,17 +248,29 @@ for _symbol in _OPERATIONS:
 
 
 @builtin("%*%")
-def matrix_product(x: Vector, y: Vector) -> Vector:
-    x, y = (matrix_if_frame(each) if holds_only_numbers(each) else each for each in (x, y))
-    if not (x.holds_numbers and y.holds_numbers):
+def matrix_product(x: Vector | None, y: Vector | None) -> Vector:
+    if x is None or y is None or not (holds_only_numbers(x) and holds_only_numbers(y)):
         raise RFormulaError("requires numeric/complex matrix/vector arguments")
+    x, y = matrix_if_frame(x), matrix_if_frame(y)
     left, right = x.array, y.array
     # A vector is a row or a column, whichever makes the product conform.
     if left.ndim == 1:
-        left = left[None, :] if len(left) in (len(right), 1) else left[:, None]
+        left = left[None, :] if len(left) == len(right) or right.ndim == 1 else left[:, None]
     if right.ndim == 1:
         right = right[:, None] if len(right) == left.shape[1] else right[None, :]
     if left.ndim != 2 or right.ndim != 2 or left.shape[1] != len(right):
         raise RFormulaError("non-conformable arguments")
     checked_size(len(left) * right.shape[1])
-    return matrix(left @ right, x.row_labels if x.dim else None, y.dimnames(1) if y.dim else None)
+    sides = (x, 0, len(left) == len(x)), (y, -1, right.shape[1] == len(y))
+    labels, titles = zip(*(_outer_side(*side) for side in sides))
+    product = matrix(left @ right, *labels)
+    if "dimnames" in product.attributes and any(title is not None for title in titles):
+        return product.with_attributes({"dimnames_names": tuple(title or "" for title in titles)})
+    return product
+
+
+def _outer_side(x: Vector, axis: int, lies_along: bool) -> tuple[Labels | None, str | None]:
+    """The labels and title that a factor of a product passes on. A one-way table may lie along that side."""
+    if len(x.dim or ()) != 2 and not (x.dim and lies_along):
+        return None, None
+    return x.dimnames(axis), x.attributes.get("dimnames_names", (None,))[axis]

@@ -28,7 +28,7 @@ def _as_rows(value: Vector, model: Frame, number: int) -> Frame:
             sizes = f"{len(model)}, is not a multiple of vector length {len(value)}"
             warn(f"number of columns of result, {sizes} of arg {number}")
         cells = recycled(np.arange(len(value)), len(model))[:, None]
-        value = Frame(model.names, [value.take(cell).with_attributes({"names": None}) for cell in cells])
+        value = Frame(model.names, [Vector(value.kind, value.data[cell]) for cell in cells])
     elif not isinstance(value, Frame):
         if len(value) != len(model):
             raise RFormulaError("invalid list argument: all variables should have the same length")

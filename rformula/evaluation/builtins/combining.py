@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import duration, in_units_of
-from rformula.evaluation.builtins.operands import element_labels, time_attributes
+from rformula.evaluation.builtins.operands import bare, element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, common_kind
@@ -63,12 +63,15 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
 
 @builtin
 def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector | None:
+    recursive = recursive or (bool(values) and isinstance(values[0].value, Factor))
     given = [(item.name, unlist(item.value) if recursive else item.value) for item in values]
     tagged = [(tag, v if isinstance(v, Vector) else r_list([v])) for tag, v in given if v is not None]
     if not tagged:
         return None
+    if given[0][1] is None:  # the class of the first decides, and NULL has none
+        tagged = [(tag, bare(part)) for tag, part in tagged]
     result = concatenated([part for _, part in tagged])
-    if use_names and any(tag or element_labels(part) is not None for tag, part in tagged):
+    if use_names and len(result) and any(tag or element_labels(part) is not None for tag, part in tagged):
         return result.with_attributes({"names": [name for pair in tagged for name in _part_names(*pair)]})
     return result
 
@@ -79,12 +82,14 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
         x = clock_fields(x)
     if not isinstance(x := as_data(x), Vector) or x.kind != "list":
         return x
-    bare = (
+    present = [item is not None for item in x.data]
+    x = x if all(present) else x.take(np.flatnonzero(present))
+    items = (
         item.with_attributes(dict.fromkeys(time_attributes(item))) if isinstance(item, Vector) else item
         for item in x.data
     )
     return c(
-        [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), bare)], recursive, use_names
+        [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)], recursive, use_names
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from rformula.values.clocks import formatted_times, map_clocks, seconds_at, time
 from rformula.values.coercion import as_texts
 from rformula.values.time_formats import read_time
 from rformula.values.times import DAY, SECONDS_IN, is_time, seconds_per_unit, time_class, zone_of
-from rformula.values.vectors import Factor, Value, Vector, doubles, logicals, texts
+from rformula.values.vectors import Factor, Value, Vector, doubles, integers, logicals, texts
 
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
 _TIME_FORMATS = tuple(day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS)
@@ -77,19 +78,23 @@ def _plain_numbers(x: Vector, name: str, wanted: str) -> Floats:
     return x.data
 
 
+def _kept_names(x: Vector) -> dict[str, Any]:
+    return {} if x.kind == "logical" else names_attribute(x)
+
+
 def as_Date(x: Vector, name: str = "x", form: str | None = None, zone: str | None = None) -> Vector:
     """`name` is what an error calls the value."""
     if "Date" in x.classes:
         return x
     if _is_text(x):
         form = form or _guessed([text for text in distinct_texts(x)[1] if text][:1], _DATE_FORMATS, False)
-        days = _read(x, form, "") // DAY
+        days = np.floor(_read(x, form, "") / DAY)
     elif "POSIXlt" in x.classes or (zone and is_time(x)):
         local = x if "POSIXlt" in x.classes else stamps(x.data, zone or "")
         days = map_clocks(local, lambda at: seconds_at(at.year, at.shown.month, at.shown.day, 0, UTC) / DAY)
     else:
         days = np.floor(x.data / DAY) if is_time(x) else _plain_numbers(x, name, "Date")
-    return dates(np.where(np.isnan(days) & _is_text(x), NA, days)).with_attributes(names_attribute(x))
+    return dates(days).with_attributes(_kept_names(x))
 
 
 def as_stamps(x: Vector, name: str = "x", form: str | None = None, zone: str | None = None) -> Vector:
@@ -108,7 +113,7 @@ def as_stamps(x: Vector, name: str = "x", form: str | None = None, zone: str | N
     else:
         seconds = _plain_numbers(x, name, "POSIXct")
     own_zone = "UTC" if "Date" in x.classes else zone_of(x)
-    return stamps(seconds, own_zone if zone is None else zone).with_attributes(names_attribute(x))
+    return stamps(seconds, own_zone if zone is None else zone).with_attributes(_kept_names(x))
 
 
 def in_units_of(model: Vector, x: Vector, name: str = "x") -> Floats:
@@ -117,23 +122,25 @@ def in_units_of(model: Vector, x: Vector, name: str = "x") -> Floats:
         return as_Date(x, name).data
     if time_class(model) == "POSIXt":
         return as_stamps(x, name, zone=zone_of(model) if _is_text(x) else None).data
-    if not x.holds_numbers:
+    if x.kind == "character":
+        x = as_difftime(x)
+    if not x.holds_numbers or is_time(x):
         raise RFormulaError("'tim' is not character or numeric", hint="A duration goes only with numbers.")
     own, wanted = seconds_per_unit(x), seconds_per_unit(model)
-    return x.data * own / wanted if own and wanted and own != wanted and not is_time(x) else x.data
+    return x.data * own / wanted if own and wanted and own != wanted else x.data
 
 
 def _given(x: Supplied) -> tuple[Vector, str]:
     value = logicals([]) if x.value is None else x.value
     if not isinstance(value, Vector):
         raise RFormulaError("invalid 'x' argument", hint="It must be text, numbers or times.")
-    return value, deparse(x.node) if x.node and not value.classes else "x"
+    return value, deparse(x.node) if x.node else "x"
 
 
 @builtin("as.Date", rowwise=True)
 def convert_to_date(
     x: Supplied,
-    format: Vector | None = None,
+    format: Supplied | None = None,
     tryFormats: Vector | None = None,
     optional: bool = False,
     *,
@@ -142,21 +149,23 @@ def convert_to_date(
 ) -> Vector:
     """After a number the second argument is its origin, and after a time stamp its zone."""
     value, name = _given(x)
+    second = None if format is None else _given(format)[0]
     if _is_text(value):
-        if format is not None:
-            return as_Date(strptime(value, format))
+        if second is not None:
+            return as_Date(strptime(value, second))
         first = [text for text in distinct_texts(value)[1] if text][:1]
         form = _guessed(
             first, _DATE_FORMATS if tryFormats is None else as_texts(tryFormats).tolist(), optional
         )
         return as_Date(value, name, form) if form else dates(np.full(len(value), NA))
-    second = as_texts(format)[0] if format is not None and len(format) else None
-    if "%" in (second or "%"):  # a format has nothing to do here
-        format = second = None
-    result = as_Date(value, name, zone=tz or second)
-    if is_time(value) or (origin := format if origin is None else origin) is None:
+    is_format = format is not None and bool(format.name)
+    text = as_texts(second)[0] if second else None
+    result = as_Date(value, name, zone=tz or (None if is_format else text))
+    origin = second if origin is None and not is_format else origin
+    if origin is None or is_time(value):
         return result
-    return Vector("double", np.add(*paired(result.data, as_Date(origin).data)), result.attributes)
+    start = as_Date(origin, "origin", text if is_format else None)
+    return Vector("double", np.add(*paired(result.data, start.data)), result.attributes)
 
 
 def _register_stamps(kind: str) -> None:
@@ -167,6 +176,10 @@ def _register_stamps(kind: str) -> None:
         value, name = _given(x)
         if kind in value.classes and kind == "POSIXlt":
             return value
+        if not (is_time(value) or _is_text(value)):
+            _plain_numbers(value, name, kind)
+        if kind == "POSIXlt" and "Date" in value.classes:
+            value = Vector("double", np.floor(value.data), value.attributes)
         result = as_stamps(value, name, format, tz)
         if origin is not None and value.holds_numbers and not is_time(value):
             seconds = np.add(*paired(result.data, as_stamps(origin, "origin", zone="UTC").data))
@@ -215,7 +228,7 @@ def difftime(time1: Vector, time2: Vector, tz: str | None = None, units: str = "
     later, earlier = as_stamps(time1, "time1", zone=tz), as_stamps(time2, "time2", zone=tz)
     seconds = np.subtract(*paired(later.data, earlier.data))
     units = choose(units, ("auto", *SECONDS_IN), "units")
-    shape = result_attributes(later, earlier, len(seconds), shape_only=True)
+    shape = result_attributes(time1, time2, len(seconds), shape_only=True)
     return duration(seconds / SECONDS_IN.get(units, 1), units).with_attributes(shape)
 
 
@@ -264,35 +277,36 @@ def julian(x: Vector, origin: Vector | None = None) -> Vector:
     return days.with_attributes({"origin": origin})
 
 
-def format_times(x: Vector, form: str, function: str) -> Vector:
-    if not is_time(x):
+def format_times(x: Vector | None, form: str, function: str) -> Vector:
+    if x is None or not is_time(x):
         raise no_method(function, x)
     return Vector("character", formatted_times(x, form), names_attribute(x))
 
 
 @builtin(rowwise=True)
-def weekdays(x: Vector, abbreviate: bool = False) -> Vector:
+def weekdays(x: Vector | None, abbreviate: bool = False) -> Vector:
     return format_times(x, "%a" if abbreviate else "%A", "weekdays")
 
 
 @builtin(rowwise=True)
-def months(x: Vector, abbreviate: bool = False) -> Vector:
+def months(x: Vector | None, abbreviate: bool = False) -> Vector:
     return format_times(x, "%b" if abbreviate else "%B", "months")
 
 
 @builtin(rowwise=True)
-def quarters(x: Vector) -> Vector:
-    if not is_time(x):
+def quarters(x: Vector | None) -> Vector:
+    if x is None or not is_time(x):
         raise no_method("quarters", x)
-    return texts(text or "QNA" for text in map_clocks(x, lambda at: f"Q{(at.shown.month + 2) // 3}", None))
+    numbers = integers(map_clocks(x, lambda at: (at.shown.month + 2) // 3))
+    return paste([Dot(None, texts(["Q"]), None), Dot(None, numbers, None)], sep="")
 
 
 @builtin
-def format_(x: Vector, format: str = "", tz: str = "", usetz: bool = False) -> Vector:
+def format_(x: Vector, format: str = "", tz: str = "", usetz: bool = False, digits: int = 0) -> Vector:
     if not is_time(x):
         raise no_method("format", x)
     shown = as_stamps(x, zone=tz) if tz and "POSIXct" in x.classes else x
-    return Vector("character", formatted_times(shown, format, usetz), names_attribute(x))
+    return Vector("character", formatted_times(shown, format, usetz, digits), names_attribute(x))
 
 
 @builtin

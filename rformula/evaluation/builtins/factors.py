@@ -7,8 +7,9 @@ from math import prod
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, format_number
 from rformula.evaluation.builtins.operands import names_attribute, no_method, paired
@@ -38,6 +39,15 @@ def level_labels(x: Factor) -> list[str]:
     return [NA_NAME if text is None else text for text in x.level_texts]
 
 
+def level_codes(factor: Factor, values: Vector) -> NDArray[np.signedinteger]:
+    """The codes of values that are to go into a factor."""
+    code_of = {level: code for code, level in enumerate(factor.level_texts)}
+    codes = np.array([code_of.get(text, -1) for text in as_texts(values)], factor.codes.dtype)
+    if ((codes < 0) & ~values.missing()).any():
+        warn("invalid factor level, NA generated")
+    return codes
+
+
 def _with_na_level(x: Factor) -> Factor:
     levels = x.levels if NA_LEVEL in x.levels else (*x.levels, NA_LEVEL)
     codes = np.where(x.codes < 0, np.intp(levels.index(NA_LEVEL)), x.codes)
@@ -52,25 +62,27 @@ def relabelled(x: Factor, labels: Sequence[str], ordered: bool) -> Factor:
 @builtin
 def factor(
     x: Vector | None = None,
-    levels: Vector | None = None,
+    levels: Vector = EMPTY,
     labels: Vector | None = None,
-    exclude: Value = EMPTY,
+    exclude: Vector | None = EMPTY,
     ordered: bool | None = None,
 ) -> Factor:
     if (
         x is not None
-        and levels is not None
+        and levels is not EMPTY
         and x.holds_numbers
         and (x.kind, levels.kind) == ("integer", "double")
     ):
         x = Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
+    if x is not None and x.kind == "list" and levels is not EMPTY:
+        x = texts(as_texts(x), x.names)
     found = as_factor(texts([]) if x is None else x)
-    if found is not x and levels is None and labels is None and exclude is EMPTY and not ordered:
+    if found is not x and levels is EMPTY and labels is None and exclude is EMPTY and not ordered:
         return found
     excluded = {NA_LEVEL} if exclude is EMPTY else set() if exclude is None else set(as_levels(exclude))
     if NA_LEVEL not in excluded:
         found = _with_na_level(found)
-    if levels is not None:
+    if levels is not EMPTY:
         offered: Sequence[str] = as_levels(levels)
     else:
         offered = found.levels if found is not x and exclude is EMPTY else found.used_levels()
@@ -95,9 +107,9 @@ def _labels(labels: Vector, count: int) -> list[str]:
 @builtin("ordered")
 def ordered_(
     x: Vector | None = None,
-    levels: Vector | None = None,
+    levels: Vector = EMPTY,
     labels: Vector | None = None,
-    exclude: Value = EMPTY,
+    exclude: Vector | None = EMPTY,
 ) -> Factor:
     return factor(x, levels, labels, exclude, ordered=True)
 
@@ -150,9 +162,9 @@ def reorder(
     decreasing: bool = False,
     **named: Value,
 ) -> Factor:
-    groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
-    if len(groups) != len(X):
+    if len(x) != len(X):
         raise RFormulaError("arguments must have same length")
+    groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
     scores, whole = np.full(len(groups.levels), NA), True
     for code, rows in enumerate(group_rows(groups)):
         if len(rows):
@@ -170,7 +182,7 @@ def reorder(
 
 
 @builtin
-def droplevels(x: Vector, exclude: Value = EMPTY) -> Vector:
+def droplevels(x: Vector | None, exclude: Vector | None = EMPTY) -> Vector:
     if isinstance(x, Frame):
         columns = [droplevels(each, exclude) if isinstance(each, Factor) else each for each in x.data]
         return Frame(x.names, columns, x.index)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.evaluation.builtins.dates import as_stamps
+from rformula.evaluation.builtins.dates import as_Date, as_stamps
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.functions import Dot, Dots, builtin
@@ -21,7 +21,8 @@ from rformula.values.code import tree_of
 from rformula.values.coercion import as_factor, as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels, counts_rows, is_automatic, label_texts, made_unique
 from rformula.values.results import as_data
-from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
+from rformula.values.times import is_time
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, matrix
 
 
 def _matrix_columns(x: Vector) -> list[tuple[str, Vector]]:
@@ -47,7 +48,11 @@ def table_as_frame(table: Vector, response: str = "Freq", as_factors: bool = Tru
             [each for each in dict.fromkeys(labels) if each not in (NA_LEVEL, NA_NAME)]
         )
         columns.append(factor if as_factors else Vector("character", as_texts(factor)))
-    return Frame([*map(make_name, names), response], [*columns, Vector(table.kind, table.data)])
+    # A side with no levels is left out.
+    return Frame(
+        [*map(make_name, compress(names, shape)), response],
+        [*compress(columns, shape), Vector(table.kind, table.data)],
+    )
 
 
 class _Part(NamedTuple):
@@ -68,8 +73,10 @@ def _part(item: Dot) -> _Part:
         value = table_as_frame(value)
     elif len(value.dim or ()) == 1:
         value = Vector(value.kind, value.data).with_attributes({"names": value.row_labels})
-    elif "POSIXlt" in value.classes:
-        value = as_stamps(value)
+    elif is_time(value):
+        value = (as_Date if "Date" in value.classes else as_stamps)(value).with_attributes(
+            {"dim": None, "dimnames": None}
+        )
     elif (
         value.kind == "list"
         and not isinstance(value, Frame)
@@ -111,10 +118,12 @@ def _written(value: Vector, node: Node | None) -> str:
 def _row_index(parts: list[_Part], rows: int) -> pd.Index:
     """The first row names that any part has."""
     for part in parts:
-        if part.labels is None or is_automatic(index := pd.Index(part.labels)):
+        if part.labels is None:
             continue
-        if not counts_rows(index) and not any(label_texts(index)):
+        if not counts_rows(index := pd.Index(part.labels)) and not any(label_texts(index)):
             continue
+        if is_automatic(index) and len(index) == rows:
+            break
         if len(index) < rows:
             warn("row names were found from a short variable and have been discarded")
             break
@@ -182,16 +191,9 @@ def as_data_frame(x: Supplied, *, stringsAsFactors: bool = False) -> Frame:
     value = x.value
     if isinstance(value, Frame):
         return value
-    is_matrix = isinstance(value, Vector) and len(value.dim or ()) == 2
-    if is_matrix:
-        names = value.dimnames(1) or [""] * value.dim[1]
-        labels = [name or f"V{number}" for number, name in enumerate(names, 1)]
-        value = value.with_attributes({"dimnames": (value.row_labels, labels), "class": None})
+    if isinstance(value, Vector) and len(value.dim or ()) > 1:
+        labels = [name or f"V{number}" for number, (name, _) in enumerate(_matrix_columns(value), 1)]
+        cells = value.data.reshape((value.row_count, len(labels)), order="F")
+        value = matrix(cells, value.row_labels, labels, value.kind)
     is_list = getattr(value, "kind", None) == "list"
     return data_frame([Dot(None, value, x.node)], check_names=is_list, stringsAsFactors=stringsAsFactors)
-
-
-def __getattr__(name):
-    from rformula.evaluation.builtins import binding
-
-    return getattr(binding, name)

@@ -14,8 +14,8 @@ from rformula.base.numbers import NA
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import (
     element_labels,
+    frame_cells,
     map_texts,
-    matrix_if_frame,
     recycled,
     time_attributes,
 )
@@ -64,12 +64,14 @@ def positions(index: Value, length: int, labels: Labels | None = None) -> Positi
 
 def positions_within(index: Value, length: int, labels: Labels | None) -> Positions:
     """`positions` along one side of a matrix, where only NA may miss."""
+    kind = getattr(index, "kind", None)
+    if kind == "logical" and len(index) > length:
+        raise RFormulaError("(subscript) logical subscript too long")
+    if kind in ("integer", "double") and (index.data >= length + 1).any():
+        raise RFormulaError(_OUT_OF_BOUNDS)
     picked = positions(index, length, labels)
-    if isinstance(index, Vector):
-        if index.kind == "logical" and len(index) > length:
-            raise RFormulaError("(subscript) logical subscript too long")
-        if (picked < 0).any() if index.kind == "character" else (index.data >= length + 1).any():
-            raise RFormulaError(_OUT_OF_BOUNDS)
+    if kind == "character" and (picked < 0).any():
+        raise RFormulaError(_OUT_OF_BOUNDS)
     return picked
 
 
@@ -79,9 +81,12 @@ def labels_of(x: Vector) -> Sequence[Labels | None]:
 
 def block_positions(x: Vector, indices: Sequence[Value]) -> list[Positions]:
     """`positions_within` for each side of an array."""
-    if "dimnames" not in x.attributes and any(getattr(i, "kind", None) == "character" for i in indices):
-        raise RFormulaError("no 'dimnames' attribute for array")
-    return list(map(positions_within, indices, x.dim or (), labels_of(x)))
+    picked = []
+    for index, extent, labels in zip(indices, x.dim or (), labels_of(x)):
+        if getattr(index, "kind", None) == "character" and "dimnames" not in x.attributes:
+            raise RFormulaError("no 'dimnames' attribute for array")
+        picked.append(positions_within(index, extent, labels))
+    return picked
 
 
 def cell_positions(x: Vector, index: Vector) -> Positions:
@@ -228,7 +233,9 @@ def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
         return _slice(subsettable(x), chosen, drop is not False)
     if isinstance(x, Frame) and not getattr(chosen[0], "dim", None):
         return _columns(x, chosen[0])
-    taken = _elements(matrix_if_frame(subsettable(x)), chosen[0], drop is not False)
+    taken = _elements(
+        frame_cells(x) if isinstance(x, Frame) else subsettable(x), chosen[0], drop is not False
+    )
     return taken.recoded(taken.used_levels()) if drop and isinstance(taken, Factor) else taken
 
 
@@ -237,6 +244,15 @@ def _named_position(name: str, known: Sequence[str], exact: bool) -> int:
         return known.index(name)
     starts = [] if exact else [i for i, each in enumerate(known) if each.startswith(name)]
     return starts[0] if len(starts) == 1 else -1
+
+
+def _not_one_position(index: Vector, length: int) -> RFormulaError:
+    negative, is_real = index.data[0] < 0, index.kind == "double"
+    if negative and is_real:
+        return RFormulaError("invalid negative subscript in get1index <real>")
+    routine = "integerOneIndex" if negative else f"get1index <{'real' if is_real else 'integer'}>"
+    amount = "more" if negative and length > 1 else "less"
+    return RFormulaError(f"attempt to select {amount} than one element in {routine}")
 
 
 def one_position(index: Value, length: int, labels: Labels | None, exact: bool) -> int:
@@ -253,14 +269,7 @@ def one_position(index: Value, length: int, labels: Labels | None, exact: bool) 
         return _named_position(index.data[0], () if labels is None else label_texts(labels), exact)
     picked = positions(Vector("double", index.data), length)
     if len(picked) != 1 or (index.data[0] < 0 and length != 2):
-        negative = index.data[0] < 0
-        if index.kind != "double":
-            amount = "more" if negative and length > 1 else "less"
-            raise RFormulaError(
-                f"attempt to select {amount} than one element in {'integerOneIndex' if negative else 'get1index <integer>'}"
-            )
-        fault = "invalid negative subscript" if negative else "attempt to select less than one element"
-        raise RFormulaError(f"{fault} in get1index <real>")
+        raise _not_one_position(index, length)
     if picked[0] < 0:
         raise RFormulaError(_OUT_OF_BOUNDS)
     return int(picked[0])

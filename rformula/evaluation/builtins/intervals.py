@@ -28,6 +28,8 @@ def _even_breaks(values: Floats, count: float) -> Floats:
     size = checked_size(count, MAX_LEVELS, "levels") + 1
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     if not np.isfinite([low, high]).all():
+        if low == high:
+            raise RFormulaError("missing value where TRUE/FALSE needed", hint="All the values are infinite.")
         raise RFormulaError(f"'{'to' if np.isfinite(low) else 'from'}' must be a finite number")
     margin = (high - low or abs(low) or 1) / 1000
     if low == high:
@@ -56,7 +58,9 @@ def _interval_labels(breaks: Floats, digits: int, right: bool, include_lowest: b
 def _period_breaks(x: Vector, text: str) -> Floats:
     size, unit = period(text, x, "breaks")
     known = x.data[np.isfinite(x.data)]
-    if size < 1 or not len(known):
+    if not len(known):
+        raise RFormulaError("'from' must be a finite number", hint="All the times are missing.")
+    if size < 1:
         raise RFormulaError("invalid specification of 'breaks'")
     first = Vector(
         "double", period_starts(Vector("double", known.min(keepdims=True), x.attributes), unit), x.attributes
@@ -104,10 +108,14 @@ def cut(
     if is_time(x):
         return _cut_times(x, breaks, labels, include_lowest, bool(right), ordered_result)
     right = right is not False
+    if breaks.kind == "character" and len(breaks) == 1:
+        raise RFormulaError("non-numeric argument to binary operator", hint="Only times are cut by a period.")
     edges = as_numbers(breaks)
     edges = _even_breaks(x.data, edges[0]) if len(edges) == 1 else np.sort(edges[~np.isnan(edges)])
     if len(edges) < 2:
-        return Factor(np.full(len(x), -1), ["(,]" if right else "[,)"], ordered_result)
+        return Factor(
+            np.full(len(x), -1), ["[,]" if include_lowest else "(,]" if right else "[,)"], ordered_result
+        )
     if (edges[1:] == edges[:-1]).any():
         raise RFormulaError("'breaks' are not unique")
     count = len(edges) - 1

@@ -10,14 +10,21 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import with_units
-from rformula.evaluation.builtins.operands import broadcastable, element_labels, matrix_if_frame, truths
+from rformula.evaluation.builtins.operands import (
+    broadcastable,
+    element_labels,
+    holds_only_numbers,
+    matrix_if_frame,
+    names_attribute,
+    truths,
+)
 from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
 from rformula.values.times import time_class
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, logicals, objects, r_list, texts
 
 _MODES: dict[str, Kind] = {
     "numeric": "double",
@@ -160,12 +167,17 @@ def _branch(argument: Supplied) -> Vector:
 def ifelse(test: Vector, yes: Supplied, no: Supplied) -> Vector:
     if isinstance(test, Factor):
         raise RFormulaError("invalid to change the storage mode of a factor")
-    test = matrix_if_frame(test)
+    test = matrix_if_frame(test) if holds_only_numbers(test) else test
     flags = as_kind(test, "logical")
     # A branch that no element takes is not evaluated, and has no say in the type.
     taken = [(mask, _branch(branch)) for mask, branch in ((flags == 1, yes), (flags == 0, no)) if mask.any()]
     kind = common_kind([value for _, value in taken])
     result = np.full(len(flags), None if kind in ("character", "list") else NA)
+    if kind == "list":  # which has no shape
+        result, test = (
+            np.full(len(flags), objects([logicals(NA)])),
+            Vector("logical", flags, names_attribute(test)),
+        )
     for mask, value in taken:
         result = np.where(mask, broadcastable(bare_data(value, kind), len(flags)), result)
     return Vector(kind, result, test.attributes if test.kind == "logical" else test.shape_attributes())

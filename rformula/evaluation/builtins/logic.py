@@ -14,8 +14,10 @@ from rformula.evaluation.builtins.arithmetic import (
     operand,
 )
 from rformula.evaluation.builtins.operands import (
+    bare,
     collation_ranks,
     distinct_texts,
+    holds_only_numbers,
     map_texts,
     matrix_if_frame,
     not_defined,
@@ -26,7 +28,7 @@ from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.coercion import as_kind, common_kind, frame_as_matrix
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Frame, Value, Vector, logicals
+from rformula.values.vectors import Factor, Frame, Kind, Value, Vector, logicals
 
 _COMPARISONS = {
     "==": np.equal,
@@ -40,11 +42,11 @@ _COMPARISONS = {
 
 def compare(symbol: str, x: Vector, y: Vector) -> Vector:
     if methods_clash(symbol, x, y):
-        if isinstance(x, Factor) and isinstance(y, Factor):
+        if isinstance(x, Factor) and isinstance(y, Factor) and len(x) and len(y):
             raise RFormulaError(
                 "comparison of these types is not implemented", hint="Only one factor is ordered."
             )
-        x, y = (Vector(each.kind, each.data, each.shape_attributes()) for each in (x, y))
+        x, y = bare(x), bare(y)
     if isinstance(x, Frame) or isinstance(y, Frame):
         return frame_as_matrix(by_column(symbol, x, y, lambda left, right: compare(symbol, left, right)))
     keys = _comparable(symbol, _unlisted(x, y), _unlisted(y, x))
@@ -62,7 +64,7 @@ def _unlisted(x: Vector, other: Vector) -> Vector:
     if x.kind != "list":
         return x
     if other.kind != "list":
-        kind = "character" if isinstance(other, Factor) else other.kind
+        kind: Kind = "character" if isinstance(other, Factor) else other.kind
     elif all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in x.data):
         kind = common_kind(list(x.data))
     else:
@@ -119,7 +121,7 @@ def not_(x: Vector | None) -> Vector:
     if isinstance(x, Factor):
         return not_meaningful("!", x)
     if is_time(x):
-        raise RFormulaError(f'unary ! not defined for "{time_class(x)}" objects')
+        raise RFormulaError(f"unary {not_defined('!', time_class(x) or '').message}")
     x = matrix_if_frame(x)
     if not x.holds_numbers and len(x):
         raise RFormulaError("invalid argument type")
@@ -133,9 +135,9 @@ def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
         return not_meaningful(symbol, x, y)
     if kind := time_class(x) or time_class(y):
         raise not_defined(symbol, kind)
-    x, y = matrix_if_frame(x), matrix_if_frame(y)
-    if not (x.holds_numbers and y.holds_numbers):
+    if not (holds_only_numbers(x) and holds_only_numbers(y)):
         raise RFormulaError("operations are possible only for numeric, logical or complex types")
+    x, y = matrix_if_frame(x), matrix_if_frame(y)
     left, right = paired(x.data, y.data)
     either = symbol == "|"
     result = ((left != 0) | (right != 0) if either else (left != 0) & (right != 0)).astype(float)

@@ -12,8 +12,9 @@ from rformula.base.numbers import NA, Floats, is_true_nan, round_decimals, round
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.dates import with_units
 from rformula.evaluation.builtins.operands import (
+    bare,
     broadcastable,
-    element_labels,
+    names_attribute,
     not_defined,
     recycled,
     time_attributes,
@@ -24,11 +25,12 @@ from rformula.values.coercion import as_factor, as_numbers, as_texts, common_kin
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector, doubles
 
+_BLIND_TO_CLASS = ("choose", "lchoose", "beta", "lbeta", "atan2")
 _OF_DURATIONS = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")
 
 
 def _check_numeric(name: str, x: Value) -> None:
-    if isinstance(x, Factor):
+    if isinstance(x, Factor) and name not in _BLIND_TO_CLASS:
         raise RFormulaError(f"‘{name}’ not meaningful for factors")
     if not isinstance(x, Vector) or not x.holds_numbers:
         raise RFormulaError("non-numeric argument to mathematical function")
@@ -85,6 +87,14 @@ def _nearest_zero(x: Floats, period: int) -> Floats:
     return x - period * np.rint(x / period)
 
 
+def _tangent_of_half_turns(x: Floats) -> Floats:
+    """Exact at the quarters."""
+    x = _nearest_zero(x, 1)
+    return np.select(
+        [x == 0, np.abs(x) == 0.25, np.abs(x) == 0.5], [0, np.sign(x), np.nan], np.tan(np.pi * x)
+    )
+
+
 _OF_ONE: dict[str, Callable[[Floats], Floats]] = {
     **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign")},
     **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "floor")},
@@ -96,11 +106,7 @@ _OF_ONE: dict[str, Callable[[Floats], Floats]] = {
     "trigamma": lambda x: _polygamma(x, np.ones(1)),
     "sinpi": lambda x: np.where(x % 1 == 0, 0, np.sin(np.pi * _nearest_zero(x, 2))),
     "cospi": lambda x: np.where(x % 1 == 0.5, 0, np.cos(np.pi * (np.abs(x) % 2))),
-    "tanpi": lambda x: np.select(
-        [x % 1 == 0, x % 1 == 0.5], [0, np.nan], np.tan(np.pi * _nearest_zero(x, 1))
-    ),
-    "factorial": lambda x: _gamma(x + 1),
-    "lfactorial": lambda x: _special("gammaln")(x + 1),
+    "tanpi": _tangent_of_half_turns,
 }
 
 
@@ -112,6 +118,16 @@ def _register(name: str, function: Callable[[Floats], Floats]) -> None:
 
 for _name, _function in _OF_ONE.items():
     _register(_name, _function)
+
+
+def _register_factorial(name: str, gamma: str) -> None:
+    @builtin(name, rowwise=True)
+    def factorial(x: Vector) -> Vector:
+        return elementwise(gamma, _OF_ONE[gamma], arithmetic("+", x, doubles(1)))
+
+
+_register_factorial("factorial", "gamma")
+_register_factorial("lfactorial", "lgamma")
 
 
 def _log_to_base(x: Floats, base: Floats) -> Floats:
@@ -189,7 +205,7 @@ def _binomial(n: Floats, k: Floats) -> Floats:
     # For negative n, choose(n, k) = (-1)^k choose(k - n - 1, k).
     size = _special("binom")(np.where(n < 0, whole - n - 1, n), whole)
     result = np.where(whole < 0, 0, np.where((n < 0) & (whole % 2 == 1), -size, size))
-    return np.where(n == np.rint(n), np.rint(result), result)
+    return np.where(n == np.rint(n), np.rint(result), result) + 0.0
 
 
 @builtin(rowwise=True)
@@ -221,7 +237,7 @@ def _running(name: str, operation: np.ufunc, x: Vector) -> Vector:
     if whole and (overflows := np.abs(result) > LARGEST_INTEGER).any():
         warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
         result[overflows.argmax() :] = NA
-    return Vector("integer" if whole else "double", result).with_attributes({"names": element_labels(x)})
+    return Vector("integer" if whole else "double", result).with_attributes(names_attribute(x))
 
 
 def _register_running(name: str, operation: np.ufunc) -> None:
@@ -247,7 +263,11 @@ def diff(x: Vector | None, lag: int = 1, differences: int = 1, *, units: str | N
     if x is None:
         return None
     if len(x.dim or ()) == 1:
-        x = Vector(x.kind, x.data).with_attributes({"names": x.row_labels})
+        plain = diff(Vector(x.kind, x.data, names_attribute(x)), lag, differences)
+        if plain is None or len(plain) < 2:
+            return plain
+        shape = {"dim": (len(plain),), "dimnames": plain.names and (plain.names,)}
+        return Vector(plain.kind, plain.data, x.attributes).with_attributes(shape)
     if lag * differences >= x.row_count:
         x, differences = x.take(np.arange(0)), int(is_time(x))
     elif isinstance(x, Factor):
@@ -263,10 +283,18 @@ def diff(x: Vector | None, lag: int = 1, differences: int = 1, *, units: str | N
 def _parallel(extreme: np.ufunc, vectors: tuple[Vector, ...]) -> Vector:
     if not vectors:
         raise RFormulaError("no arguments")
+    first = vectors[0]
+    if (
+        isinstance(first, Factor)
+        and first.ordered
+        and all(getattr(each, "levels", None) == first.levels for each in vectors)
+    ):
+        codes = _parallel(extreme, tuple(map(bare, vectors)))
+        return Factor(np.nan_to_num(codes.data).astype(np.intp) - 1, first.levels, True, codes.attributes)
     kind = common_kind(vectors)
     if kind == "list" or any(isinstance(each, Factor) for each in vectors):
         raise RFormulaError(
-            "invalid input type", hint="Factors, lists and data frames are not supported here."
+            "invalid input type", hint="Unordered factors, lists and data frames are not supported here."
         )
     length = max(map(len, vectors)) if all(map(len, vectors)) else 0
     if length and any(length % len(each) for each in vectors):

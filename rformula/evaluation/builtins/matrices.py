@@ -6,18 +6,16 @@ from collections.abc import Sequence
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import NA, format_numbers
+from rformula.base.numbers import NA
 from rformula.evaluation.builtins.binding import bind_frame_columns, bind_frame_rows
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.indexing import labels_of
 from rformula.evaluation.builtins.operands import (
     element_labels,
-    holds_only_numbers,
-    matrix_if_frame,
+    frame_cells,
     recycled,
 )
 from rformula.evaluation.functions import Dots, builtin
@@ -27,7 +25,6 @@ from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
 from rformula.values.labels import NA_NAME, Labels
 from rformula.values.results import as_data
-from rformula.values.times import time_class
 from rformula.values.vectors import (
     LARGEST_INTEGER,
     Factor,
@@ -37,8 +34,9 @@ from rformula.values.vectors import (
     doubles,
     logicals,
     matrix,
-    objects,
 )
+
+_LONGEST_LABEL = 10
 
 
 def _is_matrix(x: Vector) -> bool:
@@ -107,27 +105,11 @@ def make_matrix(
     return result.with_attributes({"dimnames_names": dimnames.names})
 
 
-def _cell_texts(column: Vector) -> NDArray[np.object_]:
-    if column.kind == "logical" or not column.holds_numbers or time_class(column):
-        return as_texts(column)
-    return np.where(column.missing(), objects([None]), objects(format_numbers(column.data)))
-
-
-def _text_matrix(frame: Frame) -> Vector:
-    if any(column.dim for column in frame.data):
-        raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
-    cells = np.column_stack([_cell_texts(column) for column in frame.data])
-    if not cells.size:
-        return matrix(np.empty(cells.shape), None, frame.names, "logical")
-    return matrix(cells, frame.given_row_names, frame.names, "character")
-
-
 @builtin
 def as_matrix(x: Value) -> Vector:
     x = _vector_data(x)
-    if isinstance(x, Frame) and not all(column.holds_numbers and not time_class(column) for column in x.data):
-        return _text_matrix(x)
-    x = matrix_if_frame(x)
+    if isinstance(x, Frame):
+        return frame_cells(x)
     if _is_matrix(x):
         return x
     if isinstance(x, Factor):
@@ -149,18 +131,18 @@ def t(x: Value) -> Vector:
 
 
 @builtin
-def diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = None) -> Vector:
-    if x is not None and _is_matrix(x):
+def diag(x: Vector = EMPTY, nrow: int | None = None, ncol: int | None = None) -> Vector:
+    if x is not EMPTY and _is_matrix(x):
         if nrow is not None or ncol is not None:
             raise RFormulaError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         values = np.diagonal(x.array).copy()
         rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
         return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
-    if x is not None and len(x) == 1 and nrow is None and ncol is None:
+    if x is not EMPTY and len(x) == 1 and nrow is None and ncol is None:
         if not abs(size := as_numbers(x)[0]) <= LARGEST_INTEGER:
             raise RFormulaError("invalid 'nrow' value (too large or NA)")
         nrow, x = int(size), doubles(1)
-    x = doubles(1) if x is None else x
+    x = doubles(1) if x is EMPTY else x
     height = len(x) if nrow is None else nrow
     width = height if ncol is None else ncol
     if min(height, width) < 0:
@@ -189,7 +171,8 @@ def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
 def _written_label(node: Node | None, deparse_level: int) -> str:
     if isinstance(node, Symbol) and deparse_level:
         return node.name
-    return deparse(node) if node is not None and deparse_level == 2 else ""
+    written = deparse(node) if node is not None and deparse_level == 2 else ""
+    return written if len(written) <= _LONGEST_LABEL else f"{written[:_LONGEST_LABEL]}..."
 
 
 def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
@@ -211,8 +194,7 @@ def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
         else:
             columns.append(name or _written_label(node, deparse_level))
             blocks.append(recycled(bare_data(part, kind), length))
-    # A matrix's row names come before any vector's names.
-    full = sorted((v.value for v in kept if v.value.row_count == length), key=_is_matrix, reverse=True)
+    full = (item.value for item in kept if item.value.row_count == length)
     rows = next((part.row_labels for part in full if part.row_labels is not None), None)
     data = np.concatenate(blocks).reshape((length, len(columns)), order="F")
     return matrix(data, rows, columns if any(columns) else None, kind)
@@ -240,9 +222,10 @@ def rbind(values: Dots, deparse_level: int = 1) -> Vector | None:
 def _register_margin(name: str, axis: int, average: bool) -> None:
     @builtin(name, rowwise=axis == 1)
     def margin(x: Vector, na_rm: bool = False, dims: int = 1) -> Vector:
-        if not holds_only_numbers(x) and (x.dim or isinstance(x, Frame)):
+        x = as_matrix(x) if isinstance(x, Frame) else x
+        if x.dim and not x.holds_numbers:
             raise RFormulaError("'x' must be numeric or complex")
-        shape = (x := matrix_if_frame(x)).dim or ()
+        shape = x.dim or ()
         if len(shape) < 2:
             raise RFormulaError("'x' must be an array of at least two dimensions")
         if not 0 < dims < len(shape):

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, Floats
+from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
-from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Vector
+from rformula.values.times import is_time, time_class
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Vector, matrix, objects
 
 
 def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
@@ -53,15 +53,20 @@ def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = Fals
     for operand in (y, x):
         if len(operand) == length:
             attributes |= operand.shape_attributes() if shape_only else operand.attributes
-        elif operand.dim and length and len(operand) > 1:
+        elif operand.dim and length and (len(operand) > 1 or shape_only):
             raise RFormulaError(f"dims [product {len(operand)}] do not match the length of object [{length}]")
-    if "dim" in attributes:
+    if "dim" in attributes or (not length and (x.dim or y.dim)):
         attributes.pop("names", None)
     return attributes
 
 
+def bare(x: Vector) -> Vector:
+    """With its names and shape, and no class."""
+    return Vector(x.kind, x.data, x.shape_attributes())
+
+
 def names_attribute(x: Vector) -> dict[str, Any]:
-    return {"names": x.attributes["names"]} if "names" in x.attributes else {}
+    return {} if (labels := element_labels(x)) is None else {"names": labels}
 
 
 def element_labels(x: Vector) -> Labels | None:
@@ -76,9 +81,12 @@ def time_attributes(x: Vector) -> dict[str, Any]:
     return {key: x.attributes[key] for key in ("class", "units", "tzone") if key in x.attributes}
 
 
-def no_method(function: str, x: Vector) -> RFormulaError:
-    implicit = f"c('{x.kind}', 'numeric')" if x.kind in ("integer", "double") else x.kind
-    shown = x.classes[0] if x.classes else implicit
+def no_method(function: str, x: Vector | None) -> RFormulaError:
+    classes = ["NULL"] if x is None else [*x.classes]
+    if x is not None and not classes:
+        shape = ["matrix"] * (len(x.dim or ()) == 2) + ["array"] * bool(x.dim)
+        classes = [*shape, x.kind, *["numeric"] * (x.kind in ("integer", "double"))]
+    shown = classes[0] if len(classes) == 1 else f"c{tuple(classes)}"
     return RFormulaError(f"no applicable method for '{function}' applied to an object of class \"{shown}\"")
 
 
@@ -93,11 +101,31 @@ def truths(mask: Mask, attributes: Mapping[str, Any] | None = None) -> Vector:
 
 def holds_only_numbers(x: Vector) -> bool:
     """`holds_numbers`, which a data frame does if all its columns do."""
-    return all(column.holds_numbers for column in x.data) if isinstance(x, Frame) else x.holds_numbers
+    if not isinstance(x, Frame):
+        return x.holds_numbers
+    return all(column.holds_numbers for column in x.data)
 
 
 def matrix_if_frame(x: Vector) -> Vector:
     return frame_as_matrix(x) if isinstance(x, Frame) else x
+
+
+def _cell_texts(column: Vector) -> NDArray[np.object_]:
+    if column.kind == "logical" or not column.holds_numbers or time_class(column):
+        return as_texts(column)
+    return np.where(column.missing(), objects([None]), objects(format_numbers(column.data)))
+
+
+def frame_cells(frame: Frame) -> Vector:
+    """R's `as.matrix` of any data frame: one column that is not numbers makes them all text."""
+    if all(column.holds_numbers and not time_class(column) for column in frame.data):
+        return frame_as_matrix(frame)
+    if any(column.dim for column in frame.data):
+        raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
+    cells = np.column_stack([_cell_texts(column) for column in frame.data])
+    if not cells.size:
+        return matrix(np.empty(cells.shape), None, frame.names, "logical")
+    return matrix(cells, frame.given_row_names, frame.names, "character")
 
 
 def distinct_texts(x: Vector) -> tuple[NDArray[np.signedinteger], Sequence[str | None]]:

@@ -10,12 +10,14 @@ from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.operands import (
     element_labels,
     map_texts,
+    names_attribute,
     recycled,
     sort_keys,
 )
-from rformula.evaluation.functions import Dot, builtin
+from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import take_labels
+from rformula.values.results import as_data
 from rformula.values.vectors import Positions, Value, Vector, integers, logicals, matrix, r_list, texts
 
 
@@ -45,7 +47,6 @@ def _keys(x: Vector, method: str) -> Floats:
     return map_texts(x, rank.get, "double")
 
 
-@builtin
 def order(
     *vectors: Vector | None,
     na_last: Vector | None = None,
@@ -65,6 +66,15 @@ def order(
         raise RFormulaError("'decreasing' elements must be TRUE or FALSE")
     keys = [-key if down else key for key, down in zip(keys, downward)]
     return integers(_permutation(keys, _missing_place(na_last, True)) + 1)
+
+
+@builtin("order")
+def order_of(
+    keys: Dots, na_last: Vector | None = None, decreasing: Vector | None = None, method: str = "auto"
+) -> Value:
+    """The keys may have names, as in `do.call(order, frame)`."""
+    vectors = (value if isinstance(value := as_data(key.value), Vector) else None for key in keys)
+    return order(*vectors, na_last=na_last, decreasing=decreasing, method=method)
 
 
 def _rearranged(x: Vector, picked: Positions) -> Vector:
@@ -143,15 +153,13 @@ def rank(x: Vector, na_last: Vector | None = None, ties_method: str = "average")
     if ties_method == "random":
         raise RFormulaError('rank(ties.method = "random") is not supported')
     ties = choose(ties_method, ("average", "first", "last", "max", "min"), "ties.method")
-    if x.kind == "list":
+    if x.kind == "list" and len(x) > 1:
         raise RFormulaError("unimplemented type 'list' in 'greater'")
-    keys = sort_keys(x)
+    keys = np.zeros(len(x)) if x.kind == "list" else sort_keys(x)
     missing = np.isnan(keys)
     ranks = np.full(len(x), NA)
     ranks[~missing] = _ranks(keys[~missing], ties)
-    result = Vector("double" if ties == "average" else "integer", ranks).with_attributes(
-        {"names": element_labels(x)}
-    )
+    result = Vector("double" if ties == "average" else "integer", ranks, names_attribute(x))
     if na_last is not None and list(as_texts(na_last)) == ["keep"]:
         return result
     last, count = _missing_place(na_last, True), missing.sum()
@@ -184,7 +192,8 @@ def which(x: Vector | None, arr_ind: bool = False, useNames: bool = True) -> Vec
 
 
 def _first_smallest(x: Vector, values: Floats) -> Vector:
-    return _numbered(x, np.flatnonzero(values == np.fmin.reduce(values, initial=np.inf))[:1])
+    found = np.flatnonzero(values == np.fmin.reduce(values, initial=np.inf))[:1]
+    return _numbered(x, found) if len(found) else integers([])
 
 
 @builtin

@@ -38,6 +38,7 @@ _TOKENS = {
     False: re.compile(r"\\.|\$|\[(\^?+)(\]?(?:\[:\w+:\]|[^\]])*+)\]", re.DOTALL),
     True: re.compile(r"\\.|\[(\^?+)(\]?(?:\[:\w+:\]|\\.|[^\]])*+)\]", re.DOTALL),
 }
+_SPACES = {r"\h": r"\t\p{Zs}", r"\v": r"\n-\r\x85\u2028\u2029"}  # Perl's horizontal and vertical ones
 _ANCHORS = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "$": r"\Z"}
 
 
@@ -48,7 +49,7 @@ def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
         # Only in Perl does a backslash escape between brackets.
         escaped = re.sub(
             r"(\\.)|[\[\]^&~|]",
-            lambda found: found[1] or "\\" + found[0],
+            lambda found: _SPACES.get(found[1], found[1]) or "\\" + found[0],
             plain if perl else plain.replace("\\", r"\\"),
         )
         options.append(f"[{escaped}]")
@@ -65,7 +66,9 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Search
     def translate(token: re.Match[str]) -> str:
         if token[2] is not None:
             return _bracket_expression(bool(token[1]), token[2], perl)
-        return token[0] if perl else _ANCHORS.get(token[0], token[0])
+        if perl:
+            return f"[{_SPACES[token[0]]}]" if token[0] in _SPACES else token[0]
+        return _ANCHORS.get(token[0], token[0])
 
     flags = (re.IGNORECASE if ignore_case else 0) | (0 if perl else re.DOTALL)
     try:
@@ -78,8 +81,6 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Search
 
 def first_text(given: Vector, argument: str) -> str | None:
     """The one string of a pattern or a replacement, or None for NA."""
-    if isinstance(given, str):
-        return given
     if not len(given):
         raise RFormulaError(f"invalid '{argument}' argument")
     if len(given) > 1:

@@ -115,7 +115,7 @@ def poly(
         return polym(*(Vector(x.kind, c) for c in x.array.T), *others, degree=degree, coefs=coefs, raw=raw)
     if others:
         return polym(x, *others, degree=degree, coefs=coefs, raw=raw)
-    if not raw and coefs is None and degree >= max(len(x), 1):
+    if not raw and coefs is None and degree >= max(len(x), 1) and not x.missing().any():
         raise RFormulaError(_TOO_HIGH)
     _check_size(len(x), 1, degree)
     labels = element_labels(x) if raw or coefs is None else None
@@ -139,7 +139,7 @@ def polym(*variables: Vector, degree: int = 1, coefs: Vector | None = None, raw:
         raise RFormulaError("must supply one or more vectors")
     if len(set(map(len, variables))) > 1:
         raise RFormulaError("arguments must have the same length")
-    if coefs is not None and len(coefs) != len(variables):
+    if coefs is not None and (coefs.kind != "list" or len(coefs) != len(variables)):
         raise RFormulaError("wrong number of columns in new data")
     _check_size(len(variables[0]), len(variables), degree)
     given = [None] * len(variables) if coefs is None else coefs.data
@@ -152,8 +152,9 @@ def polym(*variables: Vector, degree: int = 1, coefs: Vector | None = None, raw:
                 column *= single[:, power - 1]
     labels = element_labels(variables[0]) if raw or coefs is None else None
     basis = matrix(values, labels, [".".join(map(str, powers)) for powers in exponents])
+    degrees = doubles([sum(powers) for powers in exponents])
     return _marked(
-        basis,
-        doubles([sum(powers) for powers in exponents]),
+        basis.with_attributes({"degree": degrees}),
+        degrees,
         None if raw else r_list(own for _, own in singles),
     )

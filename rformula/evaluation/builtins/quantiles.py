@@ -14,7 +14,7 @@ from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.operands import sort_keys, time_attributes
 from rformula.evaluation.builtins.summaries import mean, without_missing
 from rformula.evaluation.functions import builtin
-from rformula.values.coercion import as_numbers
+from rformula.values.coercion import as_numbers, cannot_order
 from rformula.values.vectors import Factor, Frame, Positions, Vector, doubles
 
 _EPSILON = float(np.finfo(float).eps)
@@ -88,6 +88,8 @@ def quantile(
         raise RFormulaError("(unordered) factors are not allowed")
     if isinstance(x, Factor) and type not in (1, 3):
         raise RFormulaError("'type' must be 1 or 3 for ordered factors")
+    if isinstance(x, Frame):
+        raise cannot_order(x)
     if x.kind in ("character", "list"):
         raise RFormulaError("non-numeric argument to binary operator")
     if not na_rm and x.missing().any():
@@ -129,7 +131,21 @@ def IQR(x: Vector, na_rm: bool = False, type: int = 7) -> Vector:
 
 
 @builtin
-def mad(x: Vector, center: Vector | None = None, constant: float = 1.4826, na_rm: bool = False) -> Vector:
+def mad(
+    x: Vector,
+    center: Vector | None = None,
+    constant: float = 1.4826,
+    na_rm: bool = False,
+    low: bool = False,
+    high: bool = False,
+) -> Vector:
+    """`low` and `high` take one of the two middle deviations in place of their mean."""
+    if x.kind == "list" or getattr(center, "kind", None) == "list":
+        raise RFormulaError("need numeric data")
     x = without_missing(x) if na_rm else x
-    deviations = arithmetic("-", x, _middle(x) if center is None else center)
-    return doubles(constant * _middle(doubles(np.abs(deviations.data))).data)
+    deviations = np.abs(arithmetic("-", x, _middle(x) if center is None else center).data)
+    if (low or high) and len(deviations) % 2 == 0 and len(deviations) and not np.isnan(deviations).any():
+        if low and high:
+            raise RFormulaError("'low' and 'high' cannot be both TRUE")
+        return doubles(constant * np.sort(deviations)[len(deviations) // 2 - low])
+    return doubles(constant * _middle(doubles(deviations)).data)

@@ -12,17 +12,19 @@ from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import on_scale_of
 from rformula.evaluation.builtins.dates import as_stamps, in_units_of
 from rformula.evaluation.builtins.factors import crossed
-from rformula.evaluation.builtins.operands import recycled, time_attributes
+from rformula.evaluation.builtins.operands import names_attribute, recycled, time_attributes
 from rformula.evaluation.builtins.periods import period, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
 from rformula.values.times import is_time
-from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Kind, Vector, doubles, integers
+from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Kind, Vector, doubles, integers, r_list
 
 _FUZZ = 1e-10  # of a step, by which a sequence may fall short of its end (?seq)
 
 
 def _unit_steps(start: float, end: float) -> Vector:
+    if abs(end - start) >= 2**52:
+        raise RFormulaError("result would be too long a vector")
     count = checked_size(abs(end - start) + 1 + float(np.finfo(np.float32).eps))
     whole = start.is_integer() and max(abs(start), abs(end)) <= LARGEST_INTEGER
     steps = np.arange(count, dtype=float)
@@ -177,8 +179,11 @@ def rep(
     size, copies = _first_number(length_out, "length.out", NA), _first_number(each, "each", 1)
     if copies <= -1 or size <= -1:
         raise RFormulaError(f"invalid '{'each' if copies < 0 else 'length.out'}' argument")
+    if x is None and size > 0:
+        warn("'x' is NULL so the result will be NULL")
     if x is None or not (len(x) or size > 0):
         return x
+    x = x.with_attributes(names_attribute(x)) if x.dim else x
     checked_size(len(x) * copies)
     picked = np.repeat(np.arange(len(x)), checked_size(copies))
     if not math.isnan(size):
@@ -193,14 +198,21 @@ def rep(
     return x.take(np.repeat(picked, counts.astype(np.intp)))
 
 
+def _unnamed(x: Vector) -> Vector:
+    """A factor or a time has its own method of `rep`, which keeps the names."""
+    if isinstance(x, Factor) or time_attributes(x):
+        return x
+    return r_list(x.data) if x.kind == "list" else x.with_attributes({"names": None, "dimnames": None})
+
+
 @builtin
 def rep_int(x: Vector, times: Vector) -> Vector | None:
-    return rep(x.with_attributes({"names": None}), times)
+    return rep(_unnamed(x), times)
 
 
 @builtin
 def rep_len(x: Vector, length_out: Vector) -> Vector | None:
-    return rep(x.with_attributes({"names": None}), length_out=length_out)
+    return rep(_unnamed(x), length_out=length_out)
 
 
 def _register_blank(name: str, kind: Kind) -> None:

@@ -151,6 +151,7 @@ def unique(
 ) -> Vector | None:
     if x is None:
         return None
+    x = Vector(x.kind, x.data) if "table" in x.classes else x
     axes = _margin(x, MARGIN)
     kept = ~_repeats(x, incomparables, axes, fromLast)
     if x.dim:
@@ -164,6 +165,8 @@ def unique(
 
 def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
     """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
+    if "POSIXlt" in x.classes + y.classes:
+        raise RFormulaError("sets of POSIXlt times are not supported", hint="Convert them with as.POSIXct().")
     are_factors = isinstance(x, Factor) and isinstance(y, Factor)
     if are_factors or (time_class(x) and time_class(x) == time_class(y)):
         return x, y

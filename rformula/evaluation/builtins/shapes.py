@@ -88,7 +88,9 @@ def dimnames(x: Vector) -> Vector | None:
 
 
 @builtin(rowwise=True)
-def unname(obj: Vector) -> Vector:
+def unname(obj: Vector | None) -> Vector | None:
+    if obj is None:
+        return None
     if isinstance(obj, Frame):
         return Frame([""] * len(obj), obj.data, obj.index)
     return obj.with_attributes({"names": None, "dimnames": None, "dimnames_names": None})

@@ -96,7 +96,7 @@ for _name in ("regexpr", "gregexpr", "regexec"):
 
 
 def _places(m: Vector) -> list[Span]:
-    if "match.length" not in m.attributes:
+    if "match.length" not in getattr(m, "attributes", ()):
         raise RFormulaError("invalid 'm' argument", hint="It must come from regexpr, gregexpr or regexec.")
     return list(zip(m.data.tolist(), m.attributes["match.length"].data.tolist()))
 
@@ -123,4 +123,5 @@ def regmatches(x: Vector, m: Vector, invert: Vector | None = None) -> Vector:
         return r_list((texts(each if invert.missing()[0] else each[::2]) for each in parts), x.names)
     if m.kind == "list":
         return r_list((texts(each[1::2]) for each in parts), x.names)
-    return texts((match for each in parts for match in each[1::2]), x.take(np.flatnonzero(m.data > 0)).names)
+    names = x.take(np.flatnonzero(m.data > 0)).names if x.kind == "character" else None
+    return texts((match for each in parts for match in each[1::2]), names)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import MAX_CHARACTERS, MAX_STRINGS, checked_size
 from rformula.base.numbers import NA
-from rformula.evaluation.builtins.operands import broadcastable, map_texts, recycled
+from rformula.evaluation.builtins.operands import bare, broadcastable, map_texts, recycled
 from rformula.evaluation.functions import Dots, builtin
 from rformula.values.coercion import as_numbers, as_texts
 from rformula.values.from_python import as_vector
@@ -98,11 +98,11 @@ def nchar(x: Vector, type: str = "chars", *, keepNA: Vector | None = None) -> Ve
     if isinstance(x, Factor):
         raise RFormulaError("'nchar()' requires a character vector")
     measures: dict[str, Callable[[str], int]] = {
-        "bytes": lambda text: len(text.encode()),
+        "bytes": lambda text: len(text.encode(errors="surrogateescape")),
         "chars": len,
         "width": wcswidth,
     }
-    unit = choose(type, list(measures), "type")
+    x, unit = bare(x), choose(type, list(measures), "type")
     keeps_na = unit != "width" if keepNA is None or keepNA.missing().all() else as_numbers(keepNA)[0]
     missing = NA if keeps_na else 2  # as wide as the two letters that it prints as
     return Vector("integer", map_texts(x, measures[unit], "integer", missing), x.shape_attributes())

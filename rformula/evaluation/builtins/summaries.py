@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from math import isnan
+
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data, c, concatenated
-from rformula.evaluation.builtins.factors import crossed, group_rows
+from rformula.evaluation.builtins.factors import crossed, group_rows, level_codes
 from rformula.evaluation.builtins.operands import (
     holds_only_numbers,
     matrix_if_frame,
@@ -18,6 +20,7 @@ from rformula.evaluation.builtins.operands import (
 )
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dot, Dots, Function, builtin
+from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_kind, as_numbers, common_kind, type_name
 from rformula.values.times import time_class
 from rformula.values.vectors import (
@@ -56,7 +59,7 @@ def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vecto
             raise RFormulaError(f"'{name}' not defined for ordered factors")
         raise RFormulaError(f"‘{name}’ not meaningful for factors")
     if isinstance(first, Frame):
-        if not all(map(holds_only_numbers, parts)):
+        if not all(isinstance(part, Vector) and holds_only_numbers(part) for part in parts):
             raise RFormulaError("only defined on a data frame with all numeric-alike variables")
         parts = list(map(matrix_if_frame, parts))
     for part in parts:
@@ -64,6 +67,12 @@ def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vecto
             raise RFormulaError(f"invalid 'type' ({kind}) of argument")
     if (kind := time_class(first) or "") and not (ranked or (kind, name) == ("difftime", "sum")):
         raise not_defined(name, kind)
+    if isinstance(first, Factor) and any(getattr(part, "levels", None) != first.levels for part in parts):
+        raise RFormulaError(
+            f"'{name}' is only meaningful for ordered factors if all arguments have the same level sets"
+        )
+    if len(parts) > 1:  # beside text, TRUE is "1"
+        parts = [integers(part.data) if part.kind == "logical" else part for part in parts]
     pooled = parts[0] if len(parts) == 1 else concatenated(parts)
     return without_missing(pooled) if na_rm else pooled
 
@@ -71,7 +80,8 @@ def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vecto
 @builtin
 def sum_(values: Dots, na_rm: bool = False) -> Vector:
     x = _pooled("sum", values, na_rm)
-    result = float(total(x.data))
+    if isnan(result := float(total(x.data))) and x.missing().any():
+        result = x.data[x.missing().argmax()]  # NA or NaN, whichever comes first
     if x.kind == "double" or abs(result) > LARGEST_INTEGER:
         return doubles(result).with_attributes(time_attributes(x))
     return integers(result)
@@ -155,8 +165,8 @@ def mean(x: Vector | None, trim: float = 0, na_rm: bool = False) -> Vector:
 
 
 @builtin
-def weighted_mean(x: Vector, w: Vector | None = None, *, na_rm: bool = False) -> Vector:
-    if w is None:
+def weighted_mean(x: Vector, w: Vector = EMPTY, *, na_rm: bool = False) -> Vector:
+    if w is EMPTY:
         return mean(x, na_rm=na_rm)
     if len(w) != len(x):
         raise RFormulaError("'x' and 'w' must have the same length")
@@ -180,7 +190,9 @@ def variance(x: Vector, na_rm: bool = False) -> float:
 
 
 @builtin
-def var(x: Vector, *, na_rm: bool = False) -> Vector:
+def var(x: Vector | None, *, na_rm: bool = False) -> Vector:
+    if x is None:
+        raise RFormulaError("'x' is NULL")
     if isinstance(x, Frame) or len(x.dim or ()) == 2:
         raise RFormulaError("var() takes one vector here", hint="Use cov() for a matrix or a data frame.")
     return doubles(variance(x, na_rm))
@@ -192,7 +204,9 @@ def sd(x: Vector, na_rm: bool = False) -> Vector:
 
 
 @builtin
-def ave(scope: Environment, x: Vector, *groups: Vector, FUN: Function | None = None) -> Vector:
+def ave(scope: Environment, x: Vector | None, *groups: Vector, FUN: Function | None = None) -> Vector:
+    if x is None:
+        raise RFormulaError("first argument must be a vector")
     summarise = BUILTINS["mean"] if FUN is None else FUN
     cells = [np.arange(len(x))]
     if groups:
@@ -210,9 +224,10 @@ def ave(scope: Environment, x: Vector, *groups: Vector, FUN: Function | None = N
     if not all(isinstance(result, Vector) and len(result) for result in results):
         raise RFormulaError("replacement has length zero")
     if isinstance(x, Factor):
-        raise RFormulaError(
-            "'x' must not be a factor", hint="Convert it with as.numeric() or as.character()."
-        )
+        codes = x.codes.copy()
+        for rows, result in zip(cells, results):
+            codes[rows] = recycled(level_codes(x, result), len(rows))
+        return Factor(codes, x.levels, x.ordered, x.attributes)
     kind = common_kind([x, *results])
     data = bare_data(x, kind).copy()
     for rows, result in zip(cells, results):

@@ -52,13 +52,17 @@ def table_or_plain(value: Vector) -> Any:
     return value if value.classes else to_python(value)
 
 
+def _check_lengths(vectors: Sequence[Vector]) -> None:
+    if len({len(each) for each in vectors}) > 1:
+        hint = f"Their lengths are {', '.join(str(len(each)) for each in vectors)}."
+        raise RFormulaError("all arguments must have the same length", hint=hint)
+
+
 def cross_tabulated(
     factors: Sequence[Factor], titles: Sequence[str], weights: Vector | None = None
 ) -> Vector:
     """The number of rows in each cell, or the sum of their weights."""
-    if len({len(each) for each in factors}) > 1:
-        hint = f"Their lengths are {', '.join(str(len(each)) for each in factors)}."
-        raise RFormulaError("all arguments must have the same length", hint=hint)
+    _check_lengths(factors)
     # Each dimension has a place in front for its missing values, which saves looking for them.
     padded = [len(each.levels) + 1 for each in factors]
     size, cells = checked_size(prod(padded)), np.zeros(len(factors[0]), np.intp)
@@ -100,7 +104,7 @@ def tabulated(
     use_na = choose(useNA or ("no" if drops_na else "ifany"), ("no", "ifany", "always"), "useNA")
     if exclude is not EMPTY and drops_na and use_na != "no":
         warn("'exclude' containing NA and 'useNA' != \"no\"' are a bit contradicting")
-    vectors = [as_vector(dot.value, dot.name or "...") for dot in dots]
+    vectors = [doubles([]) if dot.value is None else as_vector(dot.value, dot.name or "...") for dot in dots]
     titles: Sequence[str] = [_title(dot, deparse_level) for dot in dots]
     if len(vectors) == 1 and vectors[0].kind == "list":
         titles = vectors[0].names or [f"{titles[0]}.{i + 1}" for i in range(len(vectors[0]))]
@@ -113,7 +117,9 @@ def tabulated(
             lengths = f"[{len(titles)}] must be the same length as the vector [{len(vectors)}]"
             raise RFormulaError(f"'names' attribute {lengths}")
         titles = titles and [*titles, *["NA"] * (len(vectors) - len(titles))]
-    counts = cross_tabulated([classified(each, exclude, use_na) for each in vectors], titles)
+    first = classified(vectors[0], exclude, use_na)
+    _check_lengths(vectors)
+    counts = cross_tabulated([first, *(classified(each, exclude, use_na) for each in vectors[1:])], titles)
     return counts if titles else counts.with_attributes({"dimnames_names": None})
 
 

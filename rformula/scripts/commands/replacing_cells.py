@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA
 from rformula.evaluation.builtins.indexing import cell_positions
 from rformula.evaluation.builtins.matrices import check_fit
 from rformula.evaluation.builtins.operands import recycled
@@ -101,8 +100,10 @@ def _with_cells_at(frame: Frame, index: Vector, value: Vector) -> Frame:
         where = np.flatnonzero(index.data == 1)
     else:
         raise RFormulaError("unsupported matrix index in replacement")
-    if len(value) != 1 and len(value) != len(where) and (not len(value) or len(where) % len(value)):
+    if len(value) > 1 and len(where) % len(value):
         raise RFormulaError("'value' is the wrong length")
+    if len(where) and not len(value):
+        raise RFormulaError("replacement has length zero")
     columns, rows = np.divmod(where, max(frame.row_count, 1))
     sources = recycled(np.arange(len(value)), len(where))
     changes = {
@@ -139,7 +140,9 @@ def with_cells(frame: Frame, indices: Sequence[Value], value: Vector | None) -> 
         if value.kind != "list" and len(value.dim or ()) == 2 and value.row_count == len(value):
             value = value if len(columns) > 1 or columns[0] >= len(frame) else Vector(value.kind, value.data)
         parts = _by_column(
-            value if len(value) or len(columns) > 1 else logicals([NA]), frame.row_count, len(columns)
+            value if len(value) or len(columns) > 1 else value.take(np.array([-1])),
+            frame.row_count,
+            len(columns),
         )
         whole = [None if part is None else _whole_column(part, frame.row_count) for part in parts]
         return _rebuilt(frame, names, dict(zip(columns, whole)))

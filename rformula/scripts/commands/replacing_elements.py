@@ -12,6 +12,7 @@ from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import in_units_of
+from rformula.evaluation.builtins.factors import level_codes
 from rformula.evaluation.builtins.indexing import (
     block_positions,
     cell_positions,
@@ -20,7 +21,7 @@ from rformula.evaluation.builtins.indexing import (
 )
 from rformula.evaluation.builtins.operands import broadcastable, element_labels
 from rformula.evaluation.matching import EMPTY
-from rformula.values.coercion import as_texts, common_kind
+from rformula.values.coercion import common_kind
 from rformula.values.labels import Labels, label_texts
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Positions, Value, Vector, r_list
@@ -61,16 +62,10 @@ def grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
     return Vector(x.kind, np.concatenate([x.data, filling]), attributes)
 
 
-def _codes_in(factor: Factor, value: Vector) -> np.ndarray:
-    code_of = {level: code for code, level in enumerate(factor.level_texts)}
-    codes = np.array([code_of.get(text, -1) for text in as_texts(value)], factor.codes.dtype)
-    if ((codes < 0) & ~value.missing()).any():
-        warn("invalid factor level, NA generated")
-    return codes
-
-
 def filled(x: Vector, where: Positions, value: Vector) -> Vector:
     """A copy with the value recycled over positions that all exist, in a type that holds both."""
+    if time_class(x):
+        value = Vector("double", in_units_of(x, value, "value"))
     if len(where) and not len(value):
         raise RFormulaError("replacement has length zero")
     if (absent := where < 0).any():
@@ -79,10 +74,8 @@ def filled(x: Vector, where: Positions, value: Vector) -> Vector:
         where = where[~absent]
     if isinstance(x, Factor):
         codes = x.codes.copy()
-        codes[where] = broadcastable(_codes_in(x, value), len(where))
+        codes[where] = broadcastable(level_codes(x, value), len(where))
         return Factor(codes, x.levels, x.ordered, x.attributes)
-    if time_class(x):
-        value = Vector("double", in_units_of(x, value, "value"))
     kind = x.kind if x.kind == value.kind else common_kind([x, value])
     data = np.array(bare_data(x, kind))
     data[where] = broadcastable(bare_data(value, kind), len(where))
@@ -105,7 +98,9 @@ def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
 
 def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
     """`x[indices] <- value`, for anything but a data frame."""
-    if (value is None or not len(value)) and (is_time(x) or not (len(x) or isinstance(x, Factor))):
+    if value is not None and "POSIXlt" in value.classes and not is_time(x):
+        raise RFormulaError("a POSIXlt time can replace only a time", hint="Convert it with as.POSIXct().")
+    if (x.kind != "list" or value is not None) and not value and (is_time(x) or not len(x)):
         return x
     if len(indices) > 1:
         if len(x.dim or ()) != len(indices):
@@ -120,6 +115,8 @@ def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> 
         where = cell_positions(x, index)
     else:
         where, length, added = places(index, len(x), element_labels(x))
+        if getattr(value, "kind", None) == "list" and x.kind != "list" and not x.classes:
+            x = Vector("list", bare_data(x, "list"), x.attributes)  # so that it grows by NULLs
         x = grown(x, length, added)
     if value is None:
         return without(x, where) if x.kind == "list" else filled(x, where, Vector(x.kind, x.data[:0]))
