@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rformula.base.errors import RFormulaError, warnings_to
 from rformula.base.options import options
 from rformula.scripts.connections import ScriptText
-from rformula.scripts.running import Quit, run_statement, statements_of
+from rformula.scripts.running import Quit, located, run_statement
 from rformula.scripts.session import Session, current_session
+from rformula.syntax.parser import parse_line
 from rformula.syntax.tree import Node
 
 _MOST_LISTED = 10
-_MAY_READ_ON = re.compile(r"\b(?:scan|stdin) *\(.*\n?")
 
 
 def is_unfinished(error: RFormulaError) -> bool:
@@ -22,20 +21,16 @@ def is_unfinished(error: RFormulaError) -> bool:
 
 
 def script_statements(code: str, file_name: str | None = None) -> Iterator[Node]:
-    """The lines after `scan()` are data, so nothing beyond such a call is parsed until it has run."""
-    script = current_session().part(ScriptText)
+    """Like R, this parses no further than it must, since the lines after `scan()` are data."""
+    session = current_session()
+    if file_name is not None:
+        session.file_names[code] = file_name
+    script = session.part(ScriptText)
     script.begin(code)
-    while (start := script.tell()) < len(code):
-        pause = _MAY_READ_ON.search(code, start)
-        text = "\n" * code.count("\n", 0, start) + script.read(pause.end() - start if pause else -1)
-        while True:
-            try:
-                statements = statements_of(text, file_name)
-                break
-            except RFormulaError as error:
-                if not is_unfinished(error) or script.tell() == len(code):
-                    raise
-                text += script.readline()
+    while script.tell() < len(code):
+        with located():
+            statements, rest = parse_line(code, script.tell())
+        script.seek(rest)
         yield from statements
 
 

@@ -15,7 +15,7 @@ from rformula.base.options import current_options, options
 from rformula.base.result import Result, printed_lines, python_name
 from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import Style, print_cells
 from rformula.printing.coefficients import coefficient_lines, model_digits
@@ -25,7 +25,7 @@ from rformula.scripts.closures import user_method
 from rformula.scripts.code import Name
 from rformula.scripts.commands.formatting import with_own_formats
 from rformula.scripts.connections import emit, split_lines
-from rformula.scripts.registry import command, method
+from rformula.scripts.registry import METHODS, command, method
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
@@ -53,10 +53,9 @@ def _print(scope: Environment, x: Value) -> None:
 
 
 def _printable_item(scope: Environment, item: Value) -> Value:
-    if item is None or (isinstance(item, Vector) and not item.classes):
-        return _with_printable_items(scope, item)
     classes = item.r_class if isinstance(item, Result) else getattr(item, "classes", ())
-    if isinstance(item, Vector | Result) and not user_method("print", classes, scope):
+    has_method = any(kind in METHODS["print"] for kind in classes) or user_method("print", classes, scope)
+    if item is None or (isinstance(item, Vector | Result) and not has_method):
         return _with_printable_items(scope, as_result(item))
     with redirect_stdout(io.StringIO()) as printed:
         _print(scope, item)
@@ -64,9 +63,18 @@ def _printable_item(scope: Environment, item: Value) -> Value:
 
 
 def _with_printable_items(scope: Environment, x: Value) -> Value:
+    """A value whose items and attributes all print by their own classes."""
     if isinstance(x, Frame):
         return with_own_formats(scope, x)
-    if not isinstance(x, Vector) or x.kind != "list" or len(x.dim or ()) > 1:
+    if not isinstance(x, Vector):
+        return x
+    own = {
+        name: _printable_item(scope, value)
+        for name, value in x.attributes.items()
+        if isinstance(value, Function | Environment) or getattr(value, "classes", ())
+    }
+    x = x.with_attributes(own) if own else x
+    if x.kind != "list" or len(x.dim or ()) > 1:
         return x
     return Vector("list", objects(_printable_item(scope, item) for item in x.data), x.attributes)
 
