@@ -1,4 +1,4 @@
-"""Setting one element or row with no copy, so that a loop which fills a long vector takes linear time.
+"""Setting elements with no copy, so that a loop which fills a long vector takes linear time.
 
 Values are shared and never changed. The one exception is a value that nothing but its variable refers to,
 since nothing else can then see the change. R decides in the same way, by counting references.
@@ -8,12 +8,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from math import prod
 from typing import Any
 
+import numpy as np
+
 from rformula.base.limits import checked_size
-from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.evaluation.builtins.indexing import labels_of, positions
+from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import MissingArgument
 from rformula.scripts.shortcuts import position_of, single_number
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Call, Symbol
 from rformula.values.vectors import KINDS, Value, Vector
 
 _SOLE_HOLDER = 2  # the holder's reference, and the one that counting takes
@@ -43,9 +50,14 @@ def set_in_place(
 ) -> bool:
     """Put the value where the steps lead, if that is safe and keeps the type, and say whether so."""
     (last, arguments), *outer = steps
-    if name not in variables or (operator := last.name) not in ("[", "[["):
+    if (operator := last.name) not in ("[", "[["):
         return False
-    if (x := _unshared(variables, name)) is None:
+    while outer and type(variables.get(name)) is Environment and not variables[name].attributes:
+        step, inner = outer.pop()
+        if step.name != "$" or not isinstance(inner[0].node, Symbol):
+            return False
+        variables, name = variables[name].variables, inner[0].node.name
+    if name not in variables or (x := _unshared(variables, name)) is None:
         return False
     whole = x
     for step, inner in reversed(outer):
@@ -53,7 +65,10 @@ def set_in_place(
             return False
     # The code of an index may itself share the vector, or assign to its variable.
     holders = sys.getrefcount(whole), sys.getrefcount(x), sys.getrefcount(x.data)
-    indices = [argument.value for argument in arguments]
+    try:
+        indices = [argument.value for argument in arguments]
+    except MissingArgument:  # which stands for an empty index
+        return False
     if holders != (sys.getrefcount(whole), sys.getrefcount(x), sys.getrefcount(x.data)):
         return False
     if x.kind == "list":
@@ -62,9 +77,9 @@ def set_in_place(
         return False
     if x.kind != value.kind and not (x.holds_numbers and KINDS.index(value.kind) < KINDS.index(x.kind)):
         return False
-    if operator == "[" and EMPTY in indices:
-        return _set_line(x, indices, value)
-    return len(value.data) == 1 and _set_element(x, indices, value.data[0])
+    if len(value.data) == 1 and _set_element(x, indices, value.data[0]):
+        return True
+    return operator == "[" and _set_block(x, indices, value)
 
 
 def _set_element(x: Vector, indices: Sequence[Value], item: Any) -> bool:
@@ -77,12 +92,20 @@ def _set_element(x: Vector, indices: Sequence[Value], item: Any) -> bool:
     return True
 
 
-def _set_line(x: Vector, indices: Sequence[Value], value: Vector) -> bool:
-    """A whole row or column of a matrix."""
-    if len(indices) != 2 or len(x.dim or ()) != 2:
+def _set_block(x: Vector, indices: Sequence[Value], value: Vector) -> bool:
+    """Several elements that are all there already, from one value or from as many."""
+    cells = x.data if len(indices) == 1 else x.array
+    if cells.ndim != len(indices) or any(getattr(index, "dim", None) for index in indices):
         return False
-    lines, index = (x.array, indices[0]) if indices[1] is EMPTY else (x.array.T, indices[1])
-    if not 1 <= (number := single_number(index) or 0) <= len(lines) or len(value) not in (1, lines.shape[1]):
+    labels = [element_labels(x)] if len(indices) == 1 else labels_of(x)
+    picked = list(map(positions, indices, cells.shape, labels))
+    is_long = (
+        isinstance(i, Vector) and i.kind == "logical" and len(i) > n for i, n in zip(indices, cells.shape)
+    )
+    if any(is_long) or any((along < 0).any() for along in picked):
         return False
-    lines[int(number) - 1] = value.data
+    shape = tuple(map(len, picked))
+    if len(value) not in (1, prod(shape)):
+        return False
+    cells[np.ix_(*picked)] = value.data if len(value) == 1 else value.data.reshape(shape, order="F")
     return True

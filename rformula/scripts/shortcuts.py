@@ -57,6 +57,12 @@ def _arithmetic(operate: Callable[[float, float], float], values: list[Value]) -
     return Vector("integer", np.array([result + 0.0])) if abs(result) <= LARGEST_INTEGER else None
 
 
+def _square(values: list[Value]) -> Vector | None:
+    if len(values) != 2 or (x := single_number(values[0])) is None or single_number(values[1]) != 2:
+        return None
+    return Vector("double", np.array([x * x]))
+
+
 def _comparison(holds: Callable[[float, float], bool], values: list[Value]) -> Vector | None:
     if len(values) != 2 or (x := single_number(values[0])) is None or (y := single_number(values[1])) is None:
         return None
@@ -79,6 +85,7 @@ _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", ">": "gt", "<=": "le", ">=": 
 SHORTCUTS: dict[str, Callable[[list[Value]], Value]] = {
     **{symbol: partial(_arithmetic, getattr(operator, name)) for symbol, name in _ARITHMETIC.items()},
     **{symbol: partial(_comparison, getattr(operator, name)) for symbol, name in _COMPARISONS.items()},
+    "^": _square,
     "[": partial(_element, False),
     "[[": partial(_element, True),
 }

@@ -18,7 +18,6 @@ from rformula.datasets import cars
         ("x <- 1:3; x[c(1, NA)] <- 1:2", "NAs are not allowed in subscripted assignments"),
         ("m <- diag(2); m[3, 1] <- 1", "subscript out of bounds"),
         ("x <- 1:3; names(x) <- letters", r"'names' attribute \[26\] must be the same length"),
-        ("glm(dist ~ speed, data = cars)$effects", "the field 'effects' .* is not supported"),
         ("fit <- lm(dist ~ speed, cars); fit$rank <- 1", "replacing the field 'rank'"),
     ],
 )

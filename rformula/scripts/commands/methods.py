@@ -23,6 +23,7 @@ from rformula.scripts.commands.classes import dispatch_classes
 from rformula.scripts.commands.environments import address_of, listed_names
 from rformula.scripts.commands.mapping import called
 from rformula.scripts.commands.quoting import deparse, function_lines
+from rformula.scripts.crossing import GlobalScope
 from rformula.scripts.dispatch import call_method
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
@@ -208,7 +209,7 @@ def _variables(x: Value, all_names: bool = False, sorted_: bool = False) -> Vect
 def _coefficients(object: Value, complete: bool | None = None) -> Value:
     """Simulations ask for these thousands of times, so the plain case does not go by way of pandas."""
     values = object.solution.coefficients()
-    if values.shape[1] > 1 or np.isnan(values).any():
+    if values.shape[1] > 1 or not len(values) or np.isnan(values).any():
         return coef(object, complete)
     return doubles(values[:, 0].copy(), object.column_names)
 
@@ -224,7 +225,8 @@ def _influential_rows(object: Value) -> Value:
 def _print_object(scope: Environment, x: Value) -> Value:
     session = current_session()
     if isinstance(x, Closure):
-        lines = [*function_lines(x), *([] if x.scope is session.workspace else [address_of(x.scope)])]
+        is_global = x.scope is session.workspace or isinstance(x.scope, GlobalScope)
+        lines = [*function_lines(x), *([] if is_global else [address_of(x.scope)])]
     elif isinstance(x, Environment):
         lines = [address_of(x)]
     else:
