@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import names_in
 from rformula.design.request import as_data
@@ -30,7 +31,14 @@ def augment_linear(
     conf_level: float = 0.95,
 ) -> pd.DataFrame:
     newdata = None if newdata is None else _as_table(newdata)
-    columns = _predictions(x.predict(newdata, se_fit=se_fit, interval=interval, level=conf_level), se_fit)
+    kind = choose(interval, ("none", "confidence", "prediction"), "interval")
+    is_widened = newdata is None and kind == "prediction"
+    predictions = x.predict(
+        newdata, se_fit=se_fit, interval="confidence" if is_widened else kind, level=conf_level
+    )
+    columns = _predictions(predictions, se_fit)
+    if is_widened:
+        columns |= _for_new_responses(x, columns, conf_level)
     if newdata is None:
         is_numeric = x.design.in_memory().frame.variables[0].kind != "logical"
         columns |= {".resid": x.resid()} if is_numeric else {}
@@ -63,6 +71,15 @@ def augment_generalized(
         return _beside(newdata, columns)
     columns |= {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
     return _beside_own_rows(x, data, columns, _unnamed("type = type.predict", se_fit))
+
+
+def _for_new_responses(fit: Any, columns: Mapping[str, Floats], level: float) -> dict[str, Floats]:
+    """broom predicts for the fit's own rows as it would for new ones, which have no weights."""
+    if fit.is_weighted:
+        warn("Assuming constant prediction variance even though model fit is weighted\n")
+    spread = stdtrit(fit.df_residual, (1 + level) / 2) * np.sqrt(fit.residual_variance)
+    reach = np.hypot(columns[".upper"] - columns[".fitted"], spread)
+    return {".lower": columns[".fitted"] - reach, ".upper": columns[".fitted"] + reach}
 
 
 def _unnamed(arguments: str, se_fit: bool) -> str:
@@ -103,6 +120,8 @@ def _beside_own_rows(fit: Any, data: Any, columns: Mapping[str, Any], predicted:
     """`predicted` is the call that R's error names."""
     frame = fit.design.in_memory().frame
     table = frame.to_pandas(drop_unused_levels=True) if data is None else _as_table(data)
+    if len(columns[".fitted"]) > frame.size and {".se.fit", ".lower"} & {*columns}:  # R's are not padded
+        columns = {name: np.delete(np.asarray(own), frame.omitted) for name, own in columns.items()}
     if len(table) != (size := len(columns[".fitted"])):
         raise RFormulaError(
             f"Assigned data `{predicted}` must be compatible with existing data.\n"

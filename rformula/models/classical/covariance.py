@@ -85,8 +85,14 @@ def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any
         warn(ZERO_DEVIATION)
     if all(len(each.dim or ()) != 2 for each in (first, second)):
         return Named(values[0, 0])
+    if method != "pearson" and use in ("complete.obs", "na.or.complete") and _has_one_row(left, right):
+        return to_python(matrix(values))  # R loses the names in ranking
     rows, columns = (each.dimnames(1) if len(each.dim or ()) == 2 else None for each in (first, second))
     return to_python(matrix(values, rows, columns))
+
+
+def _has_one_row(x: Floats, y: Floats) -> bool:
+    return bool(np.count_nonzero(~(np.isnan(x).any(axis=0) | np.isnan(y).any(axis=0))) == 1)
 
 
 def _operand(given: Value, name: str, scaled: bool) -> Vector:

@@ -26,7 +26,7 @@ from rformula.models.classical.samples import FormulaForm, response_values, spli
 from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, one_sided_tail, two_sample_tail
 from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
-from rformula.values.vectors import Value, Vector, doubles
+from rformula.values.vectors import Mask, Value, Vector, doubles
 
 _STATISTICS = {"two.sided": "D", "greater": "D^+", "less": "D^-"}
 
@@ -125,6 +125,8 @@ def _two_samples(x: Floats, y: Floats, alternative: str, exact: bool | None, nam
     gaps = np.where(order < m, n, -m).cumsum()[distinct]
     gap = int(_distance(gaps.max(), -gaps.min(), alternative))
     exact = m * n < 10000 if exact is None else exact
+    # R's running sum of 1/m and -1/n ends at zero but for rounding, which shows if nothing is above it.
+    d = gap / (m * n) if gap else _distance(*_rounded_extremes(order < m, m, n, distinct), alternative)
     if exact:
         sizes = (n, m) if alternative == "less" else (m, n)
         p = two_sample_tail(gap, *sizes, distinct, alternative == "two.sided")
@@ -132,7 +134,12 @@ def _two_samples(x: Floats, y: Floats, alternative: str, exact: bool | None, nam
         if not distinct.all():
             warn("p-value will be approximate in the presence of ties")
         p = _asymptotic_tail(gap / (m * n), m * n / (m + n), alternative)
-    return _result(gap / (m * n), p, "two", exact, alternative, (levels[0], f"that of {levels[1]}"), name)
+    return _result(d, p, "two", exact, alternative, (levels[0], f"that of {levels[1]}"), name)
+
+
+def _rounded_extremes(is_first: Mask, m: int, n: int, distinct: Mask) -> tuple[float, float]:
+    sums = np.where(is_first, 1 / m, -1 / n).cumsum(dtype=np.longdouble)[distinct]
+    return float(sums.max()), float(-sums.min())
 
 
 def _result(

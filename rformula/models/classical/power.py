@@ -179,6 +179,8 @@ def power_prop_test(
         warn("No p1 in [0, p2] can be found to achieve the desired power")
     if p2 is None and quantities["p2"] > 1:
         warn("No p2 in [p1, 1] can be found to achieve the desired power")
+    if sig_level is None and not 0 <= quantities["sig.level"] <= 1:
+        warn("No significance level [0, 1] can be found to achieve the desired power")
     method = "Two-sample comparison of proportions power calculation"
     return PowerCalculation(quantities, _DESIGNS["two.sample"][1], method)
 

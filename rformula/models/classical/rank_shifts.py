@@ -74,7 +74,9 @@ class SignedRank:
         return np.add.outer(self.x, self.x)[np.tri(len(self.x), dtype=bool)] / 2
 
     def approximate_shift(self, alternative: str, correct: bool, level: float, tolerance: float) -> Shift:
-        low, high = float(self.x.min(initial=inf)), float(self.x.max(initial=-inf))
+        if not len(self.x):
+            return Named(nan), interval_for(alternative, nan, nan, 0)
+        low, high = float(self.x.min()), float(self.x.max())
         if not low < high:
             warn("cannot compute confidence interval when all observations are zero or tied")
             return Named((low + high) / 2, "midrange"), interval_for(alternative, nan, nan, 0)

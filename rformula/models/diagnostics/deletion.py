@@ -25,7 +25,7 @@ from rformula.numerics.least_squares import Solution
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import matrix_frame, named_matrix, named_series, plain_array
-from rformula.values.vectors import Vector, matrix
+from rformula.values.vectors import Positions, Vector, matrix
 
 _NO_WEIGHT = -1  # in place of a leverage, it marks a row to leave out of the results
 
@@ -149,14 +149,31 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     values, labels = measured.array.T, measured.row_labels
     assert isinstance(labels, pd.Index)
     if (unweighted := values[0] == _NO_WEIGHT).any():
+        _check_padding(np.flatnonzero(np.isnan(values[0])), np.count_nonzero(~unweighted))
         values, labels = values[:, ~unweighted], labels[~unweighted]
     end = len(values) - with_changes * fit.rank
     if fit.design.omitted_count:
         excluded = np.isnan(values[0])
         values[0, excluded] = values[end:, excluded] = 0
+    _zap(values, end)
     residuals, pearson = (values[1:end],) * 2 if several else (values[1], values[end - 1])
     found = Deletions(fit, labels, values[0], residuals, pearson, values[end:] if with_changes else None)
     return found if infl is None else _overridden(found, infl)
+
+
+def _check_padding(excluded: Positions, size: int) -> None:
+    """R puts the excluded rows back after it has dropped those of no weight, when some may have no place."""
+    if len(excluded) and excluded[-1] >= size:
+        message = f"'names' attribute [{excluded[-1] + 1}] must be the same length as the vector [{size}]"
+        raise RFormulaError(message, hint="Leave out the rows of weight zero, or use na.omit.")
+
+
+def _zap(values: Floats, end: int) -> None:
+    """As in R, a residual that is rounding beside the median one is zero, and changes no coefficient."""
+    sizes, rounding = np.abs(values[1]), 100 * float_info.epsilon
+    if np.fmin.reduce(sizes) < rounding * np.fmax.reduce(sizes):
+        zapped = sizes < rounding * np.nanmedian(sizes)
+        values[1, zapped] = values[end:, zapped] = 0
 
 
 def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
@@ -167,15 +184,15 @@ def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
     values[1:end] = residuals
     whitening = np.zeros((fit.rank, solution.predictors))
     whitening[:, solution.kept] = solution.inverse_factor.T
-    nearly_one = 1 - _leverage_rounding(solution)
     with np.errstate(all="ignore"):
         for place, block in part.blocks(dense=True):
             basis = block.times(whitening)  # the rows of Q in the QR decomposition
             if weights is not None:
                 basis *= np.sqrt(weights[place])
             hat = np.einsum("ij,ij->j", basis, basis, out=values[0, place])
-            exact = np.flatnonzero(hat > nearly_one)
-            hat[exact], values[1, place][exact] = 1, 0
+            if len(exact := np.flatnonzero(hat > 0.5)):
+                exact = exact[hat[exact] > 1 - _leverage_rounding(solution)]
+                hat[exact], values[1, place][exact] = 1, 0
             if with_changes:
                 basis *= values[1, place] / (1 - hat)
                 basis[:, exact] = 0

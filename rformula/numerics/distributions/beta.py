@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 
 import numpy as np
@@ -137,16 +138,31 @@ def _noncentral_f_log_density(f: Values, ncp: Values, df1: Values, df2: Values) 
     return _noncentral_log_density(x, y, df1 / 2, df2 / 2, ncp) + np.log(df1 / df2) + 2 * np.log(y)
 
 
+_noncentral_density_of_f = _by_df(
+    _noncentral_f_log_density,
+    lambda f, ncp, df1, _: noncentral_chisq_log_density(f * df1, df1, ncp) + np.log(df1),
+)
 _NONCENTRAL_F = Family(
     valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & np.isfinite(df1 + ncp),
     support=half_line,
-    log_density=_by_df(
-        _noncentral_f_log_density,
-        lambda f, ncp, df1, _: noncentral_chisq_log_density(f * df1, df1, ncp) + np.log(df1),
-    ),
     tail=_by_df(
         lambda f, lower, ncp, df1, df2: _noncentral_tail(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2, ncp),
         lambda f, lower, ncp, df1, _: np.exp(noncentral_chisq_log_tail(f * df1, lower, df1, ncp)),
+    ),
+)
+# Infinitely many degrees of freedom in the numerator drown the shift. R knows that only of the density.
+_NONCENTRAL_DF = replace(
+    _NONCENTRAL_F,
+    valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & (ncp < inf),
+    support=lambda _, df1, df2: _F.support(df1, df2),
+    log_density=lambda f, ncp, df1, df2: piecewise(
+        df1 == inf,
+        lambda f, _, *df: _limiting_f_log_density(f, *df),
+        _noncentral_density_of_f,
+        f,
+        ncp,
+        df1,
+        df2,
     ),
 )
 
@@ -155,8 +171,8 @@ def _beta(shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike | None) -> Member
     return (_BETA, (shape1, shape2)) if ncp is None else (_NONCENTRAL_BETA, (shape1, shape2, ncp))
 
 
-def _f(df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike | None) -> Member:
-    return (_F, (df1, df2)) if ncp is None else (_NONCENTRAL_F, (ncp, df1, df2))
+def _f(df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike | None, shifted: Family = _NONCENTRAL_F) -> Member:
+    return (_F, (df1, df2)) if ncp is None else (shifted, (ncp, df1, df2))
 
 
 def dbeta(
@@ -213,7 +229,7 @@ def df(
     >>> round(df(3.938, 1, 98), 5)
     0.02852
     """
-    family, parameters = _f(df1, df2, ncp)
+    family, parameters = _f(df1, df2, ncp, _NONCENTRAL_DF)
     return family.d(x, parameters, log)
 
 
