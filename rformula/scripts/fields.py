@@ -64,9 +64,9 @@ def records(text: str, dialect: Dialect, start: int = 0) -> Iterator[tuple[list[
         if found.start() == len(text) and not fields:
             return
         field = found[1].strip(" \t") if dialect.strip_white else found[1]
-        is_blank = not field and not fields and found[2] is not None
-        if not is_blank:
-            fields.append(quoted.sub(unquoted, field))
+        field = quoted.sub(unquoted, field)
+        if field or fields or found[2] is None:  # to R, a line of just "" is blank too
+            fields.append(field)
         if found[2] is not None:
             if fields or not dialect.skip_blank:
                 yield fields or [""], found.end()

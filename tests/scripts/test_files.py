@@ -35,6 +35,11 @@ def test_small_and_large_files_are_read_alike(seed, monkeypatch):
     pd.testing.assert_frame_equal(run("d <- read.csv(text = lines)", lines=lines)["d"], small)
 
 
+def test_a_short_line_in_a_large_file_is_an_error_even_where_blanks_are_missing():
+    with pytest.raises(RFormulaError, match="did not have 2 elements"):
+        run('read.table(text = c(rep("10 20", 9000), "30"), na.strings = "")')
+
+
 def test_setwd_leaves_the_process_where_it_is(tmp_path):
     run('dir.create("inner"); setwd("inner"); writeLines("a", "kept.txt")')
     assert os.getcwd() == str(tmp_path)

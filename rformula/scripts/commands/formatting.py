@@ -73,7 +73,7 @@ def format_(scope: Environment, x: Value, rest: Promises) -> Value:
 
 @command("format.Date", "format.POSIXct", "format.POSIXlt")
 def format_dates(
-    x: Vector, format: str = "", tz: str = "", usetz: bool = False, digits: int | None = None, *, dots: Dots
+    x: Vector, format: str = "", tz: str = "", usetz: bool = False, digits: int = 0, *, dots: Dots
 ) -> Vector:
     """The arguments for numbers have no bearing on dates, and reach them from a data frame's."""
     _marks([dot for dot in dots if python_name(dot.name or "") not in (*Format._fields, "scientific")])

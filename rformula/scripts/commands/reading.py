@@ -52,7 +52,7 @@ def _split_columns(
     for line, (fields, _) in enumerate(records(text, dialect), 1):
         if limit is not None and len(rows) >= limit:
             break
-        if flush or (len(fields) % count == 1 and len(fields) > 1 and not fields[-1]):
+        if flush or ((len(fields) - 1) % count == 0 and len(fields) > 1 and not fields[-1]):
             fields = fields[:count] if flush else fields[:-1]
         if len(fields) % count and not fill:
             raise RFormulaError(f"line {line} did not have {count} elements")
@@ -251,7 +251,7 @@ def read_table(
     absent = missing_words(na_strings)
     fill = not blank_lines_skip if fill is None else fill
     body, cells = content[start:], None
-    if len(body) > _LARGE and nrows <= 0:
+    if len(body) > _LARGE and nrows <= 0 and (fill or "" not in absent):
         cells = _pandas_columns(body, dialect, classes, absent, dec)
     if cells is None or not (fill or _is_complete(cells[-1])):
         cells = _split_columns(body, dialect, len(names), fill, flush, nrows if nrows > 0 else None)

@@ -37,3 +37,6 @@ tryCatch(scan(text = "1 a\n2", what = list(0, ""), multi.line = FALSE), error = 
 sink("hidden.txt")
 closeAllConnections()
 "shown"
+read.csv(text = 'word\na\n""\nb,\nc\nd\ne\nf,', header = FALSE)
+read.csv(text = "a\n1\n2\n3\n4\n5,6", nrows = 2)
+format(as.POSIXct("2020-01-01 10:00:00", tz = "UTC") + 0.25, digits = 2)
