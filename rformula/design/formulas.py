@@ -75,6 +75,8 @@ def as_formula(value: Any) -> Formula:
     if isinstance(terms := getattr(value, "terms", None), Formula):
         return terms
     converted = as_r(value)
+    if isinstance(converted, Frame) and isinstance(terms := converted.attributes.get("terms"), Formula):
+        return terms
     if isinstance(converted, Frame) and len(converted):
         first, *others = map(Symbol, converted.names)
         return Formula(two_sided(first, sum_of(others)) if others else two_sided(None, first))

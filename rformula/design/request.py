@@ -13,6 +13,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.options import current_options, na_action_name
 from rformula.design.formulas import Formula, names_in
 from rformula.design.terms import Terms, terms_of
+from rformula.evaluation.builtins.frames import table_as_frame
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import DataEnvironment, Environment, aligned
 from rformula.sources.opening import as_source
@@ -119,6 +120,8 @@ def as_data(data: Any, argument: str = "data") -> Any:
     converted = as_r(data)
     if converted is None or (isinstance(converted, Vector) and converted.kind == "list"):
         return converted
+    if isinstance(converted, Vector) and "table" in converted.classes:
+        return table_as_frame(converted)
     if isinstance(converted, Vector) and converted.dim:
         if isinstance(data, pd.DataFrame):  # a matrix that we returned, now in use as a table
             return as_r(pd.DataFrame(data.to_numpy(), data.index, data.columns))

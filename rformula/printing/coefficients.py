@@ -68,7 +68,7 @@ def coefficient_lines(
         for row, value in enumerate(numbers):
             if value != value:
                 texts[row] = na_print if non_finite_text(value) == "NA" else "NaN"
-    lines = table_lines(row_names, [*titles, *[""] * len(stars)], cells + stars)
+    lines = table_lines(row_names or None, [*titles, *[""] * len(stars)], cells + stars)
     return [*lines, *legend_lines()] if stars and signif_legend else lines
 
 

@@ -30,8 +30,8 @@ def test_tables_match_refitting(seed):
 
 
 def test_a_search_reads_the_rows_only_for_the_upper_and_final_models(monkeypatch):
-    start, passes, reduce_rows = rf.lm("y ~ c", synthetic(0)), [], linear.reduce_rows
-    monkeypatch.setattr(linear, "reduce_rows", lambda part: passes.append(part) or reduce_rows(part))
+    start, passes, solve_rows = rf.lm("y ~ c", synthetic(0)), [], linear.solve_rows
+    monkeypatch.setattr(linear, "solve_rows", lambda rows, tol: passes.append(rows) or solve_rows(rows, tol))
     assert len(rf.step(start, "~ (a + b + c + g)^2", trace=0).anova) > 4
     assert len(passes) == 2
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rformula import coef, lm, model_matrix, vcov
+from rformula import coef, deviance, fitted, lm, model_matrix, residuals, vcov
+from rformula.models.linear import reduction
 from rformula.numerics import triangles
 from rformula.numerics.selection import order_statistics
 
@@ -42,6 +43,22 @@ def test_cross_products_agree_with_reflections(formula, weights, monkeypatch):
     np.testing.assert_allclose(np.sqrt(np.diag(vcov(fast))), errors, rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    "formula", [*FORMULAS[:2], "y ~ g + x + I(2 * x) + z + offset(w)", "cbind(y, z) ~ g"]
+)
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("rows", [9, 300])
+def test_small_fits_agree_with_the_general_way(formula, weights, rows, monkeypatch):
+    d = sample(3, rows)
+    monkeypatch.setattr(reduction, "_FEW_COLUMNS", 100)
+    small = lm(formula, d, weights=weights)
+    monkeypatch.setattr(reduction, "_FEW_COLUMNS", 0)
+    general = lm(formula, d, weights=weights)
+    assert type(small.solution) is not type(general.solution)
+    for extract in (coef, residuals, fitted, deviance):
+        np.testing.assert_allclose(extract(small), extract(general), atol=1e-8)
+
+
 def exact_coefficients(x, y):
     columns = [[Fraction(value) for value in column] for column in np.column_stack([x, y]).T.tolist()]
     rows = [[sum(map(Fraction.__mul__, first, second)) for second in columns] for first in columns[:-1]]
@@ -65,7 +82,7 @@ def exact_coefficients(x, y):
 )
 def test_ill_conditioned_designs_keep_their_digits(formula, tolerance, threshold, monkeypatch):
     monkeypatch.setattr(triangles, "_SMALL_WORK", threshold)
-    d = sample(2, 1500)
+    d = sample(2, 2100)  # a smaller fit loses the digits that R loses
     exact = exact_coefficients(model_matrix(formula, d), d.y)
     np.testing.assert_allclose(coef(lm(formula, d)), exact, rtol=tolerance * 100)
 

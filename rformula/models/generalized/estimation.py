@@ -87,6 +87,8 @@ class Estimation:
             scored = fisher_scoring(assess, assess(start), fallback, control)
             self._warn_of_extremes(scored.standing)
             return scored
+        if kept and start.as_called:  # for its check of the responses
+            start.linear_predictor(self.response, kept.design, kept.observed)
         if not (standing := assess(np.zeros(0))).is_valid:
             culprit = "fitted means" if self.response.family.valideta(0) else "linear predictor values"
             raise RFormulaError(f"invalid {culprit} in empty model")

@@ -20,6 +20,7 @@ from rformula.numerics.variances import VARIANCES, Variance
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node
+from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Vector
 
@@ -113,14 +114,16 @@ class Family(_WithLink):
         """Each row's part of the deviance."""
         return _elementwise(lambda y, mu, wt: wt * self.variance_function.unit_deviances(y, mu), y, mu, wt)
 
-    def aic(self, y: Any, n: Any = 1, mu: Any = NA, wt: Any = 1, dev: float = NA) -> float:
+    def aic(self, y: Any, n: Any = 1, mu: Any = NA, wt: Any = 1, dev: Any = NA) -> float:
         """Minus twice the log-likelihood, plus two for any dispersion. `n` are a binomial's trials."""
+
+        deviance = as_vector(dev, "dev").data[0]
 
         def parts(y: Floats, n: Floats, mu: Floats, wt: Floats) -> Floats:
             if self.counts_successes and (n > 1).any():
                 return np.where(n > 0, wt / n, 0) * self.variance_function.log_densities(y, mu, n, 1)
             count = len(y) if self.family == "gaussian" else wt.sum()
-            return self.variance_function.log_densities(y, mu, wt, dev / count)
+            return self.variance_function.log_densities(y, mu, wt, deviance / count)
 
         total = float(np.sum(np.asarray(_elementwise(parts, y, n, mu, wt))))
         return 2 * (not self.has_fixed_dispersion) - 2 * total if self.has_likelihood else NA

@@ -40,9 +40,11 @@ def profile_intervals(
     chosen, tails = chosen_parameters(parm, fit.column_names), tail_probabilities(level)
     if not set(chosen) <= set(fit.column_names):
         hint = f"The coefficients are {', '.join(fit.column_names) or 'none'}."
-        raise RFormulaError("argument is of length zero", hint=hint)
+        message = (
+            "missing value where TRUE/FALSE needed" if "<NA>" in chosen else "argument is of length zero"
+        )
+        raise RFormulaError(message, hint=hint)
     print("Waiting for profiling to be done...", file=sys.stderr)
-    fit.estimate.estimation.survey.warn_of_proportions()
     # The profile goes on to a quarter of the tails that are asked for.
     df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)
     profile = _Profile(fit, float(qt(1 - tails[0] / 4, df)), by_score)

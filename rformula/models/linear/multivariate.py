@@ -19,7 +19,7 @@ from rformula.models.comparison import comparable, drops, model_list
 from rformula.models.fits import NO_COLUMNS, Fit, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.linear.anova import TITLE, term_effects
 from rformula.models.linear.fit import LinearModel, fit_linear
-from rformula.models.linear.prediction import rows_to_predict
+from rformula.models.linear.prediction import from_kept_columns, rows_to_predict
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import pf, qt
 from rformula.numerics.least_squares import SmallSolution, solve
@@ -143,7 +143,7 @@ class MultivariateModel(LinearModel):
             raise RFormulaError(NO_COLUMNS)
         names = self.response_names if self.rank > 1 else None  # R loses them with a single coefficient
         design = rows_to_predict(self, newdata, na_action)
-        return to_python(design.per_row(lambda part: matrix(self.linear_predictor_of(part).T, None, names)))
+        return to_python(design.per_row(lambda part: matrix(from_kept_columns(self, part), None, names)))
 
     def _response_name(self, position: int) -> str:
         """Where no response has a name, each takes its expression in `cbind`. Others are numbered."""
@@ -166,9 +166,7 @@ class MultivariateModel(LinearModel):
         predictors = self.solution.predictors
         for position in range(self.solution.effects.shape[1]):
             name = self._response_name(position)
-            written = dict(self.setup.written)
-            if isinstance(formula := written["formula"], Call) and formula.name == "~":
-                written["formula"] = two_sided(Symbol(name), formula.operands[-1])
+            written = {**self.setup.written, "formula": two_sided(Symbol(name), self.terms.right)}
             setup = replace(self.setup, written=written)
             if isinstance(self.solution, SmallSolution):
                 fits[name] = fit_linear(

@@ -70,6 +70,8 @@ def predict_linear(
     if leverages is None:
         return to_python(values)
     variances = leverages.data * variance
+    if design is fit.design and leverages.row_count > design.size:  # rows that were put back stay NA
+        variances[np.isnan(leverages.data)] = NA
     if by_term:  # a term whose columns are all aliased has no error, even where the variance is unknown
         aliased = np.array([not own for own in _term_columns(fit, terms).values()], bool)
         variances[np.repeat(aliased, leverages.row_count) & (leverages.data == 0)] = 0
@@ -132,7 +134,7 @@ def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -
     if design is fit.design:
         return values
     if np.isnan(values.data).any():  # what is missing from an aliased column alone does not matter
-        values = design.per_row(lambda part: doubles(_from_kept_columns(fit, part)))
+        values = design.per_row(lambda part: doubles(from_kept_columns(fit, part)[:, 0]))
     if policy == "simple":
         warn(f'{_DEFICIENT}; consider predict(., rankdeficient="NA")')
         return values
@@ -154,9 +156,11 @@ def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -
     return values.with_attributes({"non-estim": integers(doubtful + 1, flags.take(doubtful).row_labels)})
 
 
-def _from_kept_columns(fit: Fit, design: Design) -> Floats:
-    total = _over_rows(design, lambda rows: rows[:, fit.solution.kept] @ fit.solution.estimates[:, 0])
-    return total if design.offset is None else total + design.offset
+def from_kept_columns(fit: Fit, design: Design) -> Floats:
+    """The predictions, with a column for each response."""
+    estimates = fit.solution.estimates
+    total = _over_rows(design, lambda rows: rows[:, fit.solution.kept] @ estimates, estimates.shape[1])
+    return total if design.offset is None else total + design.offset[:, None]
 
 
 def _over_rows(design: Design, work: Callable[[Floats], Floats], width: int | None = None) -> Floats:

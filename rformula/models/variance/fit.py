@@ -198,9 +198,11 @@ def manova(
     pooled = fit.pooled if isinstance(fit, StratifiedFit) else fit
     if not isinstance(pooled, MultivariateModel):
         raise RFormulaError("need multiple responses", hint="Bind them together: cbind(y1, y2) ~ group.")
+    written = list(pooled.setup.written.items())
+    if not site.from_python and all(node.span for _, node in written):  # as they stand in the script
+        written.sort(key=lambda item: item[1].span.start)  # type: ignore[union-attr]
     shown = (
-        Argument(None if name in by_position else name.replace("_", "."), node)
-        for name, node in pooled.setup.written.items()
+        Argument(None if name in by_position else name.replace("_", "."), node) for name, node in written
     )
     call = Language(Call(Symbol("manova"), tuple(shown)))
     if isinstance(fit, StratifiedFit):

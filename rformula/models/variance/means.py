@@ -157,6 +157,10 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
         return _without_tables(x, shared, type, se)
     projections = Projections(fit) if isinstance(x, StratifiedFit) else projections_of(fit)
     cells = _chosen_terms(projections.cells, cterms)
+    if isinstance(x, StratifiedFit):  # R then warns of the aliased terms too
+        for label, members in zip(fit.terms.term_labels, fit.terms.members):
+            if label not in projections.cells:
+                Cells(fit.design.in_memory().frame, members).check_factors()
     counts = replication_of(cells)
     is_balanced = isinstance(counts, pd.Series)
     variances = dict.fromkeys(cells, error_variance(fit))

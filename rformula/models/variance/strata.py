@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,9 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.base.numbers import Floats
+from rformula.base.options import options
 from rformula.base.result import Result
+from rformula.design.coding import code_frame
 from rformula.design.designs import Design
 from rformula.design.formulas import Formula, Language, two_sided
 from rformula.design.frames import ModelFrame, missing_rows
@@ -22,7 +24,8 @@ from rformula.design.terms import Terms, terms_of, updated
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import ResultList
 from rformula.models.variance.partition import INTERCEPT, Partition
-from rformula.numerics.least_squares import solve
+from rformula.numerics.householder import decompose
+from rformula.numerics.least_squares import RANK_TOLERANCE, solve
 from rformula.numerics.strata import CellTerm, crossed_cells, projected
 from rformula.numerics.triangles import upper_triangle
 from rformula.syntax.tree import Call, Symbol, call
@@ -33,23 +36,64 @@ from rformula.values.vectors import Factor
 _ABSENT = 1e-5  # R leaves a column out of a stratum where its sum of squares is no more than this
 
 
+class _Place(NamedTuple):
+    """Where a stratum lies once the rows are rotated by the QR decomposition of the error model."""
+
+    design: Design
+    errors: Terms
+    span: range
+    columns: list[int]
+
+    def rows(self) -> tuple[list[str], Floats, Floats]:
+        """Their numbers, and what they hold of the stratum's columns and of the responses."""
+        design, errors = self.design, self.errors
+        variables = [design.frame.variables[position] for position in _positions(design, errors)]
+        with options(contrasts=("contr.helmert", "contr.poly")):
+            basis = code_frame(replace(design.frame, terms=errors, variables=variables)).matrix()
+        rows = decompose(basis, RANK_TOLERANCE).rotated(_augmented(design), transposed=True)[self.span]
+        return [str(row + 1) for row in self.span], rows[:, self.columns], rows[:, design.layout.width :]
+
+
+def _augmented(design: Design) -> Floats:
+    """[X y], with any offset taken from y."""
+    offset = 0 if design.offset is None else design.offset
+    return np.column_stack([design.matrix(), *(response - offset for response in design.responses)])
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Stratum(Result):
     """The fit within one error stratum."""
 
     partition: Partition
     column_names: tuple[str, ...]
+    place: _Place
     is_manova: bool = False
 
     r_class = ("aov", "lm")
-    r_fields = ("coefficients", "rank", "assign", "df.residual")
+    r_fields = ("coefficients", "residuals", "fitted.values", "rank", "assign", "df.residual")
 
     @property
     def coefficients(self) -> Any:
-        values = self.partition.solution.coefficients()
+        return self._labelled(self.partition.solution.coefficients(), self.column_names)
+
+    def fitted(self) -> Any:
+        """As in R, a stratum has rows of its own, which are orthogonal contrasts among those of the data."""
+        labels, x, _ = self.place.rows()
+        return self._labelled(x @ self.partition.solution.coefficients(aliased=0), labels)
+
+    @property
+    def fitted_values(self) -> Any:
+        return self.fitted()
+
+    @property
+    def residuals(self) -> Any:
+        labels, x, y = self.place.rows()
+        return self._labelled(y - x @ self.partition.solution.coefficients(aliased=0), labels)
+
+    def _labelled(self, values: Floats, labels: Sequence[str]) -> Any:
         if self.partition.response_count == 1:
-            return named_series(values[:, 0], self.column_names)
-        return named_matrix(values, self.column_names, self.partition.response_names)
+            return named_series(values[:, 0], labels)
+        return named_matrix(values, labels, self.partition.response_names)
 
     @property
     def rank(self) -> int:
@@ -143,20 +187,18 @@ def check_same_rows(frame: ModelFrame, fixed: Terms, errors: Terms) -> None:
 
 def fit_strata(pooled: LinearModel, errors: Terms) -> dict[str, Stratum]:
     design = pooled.design.in_memory()
-    offset = 0 if design.offset is None else design.offset
-    left = np.column_stack([design.matrix(), *(response - offset for response in design.responses)])
-    strata, used = {}, 0
+    left, strata, used = _augmented(design), {}, 0
     for name, terms, groups in _growing_spans(design, errors):
         part, rank = projected(left, terms, groups)
         if rank > used:
             left = left - part
-            strata[name] = _stratum(pooled, part, rank - used)
+            strata[name] = _stratum(pooled, errors, part, range(used, rank))
             used = rank
     variables = tuple(design.layout.variables[position] for position in _positions(design, errors))
     if used < errors.intercept + sum(term_widths(errors, variables)):
         warn("Error() model is singular")
     if used < design.size:
-        strata["Within"] = _stratum(pooled, left, design.size - used)
+        strata["Within"] = _stratum(pooled, errors, left, range(used, design.size))
     return strata
 
 
@@ -188,13 +230,14 @@ def _growing_spans(design: Design, errors: Terms) -> Iterator[tuple[str, list[Ce
         yield name, [term for span in spanning.values() for term in span], groups
 
 
-def _stratum(pooled: LinearModel, part: Floats, size: int) -> Stratum:
-    """`part` is what the stratum, which has `size` dimensions, holds of [X y]."""
-    layout = pooled.design.layout
+def _stratum(pooled: LinearModel, errors: Terms, part: Floats, span: range) -> Stratum:
+    """`part` is what the stratum holds of [X y], and `span` numbers its dimensions."""
+    layout, size = pooled.design.layout, len(span)
     present = np.flatnonzero(np.square(part[:, : layout.width]).sum(axis=0) > _ABSENT).tolist()
     triangle = upper_triangle(part[:, [*present, *range(layout.width, part.shape[1])]])
     solution = solve(triangle, len(present), pooled.setup.settings["tol"], size)
     assign = [layout.assign[column] for column in present]
     names = pooled.setup.blueprint.response_names
     partition = Partition(solution, pooled.terms, assign, size - solution.rank, names)
-    return Stratum(partition, tuple(layout.column_names[column] for column in present))
+    place = _Place(pooled.design.in_memory(), errors, span, present)
+    return Stratum(partition, tuple(layout.column_names[column] for column in present), place)
