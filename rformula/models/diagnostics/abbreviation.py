@@ -22,28 +22,36 @@ def _removals(name: str) -> list[tuple[Callable[[str], bool], bool]]:
     return [(is_vowel, True), (is_vowel, False), (is_lower, True), (is_lower, False), (bool, False)]
 
 
-def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
-    """Names whose short forms would be the same get longer ones."""
+def abbreviated(
+    names: Sequence[str], length: int = 4, by_class: bool = True, both_sides: bool = False
+) -> list[str]:
+    """Names whose short forms clash get longer ones. With `both_sides`, they first try their ends."""
     if any(len(name) > length and not name.isascii() for name in names):
         warn("abbreviate used with non-ASCII chars")
     names = [name.strip(" ") for name in names]
     short: dict[str, str] = {}
     clashing = set(names)
     while clashing and length <= max(4, *map(len, names)):
-        short |= {name: _shortened(name, length) for name in clashing}
+        short |= {
+            name: _shortened(name, length, by_class) for name in dict.fromkeys(names) if name in clashing
+        }
+        if both_sides:
+            owners = {form: name for name, form in reversed(short.items())}
+            later = [name for name, form in short.items() if owners[form] != name]
+            short |= {name: _shortened(name[::-1], length, by_class)[::-1] for name in later}
         counts = Counter(short.values())
         clashing = {name for name in short if counts[short[name]] > 1}
         length += 1
     return [short[name] for name in names]
 
 
-def _shortened(name: str, length: int) -> str:
+def _shortened(name: str, length: int, by_class: bool) -> str:
     """Each word keeps its first character, and spaces go last."""
     if len(name) <= length:
         return name
     words = [list(word) for word in name.split()]
     excess = sum(map(len, words)) - length
-    for goes, only_last in _removals(name):
+    for goes, only_last in _removals(name)[0 if by_class else -1 :]:
         for word in reversed(words):
             for place in range(len(word) - 1, 0, -1):
                 if excess > 0 and goes(word[place]) and (not only_last or place == len(word) - 1):

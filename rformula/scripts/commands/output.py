@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from itertools import cycle
 from sys import float_info
@@ -100,7 +100,7 @@ def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     if zero is not None and "table" in x.classes and len(x):
         shown = _with_zeros_as(x, zero, given.get("digits"))
         given.setdefault("right", True)
-    with options(width=width or current_options().width):
+    with nullcontext() if width is None else options(width=width):
         rprint(shown, **given)
     return x
 

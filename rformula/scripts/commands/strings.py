@@ -174,14 +174,16 @@ def abbreviate(
     use_classes: bool = True,
     dot: bool = False,
     strict: bool = False,
-    *,
+    method: str = "left.kept",
     named: bool = True,
 ) -> Vector:
-    if not use_classes:
-        raise RFormulaError("abbreviate(use.classes = FALSE) is not supported")
+    both_sides = choose(method, ("left.kept", "both.sides"), "method") == "both.sides"
+    if strict and both_sides:
+        raise RFormulaError('strict = TRUE is not supported with method = "both.sides"')
     given = _words(names_arg)
     bare = [name.strip(" ") for name in given]
-    short = [abbreviated([name], minlength)[0] for name in bare] if strict else abbreviated(bare, minlength)
+    batches = [[name] for name in bare] if strict else [bare]
+    short = [form for batch in batches for form in abbreviated(batch, minlength, use_classes, both_sides)]
     return texts(
         (new + "." * (dot and new != old) for old, new in zip(bare, short)), given if named else None
     )

@@ -22,3 +22,5 @@ regmatches(y, regexpr("[0-9]+", y)) <- c("<", ">")
 y
 regmatches(y, gregexpr("[a-z]", y)) <- list(c("A", "BB"), "-", character())
 y
+abbreviate(c("Statistics", "Status quo", "A bc Def"), 5, use.classes = FALSE)
+abbreviate(c("abcde", "abcdf", "abxde", "Maine", "Montana", "Minnesota"), 2, method = "both.sides")
