@@ -203,7 +203,7 @@ def summary_table(object: Vector) -> Vector:
             "statistic": doubles(statistic),
             "parameter": doubles(df),
             "approx_ok": bool((expected >= 5).all()),
-            "p_value": doubles(chdtrc(df, statistic)),
+            "p_value": doubles(chdtrc(df, statistic) if df else 1),
             "call": object.attributes.get("call"),
         }
     return record("summary.table", **fields)

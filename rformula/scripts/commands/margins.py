@@ -133,12 +133,14 @@ def sweep(
     *,
     dots: Promises,
 ) -> Value:
+    if not x.dim and not isinstance(x, Frame):
+        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
+    if not len(STATS) and len(x):
+        raise RFormulaError("'STATS' has no values to sweep out")
     sides = [(x.row_count, None, None), (len(x), None, None)] if isinstance(x, Frame) else sides_of(x)
     axes = axes_of(sides, MARGIN)
     order = axes + [axis for axis in range(len(sides)) if axis not in axes]
     shape = [sides[axis][0] for axis in order]
-    if not x.dim and not isinstance(x, Frame):
-        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
     if check_margin and len(STATS) > prod(shape[: len(axes)]):
         warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
     elif check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):

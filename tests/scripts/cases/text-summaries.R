@@ -61,3 +61,5 @@ list(a=ftable(UCBAdmissions[,,1]), b=ts(1:3), c=rle(1), d=simpleError("x"), e=by
 try(log("a"),TRUE)
 structure(1,f=function(x) x, t=ts(1:2), e=globalenv(), m=y~x)
 na.omit(c(1,NA))
+str(setNames(as.Date("2020-01-01") + 1:6, letters[1:6]))
+summary(table("a", "b"))
