@@ -23,7 +23,9 @@ def no_method(value: Any, generic: str) -> RFormulaError:
 
 
 def field_of(value: Any, name: str, generic: str) -> Any:
-    if not isinstance(value, Result) or (not hasattr(type(value), name) and name not in vars(value)):
+    if not isinstance(value, Result) or not (
+        hasattr(type(value), name) or name in (*vars(value), *value.r_fields)
+    ):
         raise no_method(value, generic)
     return getattr(value, name)
 

@@ -143,7 +143,8 @@ class LinearSummary(FitSummary):
     def _explained(self) -> float:
         effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
         explained = float(effects @ effects)
-        if explained < 1e-20 * self.fit.deviance() and isinstance(self.fit.solution, SmallSolution):
+        total = self.fit.solution.effects.item(0) ** 2 + self.fit.deviance()
+        if explained < 1e-20 * total and isinstance(self.fit.solution, SmallSolution):
             return self._spread_of_fitted()  # it is all rounding, which R takes from the fitted values
         return explained
 

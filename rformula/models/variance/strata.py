@@ -140,6 +140,10 @@ class StratifiedFit(ResultList):
     pooled: LinearModel  # the fit that takes no account of the strata
 
     r_class = ("aovlist", "listof")
+    residuals = None  # as in R, only each stratum has residuals and fitted values
+
+    def fitted(self) -> None:
+        return None
 
     @property
     def coefficients(self) -> ResultList:

@@ -26,10 +26,21 @@ from rformula.values.results import as_result
 from rformula.values.vectors import Value
 
 _FITTERS = ("lm", "aov")
+_TESTS = (
+    "t_test",
+    "var_test",
+    "wilcox_test",
+    "cor_test",
+    "kruskal_test",
+    "bartlett_test",
+    "fligner_test",
+    "ks_test",
+)
 _OF_FITS = """summary anova predict confint vcov logLik coef coefficients residuals resid fitted deviance
     step stepAIC drop1 add1 extractAIC TukeyHSD model_tables"""
 # R's methods do use these, so to pass over one would give another answer.
 _UNSUPPORTED = {"Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose"}
+_UNSUPPORTED |= {"tol_root", "digits_rank", "simulate_p_value", "B"}
 
 
 @cache
@@ -70,7 +81,7 @@ class _Lenient(Command):
 
     def _known(self, supplied: Sequence[Supplied]) -> set[str] | None:
         """The function's own arguments and those of the method for its first, if that is a result of ours."""
-        if self.name in _FITTERS:
+        if self.name in _FITTERS or self.name in _TESTS:
             return set(self.formals)
         first = next((item for item in supplied if item.name in (None, self.formals[0])), None)
         if first is None or not isinstance(subject := as_result(first.value), Result):
@@ -81,7 +92,7 @@ class _Lenient(Command):
         return {*self.formals, *(_keywords(method)[1:] if callable(method) else ())}
 
 
-for _name in (*_FITTERS, *_OF_FITS.split()):
+for _name in (*_FITTERS, *_TESTS, *_OF_FITS.split()):
     COMMANDS[_name] = _Lenient(
         COMMANDS.get(_name) or BUILTINS.get(_name) or Public(_name, getattr(api, _name))
     )
