@@ -39,6 +39,10 @@ def widened(f: Callable[[float], float], lower: float, upper: float, slope: int)
             if lacking[side] and (value := f(limits[side] + steps[side])) == value:
                 limits[side], values[side] = limits[side] + steps[side], value
                 steps[side] *= 2
+            elif lacking[side] and slope:
+                raise RFormulaError(
+                    "did not succeed extending the interval endpoints for f(lower) * f(upper) <= 0"
+                )
             elif lacking[side]:  # too far: the function is not defined there
                 steps[side] /= 2
     raise RFormulaError(f"no sign change found in {_WIDENINGS} iterations")

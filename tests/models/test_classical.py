@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import rformula as rf
 from rformula import RFormulaError, chisq_test, fisher_test, ks_test, oneway_test, prop_test, t_test, table
 from rformula.datasets import mtcars, sleep
 
@@ -75,3 +76,27 @@ def test_what_is_not_built_is_refused():
         ks_test([5, 9], [1, 2], simulate_p_value=True)
     with pytest.raises(RFormulaError, match="hybrid"):
         fisher_test([[1, 2, 3], [4, 5, 6]], hybrid=True)
+
+
+@pytest.mark.parametrize("unknown", ["n", "delta", "sd", "sig_level"])
+def test_solving_for_a_power_recovers_what_gave_it(unknown: str) -> None:
+    given = {"n": 17, "delta": 0.8, "sd": 1.3, "sig_level": 0.03}
+    solved = rf.power_t_test(**given | {unknown: None}, power=rf.power_t_test(**given).power, tol=1e-10)
+    assert getattr(solved, unknown) == pytest.approx(given[unknown])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_strata_may_come_in_any_order(seed: int) -> None:
+    counts = np.random.default_rng(seed).integers(1, 12, (2, 2, 4))
+    for exact in (False, True):
+        first, second = (rf.mantelhaen_test(each, exact=exact) for each in (counts, counts[..., ::-1]))
+        assert first.p_value == pytest.approx(second.p_value)
+        assert first.conf_int[0] < first.estimate < first.conf_int[1]
+
+
+def test_too_many_pairs_or_ranks_are_refused_at_once() -> None:
+    rows = np.arange(200_000.0)
+    with pytest.raises(RFormulaError, match="200000 groups"):
+        rf.pairwise_t_test(rows, rows)
+    with pytest.raises(RFormulaError, match="200000 ranks"):
+        rf.psignrank(3, rows + 1)

@@ -14,6 +14,7 @@ from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, is_glm
+from rformula.models.classical.arguments import single_number
 from rformula.models.diagnostics.deletion import deletions
 from rformula.models.diagnostics.measures import studentized_residuals
 from rformula.values.to_python import named_series
@@ -59,6 +60,8 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
     117 3.647406          0.0004022     0.046655
     """
     fit = as_fit(model, "outlierTest")
+    cutoff = single_number(cutoff, "invalid 'cutoff' argument", 0)
+    n_max = single_number(n_max, "invalid 'n.max' argument", 0)
     found = deletions(fit, "outlierTest")
     studentized = studentized_residuals(found)
     known = np.flatnonzero(~np.isnan(studentized))

@@ -49,7 +49,8 @@ def augment_linear(
         )
         return _beside_own_rows(x, data, columns | _influence(x, rstandard(x)), predicted)
     if set(names_in(x.terms.variables[0])) <= set(newdata.columns):
-        response = evaluate(x.terms.variables[0], x.setup.request.on(as_data(newdata)).data_scope())
+        scope, bases = x.setup.request.on(as_data(newdata)).data_scope(), x.setup.blueprint.bases
+        response = evaluate(x.terms.variables[0], scope, bases[0] if bases else None)
         if isinstance(response, Vector) and response.kind != "logical":
             columns[".resid"] = as_numbers(response) - columns[".fitted"]
     return _beside(newdata, columns)
@@ -69,6 +70,8 @@ def augment_generalized(
     columns = _predictions(x.predict(newdata, type=scale, se_fit=se_fit), se_fit)
     if newdata is not None:
         return _beside(newdata, columns)
+    if se_fit and data is None and len(columns[".fitted"]) > x.design.in_memory().size:
+        raise RFormulaError("Must specify either `data` or `newdata` argument.", hint="Fit with na.omit.")
     columns |= {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
     return _beside_own_rows(x, data, columns, _unnamed("type = type.predict", se_fit))
 

@@ -170,7 +170,7 @@ def _general_association(counts: Floats, data_name: str) -> HTest:
     excess, covariance = _excess(counts)
     if np.linalg.matrix_rank(covariance, hermitian=True) < len(excess):
         raise RFormulaError("singular matrix 'a' in solve", hint="Too few of the cells can vary.")
-    statistic = Named(excess @ np.linalg.solve(covariance, excess), "Cochran-Mantel-Haenszel M^2")
+    statistic = Named(float(excess @ np.linalg.solve(covariance, excess)), "Cochran-Mantel-Haenszel M^2")
     return chi_squared_test(statistic, len(excess), "Cochran-Mantel-Haenszel test", data_name)
 
 

@@ -174,7 +174,7 @@ def power_prop_test(
         "p2": lambda: (known["p1"][0], 1, 0),
         "sig.level": lambda: (*_LEVELS, 1),
     }
-    quantities = _solved(known, power_of, ranges, tol) | {"alternative": alternative}
+    quantities = _solved(known, power_of, ranges, tol)
     if p1 is None and quantities["p1"] < 0:
         warn("No p1 in [0, p2] can be found to achieve the desired power")
     if p2 is None and quantities["p2"] > 1:
@@ -182,7 +182,7 @@ def power_prop_test(
     if sig_level is None and not 0 <= quantities["sig.level"] <= 1:
         warn("No significance level [0, 1] can be found to achieve the desired power")
     method = "Two-sample comparison of proportions power calculation"
-    return PowerCalculation(quantities, _DESIGNS["two.sample"][1], method)
+    return PowerCalculation(quantities | {"alternative": alternative}, _DESIGNS["two.sample"][1], method)
 
 
 def power_anova_test(

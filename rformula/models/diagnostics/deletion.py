@@ -149,7 +149,7 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     values, labels = measured.array.T, measured.row_labels
     assert isinstance(labels, pd.Index)
     if (unweighted := values[0] == _NO_WEIGHT).any():
-        _check_padding(np.flatnonzero(np.isnan(values[0])), np.count_nonzero(~unweighted))
+        _check_padding(np.flatnonzero(np.isnan(values[0])), int((~unweighted).sum()))
         values, labels = values[:, ~unweighted], labels[~unweighted]
     end = len(values) - with_changes * fit.rank
     if fit.design.omitted_count:

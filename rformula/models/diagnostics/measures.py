@@ -249,6 +249,7 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
 
     def with_weights(part: Design) -> Vector:
         weights, residuals = weighted_rows(fit, part)
+        assert weights is not None
         return matrix(np.vstack([weights, residuals]).T)
 
     found = fit.design.per_row(with_weights)

@@ -67,7 +67,7 @@ def _counts_that_matter(x: float, lower: bool, m: float, n: float, k: float) -> 
     mean = k * m / (m + n)
     peak, reach = np.clip(np.rint(mean), first, last), np.ceil(10 * np.sqrt(mean) + 40)
     first, last = max(first, peak - reach), min(last, peak + reach)
-    return first + np.arange(checked_size(last - first + 1, MAX_SERIES_TERMS, "terms"))
+    return first + np.arange(checked_size(last - first + 1, MAX_SERIES_TERMS, "terms"), dtype=np.float64)
 
 
 _HYPERGEOMETRIC = Family(

@@ -18,7 +18,7 @@ def enough_rows(rng: Random, gaps: str) -> Code:
     for key, values in {"k": range(6), "g": "abc", "h": ["6-11", "12+ yrs"], "flag": [True, False]}.items():
         columns[key] = [rng.choice(values) for _ in rows]
     columns |= {key: [rng.randrange(9) for _ in rows] for key in "ij"}
-    for key in rng.sample(gaps, rng.choice([0, 0, 0, 1, 2])):
+    for key in rng.choices(gaps, k=rng.choice([0, 0, 0, 1, 2])):
         columns[key][rng.choice(rows)] = Code("NA", "np.nan")
     spelling = spelt(columns)
     return assign("d", Code(f"as.data.frame({spelling.r})", f"pd.DataFrame({spelling.py})"))
@@ -72,8 +72,8 @@ def restrictions(rng: Random) -> list[Code]:
         call("waldtest", FIT, *smaller, **options),
         call("lrtest", FIT, *smaller),
     ]
-    # With gaps in the response as well, lmtest fits the smaller model to the wrong rows.
-    return [*fitting(rng, gaps="xp"), show(rng.choice(choices))]
+    # Where the smaller model has gaps of its own, lmtest refits it to the wrong rows.
+    return [*fitting(rng, gaps="x"), show(rng.choice(choices))]
 
 
 def checks(rng: Random) -> list[Code]:
