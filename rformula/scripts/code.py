@@ -46,6 +46,13 @@ class Expression(Language):
         return cls(Call(Symbol("expression"), tuple(parts)))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _Arguments(Language):
+    """A call whose function has a name as an argument would, as in `match.call()[-1]`."""
+
+    first_name: str
+
+
 def quoted(node: Node | None) -> Value:
     """What `quote` gives. A constant stands for itself."""
     if isinstance(node, Constant | Held):
@@ -59,7 +66,8 @@ def parts_of(code: Language) -> list[Argument]:
     """The elements of a call, with the function first, or of an expression vector."""
     if not isinstance(tree := code.tree, Call):
         return [Argument(None, tree)]
-    return [*([] if isinstance(code, Expression) else [Argument(None, tree.function)]), *tree.arguments]
+    head = Argument(code.first_name if isinstance(code, _Arguments) else None, tree.function)
+    return [*([] if isinstance(code, Expression) else [head]), *tree.arguments]
 
 
 def as_items(code: Language) -> Vector:
@@ -83,6 +91,8 @@ def from_items(items: Vector, like: Language | None = None) -> Language:
     if not parts or parts[0].value is None:
         raise RFormulaError("invalid argument list")
     tree = Call(parts[0].value, parts[1:])
+    if parts[0].name:
+        return _Arguments(tree, parts[0].name)
     return Formula(tree, like.scope) if isinstance(like, Formula) and tree.name == "~" else Language(tree)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin
-from rformula.evaluation.matching import Supplied
+from rformula.evaluation.matching import DOTS, Supplied
 from rformula.scripts.closures import CallEnvironment, Dispatch, is_gap, user_method
-from rformula.scripts.registry import METHODS
+from rformula.scripts.registry import METHODS, Command
 from rformula.scripts.session import current_session
-from rformula.syntax.tree import Call
-from rformula.values.vectors import Value, Vector
+from rformula.syntax.tree import Call, Symbol
+from rformula.values.vectors import Value, Vector, texts
 
 OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
 _MATHS = """abs acos acosh asin asinh atan atanh ceiling cos cosh cummax cummin cumprod cumsum digamma exp
@@ -61,7 +61,11 @@ def call_method(
         method = user_method(generic, [kind], scope)
         if method := method or (user_method(GROUPS[generic], [kind], scope) if generic in GROUPS else None):
             found, dispatch = method, Dispatch(generic, classes[position + 1 :])
-            return lambda: found.apply(supplied, scope, call, dispatch)
+            # The method sees a call of itself, and the name after `$` as text.
+            shown = call and Call(Symbol(f"{generic}.{kind}"), call.arguments, call.span)
+            if generic in ("$", "$<-") and isinstance(name := supplied[1].node, Symbol):
+                supplied = [supplied[0], Supplied.of(None, texts([name.name]), name), *supplied[2:]]
+            return lambda: found.apply(supplied, scope, shown, dispatch)
     return None
 
 
@@ -71,13 +75,24 @@ class Generic(Builtin):
     def __init__(self, name: str, default: Builtin) -> None:
         super().__init__(name, default.body, default.rowwise)
         self.default = default
-        self._deciding = 2 if name in OPERATORS else 1
         self._is_ordinary = name in ORDINARY_GENERICS
         self._takes_gaps = name in ("[", "[<-")
         self._methods = METHODS[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.default.__reduce__()
+
+    def _deciding(self, supplied: Sequence[Supplied]) -> Sequence[Supplied]:
+        """The arguments whose classes choose the method."""
+        if len(supplied) < 2 or self.name in OPERATORS:
+            return supplied
+        if self.formals[0] == DOTS and (self.name in ("c", "cbind", "rbind") or not supplied[0].name):
+            return supplied[:1]
+        first = ("x", "object") if self.formals[0] == DOTS else self.formals[:1]
+        chosen = [item for item in supplied if item.name in first] or [
+            item for item in supplied if not item.name
+        ]
+        return [item for item in chosen[:1] if not item.is_empty]
 
     def _for_plain(
         self, value: Vector, supplied: Sequence[Supplied], scope: Environment, call: Call | None
@@ -101,9 +116,7 @@ class Generic(Builtin):
     ) -> Value:
         if self._takes_gaps and isinstance(scope, CallEnvironment):
             supplied = [*supplied[:1], *(_GAP if is_gap(index) else index for index in supplied[1:])]
-        for argument in supplied[: self._deciding]:
-            if argument.name and len(supplied) > 1 and self.formals[0] not in (argument.name, "..."):
-                break
+        for argument in self._deciding(supplied):
             value = argument.value
             classes = own_classes(value)
             if not classes and type(value) is Vector:
@@ -115,4 +128,7 @@ class Generic(Builtin):
                 return method()
             if self._methods and (own := self._own_method(value, classes)):
                 return own.apply(supplied, scope, call)
-        return self.default.apply(supplied, scope, call, *more)
+        value = self.default.apply(supplied, scope, call, *more)
+        if value is None and not isinstance(self.default, Command):
+            current_session().reveal()  # this NULL is not the invisible one that an argument may have been
+        return value

@@ -19,6 +19,7 @@ from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relaye
 from rformula.scripts.closures import CallEnvironment, Closure, is_gap, running_call
 from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.environments import as_scope, parent_frame
+from rformula.scripts.commands.mapping import called
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Argument, Call, Node, Symbol
@@ -243,8 +244,8 @@ def update(
         raise RFormulaError("need an object with call component")
     arguments = {python_name(item.name or str(place)): item for place, item in enumerate(old.tree.arguments)}
     if formula_ is not None:
-        terms = getattr(object, "terms", None) or member(object, Symbol("terms"))
-        tree = updated(terms or member(object, Symbol("formula")), as_formula(formula_)).tree
+        model = getattr(object, "terms", None) or called("formula", scope, object)
+        tree = updated(model, as_formula(formula_)).tree
         arguments["formula"] = Argument("formula", tree)
     for name, node in _named(changes):
         arguments[python_name(name)] = Argument(name, node)
