@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 import keyword
 from collections.abc import Sequence
@@ -12,20 +11,20 @@ from rformula import api
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Builtin
-from rformula.evaluation.r_spelling import OPERATOR_NAMES, spell_expression
+from rformula.evaluation.r_spelling import OPERATOR_NAMES
 from rformula.porting.arguments import data_argument, matched
 from rformula.porting.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
 from rformula.porting.definitions import stays_r
 from rformula.porting.expressions import ANY_CALL, Translator, idiom, r_text
+from rformula.porting.facts import UNSEEN
 from rformula.porting.scanning import (
-    assigned_in,
     called_name,
     calls_in,
     is_call,
-    read_in,
     symbols_in,
     text_of,
 )
+from rformula.porting.spelling import naming, shown
 from rformula.scripts.dispatch import GENERICS
 from rformula.scripts.library import function_named
 from rformula.scripts.namespace import KEEP_LABELS, is_delayed, takes_code
@@ -137,9 +136,21 @@ def _suits_public(t: Translator, node: Call, function: Builtin) -> bool:
         return all(label in _PUBLIC_OPTIONS for label, _ in node.arguments) and bool(node.arguments)
     if "..." in map(text_of, node.operands) or len(node.operands) < len(node.arguments):
         return False
+    if not _spells_keywords_in_full(t, node, function):
+        return False
     has_methods = any(name.startswith(f"{function.name}.") for name in t.functions)
     is_unknown = bool(node.operands) and t.facts(node.operands[0]).shape in _DISPATCHED_BY_R
     return function.name not in GENERICS or not (has_methods or is_unknown)
+
+
+def _spells_keywords_in_full(t: Translator, node: Call, function: Builtin) -> bool:
+    """R lets a method's arguments be cut short, and passes over any that it lacks. Python does neither."""
+    first = t.facts(node.operands[0]) if node.operands else UNSEEN
+    method = getattr(type(first.example), python_name(function.name), None)
+    if first.shape != "result" or not callable(method) or (declared := inspect.getfullargspec(method)).varkw:
+        return True
+    known = {*function.formals, *declared.args, *declared.kwonlyargs}
+    return all(python_name(label) in known for label, _ in node.arguments if label)
 
 
 def _takers(formals: Sequence[str], arguments: Sequence[Argument]) -> list[str | None]:
@@ -187,7 +198,7 @@ def _own_call(t: Translator, node: Call) -> Code:
         raise NoIdiom  # a function that stays R's may take a name that is no variable
     values = [value for _, value in arguments if value]
     shows = any(calls_in(own) & {"substitute", "match.call", "sys.call"} for own in definitions)
-    codes = [_shown(t, own) if shows else t.stored(own) for own in values]
+    codes = [shown(t, own) if shows else t.stored(own) for own in values]
     if len(definitions) == 1 and not is_kept:
         names = [str(own.name) for own in definitions.pop().parameters]
         parameters = {python_name(own) if own != "..." else own: t.name(own) for own in names}
@@ -234,7 +245,7 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
         elif t.facts(value).closures or (name.endswith("_test") and formal not in _TESTED):
             text = t.value(value).text
         else:
-            text = (_shown(t, value) if shows else t.value(value)).text
+            text = (shown(t, value) if shows else t.value(value)).text
         given.append((formal, label, text))
     shares = any(t.facts(own).shape in ("frame", "result") for own in node.operands)
     text = f"{_function_name(t, r_name)}({', '.join(_in_python_order(parameters, by_position, given))})"
@@ -269,16 +280,16 @@ def _namespace_call(t: Translator, node: Call, r_name: str, function: Builtin) -
             text = code_text(t, value)
         elif name == "curve" and place == 0 and isinstance(value, Call):
             text = t.anonymous(t.as_function(value, "x"), "height").text
-        elif is_delayed(function, formal):
+        elif is_delayed(function, formal) and (name != "ifelse" or not t.is_harmless(value)):
             catches_warnings = "warning" in dict(node.arguments)  # which NumPy does not give
             with t.without_idioms() if catches_warnings else ExitStack():
                 text = _delayed(t, value, name)
         elif isinstance(value, Lambda):
             text = t.anonymous(value, f"on_{label}" if name == "tryCatch" else "compute").text
         elif name in _NAMING and formal is None and label is None:
-            label, text = _naming(t, name, value)
+            label, text = naming(t, name, value)
         elif shows and not is_call(value, "~") and node not in t.unprinted:
-            text = _shown(t, value).text
+            text = shown(t, value).text
         else:
             is_subscript = place > 0 and formal != "values" and r_name in ("[", "[[", "replace")
             text = t.value(value, names=not is_subscript or t.facts(value).shape != "vector").text
@@ -312,33 +323,3 @@ def _delayed(t: Translator, node: Node, function: str) -> str:
     if "return" in calls_in(node, into_functions=False) or (function != "replicate" and t.leaks(node)):
         raise NoIdiom
     return t.anonymous(t.as_function(node), "trial" if function == "replicate" else "attempt").text
-
-
-def _naming(t: Translator, function: str, node: Node) -> tuple[str | None, str]:
-    """An argument that lends its text to a column. Only `data.frame` takes more than a plain name."""
-    facts = t.facts(node)
-    is_whole_table = facts.shape in ("frame", "record", "table") or (facts.shape == "matrix" and facts.named)
-    if (
-        is_whole_table
-        or isinstance(node, Constant)
-        or (function != "data_frame" and not isinstance(node, Symbol))
-    ):
-        code = t.value(node)
-        if is_whole_table or not code.text.isidentifier() or isinstance(node, Constant):
-            return None, code.text
-    if isinstance(node, Symbol) and facts.shape in ("vector", "factor") and t.value(node).text != node.name:
-        return node.name, t.value(node).text
-    return None, _shown(t, node).text
-
-
-def _shown(t: Translator, node: Node) -> Code:
-    """Python that a `Call:` or `data:` line spells exactly as the script does."""
-    t.shown |= read_in(node)
-    if not any(assigned_in(node)):
-        for literally in (t.literally, True):
-            with t.without_idioms() if literally else ExitStack():
-                code = t.value(node)
-            r_names = {own: name for name, own in t.python_names.items()}
-            if deparse(spell_expression(ast.parse(code.text, mode="eval").body, r_names)) == deparse(node):
-                return code
-    return t.kept_as_r(node)

@@ -23,7 +23,8 @@ from rformula.porting.code import (
     usual_form,
 )
 from rformula.porting.context import Context
-from rformula.porting.scanning import assigned_in, jumps_out, parts, read_in, symbols_in
+from rformula.porting.rules import has_effects
+from rformula.porting.scanning import assigned_in, called_name, jumps_out, parts, read_in, symbols_in
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 
@@ -117,6 +118,20 @@ class Translator(Context):
                 raise NoIdiom  # the column would be out of its sight
             self.draft.read_whole.add(symbol)
         self.quoted |= read_in(node)
+
+    def is_harmless(self, node: Node) -> bool:
+        """Whether it makes no difference to work out a value that R would have had no need of."""
+        analysis = self.analysis
+        for own in parts(node):
+            if isinstance(own, Symbol) and not (
+                own in analysis.variables or own in analysis.outside or own in analysis.columns
+            ):
+                return False
+            if isinstance(own, Call) and (
+                own in analysis.variables or has_effects(called_name(own) or "print")
+            ):
+                return False
+        return True
 
     def reads_columns(self, node: Node) -> bool:
         """Whether code reads a column that only a call around it lets it see."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rformula.porting.code import Binding, Code, Form, NoIdiom, string, usual_form
 from rformula.porting.expressions import Translator, idiom
+from rformula.porting.facts import Varies
 from rformula.porting.operators import length, operands
 from rformula.porting.scanning import text_of
 from rformula.syntax.tree import Call, Constant, Node, Symbol
@@ -58,6 +59,8 @@ def _summary(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom  # R has its own answers for no values at all
     if t.facts(node).overflows or facts.overflows or (flags and not node.arguments[1].name):
         raise NoIdiom
+    if method in ("mean", "var") and facts.is_number and facts.varies is Varies.WITH_DATA:
+        raise NoIdiom  # such as 20.090625 lies on a rounding tie, where the last bit decides what is printed
     code, skips = t.operand(x, names=True), flag(t, flags[0] if flags else None)
     is_int = t.facts(node).is_int and method in ("sum", "min", "max")
     if code.form in (Form.COLUMN, Form.NAMED):
@@ -170,6 +173,8 @@ def _where(t: Translator, node: Call, names: bool) -> Code:
         and no.complete
         and (are_text or (yes.is_number and no.is_number and yes.kind == no.kind))
     ):
+        raise NoIdiom
+    if not all(map(t.is_harmless, node.operands[1:])):
         raise NoIdiom
     codes, _ = operands(t, node, names=False)
     codes[1:] = [code.as_float() if code.is_int and yes.kind == "double" else code for code in codes[1:]]

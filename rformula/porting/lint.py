@@ -105,13 +105,11 @@ def _in_r_style(tree: ast.Module) -> Iterator[_Finding]:
             for node, following in zip_longest(block, block[1:]) if isinstance(block, list) else ():
                 yield from _of_statement(node, following)
         if isinstance(parent, ast.BoolOp) and isinstance(parent.op, ast.And):
-            for first, second in pairwise(map(_ordering, parent.values)):
-                if (
-                    first
-                    and second
-                    and any(own.isidentifier() for own in {first[1]} & {second[0]} | {first[0]} & {second[1]})
-                ):
-                    yield parent.lineno, "PLR1716"
+            for one, other in pairwise(parent.values):
+                first, second = _ordering(one), _ordering(other)
+                if first and second and ("<" in ast.unparse(one)) == ("<" in ast.unparse(other)):
+                    shared = {first[1]} & {second[0]} | {first[0]} & {second[1]}
+                    yield from ((parent.lineno, "PLR1716") for own in shared if own.isidentifier())
 
 
 def _ordering(node: ast.expr) -> tuple[str, str] | None:
@@ -134,7 +132,8 @@ def _of_statement(node: ast.stmt, following: ast.stmt | None) -> Iterator[_Findi
         case ast.If(_, body, [ast.If(_, other)]) if list(map(ast.dump, body)) == list(map(ast.dump, other)):
             yield node.lineno, "SIM114"
         case ast.If(_, [ast.Return(ast.Constant(bool(answer)))], otherwise):
-            if [ast.unparse(own) for own in otherwise or [following] if own] == [f"return {not answer}"]:
+            rest = otherwise or ([following] if following else [])
+            if list(map(ast.unparse, rest)) == [f"return {not answer}"]:
                 yield node.lineno, "SIM103"
         case ast.Assign([ast.Name(name)], ast.Constant(0)) if isinstance(following, ast.For):
             skips = any(isinstance(own, ast.Continue) for own in ast.walk(following))

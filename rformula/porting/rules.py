@@ -69,6 +69,12 @@ def source_of(name: str) -> Varies:
     )
 
 
+def has_effects(name: str) -> bool:
+    return (
+        name in ("print", "cat", "stop", "warning", "message", "<-", "<<-") or source_of(name) > Varies.NEVER
+    )
+
+
 def sized(facts: Facts, size: Size) -> Facts:
     """With a number of elements that may change from run to run."""
     size = size if facts.size is size or facts.shape == "other" else Size.ANY

@@ -75,6 +75,8 @@ def takes_code(function: Function, formal: str | None, label: str | None) -> boo
 
 def is_delayed(function: Function, formal: str | None) -> bool:
     name = python_name(getattr(function, "name", ""))
+    if name == "ifelse":
+        return formal in ("yes", "no")
     return name in DELAYING and formal in (("expr", "finally") if name != "capture_output" else (None,))
 
 
@@ -89,12 +91,12 @@ def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str
     positional, named = written_arguments(frame, caller, tuple(args), dict(kwargs))
     given = [
         *(
-            (*own, None) if isinstance(own, _Named) else (None, own, node)
+            (own.label, own.value, None) if isinstance(own, _Named) else (None, own, node)
             for own, node in zip(args, positional)
         ),
         *((_label(function, key), value, named[key]) for key, value in kwargs.items()),
     ]
-    supplied = [_supplied(*argument, scope) for argument in given]
+    supplied = [_supplied(label, value, node, scope) for label, value, node in given]
     _leave_unevaluated(function, supplied, [value for _, value, _ in given], scope)
     name = Symbol(getattr(function, "name", "FUN"))
     call = Call(name, tuple(Argument(item.name, item.node) for item in supplied))

@@ -20,7 +20,7 @@ FRAME = pd.DataFrame({"g": ["a", "b", "a"], "n": [1, 2, 3], "y": [0.5, 2.0, 4.0]
         ("d[d$y > 1, ]", 'rprint(R.index(d, nullable(d["y"]) > 1, ...))'),
         ("d[which(d$y > 1), c('g', 'n')]", 'rprint(d.loc[d["y"] > 1, ["g", "n"]])'),
         ("mean(cars$speed)", 'rprint(cars["speed"].mean())'),
-        ("mean(d$y)", 'rprint(d["y"].mean(skipna=False))'),
+        ("sum(d$y)", 'rprint(d["y"].sum(skipna=False))'),
         ("d$z <- log(d$y) + d$n", 'd = d.copy()\n\nd["z"] = np.log(d["y"]) + d["n"]'),
         ("e <- transform(d, z = y / 2)", 'e = d.assign(z=d["y"] / 2)'),
         ("summary(fit <- lm(y ~ n, d))", 'fit = lm("y ~ n", d)\nprint(summary(fit))'),

@@ -35,3 +35,7 @@ while (k < max(d$y)) k <- k + 4
 k
 1:(found - 1)
 d$y - mean(d$y) > 0
+set.seed(1)
+ifelse(nrow(d) > 6, runif(1), 0); ifelse(nrow(d) < 100, 1, never_defined); runif(1)
+fit <- lm(y ~ n, d)
+if (nrow(d) > 6) predict(fit, data.frame(n = 2), int = "conf")
