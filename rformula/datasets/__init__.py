@@ -38,6 +38,7 @@ cement: pd.DataFrame
 ChickWeight: pd.DataFrame
 chickwts: pd.DataFrame
 CO2: pd.DataFrame
+crabs: pd.DataFrame
 DNase: pd.DataFrame
 Duncan: pd.DataFrame
 esoph: pd.DataFrame
@@ -46,6 +47,7 @@ forbes: pd.DataFrame
 Formaldehyde: pd.DataFrame
 freeny: pd.DataFrame
 hills: pd.DataFrame
+housing: pd.DataFrame
 immer: pd.DataFrame
 Indometh: pd.DataFrame
 infert: pd.DataFrame
@@ -56,6 +58,7 @@ LifeCycleSavings: pd.DataFrame
 Loblolly: pd.DataFrame
 longley: pd.DataFrame
 mammals: pd.DataFrame
+mcycle: pd.DataFrame
 menarche: pd.DataFrame
 Moore: pd.DataFrame
 morley: pd.DataFrame
@@ -67,6 +70,8 @@ Orange: pd.DataFrame
 OrchardSprays: pd.DataFrame
 Ornstein: pd.DataFrame
 penguins: pd.DataFrame
+Pima_te: pd.DataFrame
+Pima_tr: pd.DataFrame
 PlantGrowth: pd.DataFrame
 pressure: pd.DataFrame
 Prestige: pd.DataFrame

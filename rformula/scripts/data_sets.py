@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from rformula import datasets
+from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.syntax.parser import parse_program
@@ -32,7 +33,7 @@ def loaded_by(name: str) -> list[str]:
 
 
 def data_set(name: str, library: Environment) -> Value:
-    table = as_r(datasets.load(name)) if name in datasets.NAMES else None
+    table = as_r(datasets.load(name)) if python_name(name) in datasets.NAMES else None
     if (code := _objects()["code"].get(name)) is None:
         return table
     return value_of(parse_program(code)[0], Environment({"table": table}, library))

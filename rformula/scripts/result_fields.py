@@ -34,12 +34,17 @@ _GENERALIZED = (
 )
 _FAMILY = "family link linkfun linkinv variance dev.resids aic mu.eta initialize validmu valideta"
 _TEST = "statistic parameter p.value conf.int estimate null.value stderr alternative method data.name"
+_CORRELATION = "statistic parameter p.value estimate null.value alternative method data.name conf.int"
 # The tests that order their fields in another way, by a word in their titles.
 _OTHER_TESTS = {
-    "correlation": "statistic parameter p.value estimate null.value alternative method data.name conf.int",
+    "s product-moment": _CORRELATION,
+    "rank correlation": _CORRELATION,
     "Wilcoxon": "statistic parameter p.value null.value alternative method data.name conf.int estimate",
     "proportions": "statistic parameter p.value estimate null.value conf.int alternative method data.name",
     "Bartlett": "statistic parameter p.value data.name method",
+    **dict.fromkeys(
+        ("Breusch", "Durbin", "Goldfeld", "Rainbow", "RESET"), "statistic parameter method alternative p.value data.name"
+    ),
 }
 
 
@@ -100,11 +105,12 @@ def _family_fields(family: Family) -> list[str]:
 @own_field_names.register
 def _test_fields(test: HTest) -> list[str]:
     order = next((names for word, names in _OTHER_TESTS.items() if word in test.method), _TEST).split()
-    # Rank tests keep a place for the parameter that they do not have.
-    placeholder = "parameter" if "rank " in test.method else None
+    # Some tests keep a place for a field that they do not have.
+    kept = {"rank ": ("parameter",), "proportions": ("null.value", "conf.int")}
+    placeholders = next((names for word, names in kept.items() if word in test.method and "Trend" not in test.method), ())
     names = dict.fromkeys((*(name for name in order if name in test.r_fields), *test.r_fields))
     return [
-        name for name in names if name == placeholder or getattr(test, name.replace(".", "_")) is not None
+        name for name in names if name in placeholders or getattr(test, name.replace(".", "_")) is not None
     ]
 
 
@@ -126,7 +132,7 @@ def _link_field(family: Any, name: str) -> Value:
     def function(*given: Value) -> Value:
         first, *others = (as_vector(each, name) for each in given)
         value = body(first.data, *(each.data for each in others))
-        if isinstance(value, bool | np.bool_):
+        if not isinstance(value, np.ndarray):
             return value
         return Vector("double", value, first.shape_attributes() if len(value) == len(first) else None)
 

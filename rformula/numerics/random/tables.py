@@ -71,8 +71,10 @@ def random_tables(stream: Stream, rows: Integers, columns: Integers, count: int)
         size = min(count * free // stride, _CELLS // (len(rows) * len(columns)) + 1)
         uniforms = stream.take((size - 1) * stride + free)
         tables, ends = _filled(rows, columns, uniforms, np.arange(size) * stride, logs)
-        chosen: list[int] = []
-        place, following = 0, ends.tolist()
+        # Up to the first table that ends early, each starts where the one before left off.
+        early = np.flatnonzero(ends != np.arange(1, size + 1) * stride)
+        chosen = list(range(min(count, early[0] if len(early) else size)))
+        place, following = len(chosen) * stride, ends.tolist()
         while len(chosen) < count and not place % stride and place < size * stride:
             chosen.append(place // stride)
             place = following[place // stride]

@@ -1,26 +1,30 @@
-"""`alias`: how the columns that a fit left out depend on those that it kept."""
+"""What a fit's coding leaves out: the columns that are aliased, and the levels with no coefficient."""
 
 from __future__ import annotations
 
+from itertools import product
 from math import floor, isfinite
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.base.numbers import Floats, format_numbers
 from rformula.design.formulas import Formula
+from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Promises
+from rformula.evaluation.functions import Dots, Promises, as_function
 from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
 from rformula.printing.values import value_lines
 from rformula.scripts.commands.algebra import numeric_matrix
 from rformula.scripts.commands.decompositions import decomposed
 from rformula.scripts.commands.mapping import called, r_function
-from rformula.scripts.commands.records import printer, record, show
+from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.commands.samples import numbers_in
 from rformula.scripts.registry import command, method
+from rformula.values import results
 from rformula.values.coercion import as_texts
-from rformula.values.vectors import Vector, doubles, matrix, objects, texts
+from rformula.values.vectors import Value, Vector, doubles, logicals, matrix, objects, r_list, texts
 
 _CYCLES, _LARGEST_QUOTIENT = 10, 2000
 
@@ -57,6 +61,11 @@ def fractions_as_text(x: Vector) -> Vector:
     return Vector("character", objects(_spelt(x)), x.shape_attributes())
 
 
+@method("[", "fractions")
+def some_fractions(x: Vector, indices: Dots) -> Vector:
+    return fractions(extract(Vector("double", x.data, x.shape_attributes()), indices, None))
+
+
 @printer("fractions")
 def print_fractions(x: Vector) -> None:
     cells = _spelt(x)
@@ -89,3 +98,46 @@ def print_each(scope: Environment, x: Vector) -> None:
         show(f"{x.names[number] if x.names else f'Component {number + 1}'} :")
         called("print", scope, item)
         show("")
+
+
+def _effects_of(scope: Environment, fit: Fit, term: int, estimates: Floats) -> Vector:
+    """A term's value at each combination of its factors' levels, with any number in it set to one."""
+    columns: Floats = np.ones((1, 1))
+    levels: list[tuple[str, ...]] = []
+    for position, takes_contrasts in zip(fit.terms.members[term], fit.terms.takes_contrasts[term]):
+        if (factor := fit.design.layout.factors.get(position)) is None:
+            continue
+        names, coding = texts(factor.levels), np.eye(len(factor.levels))
+        if takes_contrasts and len(estimates) != len(names) * (fit.terms.order[term] == 1):
+            scheme = field(results.field(fit, "contrasts"), fit.terms.variable_names[position])
+            coding = (scheme if scheme.dim else as_function(scheme, scope)(scope, names)).array
+        columns = np.kron(coding, columns)
+        levels.insert(0, tuple(factor.levels))
+    if columns.shape[1] != len(estimates):
+        raise RFormulaError(f"the term {fit.terms.term_labels[term]} is not supported in dummy.coef()")
+    labels = [":".join(reversed(cell)) for cell in product(*levels)] if levels else [fit.terms.term_labels[term]]
+    return doubles(columns @ estimates, labels)
+
+
+@command
+def dummy_coef(scope: Environment, object: Value) -> Vector:
+    if not isinstance(object, Fit) or results.field(object, "coefficients").dim:
+        raise RFormulaError("dummy.coef() takes one fit of lm, aov or glm, with one response")
+    estimates = np.nan_to_num(results.field(object, "coefficients").data)
+    found = {"(Intercept)": doubles(estimates[0], ["(Intercept)"])} if object.terms.intercept else {}
+    if not object.terms.term_labels:
+        return r_list([doubles(estimates)], list(found))
+    for term, label in enumerate(object.terms.term_labels):
+        found[label] = _effects_of(scope, object, term, estimates[object.assign == term + 1])
+    return r_list(found.values(), list(found)).with_attributes({"class": ("dummy_coef",), "matrix": logicals(False)})
+
+
+@printer("dummy_coef")
+def print_full_coefficients(x: Vector) -> None:
+    rows, labels, width = [], [], max(map(len, x.data))
+    for term, effects in zip(x.names or (), x.data):
+        lines = [effects.names, format_numbers(effects.data)][len(effects) == 1 :]
+        rows += [[*line, *[""] * (width - len(line))] for line in lines]
+        labels += [f"{term}:   ", ""][: len(lines)]
+    table = matrix(np.array(rows, object), labels, [""] * width, "character")
+    show("Full coefficients are ", *value_lines(table, quote=False, right=True))

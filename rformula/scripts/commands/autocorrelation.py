@@ -1,4 +1,4 @@
-"""The autocorrelations of one series, and the portmanteau tests on them."""
+"""The autocorrelations of one series, the cross-correlations of two, and the portmanteau tests on them."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats, format_numbers, round_decimals
 from rformula.evaluation.builtins.sets import match
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Function, Promises
+from rformula.evaluation.functions import Dot, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.classical.htest import HTest
 from rformula.printing.values import value_lines
 from rformula.scripts.commands.mapping import called
 from rformula.scripts.commands.records import draw, field, printer, record, show, written
 from rformula.scripts.commands.samples import numbers_in
-from rformula.scripts.commands.series import span_of
+from rformula.scripts.commands.series import as_ts, span_of, ts_intersect
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_vector
@@ -39,9 +39,10 @@ def _one_series(x: Vector) -> Floats:
     return numbers_in(x)
 
 
-def _autocovariances(values: Floats, last_lag: int, demean: bool = True) -> Floats:
-    centred = values - np.nanmean(values) * demean
-    products = [centred[lag:] * centred[: max(len(centred) - lag, 0)] for lag in range(last_lag + 1)]
+def _autocovariances(values: Floats, last_lag: int, demean: bool = True, leading: Floats | None = None) -> Floats:
+    """With the series' own earlier values, or with those of a `leading` one."""
+    later, earlier = (each - np.nanmean(each) * demean for each in (values, values if leading is None else leading))
+    products = [later[lag:] * earlier[: max(len(earlier) - lag, 0)] for lag in range(last_lag + 1)]
     return np.array(
         [np.nansum(each) / (np.count_nonzero(~np.isnan(each)) + lag) for lag, each in enumerate(products)]
     )
@@ -99,12 +100,37 @@ def pacf(
     return acf(scope, x, lag_max, "partial", plot, na_action, dots=dots)
 
 
+@command
+def ccf(
+    scope: Environment, x: Supplied, y: Supplied, lag_max: int | None = None, *, plot: bool = True, dots: Promises
+) -> Vector:
+    both = ts_intersect([Dot(None, as_ts(as_vector(each.value, "x")), None) for each in (x, y)])
+    if len(both) != 2 * both.row_count or both.missing().any():
+        raise RFormulaError("univariate time series only, with no missing values")
+    first, second = both.array.T
+    last = min(int(10 * np.log10(len(first) / 2)) if lag_max is None else lag_max, len(first) - 1)
+    before, after = _autocovariances(second, last, leading=first), _autocovariances(first, last, leading=second)
+    shape = {"dim": (2 * last + 1, 1, 1)}
+    result = record(
+        "acf",
+        acf=Vector("double", np.append(before[:0:-1], after) / (first.std() * second.std()), shape),
+        type="correlation",
+        n_used=integers(len(first)),
+        lag=Vector("double", np.arange(-last, last + 1) / span_of(both)[2], shape),
+        series="X",
+        snames=f"{written(x)} & {written(y)}",
+    )
+    if plot:
+        plot_acf(scope, result, dots)
+    return current_session().hide(result) if plot else result
+
+
 @method("plot", "acf")
 def plot_acf(scope: Environment, x: Vector, dots: Promises, ci: float = 0.95) -> None:
     kind, heights = field(x, "type").data[0], field(x, "acf").data
     bound = ndtri((1 + ci) / 2) / np.sqrt(field(x, "n.used").data[0])
     bounds = [] if kind == "covariance" else [-bound, bound]
-    words = {"type": "h", "xlab": "Lag", "ylab": _AXES[kind], "main": f"Series  {field(x, 'series').data[0]}"}
+    words = {"type": "h", "xlab": "Lag", "ylab": _AXES[kind], "main": field(x, "snames") or f"Series  {field(x, 'series').data[0]}"}
     limits = [min(0, *heights, *bounds), max(0, *heights, *bounds)]
     draw(scope, "plot", doubles(field(x, "lag").data), doubles(heights), dots, ylim=limits, **words)
     called("abline", scope, h=doubles(0))

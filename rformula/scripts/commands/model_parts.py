@@ -135,7 +135,7 @@ def basis_at(
     state = replay_arguments(kind := object.classes[0], object)
     if kind == "poly":
         degree = doubles(object.attributes["degree"].data.max())
-        state |= {"degree": degree, "raw": logicals(not state), "simple": logicals(True)}
+        state |= {"degree": degree, "raw": logicals(not state), "simple": logicals(not at.dim)}
     return BUILTINS[kind](scope, at, **state)
 
 
@@ -157,3 +157,11 @@ def case_names(scope: Environment, object: Value, full: bool = False) -> Value:
         return called("rownames", scope, object)
     residuals = called("residuals" if full else "weighted.residuals", scope, object)
     return called("names", scope, residuals)
+
+
+@method("[", "listof")
+def some_of(scope: Environment, x: Vector, i: Vector) -> Value:
+    """The one table of an aov's summary is the summary still."""
+    chosen = called("[", scope, called("unclass", scope, x), i)
+    is_whole = len(chosen) == len(x) == 1 and chosen.data[0] is x.data[0]
+    return x if is_whole else chosen.with_attributes({"class": ("listof",)})

@@ -40,9 +40,11 @@ class _Problem:
             raise RFormulaError(f"'{min(refused)}' in 'control' is not supported")
         settings = {name: as_numbers(given.get(name, doubles(usual))) for name, usual in _CONTROLS.items()}
         self.fnscale, self.reltol, self.maxit = (settings[name][0] for name in ("fnscale", "reltol", "maxit"))
+        if not len(par) or self.maxit < 1:
+            raise RFormulaError("optim() needs a parameter, and an iteration at least")
         self.scales, self.steps = (np.resize(settings[name], len(par)) for name in ("parscale", "ndeps"))
         self.names, self.start = par.names, as_numbers(par) / self.scales
-        self._fn, self._gr = calling(fn, dots, scope), gr and calling(gr, dots, scope)
+        self._fn, self._gr = calling(fn, dots, scope), None if gr is None else calling(gr, dots, scope)
 
     def parameters(self, at: Floats) -> Vector:
         return doubles(at * self.scales, self.names)

@@ -21,9 +21,10 @@ from rformula.scripts.commands.samples import matched_call
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Call
 from rformula.values import results
-from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix
+from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
 
 _NORMAL_MAD = 0.6745
+_FROM_LM = ("terms", "contrasts", "xlevels", "na.action", "model")
 _TUNING = ("k", "a", "b", "c")
 
 
@@ -102,7 +103,7 @@ def rlm(
         converged=bool(changes[-1] <= acc),
         x=x,
         call=Language(matched_call(call, "rlm", ["formula", "data", "...", "subset", "na.action", "method"])),
-        **{name: results.field(start, name) for name in ("terms", "xlevels", "na.action", "model")},
+        **{name: results.field(start, name) for name in _FROM_LM if name in results.field_names(start)},
     )
 
 
@@ -151,7 +152,7 @@ def summary_rlm(scope: Environment, object: Vector) -> Vector:
         r_squared=logicals(NA),
         cov_unscaled=matrix(unscaled, estimates.names, estimates.names),
         terms=field(object, "terms"),
-        na_action=field(object, "na.action"),
+        na_action=called("[[", scope, object, texts(["na.action"])),
     )
 
 
@@ -184,6 +185,7 @@ def predict_rlm(scope: Environment, object: Vector, newdata: Vector | None = Non
         scope,
         field(object, "terms").without_response(),
         newdata,
+        called("[[", scope, object, texts(["contrasts"])),
         xlev=field(object, "xlevels"),
     )
     if x.row_count < newdata.row_count:

@@ -1,15 +1,16 @@
-"""Regular time series, as far as regression scripts use them, and autocorrelation."""
+"""Regular time series, as far as regression scripts use them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil, floor
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats, format_numbers
+from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.maths import diff
 from rformula.evaluation.builtins.matrices import as_matrix, cbind
@@ -17,21 +18,14 @@ from rformula.evaluation.builtins.shapes import head, tail
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dot, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
-from rformula.printing.cells import format_cells
-from rformula.printing.values import value_lines
-from rformula.scripts.commands.records import draw, printer, show, written
+from rformula.scripts.commands.mapping import called, r_function
 from rformula.scripts.dispatch import OPERATORS
 from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
-from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
-from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, objects
+from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, logicals
 
-_SLACK = 1e-5  # times that are this near count as equal
-_PERIODS = {
-    4: [f"Qtr{quarter}" for quarter in range(1, 5)],
-    12: ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"],
-}
+SLACK = 1e-5  # times that are this near count as equal
 
 
 def span_of(x: Vector) -> tuple[float, float, float]:
@@ -48,7 +42,7 @@ def _series(values: Vector, first: float, frequency: float) -> Vector:
     )
 
 
-def _plain(x: Vector) -> Vector:
+def without_time(x: Vector) -> Vector:
     return x.with_attributes({"tsp": None, "class": None})
 
 
@@ -106,30 +100,30 @@ def frequency(x: Vector) -> Vector:
     return doubles(span_of(x)[2])
 
 
-def _times(x: Vector) -> Floats:
+def times_of(x: Vector) -> Floats:
     return np.linspace(*span_of(x)[:2], x.row_count)
 
 
 @command
 def time(x: Vector) -> Vector:
     first, _, frequency = span_of(x)
-    return _series(doubles(_times(x)), first, frequency).with_attributes(
+    return _series(doubles(times_of(x)), first, frequency).with_attributes(
         {"class": (x.classes[:1] and ("ts",)) or None}
     )
 
 
-def _periods(x: Vector) -> Floats:
+def periods_of(x: Vector) -> Floats:
     first, _, frequency = span_of(x)
     return (np.arange(x.row_count) + round(first % 1 * frequency)) % frequency + 1
 
 
 @command
 def cycle(x: Vector) -> Vector:
-    return Vector("double", _periods(x), time(x).attributes)
+    return Vector("double", periods_of(x), time(x).attributes)
 
 
-def _year_and_period(moment: float, frequency: float) -> Vector:
-    if frequency % 1 or abs(moment * frequency - round(moment * frequency)) > _SLACK * frequency:
+def year_and_period(moment: float, frequency: float) -> Vector:
+    if frequency % 1 or abs(moment * frequency - round(moment * frequency)) > SLACK * frequency:
         return doubles(moment)
     year, period = divmod(round(moment * frequency), frequency)
     return doubles([year, period + 1])
@@ -137,54 +131,62 @@ def _year_and_period(moment: float, frequency: float) -> Vector:
 
 @command
 def start(x: Vector) -> Vector:
-    return _year_and_period(*span_of(x)[::2])
+    return year_and_period(*span_of(x)[::2])
 
 
 @command
 def end(x: Vector) -> Vector:
-    return _year_and_period(*span_of(x)[1:])
+    return year_and_period(*span_of(x)[1:])
 
 
 @command
-def window(x: Vector, start: Vector | None = None, end: Vector | None = None) -> Vector:
-    (first, last, frequency), times = span_of(x), _times(x)
-    first, last = (
-        own if given is None else _as_time(given, frequency) for own, given in ((first, start), (last, end))
-    )
-    rows = np.flatnonzero((times > first - _SLACK) & (times < last + _SLACK))
+def window(
+    x: Vector,
+    start: Vector | None = None,
+    end: Vector | None = None,
+    frequency: float | None = None,
+    deltat: float | None = None,
+    extend: bool = False,
+) -> Vector:
+    first, last, own = span_of(x)
+    frequency = 1 / deltat if deltat else frequency or own
+    if (step := round(own / frequency)) < 1 or abs(step - own / frequency) > SLACK:
+        raise RFormulaError("'frequency' must divide that of the series")
+    low, high = (limit if given is None else _as_time(given, own) for limit, given in ((first, start), (last, end)))
+    if not extend:
+        low, high = max(low, first), min(high, last)
+    checked_size(max(int((high - low) * own), 0))
+    rows = np.arange(ceil((low - first) * own - SLACK), floor((high - first) * own + SLACK) + 1, step)
     if not len(rows):
         raise RFormulaError("'start' cannot be after 'end'")
-    return _series(x.take_rows(rows), times[rows[0]], frequency)
+    part = _series(_rows_or_gaps(x, rows), first + rows[0] / own, frequency)
+    return part if is_ts(x) else part.with_attributes({"class": None})
+
+
+def _rows_or_gaps(x: Vector, rows: Positions) -> Vector:
+    return x.take_rows(np.where(rows < x.row_count, rows.clip(min=-1), -1))
+
+
+@command("window<-")
+def with_window(scope: Environment, x: Vector, dots: Promises, *, value: Vector) -> Vector:
+    """The series grows if the window reaches beyond it."""
+    if x.dim:
+        raise RFormulaError("only one series at a time is supported")
+    part = r_function("window").apply([Supplied.of(None, x), *dots, Supplied.of("extend", logicals(True))], scope)
+    (first, last, frequency), times = span_of(x), times_of(part)
+    if not len(value) or len(part) % len(value):
+        raise RFormulaError("number of values supplied is not a sub-multiple of the number of values to be replaced")
+    whole = window(x, doubles(min(first, times[0])), doubles(max(last, times[-1])), extend=True)
+    if len(whole) > len(x):
+        warn("extending time series when replacing values")
+    return called("[<-", scope, whole, doubles(np.rint((times - span_of(whole)[0]) * frequency) + 1), value=value)
 
 
 @method("diff", "ts")
 def differenced(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
     first, _, frequency = span_of(x)
-    return _series(diff(_plain(x), lag, differences), first + lag * differences / frequency, frequency)
-
-
-@command("plot.ts", "ts.plot")
-@method("plot", "ts")
-def plot_ts(scope: Environment, x: Supplied, dots: Promises) -> Value:
-    if dots and dots[0].name in (None, "y"):
-        return draw(scope, "plot", _plain(x.value), _plain(dots[0].value), dots[1:])
-    series, labels = as_vector(x.value, "x"), {"xlab": "Time", "ylab": written(x)}
-    return draw(
-        scope,
-        "matplot" if series.dim else "plot",
-        doubles(_times(series)),
-        _plain(series),
-        dots,
-        type="l",
-        **labels,
-    )
-
-
-@method("lines", "ts")
-def lines_ts(scope: Environment, x: Vector, dots: Promises) -> Value:
-    if dots and dots[0].name in (None, "y"):
-        return draw(scope, "lines", _plain(x), _plain(dots[0].value), dots[1:])
-    return draw(scope, "lines", doubles(_times(x)), _plain(x), dots)
+    changes = as_vector(diff(without_time(x), lag, differences), "x")
+    return _series(changes, first + lag * differences / frequency, frequency)
 
 
 @command
@@ -195,36 +197,34 @@ def lag(x: Vector, k: int = 1) -> Vector:
 
 @method("head", "ts")
 def head_ts(x: Vector, n: float = 6) -> Vector:
-    return _series(head(_plain(x), n), *span_of(x)[::2])
+    return _series(head(without_time(x), n), *span_of(x)[::2])
 
 
 @method("tail", "ts")
 def tail_ts(x: Vector, n: float = 6) -> Vector:
     first = x.row_count - tail(x, n).row_count
-    return window(x, doubles(_times(x)[first]))
+    return window(x, doubles(times_of(x)[first]))
 
 
 @method("[", "mts")
 def columns_of(x: Vector, indices: Dots, drop: bool | None = None) -> Vector:
-    part = extract(_plain(x), indices, drop)
+    part = extract(without_time(x), indices, drop)
     return _series(part, *span_of(x)[::2]) if len(indices) == 2 and indices[0].value is EMPTY else part
 
 
 def _aligned(series: Sequence[Vector], union: bool) -> list[Vector]:
     """The series over the times that any of them covers, or that all do. Plain vectors stay as they are."""
     firsts, lasts, frequencies = zip(*(span_of(each) for each in series if "tsp" in each.attributes))
-    if np.ptp(frequencies) > _SLACK:
+    if np.ptp(frequencies) > SLACK:
         raise RFormulaError("not all series have the same frequency")
     first, last = (min(firsts), max(lasts)) if union else (max(firsts), min(lasts))
-    if last < first - _SLACK:
+    if last < first - SLACK:
         raise RFormulaError("non-intersecting series")
     checked_size(count := round((last - first) * frequencies[0]) + 1)
 
     def cut(x: Vector) -> Vector:
         rows = np.arange(count) + round((first - span_of(x)[0]) * frequencies[0])
-        return _series(
-            x.take_rows(np.where(rows < x.row_count, rows.clip(min=-1), -1)), first, frequencies[0]
-        )
+        return _series(_rows_or_gaps(x, rows), first, frequencies[0])
 
     return [cut(each) if "tsp" in each.attributes else each for each in series]
 
@@ -235,7 +235,7 @@ def _bound(values: Dots, union: bool) -> Vector:
     for dot, each in zip(values, series):
         name = dot.name or (deparse(dot.node) if dot.node else "")
         names += [f"{name}.{column}" for column in each.dimnames(1) or ()] or [name]
-    table = cbind([Dot(None, _plain(each), None) for each in series])
+    table = cbind([Dot(None, without_time(each), None) for each in series])
     assert table is not None
     model = next(each for each in series if "tsp" in each.attributes)
     return _series(table.with_attributes({"dimnames": (None, names)}), *span_of(model)[::2])
@@ -256,54 +256,8 @@ def _operate(symbol: str, scope: Environment, *operands: Vector) -> Vector:
     """Two series meet over the times that they share."""
     operands = tuple(_aligned(operands, union=False))
     model = next(each for each in operands if "tsp" in each.attributes)
-    return _series(BUILTINS[symbol](scope, *map(_plain, operands)), *span_of(model)[::2])
+    return _series(BUILTINS[symbol](scope, *map(without_time, operands)), *span_of(model)[::2])
 
 
 for _symbol in OPERATORS:
     method(_symbol, "ts")(partial(_operate, _symbol))
-
-
-def _calendar(x: Vector, digits: int | None) -> Vector:
-    """A row for each year. A series within one year shows only its own periods."""
-    names, (year, period) = _PERIODS[int(span_of(x)[2])], start(x).data.astype(int)
-    cells, before = format_cells(_plain(x), digits), period - 1
-    if before + len(cells) <= len(names):
-        return matrix(objects(cells)[None, :], [str(year)], names[before : before + len(cells)], "character")
-    grid = objects([*[""] * before, *cells, *[""] * (-(before + len(cells)) % len(names))]).reshape(
-        -1, len(names)
-    )
-    return matrix(grid, [str(year + row) for row in range(len(grid))], names, "character")
-
-
-def _heading(x: Vector) -> list[str]:
-    first, last, frequency = span_of(x)
-
-    def shown(moment: float) -> str:
-        parts = as_texts(doubles(moment) if frequency == 1 else _year_and_period(moment, frequency))
-        return parts[0] if len(parts) == 1 else f"c({', '.join(parts)})"
-
-    return [
-        "Time Series:",
-        f"Start = {shown(first)} ",
-        f"End = {shown(last)} ",
-        f"Frequency = {as_texts(doubles(frequency))[0]} ",
-    ]
-
-
-@printer("ts")
-def print_ts(x: Vector, digits: int | None = None) -> None:
-    frequency = span_of(x)[2]
-    by_calendar = frequency in _PERIODS and len(start(x)) == 2
-    if x.dim and x.dim[1] > 1:
-        labels = format_numbers(_times(x))
-        if by_calendar:
-            dates = zip(np.floor(_times(x) + _SLACK).astype(int), _periods(x).astype(int))
-            labels = [
-                f"{_PERIODS[12][at - 1]} {year}" if frequency == 12 else f"{year} Q{at}" for year, at in dates
-            ]
-        table = _plain(x).with_attributes({"dimnames": (labels, x.dimnames(1))})
-        show(*([] if by_calendar else _heading(x)), *value_lines(table, digits=digits))
-    elif by_calendar:
-        show(*value_lines(_calendar(x, digits), quote=False, right=True))
-    else:
-        show(*_heading(x), *value_lines(_plain(x), digits=digits, quote=False))

@@ -34,6 +34,8 @@ def sorted_points(scope: Environment, x: Vector, y: Vector | None, ties: Value, 
         x, y = x.data[:2] if x.kind == "list" else (doubles(np.arange(len(x)) + 1), x)
     if len(x) != len(y):
         raise RFormulaError("'x' and 'y' lengths differ")
+    if not na_rm and x.missing().any():
+        raise RFormulaError("approx(x,y, .., na.rm=FALSE): NA values in x are not allowed")
     whole = ~(x.missing() | (y.missing() & na_rm))
     places, heights = as_numbers(x)[whole], as_numbers(y)[whole]
     if isinstance(ties, Vector) and ties.data.tolist() == ["ordered"]:
@@ -80,7 +82,7 @@ def approxfun(
 ) -> _Interpolant:
     places, heights = sorted_points(scope, x, y, ties, na_rm)
     linear = choose(method, ["linear", "constant"], "method") == "linear"
-    if len(places) <= linear:
+    if np.count_nonzero(~np.isnan(heights)) <= linear:
         raise RFormulaError("need at least two non-NA values to interpolate")
     left, right = (heights[end] if rule and rule.data[end] == 2 else NA for end in (0, -1))
     beyond = (left if yleft is None else yleft, right if yright is None else yright)

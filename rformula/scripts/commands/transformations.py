@@ -111,12 +111,12 @@ def powerTransform(
 
     steps = np.full(len(names), 1e-3)
     powers = limited_memory(lambda at: -likelihood(at), gradient, np.array([*map(best_alone, y.T)])).at
-    covariance = np.linalg.inv(central_differences(gradient, powers, steps))
+    covariance = np.linalg.inv(hessian := central_differences(gradient, powers, steps))
     plausible = np.abs(_ROUND_POWERS - powers[:, None]) <= _WALD * np.sqrt(covariance.diagonal())[:, None]
     rounded = np.where(plausible.any(axis=1), _ROUND_POWERS[plausible.argmax(axis=1)], powers)
     estimates = {"lambda": doubles(powers, names), "roundlam": doubles(rounded, names)}
     return record(
-        "powerTransform", **estimates, invHess=matrix(covariance), family=family, y=matrix(y), x=matrix(x)
+        "powerTransform", value=-likelihood(powers), hessian=matrix(hessian), **estimates, invHess=matrix(covariance), family=family, y=matrix(y), x=matrix(x)
     )
 
 
@@ -188,38 +188,51 @@ def _profile_likelihood(x: Floats, y: Floats, roots: Floats, powers: Floats, eps
     return -len(y) / 2 * np.log(np.square(residuals).sum(axis=0))
 
 
-@command
-def boxcox(
-    scope: Environment,
-    object: Supplied,
-    lambda_: Vector | None = None,
-    plotit: bool = True,
-    interp: bool | None = None,
-    eps: float = 1 / 50,
-    xlab: Value = None,
-    ylab: Value = None,
-    *,
-    dots: Promises,
-) -> Vector:
-    fit = object.value
-    if isinstance(fit, Formula):
-        fit = r_function("lm").apply([object, *dots], scope)
-    y = called("model.response", scope, called("model.frame", scope, fit)).data
-    if (y <= 0).any():
-        raise RFormulaError("response variable must be positive")
-    weights = called("weights", scope, fit)
-    roots = np.ones(len(y)) if weights is None else np.sqrt(weights.data)
-    powers = -2 + np.arange(41) * 0.1 if lambda_ is None else lambda_.data
-    heights = _profile_likelihood(
-        numeric_matrix(called("model.matrix", scope, fit)).array, y, roots, powers, eps
-    )
-    if plotit and len(powers) < 100 if interp is None else interp:
-        finer = np.linspace(powers.min(), powers.max(), 100)
-        powers, heights = finer, cubic_spline(np.sort(powers), heights[powers.argsort()], finer)
-    result = record(x=doubles(powers), y=doubles(heights))
-    if plotit:
-        _draw_profile(scope, powers, heights, xlab or texts(["λ"]), ylab or texts(["log-Likelihood"]))
-    return current_session().hide(result) if plotit else result
+def _register_profile(name: str, on_data_scale: bool) -> None:
+    """car's heights are `on_data_scale`, and so differ from MASS's by a constant."""
+
+    @command(name)
+    def profile(
+        scope: Environment,
+        object: Supplied,
+        lambda_: Vector | None = None,
+        plotit: bool = True,
+        interp: bool | None = None,
+        eps: float = 1 / 50,
+        xlab: Value = None,
+        ylab: Value = None,
+        *,
+        dots: Promises,
+    ) -> Vector:
+        fit = object.value
+        if isinstance(fit, Formula):
+            fit = r_function("lm").apply([object, *dots], scope)
+        elif refused := {dot.name for dot in dots} & {"family", "param", "gamma"}:
+            raise RFormulaError(f"the argument '{refused.pop()}' is not supported")
+        y = called("model.response", scope, called("model.frame", scope, fit)).data
+        if (y <= 0).any() or len(y) != fit.design.size:
+            raise RFormulaError("response variable must be positive, and a vector")
+        weights = called("weights", scope, fit)
+        roots = np.ones(len(y)) if weights is None else np.sqrt(weights.data)
+        powers = -2 + np.arange(41) * 0.1 if lambda_ is None else lambda_.data
+        heights = _profile_likelihood(
+            numeric_matrix(called("model.matrix", scope, fit)).array, y, roots, powers, eps
+        )
+        if on_data_scale:
+            if weights is not None or not fit.terms.intercept:
+                raise RFormulaError(f"{name}() needs an intercept and no weights", hint="Use boxcox().")
+            heights -= np.log(y).sum()
+        if plotit and len(powers) < 100 if interp is None else interp:
+            finer = np.linspace(powers.min(), powers.max(), 100)
+            powers, heights = finer, cubic_spline(np.sort(powers), heights[powers.argsort()], finer)
+        result = record(x=doubles(powers), y=doubles(heights))
+        if plotit:
+            _draw_profile(scope, powers, heights, xlab or texts(["λ"]), ylab or texts(["log-Likelihood"]))
+        return current_session().hide(result) if plotit else result
+
+
+_register_profile("boxcox", on_data_scale=False)
+_register_profile("boxCox", on_data_scale=True)
 
 
 def _draw_profile(scope: Environment, powers: Floats, heights: Floats, xlab: Value, ylab: Value) -> None:

@@ -22,8 +22,8 @@ from rformula.values.from_python import as_r, as_vector
 from rformula.values.results import opened
 from rformula.values.vectors import Value, Vector, doubles
 
-# R evaluates these late, in another place or not at all.
-_LAZY = {"panel.first", "panel.last", "subset", "expr"}
+# R evaluates these late, in another place or not at all. Scripts even put a call of `abline` in `type`.
+_LAZY = {"type", "panel.first", "panel.last", "subset", "expr"}
 
 
 class Arguments:

@@ -154,6 +154,8 @@ def quantile_comparison(given: Arguments) -> Any:
 
 
 def _sample_quantiles(given: Arguments, sample: Variable) -> Any:
+    if not sample.values.holds_numbers:
+        raise RFormulaError("'x' must be numeric")
     family = given.text("distribution", "norm")
     named = ("df", "df1", "df2", "mean", "sd", "shape", "rate", "scale", "lambda", "size", "prob")
     shares = ndtr(theoretical_quantiles(sample.numbers))

@@ -20,7 +20,7 @@ _SLICE_COLOURS = texts(["white", "lightblue", "mistyrose", "lightcyan", "lavende
 @graphic("pie", "x labels edges radius clockwise init.angle density angle col border lty main ...")
 def pie(given: Arguments) -> None:
     x = given.vector("x")
-    if not x.holds_numbers or not (x.data >= 0).all():
+    if not x.holds_numbers or not (x.data >= 0).all() or not x.data.any():
         raise RFormulaError("'x' values must be positive.")
     clockwise, radius = given.flag("clockwise"), given.number("radius", 0.8)
     turns = np.append(0, x.data.cumsum() / x.data.sum()) * (-1 if clockwise else 1)
@@ -39,7 +39,7 @@ def pie(given: Arguments) -> None:
 @graphic("dotchart", "x labels groups gdata offset ann xaxt frame.plot log cex pt.cex pch gpch bg color ...")
 def dotchart(given: Arguments) -> None:
     x = given.vector("x")
-    if not x.holds_numbers:
+    if not x.holds_numbers or not len(x):
         raise RFormulaError("'x' must be a numeric vector or matrix")
     names = label_lines(given["labels"]) or (x.dimnames(0) if x.dim else x.names) or [""]
     titles, codes = [], np.zeros(len(x), int)

@@ -120,6 +120,9 @@ class Device:
         if self.output is None or not self.pages:
             return
         session = current_session()
+        if getattr(session, "discards_pictures", False):  # the porter wants only what is printed
+            self.output.path.touch()
+            return
         if find_spec("matplotlib") is None:
             session.notice("plots are not drawn without matplotlib. Install it with: pip install matplotlib")
             return

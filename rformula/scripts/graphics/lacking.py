@@ -16,9 +16,9 @@ _PLOTS = (
     "assocplot biplot coplot cpgram filled.contour fourfoldplot heatmap lag.plot monthplot "
     "smoothScatter stars sunflowerplot symbols ceresPlot ceresPlots densityPlot infIndexPlot "
     "influenceIndexPlot leveragePlot leveragePlots marginalModelPlot marginalModelPlots mmp mmps scatterplot "
-    "scatterplotMatrix spm truehist eqscplot bxp parcoord plot.design"
+    "scatterplotMatrix spm truehist eqscplot bxp confidenceEllipse dataEllipse symbox parcoord plot.design"
 )
-_ADDITIONS = "axis.Date axis.POSIXct clip layout.show regLine rasterImage xspline"
+_ADDITIONS = "Axis axis.Date axis.POSIXct clip layout.show regLine ellipse rasterImage xspline"
 
 
 def skip_plot(description: str) -> None:

@@ -61,7 +61,8 @@ def hcl(h: Value = None, c: Value = None, l: Value = None, alpha: Value = None, 
         levels = np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
     colours = hexadecimal(*levels.clip(0, 1), alpha=alpha)
     exists = np.resize(fixup | (np.abs(levels - 0.5) < 0.5 + 0.5 / 255).all(axis=0), len(colours))
-    return texts(np.where(exists, colours.data, None))
+    exists &= np.resize(~np.isnan(hue + luminance), len(colours))
+    return texts(colour if shown else None for colour, shown in zip(colours.data, exists))
 
 
 @command("hcl.colors")

@@ -205,6 +205,8 @@ def _draw_cell(given: Arguments, row: int, column: int, columns: Sequence[Vector
 def conditioning_intervals(given: Arguments) -> Vector:
     """Ranges that hold equal numbers of the values, each sharing `overlap` of them with the next."""
     x = np.sort(given.numbers("x")[~np.isnan(given.numbers("x"))])
+    if not len(x):
+        raise RFormulaError("'x' has no values")
     number, overlap = int(given.number("number", 6)), given.number("overlap", 0.5)
     held = len(x) / (number * (1 - overlap) + overlap)
     starts = np.arange(number) * (1 - overlap) * held

@@ -11,7 +11,7 @@ from rformula.base.numbers import Floats
 from rformula.numerics.breaks import pretty_breaks
 from rformula.plots.canvas import Axes
 from rformula.scripts.graphics import marks
-from rformula.scripts.graphics.arguments import Arguments, graphic, lacks, numbers_in
+from rformula.scripts.graphics.arguments import Arguments, graphic, lacks
 from rformula.scripts.graphics.axes import finish_plot, start_plot
 from rformula.scripts.graphics.colours import channels
 from rformula.scripts.graphics.coordinates import numeric_table
@@ -32,7 +32,7 @@ def _grid(given: Arguments) -> tuple[Floats, Floats, Floats]:
     x, y = (given.numbers(axis, np.linspace(0, 1, count)) for axis, count in zip("xy", z.array.shape))
     if not {len(x) - len(z.array), len(y) - z.array.shape[1]} <= {0, 1}:
         raise RFormulaError("dimensions of 'x', 'y' and 'z' do not match")
-    return x, y, z.array
+    return x, y, np.where(np.isfinite(z.array), z.array, np.nan)
 
 
 def _titled(given: Arguments) -> Arguments:
@@ -110,9 +110,9 @@ def _view(given: Arguments, limits: Floats) -> Floats:
     return _shift(-limits.mean(axis=1)) @ np.diag([*scales, 1]) @ turning @ away @ perspective
 
 
-def _projected(x: Any, y: Any, z: Any, view: Floats) -> tuple[Floats, Floats, Floats]:
+def _projected(view: Floats, *xyz: Any) -> tuple[Floats, Floats, Floats]:
     """Across, up and the distance from the viewer."""
-    across, up, _, depth = np.moveaxis(np.stack(np.broadcast_arrays(x, y, z, 1), axis=-1) @ view, -1, 0)
+    across, up, _, depth = np.moveaxis(np.stack(np.broadcast_arrays(*xyz, 1), axis=-1) @ view, -1, 0)
     return across / depth, up / depth, depth
 
 
@@ -123,12 +123,12 @@ def persp(given: Arguments) -> Vector:
         [given.numbers(f"{a}lim", [np.nanmin(v), np.nanmax(v)]) for a, v in zip("xyz", (x, y, z))]
     )
     view = _view(given, limits)
-    start_plot(given.only().replacing(asp=1), *_projected(*np.meshgrid(*limits), view)[:2])
+    start_plot(given.only().replacing(asp=1), *_projected(view, *np.meshgrid(*limits))[:2])
     across, up, depth = (
         np.stack([each[:-1, :-1], each[1:, :-1], each[1:, 1:], each[:-1, 1:]], axis=-1).reshape(
             -1, 4, order="F"
         )
-        for each in _projected(x[:, None], y, z, view)
+        for each in _projected(view, x[:, None], y, z)
     )
     order = np.argsort(-depth.mean(axis=1))  # nearer facets cover those behind
     fills = given.defaulting(col="white").vector("col")
@@ -140,6 +140,7 @@ def persp(given: Arguments) -> Vector:
 
 @graphic("trans3d", "x y z pmat", invisible=False)
 def trans3d(given: Arguments) -> dict[str, Vector]:
-    view = numbers_in(given.required("pmat"), "pmat").reshape(4, 4, order="F")
-    across, up, _ = _projected(*marks.recycled(*map(given.numbers, "xyz")), view=view)
+    if (view := given.vector("pmat").array).shape != (4, 4):
+        raise RFormulaError("'pmat' must be the matrix that persp() returns")
+    across, up, _ = _projected(view, *marks.recycled(*map(given.numbers, "xyz")))
     return {"x": doubles(across), "y": doubles(up)}

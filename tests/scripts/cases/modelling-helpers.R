@@ -15,3 +15,7 @@ powerTransform(cars$dist); summary(powerTransform(Volume ~ Girth, trees)); summa
 powerTransform(trees); summary(powerTransform(cars)); summary(powerTransform(cbind(mpg, hp) ~ wt, mtcars))
 powerTransform(airquality$Ozone); powerTransform(breaks ~ wool * tension, data = warpbreaks)
 bcPower(1:3, 0.5); bcPower(head(cars, 2), c(0, 2)); bcPower(c(a = 1, b = 4), -1, jacobian.adjusted = TRUE)
+lapply(boxCox(lm(Volume ~ Girth, trees), lambda = -1:1, plotit = FALSE), head); boxCox(lm(dist ~ speed, cars))$y[1:2]
+dummy.coef(aov(breaks ~ wool * tension, warpbreaks)); dummy.coef(lm(weight ~ group - 1, PlantGrowth))
+dummy.coef(lm(mpg ~ wt * factor(cyl) + hp, mtcars, contrasts = list(`factor(cyl)` = "contr.sum")))
+dummy.coef(aov(breaks ~ wool / tension, warpbreaks))$`wool:tension`; dummy.coef(glm(ncases ~ alcgp, poisson, esoph))

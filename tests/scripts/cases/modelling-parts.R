@@ -12,3 +12,6 @@ bare <- .lm.fit(cbind(x, 2 * x[, 2], cars$speed^2), cars$dist); names(bare); bar
 full <- lm(Employed ~ ., longley); kappa(full); kappa(model.matrix(full)); kappa(cor(longley)); kappa(full, exact = TRUE)
 kappa(cor(mtcars)); kappa(t(x)); kappa(qr(as.matrix(swiss))); kappa(cor(trees), exact = TRUE); kappa(diag(3))
 qr(full)$rank; rcond(cor(trees)); toeplitz(3:1); chol(cov(trees), pivot = TRUE)
+plot(cars$speed, cars$dist, main = "A line as the type", abline(lm(dist ~ speed, cars)), pch = 16)
+names(prop.test(c(3, 5, 9), rep(20, 3))); names(prop.test(c(3, 9), c(20, 20))); names(lmtest::dwtest(full))
+family <- glm(carb ~ wt, poisson, mtcars)$family; family$aic(1:3, mu = 2:4, wt = 1); family$linkinv(c(a = 0, b = 1))
