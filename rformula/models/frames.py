@@ -18,7 +18,7 @@ from rformula.design.request import as_data, requested, terms_in
 from rformula.design.terms import Terms, simplified
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
-from rformula.models.fits import Fit
+from rformula.models.fits import NO_COLUMNS, Fit
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
 from rformula.values.results import returned_to_r
@@ -73,6 +73,8 @@ def labels(object: Any) -> np.ndarray:
     """
     found = terms(object).term_labels
     if isinstance(object, Fit):
+        if not object.column_names:
+            raise RFormulaError(NO_COLUMNS)
         numbers = dict.fromkeys(object.design.layout.assign[column] for column in object.solution.kept)
         found = tuple(found[number - 1] for number in numbers if number)
     return np.array(found, dtype=str)

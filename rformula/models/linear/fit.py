@@ -140,7 +140,7 @@ class LinearModel(Fit):
         if not isinstance(self.solution, SmallSolution):
             return self.solution.rss
         squares, weights = np.square(self._reflected_residuals[0]), self.design.in_memory().weights
-        return fsum((squares if weights is None else weights * squares).tolist())
+        return fsum((squares if weights is None else weights[weights > 0] * squares[weights > 0]).tolist())
 
     @property
     def residual_variance(self) -> float:

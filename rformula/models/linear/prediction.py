@@ -121,7 +121,7 @@ def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
     action = na_action_name(na_action)
     # R pads only the rows of the fit itself.
     design = fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
-    if (fit.terms.response,) in fit.terms.members:
+    if (fit.terms.response,) in fit.terms.members and len(fit.terms.members) > 1:
         raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
     return design
 
@@ -222,6 +222,13 @@ def _by_term(
     return lambda part: matrix(_over_rows(part, terms_of, len(columns)), None, list(columns))
 
 
+def _term_table(fit: Fit, design: Rows, work: Callable[[Design], Vector]) -> Vector:
+    """With no terms, R's table has the rows of the fit, and no names."""
+    if fit.terms.members:
+        return design.per_row(work)
+    return fit.design.per_row(work).with_attributes({"dimnames": (None, None)})
+
+
 def term_contributions(
     fit: Fit, design: Rows, chosen: Any = None, plus: Callable[[Design], Floats] | None = None
 ) -> Vector:
@@ -235,9 +242,7 @@ def term_contributions(
             values if plus is None else matrix(values.array + plus(part)[:, None], None, values.dimnames(1))
         )
 
-    values = (design if fit.terms.members else fit.design).per_row(with_addition)
-    if not fit.terms.members:  # with no terms, R's table has the rows of the fit, and no names
-        values = values.with_attributes({"dimnames": (None, None)})
+    values = _term_table(fit, design, with_addition)
     if (design is fit.design and values.row_count > design.size) or (
         plus and not fit.terms.members
     ):  # where R loses the constant
@@ -251,7 +256,7 @@ def term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
     def leverages(rows: Floats, own: list[int]) -> Floats:
         return _squared_lengths(rows @ np.reshape([roots[column] for column in own], (len(own), fit.rank)))
 
-    return (design if fit.terms.members else fit.design).per_row(_by_term(fit, design, chosen, leverages))
+    return _term_table(fit, design, _by_term(fit, design, chosen, leverages))
 
 
 def _future_variance(

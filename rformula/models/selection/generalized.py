@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import warn
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.models.comparison import chi_squared_tests
@@ -86,6 +86,9 @@ def _table(
         return table | f_columns(deviances, df, fit.df_residual, adding)
     if rules.test == "none":
         return table
+    if np.isnan(dispersion):
+        hint = "With no residual degrees of freedom there is no dispersion to test by."
+        raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
     if rules.test == "Rao":
         statistics, titles = np.array([NA, *scores]) / dispersion, ("Rao score", "scaled Rao sc.")
     else:

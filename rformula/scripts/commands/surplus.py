@@ -34,13 +34,12 @@ _TESTS = (
     "kruskal_test",
     "bartlett_test",
     "fligner_test",
-    "ks_test",
 )
 _OF_FITS = """summary anova predict confint vcov logLik coef coefficients residuals resid fitted deviance
     step stepAIC drop1 add1 extractAIC TukeyHSD model_tables"""
 # R's methods do use these, so to pass over one would give another answer.
 _UNSUPPORTED = {"Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose"}
-_UNSUPPORTED |= {"tol_root", "digits_rank", "simulate_p_value", "B"}
+_UNSUPPORTED |= {"tol_root", "digits_rank"}
 
 
 @cache
