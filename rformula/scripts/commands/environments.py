@@ -17,12 +17,11 @@ from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, running_call
 from rformula.scripts.commands.classes import mode as mode_of
-from rformula.scripts.commands.packages import ALWAYS_ATTACHED, Attached
 from rformula.scripts.listing import in_stored_order
 from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import CHANGING, command
+from rformula.scripts.search_path import Attached, Package, search_path
 from rformula.scripts.session import current_session
-from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.collation import collation_key
@@ -61,75 +60,26 @@ def as_scope(data: Value, enclosure: Environment) -> Environment:
     raise RFormulaError(f"invalid 'envir' argument of type '{type_name(data)}'")
 
 
-def _search_path() -> list[tuple[str, Environment]]:
-    """The library stands for each of the packages that R attaches as it starts."""
-    session = current_session()
-    attached = ((own.name, own) for own in session.workspace.chain() if isinstance(own, Attached))
-    *packages, base = (f"package:{name}" for name in ALWAYS_ATTACHED)
-    built_in = ((name, session.library) for name in (*packages, "Autoloads", base))
-    return [(".GlobalEnv", session.workspace), *attached, *built_in]
-
-
 def place_of(place: Value, scope: Environment) -> Environment:
     """The environment that an `envir` or a `pos` argument names, perhaps by its place on the search path."""
     if not isinstance(place, Vector) or place.kind == "list" or len(place) != 1:
         return scope if place is None else as_scope(place, scope)
     if (wanted := place.data[0]) == -1:
         return scope
-    for position, (name, found) in enumerate(_search_path(), 1):
+    for position, (name, found) in enumerate(search_path(), 1):
         if wanted in (position, name):
             return found
     raise RFormulaError(f'no item called "{as_texts(place)[0]}" on the search list')
 
 
-def _whole(scope: Environment) -> Environment:
-    if scope is current_session().library:
-        hint = "rformula keeps what it has of all of R's packages in one place."
-        raise RFormulaError("looking into a single package is not supported", hint=hint)
-    return scope
-
-
 def listed_names(scope: Environment) -> list[str]:
-    return in_stored_order(_whole(scope))
+    return in_stored_order(Package("base", scope) if scope is current_session().library else scope)
 
 
 @command
 def as_environment(scope: Environment, x: Value) -> Value:
     is_list = isinstance(x, Vector) and x.kind == "list"
     return list2env(scope, x, parent=emptyenv()) if is_list else place_of(x, scope)
-
-
-@command(invisible=True)
-def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts: bool = True) -> Value:
-    session = current_session()
-    if not 2 <= pos <= len(path := _search_path()):
-        raise RFormulaError("invalid 'pos' argument")
-    if isinstance(what.value, Vector) and what.value.kind != "list":
-        raise RFormulaError("'attach' only works for lists, data frames and environments")
-    source = as_scope(what.value, Environment())
-    if (front := path[pos - 2][1]) is session.library:
-        raise RFormulaError("attaching behind R's own packages is not supported")
-    attached = Attached({own: source.own(own) for own in source.own_names()}, front.parent)
-    attached.name = name or (deparse(what.node) if what.node else "")
-    front.parent = attached
-    if warn_conflicts and (masked := sorted(attached.variables.keys() & session.workspace.variables)):
-        subject = "objects are" if len(masked) > 1 else "object is"
-        session.tell(f"The following {subject} masked _by_ .GlobalEnv:\n\n    {', '.join(masked)}\n\n")
-    return attached
-
-
-@command(invisible=True)
-def detach(
-    name: Supplied | None = None, pos: int = 2, unload: bool = False, character_only: bool = False
-) -> None:
-    wanted = str(pos)
-    if name is not None:
-        wanted = deparse(name.node).strip('"') if name.node and not character_only else name.value.data[0]
-    for position, inner in enumerate(current_session().workspace.chain(), 2):
-        if isinstance(inner.parent, Attached) and wanted in (str(position), inner.parent.name):
-            inner.parent = inner.parent.parent
-            return
-    raise RFormulaError("invalid 'name' argument", hint="Nothing of that name is attached.")
 
 
 @command
@@ -158,11 +108,6 @@ def ls(
     return texts(sorted(shown, key=collation_key) if sorted_ else shown)
 
 
-@command
-def find(what: str) -> Vector:
-    return texts(name for name, own in _search_path() if own.own(what) is not ABSENT and _whole(own))
-
-
 @command("rm", "remove", invisible=True)
 def rm(scope: Environment, named: Promises, list_: Vector | None = None, envir: Value = None) -> None:
     variables = place_of(envir, scope).variables
@@ -174,8 +119,9 @@ def rm(scope: Environment, named: Promises, list_: Vector | None = None, envir: 
 
 def _look_up(name: str, scope: Environment, mode: str, inherits: bool) -> Any:
     wanted = "numeric" if mode in ("integer", "double") else mode
-    for own in scope.chain() if inherits else [_whole(scope)]:
-        value = own.find(name) if own is current_session().library else own.own(name)
+    library = current_session().library
+    for own in scope.chain() if inherits else [Package("base", library) if scope is library else scope]:
+        value = own.find(name) if own is library else own.own(name)
         if value is not ABSENT and wanted in ("any", mode_of(value)):
             return value
     return ABSENT
@@ -288,11 +234,6 @@ def environmentName(env: Value) -> str:
 def address_of(env: Environment) -> str:
     name = "" if isinstance(env, Attached) else environmentName(env)
     return f"<environment: {name or hex(id(env))}>"
-
-
-@command
-def search() -> Vector:
-    return texts(name for name, _ in _search_path())
 
 
 @command

@@ -37,7 +37,7 @@ from rformula.values.vectors import Value, Vector, texts
 _TRIED = "doTryCatch(return(expr), name, parentenv, handler)"
 _REFUSAL = re.compile(
     "not supported|rformula|^unused argument|^there is no package|^cannot (show|print) the"
-    "|^data set .* not found|is not an exported object|cannot take these arguments"
+    "|is not an exported object|cannot take these arguments"
 )
 
 

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import inspect
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, warn
 from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.data_sets import data_set_names, loaded_by
 from rformula.scripts.registry import command
+from rformula.scripts.search_path import ALWAYS_ATTACHED, Attached
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector, matrix, objects, texts
 
-ALWAYS_ATTACHED = ("stats", "graphics", "grDevices", "utils", "datasets", "methods", "base")
 _DEPENDS = {"car": "carData", "lmtest": "zoo"}  # which R attaches too, and so lists
-
-
-class Attached(Environment):
-    """A place on the search path, between the workspace and the library."""
-
-    name = ""
 
 
 def _attach_package(name: str) -> None:
@@ -112,7 +106,7 @@ def data(named: Promises, list_: Vector | None = None, package: str | None = Non
         session.notice(f"The data sets are {', '.join(data_set_names())}.")
     for name in names:
         if not (members := loaded_by(name)):
-            raise RFormulaError(f"data set ‘{name}’ not found", hint=suggestion(name, data_set_names()))
+            warn(f"data set ‘{name}’ not found")  # as in R, the error comes if it is used
         session.workspace.variables |= {member: session.library.own(member) for member in members}
     return texts(names)
 

@@ -19,3 +19,5 @@ set <- function(x) eval.parent(substitute(x <- 2)); set(made); made
 Sys.setenv(SOME_SETTING = "1"); Sys.getenv(c("SOME_SETTING", "NO_SUCH_SETTING"), "none")
 library(MASS); (.packages()); "MASS" %in% rownames(installed.packages())
 saved <- options(); options(digits = 3); pi; options(saved); pi; options()$digits
+find("lm"); exists("sd", "package:stats", inherits = FALSE); exists("sd", "package:utils", inherits = FALSE); exists("sum", 2)
+data(no_such_data); "goes on"
