@@ -6,9 +6,11 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.numbers import format_number, round_significant
+from rformula.base.numbers import Floats, format_number, round_significant
+from rformula.base.options import current_options
 from rformula.base.result import printed_lines
 from rformula.models.addons.coefficient_tests import CoefficientTests
+from rformula.models.addons.multivariate_terms import Hypotheses
 from rformula.models.addons.outliers import OutlierTest
 from rformula.models.addons.serial_bootstrap import SerialTest
 from rformula.models.addons.unequal_variance import ScoreTest
@@ -68,3 +70,20 @@ def _serial_lines(test: SerialTest) -> list[str]:
     table = matrix(np.array([*columns.values()]).T, [""] * len(test.r), list(columns))
     relation = {"two.sided": " != ", "positive": " > ", "negative": " < ", None: ""}[test.alternative]
     return [*value_lines(table), f" Alternative hypothesis: rho{'[lag]' * (len(test.r) > 1)}{relation}0"]
+
+
+@printed_lines.register
+def _hypothesis_lines(summary: Hypotheses) -> list[str]:
+    def products(source: str, sums: Floats) -> list[str]:
+        names = summary.fit.response_names
+        return ["", f"Sum of squares and products for {source}:", *value_lines(matrix(sums, names, names))]
+
+    lines = [
+        "",
+        f"Type {summary.kind} MANOVA Tests:",
+        *products("error", summary.fit.solution.residual_products),
+    ]
+    for term, (sums, _) in summary.terms.items():
+        lines += ["", "-" * 42, " ", f"Term: {term} ", *products("the hypothesis", sums)]
+        lines += printed_lines(summary.by_statistic(term), digits=current_options().digits)
+    return lines

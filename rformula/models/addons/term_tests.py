@@ -12,6 +12,7 @@ from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, either_spelling, is_glm, kept_estimates, refuse_others
 from rformula.models.addons.linear_hypothesis import adjusted_covariance, require_residuals
+from rformula.models.addons.multivariate_terms import Hypotheses
 from rformula.models.addons.nested import wald_columns
 from rformula.models.fits import Fit
 from rformula.models.tables import AnovaTable
@@ -213,9 +214,6 @@ def _error_sum(fit: Any, wanted: str) -> tuple[str, float]:
 def _multivariate(plan: _Plan, test: str) -> AnovaTable:
     if _is_aliased(plan.fit):
         raise RFormulaError("model is singular")
-    effects = [_effects(plan.fit, term) for term in plan.terms.values()]
-    tests = plan.fit.tests(test, [(own.T @ own, len(own)) for own in effects])
-    columns = {"Df": [len(own) for own in effects], "test stat": tests.pop(test), **tests}
-    return AnovaTable.of(
-        [f"\nType {plan.kind} MANOVA Tests: {test} test statistic"], list(plan.terms), columns
-    )
+    effects = {name: _effects(plan.fit, term) for name, term in plan.terms.items()}
+    products = {name: (own.T @ own, len(own)) for name, own in effects.items()}
+    return Hypotheses(plan.fit, plan.kind, products).by_term(test)

@@ -138,7 +138,9 @@ def leveneTest(
         raise RFormulaError("contrasts can be applied only to factors with 2 or more levels")
     distances = np.abs(numbers - _centres(numbers, codes, center, arguments)[codes])
     named = "median" if center is None else deparse(site.written["center"])
-    further = "".join(f": {deparse(site.written[name])}" for name in arguments)
+    # car names the first argument that it passes on to `center`, and without a formula `data` is one.
+    passed = {*arguments} if isinstance(y, Fit) or is_formula(y) else {*arguments, "data"}
+    further = next((f": {deparse(node)}" for name, node in site.written.items() if name in passed), "")
     heading = f"Levene's Test for Homogeneity of Variance (center = {named}{further})"
     return AnovaTable.of([heading], ["group", " "], _one_way(distances, codes))
 

@@ -192,7 +192,9 @@ def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
             hat = np.einsum("ij,ij->j", basis, basis, out=values[0, place])
             if len(exact := np.flatnonzero(hat > 0.5)):
                 exact = exact[hat[exact] > 1 - _leverage_rounding(solution)]
-                hat[exact], values[1, place][exact] = 1, 0
+                hat[exact] = 1
+                if not is_generalized(fit):  # a linear fit passes through such a row
+                    values[1, place][exact] = 0
             if with_changes:
                 basis *= values[1, place] / (1 - hat)
                 basis[:, exact] = 0

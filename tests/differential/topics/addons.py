@@ -57,6 +57,10 @@ def covariances(rng: Random) -> list[Code]:
 
 def term_tests(rng: Random) -> list[Code]:
     kind = some(rng, 0.6, type=[2, 3, "III"]) | some(rng, 0.2, singular_ok=[True])
+    if rng.random() < 0.15:
+        fit = call("lm", quoted(f"cbind(y, y2) ~ x + {rng.choice(TERMS)}"), name("d"))
+        tests = call("Anova", fit, **some(rng, 0.5, type=[3], test_statistic=["Wilks", "Roy"]))
+        return [enough_rows(rng, "xyp"), show(rng.choice([tests, call("summary", tests)]))]
     if rng.random() < 0.4:
         test = some(rng, 0.7, test_statistic=["LR", "Wald", "F"])
         return [*fitting(rng, 1), show(call("Anova", FIT, **kind, **test))]
