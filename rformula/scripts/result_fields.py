@@ -43,7 +43,8 @@ _OTHER_TESTS = {
     "proportions": "statistic parameter p.value estimate null.value conf.int alternative method data.name",
     "Bartlett": "statistic parameter p.value data.name method",
     **dict.fromkeys(
-        ("Breusch", "Durbin", "Goldfeld", "Rainbow", "RESET"), "statistic parameter method alternative p.value data.name"
+        ("Breusch", "Durbin", "Goldfeld", "Rainbow", "RESET"),
+        "statistic parameter method alternative p.value data.name",
     ),
 }
 
@@ -107,7 +108,9 @@ def _test_fields(test: HTest) -> list[str]:
     order = next((names for word, names in _OTHER_TESTS.items() if word in test.method), _TEST).split()
     # Some tests keep a place for a field that they do not have.
     kept = {"rank ": ("parameter",), "proportions": ("null.value", "conf.int")}
-    placeholders = next((names for word, names in kept.items() if word in test.method and "Trend" not in test.method), ())
+    placeholders = next(
+        (names for word, names in kept.items() if word in test.method and "Trend" not in test.method), ()
+    )
     names = dict.fromkeys((*(name for name in order if name in test.r_fields), *test.r_fields))
     return [
         name for name in names if name in placeholders or getattr(test, name.replace(".", "_")) is not None

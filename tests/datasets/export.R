@@ -49,6 +49,10 @@ code <- function(x) {
 # What a frame has beyond its CSV file, as code in which `table` stands for that file.
 frame_code <- function(frame) {
   text <- "table"
+  # Row numbers that R holds as names stay with the frame when it becomes a matrix.
+  rows <- attr(frame, "row.names")
+  if (.row_names_info(frame) > 0 && all(rows == seq_along(rows)))
+    text <- sprintf(if (is.character(rows)) "`row.names<-`(table,paste(1:%d))" else "table[1:%d,]", length(rows))
   for (name in names(Filter(is.ts, frame)))
     text <- call_text("`[[<-`", c(text, code(name), paste0("value=", code(frame[[name]]))))
   extras <- attributes(frame)[setdiff(names(attributes(frame)), c("names", "row.names"))]

@@ -40,7 +40,9 @@ def lines(axes):
 
 
 def shapes(axes):
-    return [path.vertices for each in axes.collections if not len(each.get_sizes()) for path in each.get_paths()]
+    return [
+        path.vertices for each in axes.collections if not len(each.get_sizes()) for path in each.get_paths()
+    ]
 
 
 def words(axes):
@@ -130,7 +132,8 @@ def test_a_plot_that_we_lack_costs_one_notice(capsys):
 
 
 def test_without_matplotlib_a_script_prints_the_same(capsys, monkeypatch, tmp_path):
-    code = """fit <- lm(dist ~ speed, cars); plot(fit); termplot(fit); plot(TukeyHSD(aov(weight ~ group, PlantGrowth)))
+    code = """fit <- lm(dist ~ speed, cars); plot(fit); termplot(fit)
+    plot(TukeyHSD(aov(weight ~ group, PlantGrowth)))
     hist(cars$dist)$counts; legend("top", legend = "a"); qqPlot(fit); contour(volcano); dev.off()"""
     run(f"pdf(NULL); {code}")
     expected = capsys.readouterr().out

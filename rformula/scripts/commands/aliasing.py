@@ -115,7 +115,9 @@ def _effects_of(scope: Environment, fit: Fit, term: int, estimates: Floats) -> V
         levels.insert(0, tuple(factor.levels))
     if columns.shape[1] != len(estimates):
         raise RFormulaError(f"the term {fit.terms.term_labels[term]} is not supported in dummy.coef()")
-    labels = [":".join(reversed(cell)) for cell in product(*levels)] if levels else [fit.terms.term_labels[term]]
+    labels = (
+        [":".join(reversed(cell)) for cell in product(*levels)] if levels else [fit.terms.term_labels[term]]
+    )
     return doubles(columns @ estimates, labels)
 
 
@@ -129,7 +131,9 @@ def dummy_coef(scope: Environment, object: Value) -> Vector:
         return r_list([doubles(estimates)], list(found))
     for term, label in enumerate(object.terms.term_labels):
         found[label] = _effects_of(scope, object, term, estimates[object.assign == term + 1])
-    return r_list(found.values(), list(found)).with_attributes({"class": ("dummy_coef",), "matrix": logicals(False)})
+    return r_list(found.values(), list(found)).with_attributes(
+        {"class": ("dummy_coef",), "matrix": logicals(False)}
+    )
 
 
 @printer("dummy_coef")

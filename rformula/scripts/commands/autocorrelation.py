@@ -39,9 +39,13 @@ def _one_series(x: Vector) -> Floats:
     return numbers_in(x)
 
 
-def _autocovariances(values: Floats, last_lag: int, demean: bool = True, leading: Floats | None = None) -> Floats:
+def _autocovariances(
+    values: Floats, last_lag: int, demean: bool = True, leading: Floats | None = None
+) -> Floats:
     """With the series' own earlier values, or with those of a `leading` one."""
-    later, earlier = (each - np.nanmean(each) * demean for each in (values, values if leading is None else leading))
+    later, earlier = (
+        each - np.nanmean(each) * demean for each in (values, values if leading is None else leading)
+    )
     products = [later[lag:] * earlier[: max(len(earlier) - lag, 0)] for lag in range(last_lag + 1)]
     return np.array(
         [np.nansum(each) / (np.count_nonzero(~np.isnan(each)) + lag) for lag, each in enumerate(products)]
@@ -102,14 +106,23 @@ def pacf(
 
 @command
 def ccf(
-    scope: Environment, x: Supplied, y: Supplied, lag_max: int | None = None, *, plot: bool = True, dots: Promises
+    scope: Environment,
+    x: Supplied,
+    y: Supplied,
+    lag_max: int | None = None,
+    *,
+    plot: bool = True,
+    dots: Promises,
 ) -> Vector:
     both = ts_intersect([Dot(None, as_ts(as_vector(each.value, "x")), None) for each in (x, y)])
     if len(both) != 2 * both.row_count or both.missing().any():
         raise RFormulaError("univariate time series only, with no missing values")
     first, second = both.array.T
     last = min(int(10 * np.log10(len(first) / 2)) if lag_max is None else lag_max, len(first) - 1)
-    before, after = _autocovariances(second, last, leading=first), _autocovariances(first, last, leading=second)
+    before, after = (
+        _autocovariances(second, last, leading=first),
+        _autocovariances(first, last, leading=second),
+    )
     shape = {"dim": (2 * last + 1, 1, 1)}
     result = record(
         "acf",
@@ -130,7 +143,12 @@ def plot_acf(scope: Environment, x: Vector, dots: Promises, ci: float = 0.95) ->
     kind, heights = field(x, "type").data[0], field(x, "acf").data
     bound = ndtri((1 + ci) / 2) / np.sqrt(field(x, "n.used").data[0])
     bounds = [] if kind == "covariance" else [-bound, bound]
-    words = {"type": "h", "xlab": "Lag", "ylab": _AXES[kind], "main": field(x, "snames") or f"Series  {field(x, 'series').data[0]}"}
+    words = {
+        "type": "h",
+        "xlab": "Lag",
+        "ylab": _AXES[kind],
+        "main": field(x, "snames") or f"Series  {field(x, 'series').data[0]}",
+    }
     limits = [min(0, *heights, *bounds), max(0, *heights, *bounds)]
     draw(scope, "plot", doubles(field(x, "lag").data), doubles(heights), dots, ylim=limits, **words)
     called("abline", scope, h=doubles(0))

@@ -152,7 +152,9 @@ def window(
     frequency = 1 / deltat if deltat else frequency or own
     if (step := round(own / frequency)) < 1 or abs(step - own / frequency) > SLACK:
         raise RFormulaError("'frequency' must divide that of the series")
-    low, high = (limit if given is None else _as_time(given, own) for limit, given in ((first, start), (last, end)))
+    low, high = (
+        limit if given is None else _as_time(given, own) for limit, given in ((first, start), (last, end))
+    )
     if not extend:
         low, high = max(low, first), min(high, last)
     checked_size(max(int((high - low) * own), 0))
@@ -172,14 +174,20 @@ def with_window(scope: Environment, x: Vector, dots: Promises, *, value: Vector)
     """The series grows if the window reaches beyond it."""
     if x.dim:
         raise RFormulaError("only one series at a time is supported")
-    part = r_function("window").apply([Supplied.of(None, x), *dots, Supplied.of("extend", logicals(True))], scope)
+    part = r_function("window").apply(
+        [Supplied.of(None, x), *dots, Supplied.of("extend", logicals(True))], scope
+    )
     (first, last, frequency), times = span_of(x), times_of(part)
     if not len(value) or len(part) % len(value):
-        raise RFormulaError("number of values supplied is not a sub-multiple of the number of values to be replaced")
+        raise RFormulaError(
+            "number of values supplied is not a sub-multiple of the number of values to be replaced"
+        )
     whole = window(x, doubles(min(first, times[0])), doubles(max(last, times[-1])), extend=True)
     if len(whole) > len(x):
         warn("extending time series when replacing values")
-    return called("[<-", scope, whole, doubles(np.rint((times - span_of(whole)[0]) * frequency) + 1), value=value)
+    return called(
+        "[<-", scope, whole, doubles(np.rint((times - span_of(whole)[0]) * frequency) + 1), value=value
+    )
 
 
 @method("diff", "ts")

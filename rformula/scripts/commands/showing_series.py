@@ -39,7 +39,16 @@ def plot_together(scope: Environment, series: Dots, *, gpars: Vector | None = No
     shown = ts_union([Dot(None, as_ts(as_vector(dot.value, "...")), None) for dot in series if not dot.name])
     settings = [Supplied.of(dot.name, dot.value) for dot in series if dot.name]
     settings += [] if gpars is None else map(Supplied.of, gpars.names or (), gpars.data)
-    return draw(scope, "matplot", doubles(times_of(shown)), without_time(shown), settings, type="l", xlab="Time", ylab="")
+    return draw(
+        scope,
+        "matplot",
+        doubles(times_of(shown)),
+        without_time(shown),
+        settings,
+        type="l",
+        xlab="Time",
+        ylab="",
+    )
 
 
 @command("plot.ts")

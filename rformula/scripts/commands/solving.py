@@ -28,7 +28,9 @@ from rformula.values.vectors import Value, Vector, doubles, integers
 TOLERANCE = float_info.epsilon**0.25
 
 
-def sorted_points(scope: Environment, x: Vector, y: Vector | None, ties: Value, na_rm: bool = True) -> tuple[Floats, Floats]:
+def sorted_points(
+    scope: Environment, x: Vector, y: Vector | None, ties: Value, na_rm: bool = True
+) -> tuple[Floats, Floats]:
     """In order of `x`, with one summary of `y` wherever `x` is tied."""
     if y is None:
         x, y = x.data[:2] if x.kind == "list" else (doubles(np.arange(len(x)) + 1), x)

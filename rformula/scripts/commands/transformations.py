@@ -116,7 +116,14 @@ def powerTransform(
     rounded = np.where(plausible.any(axis=1), _ROUND_POWERS[plausible.argmax(axis=1)], powers)
     estimates = {"lambda": doubles(powers, names), "roundlam": doubles(rounded, names)}
     return record(
-        "powerTransform", value=-likelihood(powers), hessian=matrix(hessian), **estimates, invHess=matrix(covariance), family=family, y=matrix(y), x=matrix(x)
+        "powerTransform",
+        value=-likelihood(powers),
+        hessian=matrix(hessian),
+        **estimates,
+        invHess=matrix(covariance),
+        family=family,
+        y=matrix(y),
+        x=matrix(x),
     )
 
 

@@ -191,7 +191,11 @@ def rug(given: Arguments) -> Vector:
 @graphic("lowess", "x y f iter delta", invisible=False)
 def smooth(given: Arguments) -> Any:
     x, y = xy(given)
-    return lowess(x.numbers, y.numbers, **{name: to_python(given[name]) for name in ("f", "iter", "delta") if name in given})
+    return lowess(
+        x.numbers,
+        y.numbers,
+        **{name: to_python(given[name]) for name in ("f", "iter", "delta") if name in given},
+    )
 
 
 @graphic("panel.smooth", "x y col bg pch cex col.smooth span iter ...")

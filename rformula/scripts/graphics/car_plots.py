@@ -193,7 +193,9 @@ def spread_level_plot(given: Arguments) -> Vector:
     if not (positive := levels > 0).all():
         warn(f"{np.count_nonzero(~positive)} negative fitted values removed")
     x, y = doubles(levels[positive]), doubles(spreads[positive])
-    plot_against(given.replacing(log="xy"), Variable("Fitted Values", x), Variable("Absolute Studentized Residuals", y))
+    plot_against(
+        given.replacing(log="xy"), Variable("Fitted Values", x), Variable("Absolute Studentized Residuals", y)
+    )
     fitter = "rlm" if given.flag("robust.line", True) else "lm"
     line = given.call(fitter, given.call("as.formula", "log(y) ~ log(x)"), data={"x": x, "y": y})
     intercept, slope = given.call("coef", line).data

@@ -109,7 +109,7 @@ def mosaicplot(given: Arguments) -> None:
 
 @graphic("cdplot", "x y plot ...", lazy=True)
 def conditional_densities(given: Arguments) -> Any:
-    """The share of each level at each `x`, by Bayes's rule from kernel densities. The last is at the bottom."""
+    """The share of each level at each `x`, by Bayes's rule from kernel densities. The last lies lowest."""
     if isinstance(given.required("x"), Formula):
         y, (x, *others), given = formula_call(given.supplied, given.scope)
         if y is None or others:
@@ -120,7 +120,9 @@ def conditional_densities(given: Arguments) -> Any:
         raise RFormulaError("dependent variable should be a factor")
     levels = classes.levels[::-1]
     if (order := given["ylevels"]) is not None:
-        levels = tuple(order.data if order.kind == "character" else np.take(classes.levels, order.data.astype(int) - 1))
+        levels = tuple(
+            order.data if order.kind == "character" else np.take(classes.levels, order.data.astype(int) - 1)
+        )
     codes = classes.recoded(levels).codes
     at, whole, width = given.call("density", x.values, bw=given["bw"] or "nrd0").data[:3]
     grid = {"bw": width, "from": at.data[0], "to": at.data[-1]}

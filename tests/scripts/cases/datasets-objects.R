@@ -9,6 +9,7 @@ for (name in c("ability.cov", "AirPassengers", "BOD", "Boston", "Cars93", "Chick
   cat(name, typeof(x), class(x), dim(x), sort(names(attributes(x))),
       sprintf("%.12g", sum(values * seq_along(values), na.rm = TRUE)), "\n")
 }
+for (name in c("Boston", "cars", "cats", "CO2", "faithful", "Pima.tr")) print(head(data.matrix(get(name)), 1))
 data(state); ls(pattern = "^state")
 state.x77[1:2, 1:3]; table(state.region); head(state.name)
 UCBAdmissions[, , "A"]; uspop; str(nhtemp); class(freeny$y)
