@@ -77,7 +77,7 @@ def as_numbers(vector: Vector) -> Floats:
         return vector.data
     codes, distinct = pd.factorize(vector.data)
     read = [read_number(text) for text in distinct]
-    if None in read or "NA" in distinct:
+    if None in read or any(text.strip() == "NA" for text, number in zip(distinct, read) if number != number):
         warn("NAs introduced by coercion")
     return np.array([NA if number is None else number for number in (*read, NA)])[codes]
 

@@ -88,6 +88,8 @@ def _method(symbol: str, x: Vector) -> str | None:
 
 def methods_clash(symbol: str, x: Vector, y: Vector) -> bool:
     """Whether the operands' classes disagree on what to do. R then warns, and works on the bare values."""
+    if not (x.classes and y.classes):
+        return False
     left, right = _method(symbol, x), _method(symbol, y)
     if not left or not right or left == right or (is_time(x) and is_time(y)):
         return False

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import duration, in_units_of
-from rformula.evaluation.builtins.operands import bare, element_labels, time_attributes
+from rformula.evaluation.builtins.operands import bare, check_not_fields, element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, common_kind
@@ -22,6 +22,7 @@ from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
 
 def bare_data(x: Vector, kind: Kind) -> NDArray[Any]:
     """The data as another kind with the class ignored: a factor gives its codes, and a date its number."""
+    check_not_fields(x)
     return x.data if x.kind == kind else as_kind(Vector(x.kind, x.data), kind)
 
 

@@ -48,11 +48,8 @@ def table_as_frame(table: Vector, response: str = "Freq", as_factors: bool = Tru
             [each for each in dict.fromkeys(labels) if each not in (NA_LEVEL, NA_NAME)]
         )
         columns.append(factor if as_factors else Vector("character", as_texts(factor)))
-    # A side with no levels is left out.
-    return Frame(
-        [*map(make_name, compress(names, shape)), response],
-        [*compress(columns, shape), Vector(table.kind, table.data)],
-    )
+    names = made_unique([*map(make_name, compress(names, shape))])  # a side with no levels is left out
+    return Frame([*names, response], [*compress(columns, shape), Vector(table.kind, table.data)])
 
 
 class _Part(NamedTuple):
@@ -115,22 +112,20 @@ def _written(value: Vector, node: Node | None) -> str:
     return deparse_lines(node, backtick=isinstance(node, Call))[0]
 
 
-def _row_index(parts: list[_Part], rows: int) -> pd.Index:
+def _row_index(parts: list[_Part], rows: int) -> pd.Index | None:
     """The first row names that any part has."""
     for part in parts:
         if part.labels is None:
             continue
         if not counts_rows(index := pd.Index(part.labels)) and not any(label_texts(index)):
             continue
-        if is_automatic(index) and len(index) == rows:
-            break
         if len(index) < rows:
             warn("row names were found from a short variable and have been discarded")
             break
         if not counts_rows(index) and NA_NAME in index:
             raise RFormulaError("row names contain missing values")
         return index
-    return pd.RangeIndex(rows)
+    return None
 
 
 def _with_row_names(frame: Frame, given: Vector) -> Frame:
@@ -174,16 +169,13 @@ def data_frame(
         column = column if isinstance(column, Frame) else column.with_attributes({"names": None})
         names.append(name)
         columns.append(as_factor(column) if stringsAsFactors and column.kind == "character" else column)
-    index = _row_index(parts, rows) if row_names is EMPTY else pd.RangeIndex(rows)
-    frame = Frame(names, columns, index)
+    index = _row_index(parts, rows) if row_names is EMPTY else None
+    frame = Frame(names, columns, pd.RangeIndex(rows) if index is None else index)
+    frame.was_subsetted = index is not None and is_automatic(index)
     frame = _with_row_names(frame, row_names) if isinstance(row_names, Vector) else frame
-    if check_names:
-        return Frame(
-            made_unique([make_name("NA" if n == NA_NAME else n) for n in frame.names]),
-            frame.data,
-            frame.index,
-        )
-    return frame
+    if not check_names:
+        return frame
+    return frame.like(made_unique([make_name("NA" if n == NA_NAME else n) for n in frame.names]), frame.data)
 
 
 @builtin

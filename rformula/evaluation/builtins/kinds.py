@@ -10,6 +10,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import with_units
+from rformula.evaluation.builtins.logic import not_
 from rformula.evaluation.builtins.operands import (
     broadcastable,
     element_labels,
@@ -23,7 +24,7 @@ from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
-from rformula.values.times import time_class
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, logicals, objects, r_list, texts
 
 _MODES: dict[str, Kind] = {
@@ -167,6 +168,8 @@ def _branch(argument: Supplied) -> Vector:
 def ifelse(test: Vector, yes: Supplied, no: Supplied) -> Vector:
     if isinstance(test, Factor):
         raise RFormulaError("invalid to change the storage mode of a factor")
+    if is_time(test):
+        not_(test)  # raises R's error
     test = matrix_if_frame(test) if holds_only_numbers(test) else test
     flags = as_kind(test, "logical")
     # A branch that no element takes is not evaluated, and has no say in the type.

@@ -17,7 +17,6 @@ from rformula.evaluation.builtins.operands import (
     bare,
     collation_ranks,
     distinct_texts,
-    holds_only_numbers,
     map_texts,
     matrix_if_frame,
     not_defined,
@@ -135,9 +134,10 @@ def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
         return not_meaningful(symbol, x, y)
     if kind := time_class(x) or time_class(y):
         raise not_defined(symbol, kind)
-    if not (holds_only_numbers(x) and holds_only_numbers(y)):
+    if isinstance(x, Frame) or isinstance(y, Frame):
+        return frame_as_matrix(by_column(symbol, x, y, lambda left, right: _connect(symbol, left, right)))
+    if not (x.holds_numbers and y.holds_numbers):
         raise RFormulaError("operations are possible only for numeric, logical or complex types")
-    x, y = matrix_if_frame(x), matrix_if_frame(y)
     left, right = paired(x.data, y.data)
     either = symbol == "|"
     result = ((left != 0) | (right != 0) if either else (left != 0) & (right != 0)).astype(float)

@@ -14,6 +14,7 @@ from rformula.evaluation.builtins.binding import bind_frame_columns, bind_frame_
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.indexing import labels_of
 from rformula.evaluation.builtins.operands import (
+    check_not_fields,
     element_labels,
     frame_cells,
     recycled,
@@ -75,6 +76,7 @@ def _side_labels(dimnames: Vector, shape: tuple[int, int]) -> list[Labels | None
 def _vector_data(data: Value) -> Vector:
     if not isinstance(data := as_data(data), Vector):
         raise RFormulaError(f"'data' must be of a vector type, was '{type_name(data)}'")
+    check_not_fields(data)
     return data
 
 
@@ -162,7 +164,7 @@ def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
         if size != length:
             raise RFormulaError(f"number of {side} of matrices must match (see arg {number})")
     for number, part in parts:
-        if not _is_matrix(part) and len(part) and length and length % len(part):
+        if not _is_matrix(part) and len(part) and (length % len(part) or len(part) > length):
             warn(f"number of {side} of result is not a multiple of vector length (arg {number})")
             break
     return length

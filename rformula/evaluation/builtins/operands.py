@@ -60,8 +60,15 @@ def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = Fals
     return attributes
 
 
+def check_not_fields(x: Vector) -> None:
+    """Without its class, R's POSIXlt is a list of fields, where ours would be seconds."""
+    if "POSIXlt" in x.classes:
+        raise RFormulaError("a POSIXlt time is not supported here", hint="Convert it with as.POSIXct().")
+
+
 def bare(x: Vector) -> Vector:
     """With its names and shape, and no class."""
+    check_not_fields(x)
     return Vector(x.kind, x.data, x.shape_attributes())
 
 
@@ -103,22 +110,31 @@ def holds_only_numbers(x: Vector) -> bool:
     """`holds_numbers`, which a data frame does if all its columns do."""
     if not isinstance(x, Frame):
         return x.holds_numbers
-    return all(column.holds_numbers for column in x.data)
+    return all(column.holds_numbers and not time_class(column) for column in x.data)
 
 
 def matrix_if_frame(x: Vector) -> Vector:
     return frame_as_matrix(x) if isinstance(x, Frame) else x
 
 
+def _padded_numbers(column: Vector) -> list[str]:
+    if column.kind == "double":
+        units = f" {column.attributes['units'].data[0]}" if "difftime" in column.classes else ""
+        return [cell + units for cell in format_numbers(column.data)]
+    cells = [text or "NA" for text in as_texts(column)]
+    width = max(map(len, cells), default=0)
+    return [cell.rjust(width) for cell in cells]
+
+
 def _cell_texts(column: Vector) -> NDArray[np.object_]:
-    if column.kind == "logical" or not column.holds_numbers or time_class(column):
+    if column.kind == "logical" or not column.holds_numbers or is_time(column):
         return as_texts(column)
-    return np.where(column.missing(), objects([None]), objects(format_numbers(column.data)))
+    return np.where(column.missing(), objects([None]), objects(_padded_numbers(column)))
 
 
 def frame_cells(frame: Frame) -> Vector:
     """R's `as.matrix` of any data frame: one column that is not numbers makes them all text."""
-    if all(column.holds_numbers and not time_class(column) for column in frame.data):
+    if holds_only_numbers(frame):
         return frame_as_matrix(frame)
     if any(column.dim for column in frame.data):
         raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")

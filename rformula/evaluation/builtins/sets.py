@@ -15,7 +15,7 @@ from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.indexing import extract, positions
-from rformula.evaluation.builtins.operands import distinct_texts, map_texts, truths
+from rformula.evaluation.builtins.operands import check_not_fields, distinct_texts, map_texts, truths
 from rformula.evaluation.functions import Dot, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_numbers, as_texts
@@ -165,8 +165,8 @@ def unique(
 
 def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
     """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
-    if "POSIXlt" in x.classes + y.classes:
-        raise RFormulaError("sets of POSIXlt times are not supported", hint="Convert them with as.POSIXct().")
+    check_not_fields(x)
+    check_not_fields(y)
     are_factors = isinstance(x, Factor) and isinstance(y, Factor)
     if are_factors or (time_class(x) and time_class(x) == time_class(y)):
         return x, y

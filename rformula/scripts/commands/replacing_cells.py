@@ -76,7 +76,7 @@ def _by_column(value: Vector, rows: int, columns: int) -> list[Value]:
     """The part of the value that goes to each column."""
     if value.kind == "list":
         if len(value) > columns:
-            warn(f"provided {len(value)} variables to replace {_counted(columns, 'variable')}")
+            warn(f"provided {len(value)} variables to replace {columns} variables")
         return list(recycled(value.data, columns))
     if columns == 1:
         return [value]

@@ -98,9 +98,9 @@ def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
 
 def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
     """`x[indices] <- value`, for anything but a data frame."""
-    if value is not None and "POSIXlt" in value.classes and not is_time(x):
-        raise RFormulaError("a POSIXlt time can replace only a time", hint="Convert it with as.POSIXct().")
-    if (x.kind != "list" or value is not None) and not value and (is_time(x) or not len(x)):
+    if x.kind != "list" and not value and (is_time(x) or not len(x)):
+        return x
+    if not len(x) and value is not None and not len(value) and value.kind == "list":
         return x
     if len(indices) > 1:
         if len(x.dim or ()) != len(indices):
@@ -142,7 +142,7 @@ def _single(index: Any, length: int) -> Vector:
 
 def with_element(x: Vector, indices: Sequence[Value], value: Value) -> Vector:
     """`x[[indices]] <- value`, for anything but a data frame."""
-    if x.kind != "list" and getattr(value, "kind", "list") != "list" and len(value) != 1:
+    if x.kind != "list" and isinstance(value, Vector) and len(value) != 1:
         raise RFormulaError(
             "more elements supplied than there are to replace"
             if len(value)
