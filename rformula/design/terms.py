@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -138,7 +138,7 @@ def _with_basis(variable: Node, basis: Mapping[str, Value] | None) -> Node:
 
 
 def _literal(value: Vector) -> Node:
-    names = value.names or [None] * len(value)
+    names: Sequence[str | None] = [None] * len(value) if value.names is None else value.names
     if value.kind == "list":
         return Call(Symbol("list"), tuple(map(Argument, names, map(_literal, value.data))))
     parts = [Constant(number, value.kind) for number in value.data.tolist()]

@@ -93,13 +93,13 @@ def _is_variable(node: Node) -> bool:
     return isinstance(node, Symbol) and node.name.isidentifier()
 
 
-@bounded_cache(256, lambda _, function, written: sum(tree_bytes(node) for _, node in written))
-def _matched_call(function: Any, written: tuple[tuple[str, Node], ...]) -> Language:
+@bounded_cache(256, lambda _, function, head, written: sum(tree_bytes(node) for _, node in written))
+def _matched_call(function: Any, head: Node | None, written: tuple[tuple[str, Node], ...]) -> Language:
     """As R's `match.call` has it: every argument named, in the order of the parameters."""
     order = function.positional_names  # the others are R's `...`, which stay as they were written
     in_order = sorted(written, key=lambda item: order.index(item[0]) if item[0] in order else len(order))
     arguments = tuple(Argument(name.replace("_", "."), node) for name, node in in_order)
-    return Language(Call(Symbol(function.__name__), arguments))
+    return Language(Call(head or Symbol(function.__name__), arguments))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,10 +124,7 @@ class Fit(Result, Pictured):
 
     @property
     def call(self) -> Language:
-        matched = _matched_call(type(self).fitter, tuple(self.setup.written.items()))
-        return (
-            matched if self.setup.head is None else Language(replace(matched.tree, function=self.setup.head))
-        )
+        return _matched_call(type(self).fitter, self.setup.head, tuple(self.setup.written.items()))
 
     @property
     def terms(self) -> Terms:

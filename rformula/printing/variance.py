@@ -48,7 +48,7 @@ def _partition_lines(partition: Partition, intercept: bool) -> list[str]:
     squares = {label: (np.square(own).sum(axis=0), len(own)) for label, own in effects.items()}
     if df := partition.df_residual:
         squares["Residuals"] = partition.residual_squares, df
-    lines = ["", "Terms:", *_squares_lines(partition, squares, zap=bool(effects)), ""]
+    lines = ["", "Terms:", *_squares_lines(partition, squares, zap=bool(effects)), *[""] * bool(squares)]
     if df:
         errors = [format_number(error) for error in np.sqrt(partition.residual_squares / df)]
         lines.append(f"Residual standard error{'s' * (len(errors) > 1)}: {' '.join(errors)}")

@@ -13,7 +13,7 @@ from rformula.models.comparison import changes, chi_squared_tests, comparable, d
 from rformula.models.fits import Fit
 from rformula.models.linear.summary import factor_response
 from rformula.models.tables import AnovaTable
-from rformula.numerics.least_squares import SmallSolution
+from rformula.numerics.least_squares import SmallSolution, Solution
 from rformula.syntax.deparser import deparse_lines
 
 if TYPE_CHECKING:
@@ -37,11 +37,20 @@ def term_effects(fit: Fit) -> dict[int, list[int]]:
     return rows
 
 
+def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:
+    """Whether the residuals are as nothing beside the fitted values, which hold any offset of the `fit`."""
+    fitted = solution.effects[:, 0]
+    if fit.has_offset and solution is fit.solution and not fit.design.is_streamed:
+        design = fit.design.in_memory()
+        fitted = fit.fitted_of(design)[0] * (1 if design.weights is None else np.sqrt(design.weights))
+    return deviance < 1e-10 * float(fitted @ fitted)
+
+
 def _sequential(fit: LinearModel) -> AnovaTable:
     if fit.setup.blueprint.classes[0] in ("factor", "ordered"):
         raise factor_response(fit, "missing value where TRUE/FALSE needed")
     squares = np.square(fit.solution.effects[:, 0])
-    if fit.deviance() < 1e-10 * squares.sum():
+    if is_perfect(fit.deviance(), fit.solution, fit):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     rows = {fit.terms.term_labels[number - 1]: own for number, own in term_effects(fit).items() if number}
     df = np.array([*map(len, rows.values()), fit.df_residual], float)

@@ -91,7 +91,8 @@ def predict_linear(
             limits = {}
     bounds = {name: to_python(Vector("double", data, values.attributes)) for name, data in limits.items()}
     if not se_fit and errors.row_count > design.size:  # R pads the errors only if they were asked for
-        errors = errors.take_rows(np.delete(np.arange(errors.row_count), design.in_memory().frame.omitted))
+        omitted = np.asarray(design.in_memory().frame.omitted)
+        errors = errors.take_rows(np.setdiff1d(np.arange(errors.row_count), omitted))
     shown = to_python(errors if by_term or _names_errors(fit, design) else unnamed_errors(fit, errors.data))
     return NamedList(
         {

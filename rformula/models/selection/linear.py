@@ -10,6 +10,7 @@ import numpy as np
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.comparison import chi_squared_tests
+from rformula.models.linear.anova import is_perfect
 from rformula.models.selection.criteria import misfit
 from rformula.models.selection.factors import RankAndRss, with_each, without_each
 from rformula.models.selection.pool import Model
@@ -49,8 +50,7 @@ def addition_columns(
 
 
 def _warn_if_perfect(model: Model) -> None:
-    effects = model.solution.effects[:, 0]
-    if model.deviance < 1e-10 * (effects @ effects):
+    if is_perfect(model.deviance, model.solution, model.source):
         warn("attempting model selection on an essentially perfect fit is nonsense")
 
 

@@ -124,6 +124,12 @@ def _in_several_strata(fit: StratifiedFit) -> list[str]:
 def _without_tables(fit: StratifiedFit, shared: list[str], type: str, se: bool) -> ModelTables:
     """R stops at a term that lies in several strata, or if all of them do leaves out their tables."""
     cause = f"{shared[0]} is estimated in more than one stratum"
+    terms = [own.partition.rows for name, own in fit.items() if name != INTERCEPT and own.rank]
+    if False in (shares := [not set(shared).isdisjoint(own) for own in terms]):
+        # R stumbles over a stratum with no such term, in words that depend on what follows it.
+        is_last = True not in shares[shares.index(False) :]
+        words = "'x' must be an array of at least two dimensions", "incorrect number of subscripts on matrix"
+        raise RFormulaError(words[not is_last], hint=f"{cause}.")
     if len(shared) < len(_strata_counts(fit)):
         raise RFormulaError("design is unbalanced so cannot proceed", hint=f"{cause}.")
     warn("first element used of 'length.out' argument")
@@ -166,6 +172,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     variances = dict.fromkeys(cells, error_variance(fit))
     if isinstance(x, StratifiedFit):
         variances = _stratum_variances(x)
+        cells = {label: own for label, own in cells.items() if is_balanced or own.is_categorical}
         if se and type == "means":
             warn("SEs for type 'means' are not yet implemented")
             se = False
@@ -182,6 +189,8 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
         unknown = {label: replace(own, values=np.full(len(own.values), NA)) for label, own in tables.items()}
         tables = NamedList({GRAND_MEAN: NA, **unknown})
     errors = None
+    if se and not len(counts) and type == "effects" and not isinstance(x, StratifiedFit):
+        raise RFormulaError("non-numeric argument to mathematical function", hint="No term is a factor.")
     if se and is_balanced:
         scale = 2 if type == "means" else 1
         errors = NamedList({label: (scale * variances[label] / n) ** 0.5 for label, n in counts.items()})

@@ -182,7 +182,10 @@ def check_same_rows(frame: ModelFrame, fixed: Terms, errors: Terms) -> None:
     gaps = dict(zip(frame.terms.variable_labels, map(missing_rows, frame.variables)))
     counts = []
     for labels in (fixed.variable_labels, (fixed.variable_labels[0], *errors.variable_labels)):
-        own = [np.zeros(len(frame.all_labels), bool), *(gaps[key] for key in labels if gaps[key] is not None)]
+        own = [
+            np.zeros(len(frame.all_labels), bool),
+            *(gap for key in labels if (gap := gaps[key]) is not None),
+        ]
         counts.append(np.any(own, axis=0)[slice(None) if frame.subset is None else frame.subset].sum())
     if counts[0] != counts[1]:
         hint = "The Error() terms and the others are missing in different rows. Use na.omit() on the data."

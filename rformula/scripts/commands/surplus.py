@@ -21,7 +21,7 @@ from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
 from rformula.scripts.public import Public
 from rformula.scripts.registry import COMMANDS, Command
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Call, Node
 from rformula.values.results import as_result
 from rformula.values.vectors import Value
 
@@ -64,13 +64,14 @@ class _Lenient(Command):
     ) -> Value:
         if not any(item.name for item in supplied) or (known := self._known(supplied)) is None:
             return self._strict.apply(supplied, scope, call, *more)
-        heeded, surplus = [], {}
+        heeded: list[Supplied] = []
+        surplus: dict[str, Node] = {}
         for item in supplied:
             name = python_name(item.name or "")
             matches = [own for own in known if name and own.startswith(name)]
             if name and not matches and name not in _UNSUPPORTED:
                 warn(f"extra argument ‘{item.name}’ will be disregarded")
-                surplus[name] = item.node
+                surplus |= {name: item.node} if item.node else {}
             else:
                 heeded.append(_renamed(item, matches[0]) if len(matches) == 1 else item)
         value = self._strict.apply(heeded, scope, call, *more)
