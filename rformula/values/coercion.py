@@ -198,4 +198,4 @@ def type_name(value: Value) -> str:
         return "NULL"
     if isinstance(value, Vector):
         return value.kind
-    return "closure" if callable(value) else getattr(value, "r_type", "list")
+    return getattr(value, "r_type", "closure" if callable(value) else "list")

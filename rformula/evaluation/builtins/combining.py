@@ -15,7 +15,7 @@ from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.clocks import clock_fields
 from rformula.values.coercion import as_kind, common_kind
 from rformula.values.labels import label_texts
-from rformula.values.results import as_data
+from rformula.values.results import as_data, has_fields
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
 from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
 
@@ -66,7 +66,11 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
 def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector | None:
     recursive = recursive or (bool(values) and isinstance(values[0].value, Factor))
     given = [(item.name, unlist(item.value) if recursive else item.value) for item in values]
-    tagged = [(tag, v if isinstance(v, Vector) else r_list([v])) for tag, v in given if v is not None]
+    tagged = [
+        (tag, v if isinstance(v, Vector) else as_data(v) if has_fields(v) else r_list([v]))
+        for tag, v in given
+        if v is not None
+    ]
     if not tagged:
         return None
     if given[0][1] is None:  # the class of the first decides, and NULL has none

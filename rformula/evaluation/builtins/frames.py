@@ -28,7 +28,7 @@ from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, matr
 def _matrix_columns(x: Vector) -> list[tuple[str, Vector]]:
     """The further dimensions of an array spread into more columns."""
     shape = (x.dim or ())[1:]
-    names = x.dimnames(1) or [""] * shape[0]
+    names = [name or f"V{n}" for n, name in enumerate(x.dimnames(1) or (), 1)] or [""] * shape[0]
     if len(shape) > 1:
         sides = [x.dimnames(axis) or map(str, range(1, n + 1)) for axis, n in enumerate(shape, 1)]
         names = [".".join(cell[::-1]) if "dimnames" in x.attributes else "" for cell in product(*sides[::-1])]
@@ -183,7 +183,7 @@ def as_data_frame(x: Supplied, *, stringsAsFactors: bool = False) -> Frame:
     value = x.value
     if isinstance(value, Frame):
         return value
-    if isinstance(value, Vector) and len(value.dim or ()) > 1:
+    if isinstance(value, Vector) and len(value.dim or ()) > 1 and "table" not in value.classes:
         labels = [name or f"V{number}" for number, (name, _) in enumerate(_matrix_columns(value), 1)]
         cells = value.data.reshape((value.row_count, len(labels)), order="F")
         value = matrix(cells, value.row_labels, labels, value.kind)

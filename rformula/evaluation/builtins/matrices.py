@@ -80,19 +80,30 @@ def _vector_data(data: Value) -> Vector:
     return data
 
 
+def _extent(given: Value, argument: str) -> int | None:
+    """Only the first number counts."""
+    if given is EMPTY:
+        return None
+    if not getattr(given, "holds_numbers", False):
+        raise RFormulaError("non-numeric matrix extent")
+    if not len(given) or not abs(given.data[0]) <= LARGEST_INTEGER:
+        raise RFormulaError(f"invalid '{argument}' value (too large or NA)")
+    if given.data[0] <= -1:
+        raise RFormulaError(f"invalid '{argument}' value (< 0)")
+    return int(given.data[0])
+
+
 @builtin("matrix")
 def make_matrix(
     data: Value = EMPTY,
-    nrow: int | None = None,
-    ncol: int | None = None,
+    nrow: Value = EMPTY,
+    ncol: Value = EMPTY,
     byrow: bool = False,
     dimnames: Vector | None = None,
 ) -> Vector:
     data = logicals(NA) if data is EMPTY else _vector_data(data)
     data = Vector("character", as_texts(data)) if isinstance(data, Factor) else data
-    for name, size in (("nrow", nrow), ("ncol", ncol)):
-        if size is not None and size < 0:
-            raise RFormulaError(f"invalid '{name}' value (< 0)")
+    nrow, ncol = _extent(nrow, "nrow"), _extent(ncol, "ncol")
     if len(data) and {nrow, ncol} == {0, None}:
         raise RFormulaError("data is too long")
     rows = -(-len(data) // (ncol or 1)) if nrow is None else nrow
@@ -141,9 +152,7 @@ def diag(x: Vector = EMPTY, nrow: int | None = None, ncol: int | None = None) ->
         rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
         return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
     if x is not EMPTY and len(x) == 1 and nrow is None and ncol is None:
-        if not abs(size := as_numbers(x)[0]) <= LARGEST_INTEGER:
-            raise RFormulaError("invalid 'nrow' value (too large or NA)")
-        nrow, x = int(size), doubles(1)
+        nrow, x = _extent(doubles(as_numbers(x)), "nrow"), doubles(1)
     x = doubles(1) if x is EMPTY else x
     height = len(x) if nrow is None else nrow
     width = height if ncol is None else ncol

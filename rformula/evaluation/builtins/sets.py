@@ -178,7 +178,9 @@ def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
 def union(x: Vector | None, y: Vector | None) -> Vector | None:
     if x is None and y is None:
         return None
-    return unique(concatenated(_as_sets(logicals([]) if x is None else x, logicals([]) if y is None else y)))
+    x, y = _as_sets(logicals([]) if x is None else x, logicals([]) if y is None else y)
+    leading = [y.take(np.arange(0))] if "ordered" in x.classes and "ordered" not in y.classes else []
+    return unique(concatenated([*leading, x, y]))  # an unordered factor's levels come first
 
 
 @builtin

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from math import isnan
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, is_true_nan
@@ -35,19 +37,27 @@ from rformula.values.vectors import (
     texts,
 )
 
+_FEW = 10_000
+
 
 def without_missing(x: Vector) -> Vector:
     missing = x.missing()
     return x.take(np.flatnonzero(~missing)) if missing.any() else x
 
 
-def total(values: Floats) -> np.longdouble:
-    """The sum in extended precision, as R keeps it."""
+def total(values: NDArray[Any]) -> np.longdouble:
+    """The sum in extended precision, as R keeps it. A few values are added in R's order too."""
+    if 0 < len(values) <= _FEW:
+        return np.add.accumulate(values, dtype=np.longdouble)[-1]
     return np.add.reduce(values, dtype=np.longdouble)
 
 
 def average(values: Floats) -> float:
-    return float(total(values) / len(values))
+    """R corrects the mean by that of the deviations from it, which shows in a mean that is nearly zero."""
+    first = total(values) / len(values)
+    if len(values) > _FEW or not np.isfinite(first):
+        return float(first)
+    return float(first + total(values.astype(np.longdouble) - first) / len(values))
 
 
 def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vector:

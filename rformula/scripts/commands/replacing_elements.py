@@ -77,7 +77,7 @@ def filled(x: Vector, where: Positions, value: Vector) -> Vector:
         codes[where] = broadcastable(level_codes(x, value), len(where))
         return Factor(codes, x.levels, x.ordered, x.attributes)
     kind = x.kind if x.kind == value.kind else common_kind([x, value])
-    data = np.array(bare_data(x, kind))
+    data = np.array(x.data if x.kind == kind else bare_data(x, kind))
     data[where] = broadcastable(bare_data(value, kind), len(where))
     return Vector(kind, data, x.attributes)
 

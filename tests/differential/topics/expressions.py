@@ -181,7 +181,7 @@ FORMS = {
         base::as.Date({@int;"2020/3/5";"5.3.2020"}{;, format = "%d.%m.%Y"})
         seq(as.Date("2020-01-31"), by = {7;"day";"2 weeks";"month";"year"}, length.out = @n)
         difftime(@date, @date{;, units = "weeks"})
-        as.Date(@time)""",
+        base::as.Date(@time)""",
     "time": """
         (@time {+;-} {@int;3600;as.difftime(2, units = "hours")})
         (@time - @time)

@@ -16,3 +16,5 @@ strptime("2020-06-01 10:00 +0200", "%F %R %z", tz = "UTC")
 strptime("1/2/68 3:04 pm", "%m/%d/%y %I:%M %p")
 seq(as.POSIXct(moment[1]), by = "month", length.out = 2)
 seq(as.Date("2020-01-31"), by = "2 weeks", length.out = 3)
+moment[2] <- NA
+moment
