@@ -16,7 +16,7 @@ from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.evaluation.functions import Builtin, Function, as_function
+from rformula.evaluation.functions import Builtin, Function, PythonFunction, as_function
 from rformula.evaluation.hints import unknown_function, unknown_variable
 from rformula.evaluation.matching import DOTS, Supplied
 from rformula.syntax.tree import Call, Constant, Node, Symbol, tree_bytes
@@ -24,6 +24,7 @@ from rformula.values.vectors import Value, Vector, texts
 
 _observer: ContextVar[Callable[[Node, Value], None] | None] = ContextVar("observer", default=None)
 _CHAINED = frozenset("+-*/&|")
+_FAULTS = (TypeError, ValueError, AttributeError, LookupError)
 _SHORT_CALL = 60  # characters, too few to hold a chain that would overflow the stack
 
 
@@ -139,6 +140,18 @@ def _call(
         raise
     except MemoryError:
         raise RFormulaError("vector memory exhausted (limit reached?)", span=node.span) from None
+    except _FAULTS as fault:
+        if is_from_user(fault):
+            raise
+        hint = f"If R takes them, rformula lacks this use ({type(fault).__name__}: {fault})."
+        message = f"'{node.name or 'the function'}' cannot take these arguments"
+        raise RFormulaError(message, span=node.span, hint=hint) from fault
+
+
+def is_from_user(fault: BaseException) -> bool:
+    """Whether it arose in a function that the user passed from Python, who will want it as it is."""
+    calls = (frame for frame, _ in walk_tb(fault.__traceback__) if frame.f_code.co_name == "apply")
+    return any(isinstance(frame.f_locals.get("self"), PythonFunction) for frame in calls)
 
 
 def _plain_operands(node: Call) -> list[Node] | None:

@@ -48,11 +48,12 @@ class Keyword(Command):
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
     ) -> Value:
-        from rformula.scripts.code import written
+        from rformula.scripts.code import embedded
 
         # Arguments that came through `...` belong to the scope where they were written.
         origin = next((argument.scope for argument in supplied if argument.scope), scope)
-        return self.body(origin, *map(written, supplied))
+        code = (argument.node if argument.scope else embedded(argument.value) for argument in supplied)
+        return self.body(origin, *code)
 
 
 def _named(name: str) -> Any:

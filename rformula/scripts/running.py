@@ -9,7 +9,7 @@ from pathlib import Path
 from rformula.base.errors import RFormulaError, Span, warn, warnings_to
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import call_under_way, evaluate
+from rformula.evaluation.evaluator import call_under_way, evaluate, is_from_user
 from rformula.scripts.closures import LoopExit, Return
 from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse_program
@@ -78,6 +78,8 @@ def own_faults_as_errors() -> Iterator[None]:
     except MemoryError:
         raise RFormulaError("cannot allocate memory") from None
     except Exception as fault:
+        if is_from_user(fault):
+            raise
         hint = "Either the arguments are of a kind that rformula does not support, or it has a bug."
         raise RFormulaError(f"rformula failed here ({type(fault).__name__}: {fault})", hint=hint) from fault
 

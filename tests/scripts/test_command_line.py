@@ -184,3 +184,13 @@ def test_try_does_not_hide_what_we_lack(lack, capsys):
 def test_an_error_in_a_function_names_the_statement_that_called_it(capsys):
     assert main(["run", "-e", "f <- function() stop('no')", "-e", "f()"]) == 1
     assert capsys.readouterr().err.endswith("Called from -e:2.\n")
+
+
+def test_a_fault_inside_a_function_of_ours_names_the_function():
+    with pytest.raises(RFormulaError, match="'if' cannot take these arguments"):
+        run("`if`()")
+
+
+def test_a_fault_in_the_users_own_python_stays_as_it_is():
+    with pytest.raises(KeyError):
+        run("try(sqrt(own(1)))", own=lambda x: {}[x])

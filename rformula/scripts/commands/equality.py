@@ -103,14 +103,15 @@ class _Comparison:
         if len(target) != len(current) and mode(target) != mode(current):
             found.append(f"Lengths: {len(target)}, {len(current)}")
         left, right = attributes_of(target), attributes_of(current)
+        both_have_some = bool(left and right)
         names = left.pop("names", None), right.pop("names", None)
         if self.check_names and None not in names:
-            found += [f"Names: {text}" for text in self.of(*names)]
+            found += [f"Names: {text}" for text in self.of(*names) if "Lengths" not in text]
         elif self.check_names and names != (None, None):
             sides = ("current", "target") if names[0] is None else ("target", "current")
             found.append("names for {} but not for {}".format(*sides))
-        if left and right:
-            ordered = (r_list(map(own.get, sorted(own)), sorted(own)) for own in (left, right))
+        if both_have_some:
+            ordered = (r_list(map(own.get, sorted(own)), sorted(own) or None) for own in (left, right))
             found += [f"Attributes: < {text} >" for text in self.of(*ordered)]
         elif left or right:
             found += [f"Attributes: < {text} >" for text in _one_sided(len(left), len(right))]

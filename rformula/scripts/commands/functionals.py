@@ -18,6 +18,7 @@ from rformula.evaluation.functions import Function, Promises, as_function
 from rformula.evaluation.matching import DOTS, EMPTY, Supplied, match_arguments
 from rformula.scripts.commands.classes import dispatch_classes
 from rformula.scripts.commands.mapping import (
+    applied,
     as_sequence,
     called,
     calling,
@@ -29,9 +30,11 @@ from rformula.scripts.commands.mapping import (
     size_of,
 )
 from rformula.scripts.registry import command
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Call, Symbol, call
 from rformula.values.coercion import as_kind, as_texts
 from rformula.values.vectors import Frame, Value, Vector, integers, logicals, objects, r_list, texts
+
+_NEXT_ITEM = call("[[", Symbol("x"), Symbol("i"))  # `cbind` and the like name their columns after such code
 
 
 @command
@@ -48,7 +51,8 @@ def Reduce(
     items = [*([] if init is EMPTY else [init]), *items_of(as_sequence(x, scope))[::direction]]
 
     def combined(so_far: Value, item: Value) -> Value:
-        return calling(f, [], scope)(*(so_far, item)[::direction])
+        pair = [Supplied.of(None, so_far, Symbol("init")), Supplied.of(None, item, _NEXT_ITEM)]
+        return applied(f, pair[::direction], scope)
 
     if not items:
         return None

@@ -55,7 +55,7 @@ def items_of(x: Vector) -> Sequence[Value]:
     return [unnamed.take(position) for position in np.arange(len(x))[:, None]]
 
 
-def _applied(function: Function, supplied: Promises, scope: Environment, shown: Call | None = None) -> Value:
+def applied(function: Function, supplied: Promises, scope: Environment, shown: Call | None = None) -> Value:
     """What is made of a function's results is printed, even if they themselves are invisible."""
     value = function.apply(supplied, scope, shown)
     current_session().reveal()
@@ -64,7 +64,7 @@ def _applied(function: Function, supplied: Promises, scope: Environment, shown: 
 
 def calling(function: Function, dots: Promises, scope: Environment) -> Callable[..., Value]:
     """The function with its further arguments filled in."""
-    return lambda *values: _applied(function, [*(Supplied.of(None, value) for value in values), *dots], scope)
+    return lambda *values: applied(function, [*(Supplied.of(None, value) for value in values), *dots], scope)
 
 
 def called_on_each(
@@ -82,7 +82,7 @@ def called_on_each(
         loop.variables["i"] = Vector("integer", np.array([float(number)]))
         argument = Supplied(None, written, loop, None)
         argument.settle(item)
-        results.append(_applied(function, [argument, *dots], loop, shown))
+        results.append(applied(function, [argument, *dots], loop, shown))
     return results
 
 
@@ -213,7 +213,7 @@ def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, 
                 argument := Supplied(name, _item_of(_item_of(Symbol("dots"), number), place), loop, None)
             )
             argument.settle(items[place])
-        results.append(_applied(function, [*varying, *more], loop))
+        results.append(applied(function, [*varying, *more], loop))
     names = _result_names(vectors[0]) if use_names and vectors else None
     return r_list(
         results,
