@@ -7,12 +7,12 @@ from math import inf
 from rformula.base.result import python_name
 from rformula.porting.code import Code, Form, NoIdiom, keywords, string, usual_form
 from rformula.porting.expressions import Translator
-from rformula.porting.scanning import ASSIGNMENTS, LOOPS, called_name, calls_in, parts, text_of
+from rformula.porting.scanning import ASSIGNMENTS, LOOPS, called_name, is_call, parts, text_of
 from rformula.scripts.library import function_named
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
-# Python imports what it needs, and starts with no variables.
-_NOT_NEEDED = ("library", "require", "install.packages", "detach", "rm", "remove", "help", "?")
+# Python imports what it needs.
+_NOT_NEEDED = ("library", "require", "install.packages", "detach", "help", "?")
 _PRINT_OPTIONS = ("digits", "quote", "row.names", "signif.stars")
 
 
@@ -20,21 +20,11 @@ def effect(t: Translator, node: Call, is_returned: bool) -> list[str] | None:
     """The lines for such a statement, or None if it is another."""
     name = node.name or ""
     if name in _NOT_NEEDED or (
-        name.startswith("suppress") and calls_in(node) - {name} in ({"library"}, {"require"})
+        name.startswith("suppress") and all(is_call(own, *_NOT_NEEDED) for own in node.operands)
     ):
-        removed = [
-            t.name(own)
-            for label, value in node.arguments
-            if label is None and (own := text_of(value)) in t.globals
-        ]
-        is_looked_for = (
-            name in ("rm", "remove")
-            and t.function is None
-            and any(
-                getattr(own, "name", "") in ("exists", "ls") for own in t.nodes if own not in set(parts(node))
-            )
-        )
-        return [f"del {', '.join(removed)}"] * bool(is_looked_for and removed)
+        return []
+    if name in ("rm", "remove"):
+        return _removed(t, node)
     if name == "data":
         return [
             f"{t.name(own)} = {t.use('R')}.{python_name(own)}" for own in sorted(t.analysis.reloaded[node])
@@ -44,15 +34,20 @@ def effect(t: Translator, node: Call, is_returned: bool) -> list[str] | None:
     if name in ("q", "quit"):
         status = dict(node.arguments).get("status")
         return ["raise SystemExit" + (f"({t.whole(status).text})" if status else "")]
-    if (
-        name == "cat"
-        and [(label, type(own)) for label, own in node.arguments] == [(None, Constant)]
-        and (text := text_of(node.operands[0])).endswith("\n")
-    ):
-        return [f"{t.use('print')}({string(text[:-1]) if text[:-1] else ''})"]
+    match node:
+        case Call(Symbol("cat"), [(None, Constant(str(text)))]) if text.endswith("\n"):
+            return [f"{t.use('print')}({string(text[:-1]) if text[:-1] else ''})"]
     if name == "print" and node.operands and node.arguments[0].name in (None, "x") and not t.literally:
         return _print(t, node, is_returned)
     return None
+
+
+def _removed(t: Translator, node: Call) -> list[str]:
+    """A variable that is left behind does no harm, unless the script asks whether it exists."""
+    names = [text_of(value) for label, value in node.arguments if label is None]
+    removed = [t.name(name) for name in names if name in t.globals]
+    is_asked_for = t.function is None and any(is_call(own, "exists") for own in t.nodes)
+    return [f"del {', '.join(removed)}"] if is_asked_for and removed else []
 
 
 def _print(t: Translator, node: Call, is_returned: bool) -> list[str] | None:
@@ -82,16 +77,11 @@ def printed(
         function = f"{t.use('R')}.print"
     else:
         function = t.use("print") if shape in ("result", "table") and not options else t.imported("rprint")
+    # R prints the double 100000 as 1e+05, and we print a Python int in full.
     facts = t.facts(node)
-    if (
-        facts.kind == "double"
-        and facts.is_single
-        and facts.least > -inf
-        and 1e5 <= max(-facts.least, facts.most) < inf
-    ):
-        code = (
-            code.as_float() if code.form is Form.SCALAR and not isinstance(node, Constant) else code
-        )  # R prints 1e+05
+    is_large = facts.kind == "double" and 1e5 <= max(-facts.least, facts.most) < inf
+    if is_large and code.form is Form.SCALAR and not isinstance(node, Constant):
+        code = code.as_float()
     if not unless_none:
         return [f"{function}({', '.join([code.text, *(options or [])])})"]
     value = t.helper_name("value")
@@ -109,7 +99,7 @@ def visibilities(t: Translator, node: Node, within: frozenset[Lambda] = frozense
         silent = [
             end
             for end in ends
-            if end is None or t.facts(end).shape == "null" or called_name_of(end) in ("cat", "message")
+            if end is None or t.facts(end).shape == "null" or is_call(end, "cat", "message")
         ]
         others = {
             own
@@ -132,13 +122,9 @@ def visibilities(t: Translator, node: Node, within: frozenset[Lambda] = frozense
     return {not (is_hidden or name in (*ASSIGNMENTS, *LOOPS, "set.seed", "options", "plot"))}
 
 
-def called_name_of(node: Node) -> str | None:
-    return node.name if isinstance(node, Call) else None
-
-
 def _ends(definition: Lambda) -> list[Node | None]:
     """The expressions on which a function can end. None is an `if` with no `else`."""
-    returns = [own for own in parts(definition.body, into_functions=False) if called_name_of(own) == "return"]
+    returns = [own for own in parts(definition.body, into_functions=False) if is_call(own, "return")]
     pending: list[Node | None] = [definition.body]
     pending += [
         own.operands[0] if own.operands else Constant(None, "NULL")
@@ -152,7 +138,7 @@ def _ends(definition: Lambda) -> list[Node | None]:
             pending.append(node.operands[-1])
         elif isinstance(node, Call) and node.name == "if":
             pending += [*node.operands[1:], None][:2]
-        elif node is None or called_name_of(node) not in ("return", "stop"):
+        elif not is_call(node, "return", "stop"):
             ends.append(node)
     return ends
 

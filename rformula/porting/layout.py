@@ -7,7 +7,7 @@ import io
 import re
 import tokenize
 from collections.abc import Collection, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 
 WIDTH = 88
 _MODULES = {"np": "import numpy as np", "pd": "import pandas as pd", "rformula": "import rformula"}
@@ -56,7 +56,9 @@ def spaced(lines: list[str]) -> list[str]:
             result += [""] * bool(result and result[-1])
             continue
         is_top = not line.startswith((" ", ")"))
-        following = next((own for own in lines[place:] if not own.startswith("#")), "") if is_top else ""
+        following = (
+            next((own for own in islice(lines, place, None) if not own.startswith("#")), "") if is_top else ""
+        )
         opens = following.startswith("def ") and not (result and result[-1].startswith("#"))
         if result and is_top and (opens or in_function):
             result += [""] * (2 if result[-1] else 1)

@@ -10,12 +10,12 @@ from enum import Enum, auto
 from rformula.base.result import python_name
 from rformula.porting import calls, idioms  # noqa: F401  # they register their idioms
 from rformula.porting.assignments import assignment
-from rformula.porting.code import Binding, Code, Form, NoIdiom, plus, string
+from rformula.porting.code import Binding, Code, NoIdiom, string
 from rformula.porting.comments import Comments, comment
 from rformula.porting.definitions import is_expression, prelude, signature, sole_expression, stays_r
 from rformula.porting.effects import effect, printed, visibilities
 from rformula.porting.expressions import Translator
-from rformula.porting.operators import ascending_range, condition
+from rformula.porting.headers import loop_header, merged_test
 from rformula.porting.scanning import (
     ASSIGNMENTS,
     LOOPS,
@@ -25,9 +25,7 @@ from rformula.porting.scanning import (
     is_call,
     locals_of,
     parts,
-    symbols_in,
     text_of,
-    unbracketed,
 )
 from rformula.scripts.namespace import DELAYING
 from rformula.syntax.names import backticked
@@ -86,7 +84,8 @@ class Writer:
         except NoIdiom:
             self.comments.state = saved
             lines = self._as_r(node, use)
-        inner = [own for own in self.comments.before(start, end) if not any(own in line for line in lines)]
+        r_code = "".join(line for line in lines if "\n" in line)  # which has its comments in it
+        inner = [own for own in self.comments.before(start, end) if not own or own not in r_code]
         trailing = self.comments.after(end)
         lines = [*lines[:-1], lines[-1] + trailing] if lines else [trailing.strip()] * bool(trailing)
         return [*lead, *self._helpers_of(lines), *inner, *lines]
@@ -96,11 +95,7 @@ class Writer:
         t = self.t
         if isinstance(node, Call) and node.name in ("<-", "=") and not isinstance(use, Symbol):
             target, value = node.operands
-            if (
-                not isinstance(target, Call)
-                and not any(assigned_in(value))
-                and len(t.trace.bound.get(node, "x")) == 1
-            ):
+            if not (isinstance(target, Call) or any(assigned_in(value)) or t.trace.bound.get(node, [])[1:]):
                 t.kept_functions |= {value} if isinstance(value, Lambda) else set()
                 return [
                     *self._used(t.kept_as_r(value), value, Symbol(text_of(target))),
@@ -158,12 +153,10 @@ class Writer:
         if node.name == "switch" and not self._is_expression(node):
             return self._switch(node, use)
         if node.name in LOOPS:
-            header = (
-                self._for(node)
-                if node.name == "for"
-                else f"while {condition(self.t, node.operands[0]).text if node.name == 'while' else True}:"
-            )
-            return [*self._clause(header, node.operands[-1], Use.DROPPED), *self._nothing(use)]
+            return [
+                *self._clause(loop_header(self.t, node), node.operands[-1], Use.DROPPED),
+                *self._nothing(use),
+            ]
         return None
 
     def _is_expression(self, node: Node) -> bool:
@@ -175,21 +168,10 @@ class Writer:
         return [*self._helpers_of([header]), header, *_indented(self._block(body, use))]
 
     def _if(self, node: Call, use: Use | Symbol, word: str = "if") -> list[str]:
-        test, yes, *no = node.operands
-        tests = [condition(self.t, test)]
-        while (
-            not no
-            and not isinstance(use, Symbol)
-            and is_call(inner := unbracketed(yes), "if")
-            and isinstance(inner, Call)
-            and len(inner.operands) == 2
-        ):
-            tests.append(condition(self.t, inner.operands[0]))
-            yes = inner.operands[1]
-        text = " and ".join(own.within(Binding.AND) for own in tests) if tests[1:] else tests[0].text
-        if word == "elif" and any(name in text for name, _ in self._helpers.values() if _):
-            raise NoIdiom
-        lines = self._clause(f"{word} {text}:", yes, use)
+        (test, yes), no = merged_test(self.t, node), node.operands[2:]
+        if word == "elif" and self._helpers_of([test]):
+            raise NoIdiom  # there is no place for a `def` above it
+        lines = self._clause(f"{word} {test}:", yes, use)
         if no and isinstance(chained := no[0], Call) and chained.name == "if":
             return lines + self._if(chained, use, "elif")
         otherwise = self._block(no[0], use) if no else self._nothing(use)
@@ -215,32 +197,6 @@ class Writer:
                 patterns = []
         cases += ["case _:", *_indented(default)] * bool(default)
         return [f"match {value}:", *_indented(cases)]
-
-    def _for(self, node: Call) -> str:
-        t = self.t
-        variable, values, body = node.operands
-        name = t.name(text_of(variable))
-        try:
-            first, last = ascending_range(t, values)
-        except NoIdiom:
-            facts, code = t.facts(values), t.value(values, names=t.facts(values).shape != "vector")
-            is_plain = (
-                facts.shape == "vector"
-                and facts.is_several
-                and facts.complete
-                and code.form is not Form.OPAQUE
-            )
-            if not (is_plain or facts.shape == "list"):
-                return f"for {name} in {t.use('R')}.each({code.text}):"
-            is_edited = code.owner in t.earlier.edited
-            return f"for {name} in {(t.copied(code) if is_edited else code).text}:"
-        if first.text == "1" and t.only_counts(node):
-            t.standing_for |= {
-                own: t.zero_based(own) for own in symbols_in(body) if own.name == text_of(variable)
-            }
-            return f"for {name} in {t.use('range')}({last.text}):"
-        start = f"{first.text}, " * (first.text != "0")
-        return f"for {name} in {t.use('range')}({start}{plus(last, 1)}):"
 
     @contextmanager
     def _inside(self, definition: Lambda, is_lambda: bool) -> Iterator[None]:
@@ -309,11 +265,7 @@ class Writer:
             return ["break" if name == "break" else "continue"]
         if name in ("return", "invisible") and len(node.operands) < 2:
             use = Use.RETURNED if name == "return" else Use.DROPPED if use is Use.PRINTED else use
-            if not node.operands or (
-                use is Use.RETURNED
-                and t.facts(node.operands[0]).shape == "null"
-                and isinstance(node.operands[0], Constant)
-            ):
+            if not node.operands:
                 return ["return"] if name == "return" else self._nothing(use)
             lines = self._compound(node.operands[0], use) or self._simple(node.operands[0], use)
             return lines + ["return"] * (name == "return" and not (lines and lines[-1].startswith("return")))
@@ -362,23 +314,21 @@ class Writer:
         if isinstance(use, Symbol):
             return [f"{t.name(use.name)} = {(code or t.stored(node, use.name)).text}"]
         if use is Use.RETURNED:
-            is_own = (
-                t.function is not None and t.value(node).owner in locals_of(t.function)
-                if code is None
-                else False
-            )
-            text = (code or t.stored(node, None if is_own else "")).text
-            return [
-                text
-                if is_call(node, "cat", "stop", "message", "writeLines")
-                else f"return {text}".removesuffix(" None" * (text == "None"))
-            ]
+            return [self._return(code, node)]
         code = code or t.value(node)
         if use is Use.PRINTED and True in (shown := visibilities(t, node)):
             return printed(t, code, node, unless_none=False in shown)
-        has_effect = any(isinstance(own, Call) for own in parts(node)) and "(" in code.text
-        return [
-            code.text
-            if code.text.endswith(")") and code.binding is Binding.ATOM and code.text[0] != "("
-            else f"_ = {code.text}"
-        ] * has_effect
+        if not calls_in(node) or "(" not in code.text:
+            return []  # it does nothing
+        is_bare_call = code.binding is Binding.ATOM and code.text.endswith(")") and code.text[0] != "("
+        return [code.text if is_bare_call else f"_ = {code.text}"]
+
+    def _return(self, code: Code | None, node: Node) -> str:
+        """A function's own variable needs no copy, as nothing edits it afterwards."""
+        t = self.t
+        if code is None:
+            is_own = t.function is not None and t.value(node).owner in locals_of(t.function)
+            code = t.stored(node, None if is_own else "")
+        if is_call(node, "cat", "stop", "message", "writeLines"):
+            return code.text
+        return "return" if code.text == "None" else f"return {code.text}"

@@ -28,7 +28,7 @@ from rformula.values.lists import NamedList
 from rformula.values.results import opened
 from rformula.values.tables import Table
 from rformula.values.to_python import plain_array, to_python
-from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, r_list
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector, integers, r_list
 
 _lent: ContextVar[Session | None] = ContextVar("lent_session", default=None)
 
@@ -51,6 +51,10 @@ class RValue(Vector):
 
     def __iter__(self) -> Iterator[Any]:
         return (self[place] for place in range(len(self)))
+
+
+class _Integer(int):
+    """R's integer as a Python number. A plain int goes back as a double."""
 
 
 class RFunction:
@@ -152,6 +156,8 @@ def for_r(value: Any) -> Value:
     """A function of ours goes back to being R's, and any other is called with Python values."""
     if isinstance(value, RValue):
         return Vector(value.kind, value.data, value.attributes)
+    if isinstance(value, _Integer):
+        return integers([value])
     if isinstance(value, dict):
         return r_list(map(for_r, value.values()), [str(key) for key in value])
     if not callable(value) or isinstance(value, Function | Result):
@@ -241,4 +247,6 @@ def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> An
         if not any(isinstance(node, Lambda) for statement in statements for node in walk(statement)):
             scope.parent = caller.kept_for(statements)
     plain = for_python(value)
+    if isinstance(plain, np.integer):
+        return _Integer(plain)
     return plain.item() if isinstance(plain, np.generic) else plain

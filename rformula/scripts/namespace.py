@@ -88,7 +88,10 @@ class _Named(NamedTuple):
 def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
     frame, function, session = calling_frame(sys._getframe()), caller.r_function, session_for_python()
     scope = Environment(parent=CallerVariables(frame, session.workspace))
-    positional, named = written_arguments(frame, caller, tuple(args), dict(kwargs))
+    positional: Sequence[Node | None] = [None] * len(args)
+    named: Mapping[str, Node | None] = dict.fromkeys(kwargs)
+    if _may_read_code(function):  # finding the text of a call is slow
+        positional, named = written_arguments(frame, caller, tuple(args), dict(kwargs))
     given = [
         *(
             (own.label, own.value, None) if isinstance(own, _Named) else (None, own, node)
@@ -102,6 +105,17 @@ def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str
     call = Call(name, tuple(Argument(item.name, item.node) for item in supplied))
     with session.active(), np.errstate(all="ignore"):
         return for_python(function.apply(supplied, scope, call))
+
+
+def _may_read_code(function: Function) -> bool:
+    if not isinstance(function, Builtin) or python_name(function.name) in KEEP_LABELS - {"c", "list"}:
+        return True
+    is_operator = function.name in OPERATOR_NAMES.values() and "$" not in function.name
+    unevaluated = ("Call", "Node", "RCode", "Supplied", "Promises")
+    has_methods = hasattr(function, "default") and function.name not in ("c", "length", "mean")
+    return not is_operator and (
+        has_methods or any(own.startswith(unevaluated) for own in function.annotations.values())
+    )
 
 
 def _label(function: Function, key: str) -> str:

@@ -11,7 +11,7 @@ from rformula import R, RFormulaError, predict, r
 @pytest.mark.parametrize(
     "code",
     [
-        "1:2", "character(0)", "c(a = 1, a = 2)", "list(1, 2)", "list()", "list(a = 1, 2)",
+        "3L", "character(0)", "c(a = 1, a = 2)", "list(1, 2)", "list()", "list(a = 1, 2)",
         "list(a = list(1L))", "scale(1:3)", "ts(1:4, start = 2000)", "array(1:8, c(2, 2, 2))",
         "matrix(c('a', 'b'))", "table(c(1, 1))", "factor(c('a', NA))",
         "structure(list(a = 1), class = 'mine')", "data.frame(a = NA_character_)", "as.Date('2020-02-29')",
