@@ -21,6 +21,7 @@ from rformula.models.variance.partition import AovSummary
 from rformula.models.variance.replication import CellTable
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.printing.descriptions import summary_cells
+from rformula.scripts.session import current_session
 from rformula.values.from_python import data_form
 from rformula.values.labels import label_texts
 from rformula.values.results import RESULT_FORMS, returned_to_r
@@ -143,4 +144,8 @@ def result_attributes(result: Result) -> dict[str, Value]:
     if not isinstance(result, Formula):
         return {}
     own = result.attributes() if isinstance(result, Terms) else {}
-    return {**own, "class": texts(result.r_class), ".Environment": result.scope}
+    return {
+        **own,
+        "class": texts(result.r_class),
+        ".Environment": result.scope or current_session().workspace,
+    }

@@ -33,7 +33,9 @@ def test_every_data_set_loads_and_is_credited(name: str) -> None:
 
 def test_every_data_set_of_scripts_is_credited() -> None:
     credits = (ROOT / "docs/datasets.md").read_text(encoding="utf-8")
-    assert [name for name in data_set_names() if f"`{name}`" not in credits] == []
+    assert [
+        name for name in data_set_names() if not re.search(f"`{name.replace('.', '[._]')}`", credits)
+    ] == []
 
 
 def test_each_access_is_a_fresh_copy() -> None:

@@ -111,7 +111,7 @@ def _effects_of(scope: Environment, fit: Fit, term: int, estimates: Floats) -> V
         if takes_contrasts and len(estimates) != len(names) * (fit.terms.order[term] == 1):
             scheme = field(results.field(fit, "contrasts"), fit.terms.variable_names[position])
             coding = (scheme if scheme.dim else as_function(scheme, scope)(scope, names)).array
-        columns = np.kron(coding, columns)
+        columns = np.kron(coding, columns).astype(float)
         levels.insert(0, tuple(factor.levels))
     if columns.shape[1] != len(estimates):
         raise RFormulaError(f"the term {fit.terms.term_labels[term]} is not supported in dummy.coef()")

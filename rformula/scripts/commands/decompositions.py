@@ -21,20 +21,25 @@ from rformula.values.from_python import as_vector
 from rformula.values.labels import take_labels
 from rformula.values.vectors import Value, Vector, doubles, integers, matrix
 
+_ASYMMETRY = 100 * float_info.epsilon
 
-def _is_symmetric(cells: Floats) -> bool:
-    if len(cells) != cells.shape[1]:
+
+def _is_symmetric(cells: Floats, tol: float = _ASYMMETRY) -> bool:
+    """As `all.equal` judges: by the cells that differ, and relative to their size unless they are tiny."""
+    if len(cells) != cells.shape[1] or (np.isnan(cells) != np.isnan(cells.T)).any():
         return False
-    differing = cells != cells.T
-    return bool(np.abs(cells - cells.T).sum() <= 100 * float_info.epsilon * np.abs(cells[differing]).sum())
+    if not (differing := (cells != cells.T) & ~np.isnan(cells)).any():
+        return True
+    size = np.abs(cells[differing]).mean()
+    return bool(np.abs(cells - cells.T)[differing].mean() <= tol * (size if size > tol else 1))
 
 
 @command
-def isSymmetric(object: Vector) -> bool:
+def isSymmetric(object: Vector, tol: float = _ASYMMETRY, *, check_attributes: bool = True) -> bool:
     if len(object.dim or ()) != 2:
         return False
     rows, columns = (list(object.dimnames(axis) or ()) for axis in (0, 1))
-    return rows == columns and _is_symmetric(numeric_matrix(object).array)
+    return (rows == columns or not check_attributes) and _is_symmetric(numeric_matrix(object).array, tol)
 
 
 def _symmetric_eigen(cells: Floats) -> tuple[Floats, Floats]:
