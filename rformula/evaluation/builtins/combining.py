@@ -64,13 +64,15 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
 
 @builtin
 def c(values: Dots, recursive: bool = False, use_names: bool = True) -> Vector | None:
-    recursive = recursive or (bool(values) and isinstance(values[0].value, Factor))
-    given = [(item.name, unlist(item.value) if recursive else item.value) for item in values]
-    tagged = [
-        (tag, v if isinstance(v, Vector) else as_data(v) if has_fields(v) else r_list([v]))
-        for tag, v in given
-        if v is not None
+    spliced = [
+        item._replace(value=as_data(item.value)) if has_fields(item.value) else item for item in values
     ]
+    return _joined(spliced, recursive or (bool(values) and isinstance(values[0].value, Factor)), use_names)
+
+
+def _joined(values: Dots, recursive: bool, use_names: bool) -> Vector | None:
+    given = [(item.name, unlist(item.value) if recursive else item.value) for item in values]
+    tagged = [(tag, v if isinstance(v, Vector) else r_list([v])) for tag, v in given if v is not None]
     if not tagged:
         return None
     if given[0][1] is None:  # the class of the first decides, and NULL has none
@@ -93,7 +95,7 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
         item.with_attributes(dict.fromkeys(time_attributes(item))) if isinstance(item, Vector) else item
         for item in x.data
     )
-    return c(
+    return _joined(
         [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)], recursive, use_names
     )
 
