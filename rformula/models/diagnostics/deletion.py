@@ -50,12 +50,6 @@ def lacks_names(fit: Fit) -> bool:
     return is_generalized(fit) and not fit.df_residual
 
 
-def like_response(fit: Fit, values: Any) -> Any:
-    """With a scaled response's attributes, which R loses in dropping the rows that have no weight."""
-    is_whole = isinstance(values, pd.Series) and len(values) == fit.design.size
-    return fit.like_response(values, padded=True) if is_whole else values
-
-
 def require_rank(fit: Fit) -> None:
     if not fit.rank:
         raise RFormulaError(NO_COLUMNS)
@@ -116,7 +110,10 @@ class Deletions:
         return named_matrix(values.T, self.labels, self.fit.response_names)
 
     def like_residuals(self, values: Floats, is_pearson: bool = False) -> Any:
-        return like_response(self.fit, self.labelled(values, is_pearson))
+        """With a scaled response's attributes, which R loses in picking the rows that have weight."""
+        labelled = self.labelled(values, is_pearson)
+        is_plain = values.ndim == 1 and not is_generalized(self.fit) and not self.fit.is_weighted
+        return self.fit.like_response(labelled, padded=True) if is_plain else labelled
 
     def by_coefficient(self, values: Floats) -> pd.DataFrame:
         # Only a NaN needs the copy in which it is told from NA.

@@ -18,7 +18,6 @@ from rformula.models.diagnostics.deletion import (
     deletions,
     is_generalized,
     lacks_names,
-    like_response,
     require_rank,
     weighted_rows,
 )
@@ -260,7 +259,7 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
         return named_matrix(values[:, 1:], labels, fit.response_names)
     if lacks_names(fit):
         return plain_array(values[:, 1])
-    series = like_response(fit, named_series(values[:, 1], labels))
+    series = named_series(values[:, 1], labels)
     return _as_weighted(fit, series) if drop0 else series
 
 
