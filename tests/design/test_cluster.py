@@ -25,13 +25,20 @@ def frame():
 
 
 @pytest.fixture(scope="module")
-def client():
+def cluster_client():
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
+
+
+@pytest.fixture
+def client(cluster_client):
+    # The scheduler goes by name, as the settings are pickled for a worker that restarts.
+    with cluster_client.as_current(), dask.config.set(scheduler="distributed"):
+        yield cluster_client
 
 
 def printed(d):
@@ -44,13 +51,12 @@ def test_the_rows_stay_on_the_workers(frame, client):
         assert os.getpid() != home
         return part
 
-    with dask.config.set(scheduler=client):
-        parts = dd.from_pandas(frame, npartitions=12)
-        assert printed(parts.map_partitions(refuse_at_home, os.getpid(), meta=parts._meta)) == printed(frame)
+    parts = dd.from_pandas(frame, npartitions=12)
+    assert printed(parts.map_partitions(refuse_at_home, os.getpid(), meta=parts._meta)) == printed(frame)
 
 
 def test_an_error_on_a_worker_is_ours(frame, client):
-    with dask.config.set(scheduler=client), pytest.raises(RFormulaError, match="NA/NaN/Inf in 'x'"):
+    with pytest.raises(RFormulaError, match="NA/NaN/Inf in 'x'"):
         lm("y ~ I(1 / (g == 'a'))", dd.from_pandas(frame, npartitions=4))
 
 
@@ -63,8 +69,7 @@ def test_a_worker_is_killed_in_the_middle(frame, client, tmp_path):
             os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
         return part
 
-    with dask.config.set(scheduler=client):
-        parts = dd.from_pandas(frame, npartitions=12)
-        assert printed(parts.map_partitions(die_once, tmp_path / "log", meta=parts._meta)) == printed(frame)
+    parts = dd.from_pandas(frame, npartitions=12)
+    assert printed(parts.map_partitions(die_once, tmp_path / "log", meta=parts._meta)) == printed(frame)
     assert (tmp_path / "killed").exists()
     client.wait_for_workers(2, timeout=120)  # a cluster that is closed while it restarts a worker can hang
