@@ -141,8 +141,9 @@ class Estimate:
         if not family.has_likelihood:
             return NA
         penalty = 2 * (self.rank + (not family.has_fixed_dispersion))
-        if not survey.not_binary and not survey.weighted:
-            return self.deviance + penalty  # the saturated model's likelihood is one
+        # The saturated model's likelihood is one. Next to that, the two ways of rounding show.
+        if not survey.not_binary and not survey.weighted and self.deviance > 1e-6:
+            return self.deviance + penalty
         total, fractions = self.design.reduce(self._log_likelihood, _added)
         for count in fractions:
             warn(f"non-integer x = {count:f}")

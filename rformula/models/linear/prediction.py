@@ -89,7 +89,8 @@ def predict_linear(
             if not se_fit:
                 return to_python(values)
             limits = {}
-    bounds = {name: to_python(Vector("double", data, values.attributes)) for name, data in limits.items()}
+    kept = values.attributes if len(values) else values.shape_attributes()
+    bounds = {name: to_python(Vector("double", data, kept)) for name, data in limits.items()}
     if not se_fit and errors.row_count > design.size:  # R pads the errors only if they were asked for
         omitted = np.asarray(design.in_memory().frame.omitted)
         errors = errors.take_rows(np.setdiff1d(np.arange(errors.row_count), omitted))
@@ -130,12 +131,14 @@ def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
 def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -> Vector:
     policy = choose(rankdeficient, ("warnif", "simple", "non-estim", "NA", "NAwarn"), "rankdeficient")
     values = design.per_row(lambda part: doubles(fit.linear_predictor_of(part)[0]))
-    if fit.rank == len(fit.column_names):
-        return values.with_attributes({"non-estim": integers([])}) if policy == "non-estim" else values
-    if design is fit.design:
-        return values
-    if np.isnan(values.data).any():  # what is missing from an aliased column alone does not matter
+    # What is missing from an aliased column alone does not matter, and an infinity times zero does.
+    is_deficient = fit.rank < len(fit.column_names)
+    if design is not fit.design and (
+        np.isinf(values.data).any() or (is_deficient and np.isnan(values.data).any())
+    ):
         values = design.per_row(lambda part: doubles(from_kept_columns(fit, part)[:, 0]))
+    if not is_deficient or design is fit.design:
+        return values.with_attributes({"non-estim": integers([])}) if policy == "non-estim" else values
     if policy == "simple":
         warn(f'{_DEFICIENT}; consider predict(., rankdeficient="NA")')
         return values
@@ -185,6 +188,10 @@ def _squared_lengths(rows: Floats) -> Floats:
 
 def _term_columns(fit: Fit, chosen: Any) -> dict[str, list[int]]:
     labels = fit.terms.term_labels
+    if (fit.terms.response,) in fit.terms.members:
+        count = len(labels) + fit.terms.intercept
+        message = f"invalid 'labels'; length {count} should be 1 or {count - 1}"
+        raise RFormulaError(message, hint="The model has its response among its terms.")
     wanted = as_vector(labels if chosen is None else chosen, "terms")
     names: Sequence[str] = (
         wanted.data.tolist()

@@ -11,7 +11,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.design.coding import named_contrasts
-from rformula.design.formulas import Language, as_formula
+from rformula.design.formulas import Formula, Language, as_formula, two_sided
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
@@ -163,7 +163,12 @@ def _with_strata(
         raise RFormulaError("weights are not supported in a multistratum aov() fit")
     fixed, errors = parts
     both = replace(fixed.also_needing(errors.variables), scope=whole.scope)
-    pooled = fit_call(fit_linear, site, both, data, settings, **shared)
+    try:
+        pooled = fit_call(fit_linear, site, both, data, settings, **shared)
+    except RFormulaError:  # R fits the error model first, so a fault in that is the one that it reports
+        alone = Formula(two_sided(fixed.left, errors.right), whole.scope)
+        fit_call(fit_linear, site, alone, data, {**settings, "contrasts": None}, **shared)
+        raise
     check_same_rows(pooled.design.in_memory().frame, fixed, errors)
     for name in named_contrasts(settings["contrasts"]).keys() & both.variable_names[len(fixed.variables) :]:
         warn(f"variable '{name}' is absent, its contrast will be ignored")
