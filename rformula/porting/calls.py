@@ -39,7 +39,7 @@ _NEED_R = {
     "assign", "evalq", "substitute", "environment", "parent_frame", "sys_call", "sys_function",
     "match_call", "missing", "nargs", "on_exit", "UseMethod", "NextMethod", "Recall", "local", "switch",
     "load", "save", "source", "with", "within", "transform", "return", "attach", "detach", "data", "rm",
-    "remove", "library", "require", "for", "while", "repeat", "break", "next", "if", "help",
+    "remove", "library", "require", "for", "while", "repeat", "break", "next", "if", "help", "q", "quit",
 }  # fmt: skip
 # The text of an argument becomes the name of a column, or is printed.
 _NAMING = {"cbind", "rbind", "table", "data_frame"}

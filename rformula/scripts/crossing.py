@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.errors import RFormulaError
 from rformula.base.result import Result, python_name
 from rformula.evaluation.call_site import namespaces_of
 from rformula.evaluation.environments import ABSENT, Environment, PythonEnvironment
@@ -145,7 +146,11 @@ def _single(value: Vector) -> Any:
 def _data_frame(frame: Frame) -> pd.DataFrame:
     if isinstance(frame, PandasFrame):
         return frame.source.copy()
-    converted = to_python(frame)
+    try:
+        converted = to_python(frame)
+    except UnicodeEncodeError:  # Arrow refuses the stray bytes of a file in another encoding
+        with pd.option_context("mode.string_storage", "python"):
+            converted = to_python(frame)
     for place, column in enumerate(frame.data):
         if column.kind == "character" and column.missing().all():
             converted.isetitem(place, converted.iloc[:, place].astype("string"))
@@ -235,14 +240,17 @@ def lending(session: Session) -> Iterator[None]:
 
 def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> Any:
     """The value of R code that sees these variables, and then those of a Python frame."""
-    from rformula.scripts.running import run_text
+    from rformula.scripts.running import Quit, run_text
 
     session, statements = session_for_python(), parse_program(code)
     caller = CallerVariables(frame, session.workspace)
     kind = GlobalScope if frame.f_locals is frame.f_globals else Environment
     scope = kind({name: for_r(value) for name, value in variables.items()}, caller)
     with session.active():
-        value = run_text(code, scope, printing=False)
+        try:
+            value = run_text(code, scope, printing=False)
+        except Quit:
+            raise RFormulaError("r() cannot quit", hint="Use Python's sys.exit().") from None
         # A function finds its variables when it is called. A fit must not see later changes to them.
         if not any(isinstance(node, Lambda) for statement in statements for node in walk(statement)):
             scope.parent = caller.kept_for(statements)

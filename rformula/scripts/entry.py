@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-from rformula.base.errors import calling_frame
+from rformula.base.errors import RFormulaError, calling_frame
 from rformula.base.options import options
-from rformula.scripts.crossing import for_r, value_among
+from rformula.evaluation.functions import Function
+from rformula.scripts.crossing import for_python, for_r, value_among
 from rformula.values.from_python import PandasFrame
 from rformula.values.lists import NamedList
 from rformula.values.tables import Table
@@ -36,13 +37,17 @@ def run(code: str, /, **variables: Any) -> NamedList:
     3.0
     """
     from rformula.scripts.console import script_statements
-    from rformula.scripts.running import run_statement
+    from rformula.scripts.running import Quit, run_statement
 
     session = new_session()
     session.workspace.variables.update({name: for_r(value) for name, value in variables.items()})
     with options(), session.active(), session.on_close:
-        for statement in script_statements(code, "<code>"):
-            run_statement(statement, session.workspace)
+        try:
+            for statement in script_statements(code, "<code>"):
+                run_statement(statement, session.workspace)
+        except Quit as leaving:
+            if leaving.status:
+                raise RFormulaError(f"the code quit with status {leaving.status}") from None
     return NamedList({name: _as_variable(value) for name, value in session.workspace.variables.items()})
 
 
@@ -60,6 +65,8 @@ def r(code: str, /, **variables: Any) -> Any:
 
 
 def _as_variable(value: Value) -> Any:
+    if isinstance(value, Function):
+        return for_python(value)
     if isinstance(value, Vector) and value.origin is None and value.dim and "table" in value.classes:
         return Table(value)
     return value.source.copy() if isinstance(value, PandasFrame) else to_python(value)

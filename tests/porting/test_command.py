@@ -227,3 +227,8 @@ def test_the_guide_shows_the_lecture_and_its_port(monkeypatch, capsys):
     assert report in guide
     assert f"```python\n{python}```" in guide
     assert f"```r\n{Path('lecture.R').read_text(encoding='utf-8')}```" in guide
+
+
+def test_a_data_file_with_stray_bytes(port):
+    Path("d.csv").write_bytes(b"name,y\ncaf\xe9,1\nbar,2\n")
+    assert port('d <- read.csv("d.csv"); d$z <- d$y * 2; d[, -1]; length(d$name)')[0] == 0

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from rformula import R, RFormulaError, predict, r
+from rformula import R, RFormulaError, predict, r, run
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,15 @@ def test_a_missing_test_is_an_error():
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(AttributeError, match="Did you mean 'paste'"):
         R.pastte  # noqa: B018
+
+
+def test_a_function_from_a_script_can_be_called():
+    assert run("step <- 1; g <- function(x) x + step").g(2) == 3
+
+
+def test_quitting_does_not_end_python():
+    assert run("x <- 1; q(); x <- 2").x == 1
+    with pytest.raises(RFormulaError, match="status 3"):
+        run("q(status = 3)")
+    with pytest.raises(RFormulaError, match="cannot quit"):
+        r("q()")
