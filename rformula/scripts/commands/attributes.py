@@ -330,8 +330,9 @@ def with_colnames(x: Vector, value: Vector | None) -> Vector:
 @command("levels<-")
 def with_levels(x: Vector, value: Vector | None) -> Vector:
     """Levels that get the same name merge. A list gives, under each new name, the old ones."""
-    if not isinstance(x, Factor) or value is None:
+    if not isinstance(x, Factor):
         return _with_levels(x, value)
+    value = texts([]) if value is None else value
     if value.kind == "list":
         order = list(value.names or ())
         renamed = {old: new for new, olds in zip(order, value.data) for old in as_texts(olds)}

@@ -225,9 +225,9 @@ def Recall(scope: Environment, arguments: Promises) -> Value:
 
 @command
 def getCall(x: Value) -> Value:
-    if isinstance(x, Vector) and x.origin is None:
+    if isinstance(x, Vector):
         return member(x, Symbol("call")) if x.kind == "list" else None
-    return getattr(getattr(x, "origin", x), "call", None)
+    return getattr(x, "call", None)
 
 
 @command
