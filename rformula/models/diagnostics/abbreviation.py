@@ -31,7 +31,7 @@ def abbreviated(
     names = [name.strip(" ") for name in names]
     short: dict[str, str] = {}
     clashing = set(names)
-    while clashing and length <= max(4, *map(len, names)):
+    while clashing and (not short or length <= max(map(len, names))):
         short |= {
             name: _shortened(name, length, by_class) for name in dict.fromkeys(names) if name in clashing
         }
@@ -46,7 +46,7 @@ def abbreviated(
 
 
 def _shortened(name: str, length: int, by_class: bool) -> str:
-    """Each word keeps its first character, and spaces go last."""
+    """Each word keeps its first character, and all spaces go."""
     if len(name) <= length:
         return name
     words = [list(word) for word in name.split()]
@@ -57,4 +57,4 @@ def _shortened(name: str, length: int, by_class: bool) -> str:
                 if excess > 0 and goes(word[place]) and (not only_last or place == len(word) - 1):
                     del word[place]
                     excess -= 1
-    return " ".join(map("".join, words))[::-1].replace(" ", "", max(len(words) - 1 + excess, 0))[::-1]
+    return "".join(map("".join, words))

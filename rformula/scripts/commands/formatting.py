@@ -132,6 +132,8 @@ def prettyNum(
     marks: Dots,
 ) -> Vector:
     if x.kind == "character":
+        if _marks(marks).decimal_mark != ".":
+            raise RFormulaError("prettyNum() of text does not support 'decimal.mark'", hint="Pass numbers.")
         cells = ["NA" if text is None else text for text in x.data]
     else:
         form = Format(digits=digits, nsmall=nsmall, scipen=_penalty(scientific))

@@ -71,7 +71,7 @@ def _with_printable_items(scope: Environment, x: Value) -> Value:
     own = {
         name: _printable_item(scope, value)
         for name, value in x.attributes.items()
-        if isinstance(value, Function | Environment) or getattr(value, "classes", ())
+        if isinstance(value, Function | Environment) or (isinstance(value, Vector) and value.classes)
     }
     x = x.with_attributes(own) if own else x
     if x.kind != "list" or len(x.dim or ()) > 1:

@@ -24,3 +24,5 @@ regmatches(y, gregexpr("[a-z]", y)) <- list(c("A", "BB"), "-", character())
 y
 abbreviate(c("Statistics", "Status quo", "A bc Def"), 5, use.classes = FALSE)
 abbreviate(c("abcde", "abcdf", "abxde", "Maine", "Montana", "Minnesota"), 2, method = "both.sides")
+abbreviate(c("I(2 * x)", "I(2 * x):z", "I(2 * x):o.L"))
+abbreviate("short", 9)
