@@ -178,7 +178,9 @@ def main():
     )
     worst = table.xs("ratio", axis=1, level=1).min(axis=1).sort_values()
     print(table.loc[worst.index].to_string(float_format="{:.2f}".format))
-    print(f"Slower than R: {(worst < 1).sum()} of {worst.count()}. Failed in R: {worst.isna().sum()}.")
+    print(
+        f"Slower than R: {(worst < 1).sum()} of {worst.count()}. Failed in R: {table.isna().any(axis=1).sum()}."
+    )
 
 
 if __name__ == "__main__":
