@@ -177,10 +177,9 @@ def main():
         {size: measured(size, chosen, args.rscript, args.seconds) for size in args.sizes}, axis=1
     )
     worst = table.xs("ratio", axis=1, level=1).min(axis=1).sort_values()
+    failed = table.isna().any(axis=1).sum()
     print(table.loc[worst.index].to_string(float_format="{:.2f}".format))
-    print(
-        f"Slower than R: {(worst < 1).sum()} of {worst.count()}. Failed in R: {table.isna().any(axis=1).sum()}."
-    )
+    print(f"Slower than R: {(worst < 1).sum()} of {worst.count()}. Failed in R: {failed}.")
 
 
 if __name__ == "__main__":

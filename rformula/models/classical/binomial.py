@@ -116,8 +116,8 @@ def prop_trend_test(site: CallSite, x: Value, n: Value, score: Value = None) -> 
     """The Cochran-Armitage test for a linear trend in proportions, by default with the scores 1, 2, ...
 
     >>> from rformula import prop_trend_test
-    >>> round(prop_trend_test([15, 10, 5], [30, 30, 30]).statistic, 2)
-    7.5
+    >>> round(prop_trend_test([15, 12, 5], [30, 30, 30]).statistic, 2)
+    7.27
     """
     successes, trials, *_ = read_trials(site, x, n, None)
     scores = np.arange(1.0, len(trials) + 1) if score is None else numbers(score, "'score' must be numeric")
