@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats, format_number, format_numbers, round_decimals
 from rformula.base.result import printed_lines
 from rformula.models.fits import Fit
@@ -51,6 +52,7 @@ def _summary_lines(
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
     sigma = format_number(significant(summary.sigma, digits))
+    df = fit.df_residual if fit.rank else summary.df[1]
     lines = [
         *call_lines(fit.call),
         f"{'Weighted ' * fit.weights_vary}Residuals:",
@@ -60,7 +62,7 @@ def _summary_lines(
             summary, digits, signif_stars=signif_stars, signif_legend=signif_legend, eps_Pvalue=eps_Pvalue
         ),
         "",
-        f"Residual standard error: {sigma} on {fit.df_residual} degrees of freedom",
+        f"Residual standard error: {sigma} on {df} degrees of freedom",
         *(missingness_lines(fit) if fit.rank else []),
     ]
     if summary.model_df:
@@ -81,6 +83,10 @@ def significant(value: float, digits: int) -> float:
 
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
     if summary.fit.df_residual > 5:
+        design = summary.fit.design
+        if not design.is_streamed and summary.fit.observations < design.size and summary.residuals.hasnans:
+            hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
+            raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE", hint=hint)
         return quartile_lines(summary.fit.residual_quartiles, digits)
     if summary.fit.df_residual > 0:
         return value_lines(as_r(summary.residuals), digits=digits)

@@ -82,12 +82,12 @@ class _Profile:
             held = np.zeros(len(best.point))
             held[column] = best.point[column] + (len(points) + 1) * step
             last = best.refitted(others, start=Start(last.point), held=held)
-            if self.by_score:
-                statistic = last.score_statistic(best.solution.kept, centred=False) / self.dispersion
-            elif (statistic := (last.deviance - best.deviance) / self.dispersion) < -1e-3:
+            if (statistic := (last.deviance - best.deviance) / self.dispersion) < -1e-3:
                 raise RFormulaError(
                     "profiling has found a better solution, so original fit had not converged"
                 )
+            if self.by_score:
+                statistic = last.score_statistic(best.solution.kept, centred=False) / self.dispersion
             points.append((held[column], np.copysign(sqrt(max(statistic, 0)), step)))
         return points
 

@@ -184,6 +184,8 @@ class MultivariateModel(LinearModel):
 
     def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
         test = choose(test, STATISTICS, "test")
+        if not others and not self.column_names:
+            raise RFormulaError("object 'ss' not found", hint="The model has no terms to test.")
         fits = comparable(self, others)
         return self.sequential_tests(test) if len(fits) == 1 else _comparison(fits, test)
 

@@ -132,6 +132,13 @@ class LinearSummary(FitSummary):
         return cls(fit, correlation, table, in_symbols=in_symbols)
 
     @property
+    def df(self) -> np.ndarray:
+        """With no coefficients, R counts the rows of weight zero too."""
+        return (
+            super().df if self.fit.rank else np.array([0, self.fit.design.size, len(self.fit.column_names)])
+        )
+
+    @property
     def sigma(self) -> float:
         return Named(sqrt(self.fit.residual_variance))
 
