@@ -1357,3 +1357,7 @@ data.frame(cbind(1, z = 2))
 matrix(1:6, c(2, 3))
 matrix(1:6, "2")
 1e17 * mean(z - mean(z))
+table(s)[0, drop = FALSE]
+!span
+c(span, TRUE)
+as.POSIXct("2022-10-01") + 60

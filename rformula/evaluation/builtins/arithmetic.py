@@ -23,7 +23,7 @@ from rformula.evaluation.builtins.operands import (
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.labels import Labels
-from rformula.values.times import is_time, seconds_per_unit, time_class
+from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
 from rformula.values.vectors import (
     LARGEST_INTEGER,
     Factor,
@@ -207,6 +207,8 @@ def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
     if left == right and instant:
         return duration(result, "days" if instant == "Date" else "auto").with_attributes(shape)
     kept = model.other_attributes() | ({"class": ("POSIXct", "POSIXt")} if instant == "POSIXt" else {})
+    if symbol == "+" and not zone_of(model):
+        kept.pop("tzone", None)
     return Vector("double", result, kept | shape)
 
 

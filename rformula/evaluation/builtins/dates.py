@@ -124,7 +124,7 @@ def in_units_of(model: Vector, x: Vector, name: str = "x") -> Floats:
         return as_stamps(x, name, zone=zone_of(model) if _is_text(x) else None).data
     if x.kind == "character":
         x = as_difftime(x)
-    if not x.holds_numbers or is_time(x):
+    if not x.holds_numbers or is_time(x) or (x.kind == "logical" and not x.missing().all()):
         raise RFormulaError("'tim' is not character or numeric", hint="A duration goes only with numbers.")
     own, wanted = seconds_per_unit(x), seconds_per_unit(model)
     return x.data * own / wanted if own and wanted and own != wanted else x.data

@@ -185,7 +185,7 @@ def reorder(
 def droplevels(x: Vector | None, exclude: Vector | None = EMPTY) -> Vector:
     if isinstance(x, Frame):
         columns = [droplevels(each, exclude) if isinstance(each, Factor) else each for each in x.data]
-        return Frame(x.names, columns, x.index)
+        return x.like(x.names, columns)
     if not isinstance(x, Factor):
         raise no_method("droplevels", x)
     return factor(x, exclude=None if exclude is EMPTY and NA_LEVEL in x.levels else exclude)

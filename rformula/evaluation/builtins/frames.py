@@ -99,7 +99,10 @@ def _part(item: Dot) -> _Part:
         parts = [(parts[0][0] or name or _written(value, node), parts[0][1])]
     else:
         prefix = f"{name}." if name else ""
-        parts = [(prefix + (own or str(number)), column) for number, (own, column) in enumerate(parts, 1)]
+        parts = [
+            (prefix + ("NA" if own == NA_NAME else own or str(number)), column)
+            for number, (own, column) in enumerate(parts, 1)
+        ]
     return _Part(parts, value.row_count, labels)
 
 

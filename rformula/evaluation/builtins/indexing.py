@@ -129,7 +129,11 @@ def _elements(x: Vector, index: Value, drop: bool = True) -> Vector:
         taken = x.with_attributes({"names": x.row_labels}).take(positions(index, len(x), x.row_labels))
         if len(taken) < 2 and drop:
             return taken
-        shape = {"dim": (len(taken),), "dimnames": taken.names and (taken.names,), "names": None}
+        shape = {
+            "dim": (len(taken),),
+            "dimnames": (taken.names or None,) if "dimnames" in x.attributes else None,
+            "names": None,
+        }
         return taken.with_attributes({**shape, **_table_attributes(x, [0])})
     by_cell = x.dim and isinstance(index, Vector) and index.dim and index.dim[1:] == (len(x.dim),)
     if by_cell and index.kind != "logical":

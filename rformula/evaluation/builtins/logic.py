@@ -119,7 +119,7 @@ def not_(x: Vector | None) -> Vector:
         raise RFormulaError("invalid argument type")
     if isinstance(x, Factor):
         return not_meaningful("!", x)
-    if is_time(x):
+    if time_class(x):
         raise RFormulaError(f"unary {not_defined('!', time_class(x) or '').message}")
     x = matrix_if_frame(x)
     if not x.holds_numbers and len(x):
