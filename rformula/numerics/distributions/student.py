@@ -39,6 +39,7 @@ def _inverse(p: Values, lower: bool, df: Values) -> Values:
 
     # stdtrit is the quicker, but gives up on very large quantiles.
     t = piecewise((p < 1e-20) & (df < inf), by_beta, lambda p, df: special.stdtrit(df, p), p, df)
+    t = either(p == 0.5, 0.0, t)  # some releases of SciPy leave 7e-17 at the median
     return t if lower else 0 - t
 
 
