@@ -30,6 +30,7 @@ from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.values.coercion import as_texts
+from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Frame, Value, Vector, texts
@@ -133,7 +134,7 @@ def _list(x: Vector, view: _View) -> str:
 
 def _items(x: Vector, view: _View) -> Iterator[str]:
     inner = view.inner(give_length=False) if isinstance(x, Frame) and not view.level else view.inner()
-    names = padded(x.names or [""] * len(x), right=False)
+    names = padded(["NA" if name == NA_NAME else name for name in x.names or [""] * len(x)], right=False)
     for name, item in zip(names[: view.list_len], x.data):
         yield f"{view.indent}{view.comp_str}{name}:{_structure(item, inner)}"
     if len(x) > view.list_len:

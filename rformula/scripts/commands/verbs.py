@@ -74,7 +74,7 @@ def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: boo
     checked_size(count := prod(shape))
     columns = []
     for axis, (_, value) in enumerate(given):
-        if stringsAsFactors and value.kind == "character":
+        if stringsAsFactors and count and value.kind == "character":
             value = as_factor(value).recoded(list(dict.fromkeys(value.data[~value.missing()])))
         rows = np.arange(count) // max(prod(shape[:axis]), 1) % max(len(value), 1)
         columns.append(value.take(rows))
@@ -89,7 +89,7 @@ def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: boo
 
 def _grid_labels(name: str, values: Vector) -> Vector:
     cells = format_cells(values) if values.holds_numbers else as_texts(values)
-    return texts(f"{name}={cell}" for cell in cells)
+    return texts(f"{name}={'NA' if cell is None else cell}" for cell in cells)
 
 
 @command

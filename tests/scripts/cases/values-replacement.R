@@ -27,3 +27,7 @@ dput(c(first = pi, second = pi^2, third_of_these = pi^3))
 dput(list(alpha = c(1.5, 2.5, 3.5, 4.5), beta = c("one", "two", "three"), list(1, 3:1)))
 dput(list(a = 1)[c("a", "b")])
 quote(lm(formula = price ~ size + number_of_rooms, data = the_houses_that_were_sold_in_the_last_year[-c(408), ]))
+# Names that are missing
+str(list(one = 1)[c("one", "two")])
+attr(expand.grid(a = c("x", NA)), "out.attrs")$dimnames
+class(expand.grid(a = 1:2, b = character())$b)
