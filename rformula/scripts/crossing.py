@@ -152,8 +152,9 @@ def _data_frame(frame: Frame) -> pd.DataFrame:
         with pd.option_context("mode.string_storage", "python"):
             converted = to_python(frame)
     for place, column in enumerate(frame.data):
-        if column.kind == "character" and column.missing().all():
-            converted.isetitem(place, converted.iloc[:, place].astype("string"))
+        # Once a column of objects is emptied, nothing shows that it was text. pandas 2 makes them all so.
+        if column.kind == "character" and pd.api.types.is_object_dtype(converted.dtypes.iloc[place]):
+            converted.isetitem(place, converted.iloc[:, place].astype("string[python]"))
     return converted
 
 
