@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import choose, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
 from rformula.models.generalized.summary import dispersion_and_df
@@ -39,6 +39,8 @@ def deviance_anova(
 
 def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     labels, assign = fit.terms.term_labels, fit.assign
+    if fit.terms.members[-1:] == ((fit.terms.response,),):
+        raise RFormulaError("invalid 'dimnames' given for data frame", hint="The last term is the response.")
     columns = [np.flatnonzero(assign <= number).tolist() for number in range(len(labels) + 1)]
     null = [fit.submodel(columns[0])] if with_scores else []
     steps = [*map(fit.submodel, columns[1:-1]), fit.estimate][: len(labels)]

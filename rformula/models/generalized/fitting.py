@@ -29,6 +29,7 @@ from rformula.syntax.tree import Argument, Constant, Data, Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
+from rformula.values.scalars import Named
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Vector
 
@@ -145,7 +146,7 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
     if design.is_streamed and not response.family.has_fixed_dispersion:
         _ = estimate.pearson_statistic  # the rows may be out of reach when a summary is asked for
     return GeneralizedModel(
-        setup, estimate.solution, survey.observations, estimate, _null_deviance(setup, estimate)
+        setup, estimate.solution, survey.observations, estimate, Named(_null_deviance(setup, estimate))
     )
 
 

@@ -207,6 +207,7 @@ def _term_columns(fit: Fit, chosen: Any) -> dict[str, list[int]]:
     }
 
 
+@np.errstate(all="ignore")
 def _column_means(fit: Fit) -> Floats:
     def sums(part: Design) -> Floats:
         total = np.zeros(len(fit.column_names))
@@ -237,6 +238,7 @@ def _term_table(fit: Fit, design: Rows, work: Callable[[Design], Vector]) -> Vec
     return fit.design.per_row(work).with_attributes({"dimnames": (None, None)})
 
 
+@np.errstate(all="ignore")
 def term_contributions(
     fit: Fit, design: Rows, chosen: Any = None, plus: Callable[[Design], Floats] | None = None
 ) -> Vector:
