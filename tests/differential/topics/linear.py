@@ -47,7 +47,8 @@ def many_rows(rng: Random) -> list[Code]:
 
 
 def extraction(rng: Random) -> list[Code]:
-    plain = "coef fitted deviance sigma nobs df_residual BIC formula labels model_frame model_matrix terms weights"
+    plain = "coef fitted deviance sigma nobs df_residual BIC formula labels model_frame model_matrix"
+    plain += " terms weights"
     of_summary = "coefficients r_squared adj_r_squared fstatistic sigma df cov_unscaled aliased residuals"
     choices = [
         call(rng.choice(plain.split()), FIT),
