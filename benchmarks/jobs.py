@@ -132,7 +132,7 @@ WITHOUT_R = {
 }  # R's is n²
 
 LOOP = """set.seed(1); x <- d$wt; slopes <- numeric(1000)
-for (i in 1:1000) { y <- rnorm(length(x), mean = 849, sd = 83); slopes[i] <- coef(lm(y ~ x))[2] }
+for (k in 1:1000) { y <- rnorm(length(x), mean = 849, sd = 83); slopes[k] <- coef(lm(y ~ x))[2] }
 answer <- slopes[1:5]"""
 SCRIPT = {"rformula": f"answer = run({LOOP!r}, d=d)['answer']", "R": LOOP}
 
