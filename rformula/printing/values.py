@@ -17,6 +17,7 @@ from rformula.printing.cells import Style, escaped, omitted, print_cells, time_c
 from rformula.printing.coefficients import model_digits
 from rformula.printing.layout import display_width, named_vector_lines, padded
 from rformula.printing.matrices import array_lines, frame_lines, matrix_lines
+from rformula.printing.tibbles import is_tibble, tibble_lines
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Node
@@ -43,11 +44,15 @@ def value_lines(value: Value, **arguments: Any) -> list[str]:
             raise RFormulaError(f"unused argument ({name})", hint=hint)
     if isinstance(value, Result):
         return printed_lines(value, **arguments)
+    if is_tibble(value):
+        return tibble_lines(value, **arguments)
     return _lines(value, Style(**arguments), "")
 
 
 def _style_parameters(value: Value) -> Collection[str]:
     """A list hands its arguments on to whatever it holds."""
+    if is_tibble(value):
+        return _parameters(tibble_lines)
     if isinstance(value, Vector) and value.kind == "list":
         return Style._fields
     foreign = ("row_names",) if isinstance(value, Factor) else ("row_names", "max_levels")
@@ -77,7 +82,7 @@ def _lines(value: Value, style: Style, tag: str) -> list[str]:
         hint = "Only data and the results of rformula's functions have a form in R."
         raise RFormulaError(f"cannot print an object of type '{type(value).__name__}'", hint=hint)
     if isinstance(value, Frame):
-        return _frame_lines(value, style)
+        return tibble_lines(value) if is_tibble(value) else _frame_lines(value, style)
     if isinstance(value, Factor):
         return _factor_lines(value, style)
     if is_time(value) or "difftime" in value.classes:

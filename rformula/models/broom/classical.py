@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,12 @@ from rformula.syntax.names import make_name
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
 
+# The tests whose degrees of freedom are integers in R.
+_COUNTING = re.compile(
+    "Pearson's|Kruskal-Wallis|F test to compare|1-sample proportions|.* given proportions"
+    "|Breusch-Godfrey|RESET|Rainbow"
+)
+
 
 def tidy_test(x: HTest) -> pd.DataFrame:
     several = dict(x.parameter) if isinstance(x.parameter, pd.Series) and len(x.parameter) > 1 else {}
@@ -21,6 +28,10 @@ def tidy_test(x: HTest) -> pd.DataFrame:
     figures |= {name.replace(" ", ".").replace("denom", "den"): value for name, value in several.items()}
     single = {"statistic": x.statistic, "p.value": x.p_value, "parameter": None if several else x.parameter}
     figures |= {name: np.ravel(value)[0] for name, value in single.items() if value is not None}
+    if "parameter" in figures and "simulated" in x.method:
+        figures["parameter"] = None  # R's logical NA
+    elif _COUNTING.match(x.method):
+        figures |= {name: int(figures[name]) for name in figures if name == "parameter" or "df" in name}
     figures |= dict(zip(("conf.low", "conf.high"), x.conf_int or ()))
     figures["method"] = x.method.strip()
     return one_row(figures | ({"alternative": x.alternative} if x.alternative else {}))
@@ -51,7 +62,10 @@ def augment_test(x: HTest) -> pd.DataFrame:
         raise RFormulaError("`augment.htest()` is only defined for chi squared hypothesis tests.")
     observed = as_vector(x.observed, "observed")
     counts = observed.data.reshape(observed.dim or -1, order="F")
-    shares = {".observed": counts, ".prop": counts / counts.sum()}
+    shares = {
+        ".observed": counts.astype(np.int64) if observed.kind == "integer" else counts,
+        ".prop": counts / counts.sum(),
+    }
     if counts.ndim == 2:
         with np.errstate(invalid="ignore"):
             shares |= {

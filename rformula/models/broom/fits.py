@@ -89,7 +89,9 @@ def glance_linear(x: Any) -> pd.DataFrame:
 
 def glance_summary(x: Any) -> pd.DataFrame:
     """broom counts the rows from the F statistic, and so has no row without one."""
-    row = one_row({**_explained(x, is_tested=x.fit.rank > 1), **_sizes(x.fit)})
+    row = one_row(
+        {**_explained(x, is_tested=x.fit.rank > 1), **_sizes(x.fit), "nobs": float(x.fit.observations)}
+    )
     return row if x.model_df else row[:0]
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA
 from rformula.models.addons.linear_hypothesis import HypothesisTable
-from rformula.models.broom.tibbles import lacking_column, one_row, tibble
+from rformula.models.broom.tibbles import counts, lacking_column, one_row, tibble
 from rformula.models.tables import AnovaTable
 from rformula.numerics.multivariate import STATISTICS
 
@@ -38,6 +38,12 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])}, and {names[-1]}"
 
 
+def _is_sequential(x: AnovaTable) -> bool:
+    """Whether it is the `anova` of one fit, whose degrees of freedom are integers in R."""
+    is_anova = re.match(r"Analysis of \w+ Table\n", "".join(x.heading))
+    return bool(is_anova) and x.columns[0] == "Df" and not {"Residuals", "NULL"}.isdisjoint(x.row_names)
+
+
 def tidy_anova(x: AnovaTable) -> pd.DataFrame:
     columns = _renamed(x)
     if unknown := [_syntactic(title) for title in x.columns if title not in _NAMES]:
@@ -46,10 +52,12 @@ def tidy_anova(x: AnovaTable) -> pd.DataFrame:
     if isinstance(x, HypothesisTable):
         return _tidy_hypothesis(x, columns)
     if x.heading and x.heading[0].startswith("Levene"):
-        df, residual_df = columns.pop("df")
+        df, residual_df = counts(columns.pop("df"))
         return one_row(
             {**{name: own[0] for name, own in columns.items()}, "df": df, "df.residual": residual_df}
         )
+    if _is_sequential(x):
+        columns |= {name: counts(columns[name]) for name in {"df", "df.residual"} & {*columns}}
     models = re.split(r"(?:^|\n)Model +\d+: ", "\n".join(x.heading))[1:]
     terms = [re.sub(r"\n +", "", model).strip() for model in models] or [name.strip() for name in x.row_names]
     return tibble({"term": terms, **columns})
