@@ -1,4 +1,4 @@
-"""The data frames of R's `datasets` package, and a few of MASS and carData. Each access gives a fresh copy.
+"""The data frames of R's `datasets` package, and a few of other packages. Each access gives a fresh copy.
 
 >>> from rformula.datasets import mtcars
 >>> mtcars.shape
@@ -58,6 +58,7 @@ LifeCycleSavings: pd.DataFrame
 Loblolly: pd.DataFrame
 longley: pd.DataFrame
 mammals: pd.DataFrame
+Mandible: pd.DataFrame
 mcycle: pd.DataFrame
 menarche: pd.DataFrame
 Moore: pd.DataFrame
@@ -95,6 +96,7 @@ USJudgeRatings: pd.DataFrame
 warpbreaks: pd.DataFrame
 whiteside: pd.DataFrame
 women: pd.DataFrame
+Womenlf: pd.DataFrame
 Wool: pd.DataFrame
 
 _FOLDER = files(__name__)

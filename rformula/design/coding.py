@@ -94,13 +94,16 @@ def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Num
 
 
 def named_contrasts(contrasts: Any) -> Mapping[str, Any]:
-    if contrasts is None:
-        return {}
-    if isinstance(contrasts, Vector) and contrasts.kind == "list":
-        contrasts = dict(zip(contrasts.names or (), contrasts.data))
-    if not isinstance(contrasts, Mapping):
-        raise RFormulaError("invalid 'contrasts.arg' argument", hint='Name each factor: {"g": "contr.sum"}.')
-    return contrasts
+    if contrasts is None or isinstance(contrasts, Mapping):
+        return contrasts or {}
+    hint = 'Name each factor: {"g": "contr.sum"}.'
+    is_r_list = isinstance(contrasts, Vector) and contrasts.kind == "list"
+    if is_r_list and contrasts.names:
+        return dict(zip(contrasts.names, contrasts.data))
+    if is_r_list or isinstance(contrasts, list | tuple):
+        raise RFormulaError("'contrasts.arg' argument must be named", hint=hint)
+    warn(f"non-list contrasts argument ignored. {hint}")
+    return {}
 
 
 def _chosen(terms: Terms, variables: list[Vector], contrasts: Any) -> Mapping[str, Any]:

@@ -13,9 +13,10 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.options import current_options, na_action_name
 from rformula.design.formulas import Formula, names_in
 from rformula.design.terms import Terms, terms_of
-from rformula.evaluation.builtins.frames import table_as_frame
+from rformula.evaluation.builtins.frames import as_data_frame, table_as_frame
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import DataEnvironment, Environment, aligned
+from rformula.evaluation.matching import Supplied
 from rformula.sources.opening import as_source
 from rformula.sources.source import Source
 from rformula.syntax.parser import parse
@@ -75,10 +76,14 @@ def requested(
     subset: Any = None,
     na_action: Any = None,
     env: Mapping[str, Any] | None = None,
+    columns: Mapping[str, Any] | None = None,
     **extras: Any,
 ) -> Request:
-    """`extras` are the arguments with a value for each row, such as `weights` and `offset`."""
-    data = as_data(data)
+    """`extras` are the arguments with a value for each row, such as `weights` and `offset`.
+
+    `columns` are more of them, under names of the caller's choice.
+    """
+    data, per_row = as_data(data), (*extras.items(), *(columns or {}).items())
     scope = site.scope(env)
     if isinstance(data, Frame):
         scope = scope.beside(data)
@@ -89,7 +94,7 @@ def requested(
         data,
         scope,
         _subset(subset, data),
-        {name: as_code(value, name, data) for name, value in extras.items() if value is not None},
+        {name: as_code(value, name, data) for name, value in per_row if value is not None},
         current_options().na_action if na_action is None else na_action_name(na_action),
     )
 
@@ -123,6 +128,8 @@ def as_data(data: Any, argument: str = "data") -> Any:
     if isinstance(converted, Vector) and "table" in converted.classes:
         return table_as_frame(converted)
     if isinstance(converted, Vector) and converted.dim:
+        if converted.attributes.get("class"):  # such as several time series
+            return as_data_frame(Supplied.of(None, converted))
         if isinstance(data, pd.DataFrame):  # a matrix that we returned, now in use as a table
             return as_r(pd.DataFrame(data.to_numpy(), data.index, data.columns))
         raise RFormulaError(f"'{argument}' must be a data.frame, not a matrix or an array")

@@ -165,8 +165,10 @@ class Fit(Result, Pictured):
         return self.series(lambda part: part.offset, padded=False).to_numpy() if self.has_offset else None
 
     @property
-    def xlevels(self) -> NamedList:
+    def xlevels(self) -> NamedList | None:
         names, classes = self.terms.variable_names, self.setup.blueprint.classes
+        if len(names) == 1:  # the response alone
+            return None
         factors = self.design.layout.factors.items()
         return NamedList({names[i]: list(factor.levels) for i, factor in factors if classes[i] != "logical"})
 

@@ -92,9 +92,12 @@ def model_frame(
     *,
     weights: RCode = None,
     offset: RCode = None,
+    columns: Mapping[str, RCode] | None = None,
     env: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """The variables of a formula or a fit, on the rows that a fit uses. `xlev` fixes factors' levels.
+
+    `columns={"z": "log(x)"}` adds a column `(z)`, as any further named argument does in R.
 
     >>> from rformula import model_frame, rprint
     >>> from rformula.datasets import women
@@ -104,6 +107,7 @@ def model_frame(
     2    4.762174     59
     """
     shared = {"subset": subset, "na_action": na_action, "weights": weights, "offset": offset, "env": env}
+    shared["columns"] = columns
     if isinstance(formula, Fit) and data is None and all(value is None for value in shared.values()):
         return formula.design.in_memory().frame.to_pandas(drop_unused_levels=True)
     if isinstance(formula, Fit):

@@ -59,9 +59,14 @@ frame_code <- function(frame) {
   with_attributes(text, if (length(extras) > 1) extras)
 }
 
+# Some packages export their data sets, and others leave them for data() to load.
+published <- function(name, package) {
+  tryCatch(getExportedValue(package, name), error = function(e) get(data(list = name, package = package)))
+}
+
 entries <- definitions <- character()
 for (i in seq_len(nrow(credits))) for (name in strsplit(credits$names[i], " ")[[1]]) {
-  x <- getExportedValue(credits$package[i], name)
+  x <- published(name, credits$package[i])
   if (is.data.frame(x) || name == "state.x77")
     entries[name] <- export_table(as.data.frame(x), chartr(".", "_", name), credits[i, ])
   definitions[name] <- if (is.data.frame(x)) frame_code(x) else code(x)

@@ -158,7 +158,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
         raise no_method(x, "model.tables")
     if (type := choose(type, ("effects", "means", "residuals"), "type")) == "residuals":
         raise RFormulaError("type 'residuals' is not implemented yet")
-    fit = x.pooled if isinstance(x, StratifiedFit) else x
+    fit = x.pooled_as_estimated() if isinstance(x, StratifiedFit) else x
     if isinstance(x, StratifiedFit) and (shared := _in_several_strata(x)):
         return _without_tables(x, shared, type, se)
     projections = Projections(fit) if isinstance(x, StratifiedFit) else projections_of(fit)

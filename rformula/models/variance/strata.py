@@ -154,6 +154,19 @@ class StratifiedFit(ResultList):
             }
         )
 
+    def pooled_as_estimated(self) -> LinearModel:
+        """The pooled fit, less any column that is so small that every stratum left it out."""
+        pooled, present = self.pooled, {column for own in self.values() for column in own.place.columns}
+        if not (absent := [column for column in pooled.solution.kept if column not in present]):
+            return pooled
+        design = pooled.design.in_memory()
+        cells = _augmented(design)
+        cells[:, absent] = 0
+        solution = solve(
+            upper_triangle(cells), design.layout.width, pooled.setup.settings["tol"], design.size
+        )
+        return replace(pooled, solution=solution)
+
     def summary(self, **arguments: Any) -> StrataSummary:
         """The summary of each stratum but the grand mean's."""
         tested = {name: own for name, own in self.items() if name != INTERCEPT}
