@@ -6,6 +6,8 @@ order. A path's length is the logarithm of its probability, up to a constant.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,7 @@ _Outlook = tuple[Floats, Floats, Floats]
 
 _TIE = 1e-7  # lengths that differ by less count as equal
 _MERGED = 1e-9
+_BATCH = 2**14  # ways to fill the last two columns that are worked on at once
 
 
 class _Step(NamedTuple):
@@ -63,14 +66,22 @@ def _fill(nodes: Integers, total: int, log_factorials: Floats, room: float) -> t
     return _Step(starts, targets, lengths), reached
 
 
+def _firsts(changes: NDArray[np.bool_]) -> Integers:
+    """Where each run starts, given whether each element differs from the one before."""
+    return np.concatenate([[True], changes]).nonzero()[0]
+
+
 def _distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
-    keys = np.zeros(len(rows), np.int64)
-    for column in rows.T[:-1]:  # the rows have one sum, so the last column adds nothing
+    keys = rows[:, 0]
+    for column in rows.T[1:-1]:  # the rows have one sum, so the last column adds nothing
         if keys.max() >= 2**31:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys * (column.max() + 1) + column
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return rows[firsts], places
+    ordered = np.sort(keys)
+    distinct = ordered[_firsts(ordered[1:] > ordered[:-1])]
+    places, examples = distinct.searchsorted(keys), np.empty(len(distinct), np.int64)
+    examples[places] = np.arange(len(keys))
+    return rows[examples], places
 
 
 def _last_outlook(nodes: Integers, total: int, log_factorials: Floats) -> _Outlook:
@@ -88,7 +99,7 @@ def _outlooks(steps: list[_Step], last: _Outlook) -> list[_Outlook]:
     for starts, targets, lengths in reversed(steps):
         short, long, total = (lengths + each[targets] for each in outlooks[0])
         longest = np.maximum.reduceat(long, starts[:-1])
-        shares = np.add.reduceat(np.exp(total - longest.repeat(np.diff(starts))), starts[:-1])
+        shares = np.add.reduceat(np.exp(total - longest.repeat(starts[1:] - starts[:-1])), starts[:-1])
         outlooks.insert(0, (np.minimum.reduceat(short, starts[:-1]), longest, longest + np.log(shares)))
     return outlooks
 
@@ -97,24 +108,37 @@ def _merged(nodes: Integers, pasts: Floats, ways: Floats) -> tuple[Integers, Flo
     """Paths of one length to one node become one, in order of node and length."""
     order = np.lexsort((pasts, nodes))
     nodes, pasts = nodes[order], pasts[order]
-    firsts = np.flatnonzero(np.append(True, (np.diff(nodes) > 0) | (np.diff(pasts) > _MERGED)))
+    firsts = _firsts((nodes[1:] > nodes[:-1]) | (pasts[1:] - pasts[:-1] > _MERGED))
     return nodes[firsts], pasts[firsts], np.add.reduceat(ways[order], firsts)
 
 
-def _share_within(left: list[int], total: int, limits: Floats, log_factorials: Floats, room: float) -> Floats:
-    """For each limit, the chance that the last two columns of a path through a node are no longer."""
-    *rows, largest = [-(log_factorials[: row + 1] + log_factorials[row::-1]) for row in left]
-    lengths, wanted = np.zeros(1), np.full(1, total)
-    for row in rows:
-        _check_room(len(lengths) * len(row), room)
-        lengths = np.add.outer(lengths, row).ravel()
-        wanted = np.subtract.outer(wanted, np.arange(len(row))).ravel()
-        lengths, wanted = lengths[possible := wanted >= 0], wanted[possible]
-    possible = wanted < len(largest)
-    lengths = np.sort(lengths[possible] + largest[wanted[possible]])
-    shares = np.zeros(len(lengths) + 1)
-    np.exp(lengths - lengths[-1]).cumsum(out=shares[1:])
-    return shares[lengths.searchsorted(limits, "right")] / shares[-1]
+def _last_lengths(nodes: Integers, total: int, log_factorials: Floats, room: float) -> Floats:
+    """For each node, the lengths of the ways to fill the last two columns, in order. -inf pads the rows."""
+    cells = np.arange(total + 1)
+    rests = nodes.T[..., None] - cells
+    *rows, largest = np.where(rests < 0, -np.inf, -(log_factorials[cells] + log_factorials[rests]))
+    *sizes, most = (np.minimum(nodes.max(0), total) + 1).tolist()
+    lengths, wanted = np.zeros((len(nodes), 1)), np.array([total])
+    for row, size in zip(rows, sizes):
+        _check_room(lengths.size * size, room)
+        wanted = (wanted[:, None] - cells[:size]).ravel()
+        lengths = (lengths[..., None] + row[:, None, :size]).reshape(len(nodes), -1)
+        lengths, wanted = lengths.compress(possible := wanted >= 0, 1), wanted[possible]
+    lengths = lengths.compress(possible := wanted < most, 1) + largest.take(wanted[possible], 1)
+    lengths.sort()
+    return lengths
+
+
+def _shares(
+    nodes: Integers, total: int, log_factorials: Floats, room: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each node: its last lengths, and the chance of the first none, one, two, ... of them."""
+    batch = _BATCH // max(prod((nodes[:, :-1].max(0) + 1).tolist()), total) + 1
+    for start in range(0, len(nodes), batch):
+        lengths = _last_lengths(nodes[start : start + batch], total, log_factorials, room)
+        shares = np.zeros((len(lengths), lengths.shape[1] + 1))
+        np.exp(lengths - lengths[:, -1:]).cumsum(1, out=shares[:, 1:])
+        yield from zip(lengths, shares / shares[:, -1:])
 
 
 def no_likelier_tables(counts: Integers, room: float) -> float:
@@ -135,11 +159,14 @@ def no_likelier_tables(counts: Integers, room: float) -> float:
     limit = _TIE - log_factorials[counts].sum()
     outlooks = _outlooks(steps, _last_outlook(margins, totals[-2], log_factorials))
     found, nodes, pasts, chances = _walk(steps, outlooks, limit, room)
-    order = nodes.argsort()
-    distinct, firsts = np.unique(nodes[order], return_index=True)
-    for left, paths in zip(margins[distinct].tolist(), np.split(order, firsts[1:])):
-        shares = _share_within(left, totals[-2], limit - pasts[paths], log_factorials, room)
-        found += float(chances[paths] @ shares)
+    if len(nodes):
+        order = nodes.argsort()
+        nodes, limits, chances = nodes[order], limit - pasts[order], chances[order]
+        firsts = _firsts(nodes[1:] > nodes[:-1]).tolist()
+        last = _shares(margins[nodes[firsts]], totals[-2], log_factorials, room)
+        for (lengths, shares), paths in zip(last, map(slice, firsts, [*firsts[1:], None])):
+            chances[paths] *= shares[lengths.searchsorted(limits[paths], "right")]
+        found += chances.sum()
     return min(float(found), 1.0)
 
 
@@ -156,6 +183,6 @@ def _walk(
         if step is None or not len(undecided):
             break
         nodes, pasts, ways = _merged(nodes[undecided], pasts[undecided], ways[undecided])
-        edges, paths = _ranges(step.starts[nodes], np.diff(step.starts)[nodes], room)
+        edges, paths = _ranges(step.starts[nodes], step.starts[nodes + 1] - step.starts[nodes], room)
         nodes, pasts, ways = step.targets[edges], pasts[paths] + step.lengths[edges], ways[paths]
     return found, nodes[undecided], pasts[undecided], chances[undecided]
