@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
 
@@ -29,13 +29,15 @@ def is_true_nan(values: Floats) -> NDArray[np.bool_]:
 
 def with_nan_marked(values: Floats) -> Floats:
     """A copy to hand to Python, in which a true NaN will not be taken for NA when it comes back."""
-    return np.where(is_true_nan(values), _MARKED_NAN, values) if np.isnan(values).any() else values.copy()
+    if not np.count_nonzero(np.isnan(values)):
+        return values.copy()
+    return np.where(is_true_nan(values), _MARKED_NAN, values)
 
 
 def with_na_marked(values: Floats) -> Floats:
     """Numbers from Python, where every NaN is a missing value unless `with_nan_marked` gave it out."""
     missing = np.isnan(values)
-    if not missing.any():
+    if not np.count_nonzero(missing):
         return values
     return np.where(missing & (values.view(np.uint64) & 0xFFFF_FFFF != _NAN_MARK), NA, values)
 
@@ -101,8 +103,10 @@ def notation(
     return Notation(max(whole + decimals + (decimals > 0), other), decimals, False)
 
 
-def write_numbers(values: Iterable[float], form: Notation, na: str = "NA") -> list[str]:
+def write_numbers(values: Sequence[float], form: Notation, na: str = "NA") -> list[str]:
     template = f"%{form.width}.{form.decimals}{'e' if form.scientific else 'f'}"
+    if all(values) and all(map(isfinite, values)):  # one call writes them all
+        return (f"{template}\n" * len(values) % tuple(values)).splitlines()
     # Adding zero turns -0 into 0.
     return [template % (v + 0.0) if isfinite(v) else non_finite_text(v, na).rjust(form.width) for v in values]
 

@@ -66,6 +66,8 @@ def print_cells(vector: Vector, style: Style) -> list[str]:
     if vector.kind == "character":
         quote = "" if style.quote is False else '"'
         na = ("NA" if quote else "<NA>") if style.na_print is None else style.na_print
+        if not quote and None not in values:
+            return list(escaped(values))
         return [na if text is None else quoted(text, quote) for text in values]
     na = "NA" if style.na_print is None else style.na_print
     if vector.kind == "double":

@@ -37,10 +37,12 @@ def pad(text: str, width: int, right: bool) -> str:
 
 def padded(cells: Sequence[str], right: bool, width: int = 0) -> list[str]:
     """The cells filled to one width, which is at least `width`."""
-    if not "".join(cells).isascii():
+    if not (joined := "".join(cells)).isascii():
         width = max(width, widest(cells))
         return [pad(cell, width, right) for cell in cells]
-    width = max([width, *map(len, cells)])
+    width = max(width, max(map(len, cells), default=0))
+    if len(joined) == width * len(cells):
+        return list(cells)
     return [cell.rjust(width) for cell in cells] if right else [cell.ljust(width) for cell in cells]
 
 
@@ -70,15 +72,15 @@ def named_vector_lines(names: Sequence[str], cells: Sequence[str], gap: int = 1)
     count = len(cells)
     if not count:
         return []
-    both = padded([*names, *cells], right=True)
-    per_line = max(current_options().width // max(display_width(both[0]) + gap, 1), 1)
+    width = max(widest(names), widest(cells))
+    names, cells = padded(names, True, width), padded(cells, True, width)
+    per_line = max(current_options().width // max(width + gap, 1), 1)
     space = " " * gap
-    lines = []
-    for start in range(0, count, per_line):
-        stop = min(start + per_line, count)
-        lines.append(space.join(both[start:stop]) + space)
-        lines.append(space.join(both[count + start : count + stop]) + space)
-    return lines
+    return [
+        space.join(row[start : start + per_line]) + space
+        for start in range(0, count, per_line)
+        for row in (names, cells)
+    ]
 
 
 def numbered_rows(count: int) -> list[str]:
