@@ -12,11 +12,9 @@ from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.broom import augmented, classical, fits, variance
-from rformula.values.to_python import with_r_attributes
 
 Methods = Mapping[str, Callable[..., pd.DataFrame]]
 
-_TIBBLE = ("tbl_df", "tbl", "data.frame")
 _TIDY: Methods = {
     "lm": fits.tidy_fit,
     "mlm": fits.tidy_responses,
@@ -52,7 +50,7 @@ def _applied(verb: str, methods: Methods, x: Any, arguments: Any, named: dict[st
     if method is None or ("mlm" in classes and verb != "tidy"):
         raise RFormulaError(f"No `{verb}()` method for objects of class <{'/'.join(classes)}>.")
     refuse_unknown(method, named)
-    return with_r_attributes(method(x, *arguments, **named), {"class": _TIBBLE})
+    return method(x, *arguments, **named)
 
 
 @builtin
@@ -60,16 +58,13 @@ def tidy(x: Any, *arguments: object, **named: object) -> pd.DataFrame:
     """A row for each coefficient, term, comparison or test of a result.
 
     Coefficients take `conf_int`, `conf_level` and `exponentiate`; `aov` takes `intercept`; `manova`, `test`.
-    Like those of `glance` and `augment`, the result is a DataFrame that `rprint` shows as a tibble.
 
     >>> from rformula import lm, rprint, tidy
     >>> from rformula.datasets import cars
     >>> rprint(tidy(lm("dist ~ speed", cars)))
-    # A tibble: 2 × 5
-      term        estimate std.error statistic  p.value
-      <chr>          <dbl>     <dbl>     <dbl>    <dbl>
-    1 (Intercept)   -17.6      6.76      -2.60 1.23e- 2
-    2 speed           3.93     0.416      9.46 1.49e-12
+             term   estimate std.error statistic      p.value
+    1 (Intercept) -17.579095 6.7584402 -2.601058 1.231882e-02
+    2       speed   3.932409 0.4155128  9.463990 1.489836e-12
     """
     return _applied("tidy", _TIDY, x, arguments, named)
 

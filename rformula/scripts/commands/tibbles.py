@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
@@ -90,16 +92,26 @@ def _with_names(frame: Frame, names: dict[str, Value]) -> Frame:
     return frame.like(frame.names, columns)
 
 
+def _tibble(verb: str, scope: Environment, x: Value, rest: Promises) -> Frame:
+    """What Python gets as a plain DataFrame."""
+    frame = BUILTINS[verb].apply([Supplied.of(None, x), *rest], scope)
+    return frame.with_attributes({"class": ("tbl_df", "tbl", "data.frame")})
+
+
+for _verb in ("tidy", "glance", "augment"):
+    command(_verb)(partial(_tibble, _verb)).__doc__ = BUILTINS[_verb].body.__doc__
+
+
 @method("tidy", "htest")
 @method("glance", "htest")
 def tidy_test(scope: Environment, x: Value, rest: Promises) -> Frame:
-    row = BUILTINS["tidy"].apply([Supplied.of(None, x), *rest], scope)
+    row = _tibble("tidy", scope, x, rest)
     figures = {name: field(x, name) for name in _NAMED_FIGURES if name in row.names}
     return _with_names(row, {name: own.names for name, own in figures.items() if len(own) == 1})
 
 
 @method("glance", "lm", "summary.lm")
 def glance_fit(scope: Environment, x: Value, rest: Promises) -> Frame:
-    row = BUILTINS["glance"].apply([Supplied.of(None, x), *rest], scope)
+    row = _tibble("glance", scope, x, rest)
     is_tested = "df" in row.names and not row.column("df").missing().all()
     return _with_names(row, _F_TEST_NAMES) if is_tested else row
