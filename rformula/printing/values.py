@@ -201,4 +201,5 @@ def _time_lines(times: Vector, style: Style) -> list[str]:
         return [*lines, omitted(f"{len(times) - count} entries")] if count < len(times) else lines
     if len(times) == 1:
         return [f"Time difference of {format_number(times.data[0], style.digits)} {time_units(times)}"]
-    return [f"Time differences in {time_units(times)}", *_plain_lines(times, style)]
+    others = _attribute_lines(times.with_attributes({"class": None, "units": None}), style, "")
+    return [f"Time differences in {time_units(times)}", *_plain_lines(times, style), *others]
