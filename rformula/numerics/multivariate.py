@@ -29,7 +29,11 @@ def multivariate_test(
     s, m, n = min(responses, df), (abs(responses - df) - 1) / 2, (error_df - responses - 1) / 2
     if name == "Pillai":
         value = float((roots / (1 + roots)).sum())
-        ratio, above, below = value / (s - value), s * (2 * m + s + 1), s * (2 * n + s + 1)
+        ratio, above, below = (
+            (value / (s - value) if value < s else np.inf),
+            s * (2 * m + s + 1),
+            s * (2 * n + s + 1),
+        )
     elif name == "Hotelling-Lawley":
         value = float(roots.sum())
         ratio, above, below = value / s, s * (2 * m + s + 1), 2 * (s * n + 1)

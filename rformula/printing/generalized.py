@@ -102,4 +102,5 @@ def _residual_lines(fit: GeneralizedModel, digits: int) -> list[str]:
     else:
         residuals = fit.resid()
         names, values = list(label_texts(residuals.index)), residuals.to_numpy()
-    return named_vector_lines(names, format_numbers(zapped(values.tolist(), digits + 1), digits), gap=2)
+    cells = format_numbers(zapped(values.tolist(), digits + 1), digits)
+    return named_vector_lines(names, ["" if cell.strip() == "NA" else cell for cell in cells], gap=2)

@@ -182,6 +182,8 @@ def _term_table_lines(table: CellTable, counts: CellTable | int | None, digits: 
         repeats = counts.values if isinstance(counts, CellTable) else np.full(len(values), counts)
         if not others:
             return value_lines(matrix(np.array([values, repeats]), ["", "rep"], levels[first]), digits=digits)
+        if not isinstance(counts, CellTable):  # R recycles the table together with its one count
+            repeats = np.append(counts, values[:-1])
         values = np.column_stack([values, repeats]).ravel()
         levels[first] = [name for level in levels[first] for name in (level, "rep")]
     values = np.array(zapped(values.tolist(), digits))

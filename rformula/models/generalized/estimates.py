@@ -182,10 +182,12 @@ class Estimate:
         factor = upper_triangle(factor[:, [*chosen, -1]])
         effects = solve(factor, len(chosen), self.control.rank_tolerance).effects[:, 0]
         # In R's tables it is measured from the residuals' mean, which is zero but for the last step.
-        is_centred = (
-            centred and larger.layout.terms.intercept and 0 in self.estimation.columns and chosen[0] == 0
-        )
-        return float(np.square(effects[1:] if is_centred else effects).sum())
+        have_intercepts = self.design.layout.terms.intercept and larger.layout.terms.intercept
+        is_centred = centred and have_intercepts and 0 in self.estimation.columns and chosen[0] == 0
+        explained = np.square(effects[1:] if is_centred else effects).sum()
+        # R takes it as a difference of deviances, in which mere rounding error comes out as zero.
+        total = np.square(factor[:, -1]).sum()
+        return float(explained) if total + explained != total else 0.0
 
     def _residual_triangle(self, own: Design, larger: Design) -> Floats:
         rows = self.rows_of(own)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design, Rows
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -155,7 +155,9 @@ class LinearModel(Fit):
             return LogLik(np.nan, self.rank + 1, count)
         log_rss = log(self.deviance()) if self.deviance() else -np.inf
         value = (self._log_weights - count * (log(2 * pi) + 1 - log(count) + log_rss)) / 2
-        if REML:
+        if REML and not self.rank:  # R looks for a first pivot, which is zero or is not there
+            value = np.inf if self.column_names else NA
+        elif REML:
             value -= np.log(np.abs(self.solution.factor.diagonal())).sum()
         return LogLik(value, self.rank + 1, count)
 

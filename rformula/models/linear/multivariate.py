@@ -142,7 +142,8 @@ class MultivariateModel(LinearModel):
         if not self.column_names:
             raise RFormulaError(NO_COLUMNS)
         names = self.response_names if self.rank > 1 else None  # R loses them with a single coefficient
-        design = rows_to_predict(self, newdata, na_action)
+        # With several responses, R takes the offset in the formula or else the argument, and never both.
+        design = rows_to_predict(self, newdata, na_action, offset_argument=not self.terms.offsets)
         return to_python(design.per_row(lambda part: matrix(from_kept_columns(self, part), None, names)))
 
     def _response_name(self, position: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import inf, sqrt
 from typing import TYPE_CHECKING, Any
 
@@ -117,13 +118,15 @@ def _names_errors(fit: LinearModel, design: Rows) -> bool:
     return fit.rank > 1 and design.size > 1 and not from_the_fit_alone
 
 
-def rows_to_predict(fit: Fit, newdata: Any, na_action: Any) -> Rows:
+def rows_to_predict(fit: Fit, newdata: Any, na_action: Any, offset_argument: bool = True) -> Rows:
     if newdata is None:
         return fit.design
     action = na_action_name(na_action)
+    blueprint = fit.setup.blueprint if offset_argument else replace(fit.setup.blueprint, offset=None)
     # R pads only the rows of the fit itself.
-    design = fit.setup.blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
-    if (fit.terms.response,) in fit.terms.members and len(fit.terms.members) > 1:
+    design = blueprint.replay(newdata, "na.omit" if action == "na.exclude" else action)
+    is_full_rank = fit.rank == len(fit.column_names)  # otherwise R picks its columns in another way
+    if (fit.terms.response,) in fit.terms.members and len(fit.terms.members) > 1 and is_full_rank:
         raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
     return design
 

@@ -64,8 +64,9 @@ class FitSummary(Result):
         return named_matrix(self.table, self.fit.kept_names, self.column_titles)
 
     @property
-    def aliased(self) -> pd.Series:
-        return named_series(np.isnan(self.fit.solution.coefficients()[:, 0]), self.fit.column_names)
+    def aliased(self) -> Any:
+        flags = np.isnan(self.fit.solution.coefficients()[:, 0])
+        return named_series(flags, self.fit.column_names) if len(flags) else flags
 
     @property
     def df(self) -> np.ndarray:
@@ -126,7 +127,7 @@ class LinearSummary(FitSummary):
         if (kind := fit.setup.blueprint.classes[0]) in _NO_QUARTILES:
             raise factor_response(fit, _NO_QUARTILES[kind] if fit.df_residual > 5 else "malformed factor")
         effects = fit.solution.effects[:, 0]
-        if fit.residual_variance < 1e-30 * (effects @ effects) / fit.observations:
+        if fit.residual_variance * fit.observations < 1e-30 * (effects @ effects):
             warn("essentially perfect fit: summary may be unreliable")
         table = coefficient_table(fit, fit.residual_variance, fit.df_residual)
         return cls(fit, correlation, table, in_symbols=in_symbols)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 from scipy.linalg import lapack
@@ -12,6 +13,7 @@ from rformula.numerics.triangles import upper_triangle
 
 Columns = Sequence[int]
 RankAndRss = tuple[int, float]
+_ROUNDING = 1e-12  # in the length of the residuals, as a share of the response's
 
 
 def without_each(solution: Solution, groups: Sequence[Columns], all_columns: bool = True) -> list[RankAndRss]:
@@ -42,8 +44,11 @@ def _wald_sum(solution: Solution, group: Columns) -> float:
 
 
 def _measured(fit: Solution, reference: Solution) -> RankAndRss:
-    """Nested fits of one rank are one fit, whatever rounding says."""
-    return fit.rank, (reference if fit.rank == reference.rank else fit).rss
+    """Nested fits of one rank are one fit, whatever rounding says, unless a column is only nearly aliased."""
+    if fit.rank != reference.rank:
+        return fit.rank, fit.rss
+    rounding = _ROUNDING * np.linalg.norm(reference.triangle[:, -1])
+    return fit.rank, (reference if abs(sqrt(fit.rss) - sqrt(reference.rss)) <= rounding else fit).rss
 
 
 def with_each(whole: Solution, base: Columns, groups: Sequence[Columns]) -> list[RankAndRss]:

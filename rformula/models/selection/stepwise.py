@@ -99,15 +99,17 @@ class _Search:
         leaving = scopes.droppable(model.labels, self.lower)
         if lacking := scopes.outside(model.labels, self.upper or {}):
             raise scopes.not_included("upper", lacking, "A dot stands for the model's terms: ~ . + x.")
-        if self.rules.by_mass:
+        leaving = {} if self.direction == "forward" else leaving
+        joining = {} if self.direction == "backward" else scopes.addable(model.labels, self.upper or {})
+        if self.rules.by_mass and (leaving or joining):
             choose(self.rules.test, ("none", "Chisq", "F"), "test")
         changes, table = ["<none>"], None
-        if leaving and self.direction != "forward":
+        if leaving:
             changes += [f"- {label}" for label in leaving.values()]
             table = deletions(model, list(leaving), self.rules)
             if idle := [change for change, df in zip(changes, table["Df"].tolist()) if df == 0]:
                 return idle[-1]
-        if self.direction != "backward" and (joining := scopes.addable(model.labels, self.upper or {})):
+        if joining:
             changes += [f"+ {label}" for label in joining.values()]
             added = additions(model, self.pool, list(joining.values()), list(joining), self.rules)
             table = added if table is None else _stacked(table, added)

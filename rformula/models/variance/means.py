@@ -28,6 +28,7 @@ from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 
 GRAND_MEAN = "Grand mean"
+_NO_MEAN = "argument is not numeric or logical: returning NA, since strata need an intercept for their means"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,6 +136,8 @@ def _without_tables(fit: StratifiedFit, shared: list[str], type: str, se: bool) 
     warn("first element used of 'length.out' argument")
     warn(f"coercing argument of type 'double' to logical: {cause}, and gets no table")
     counts = replication_of(Projections(fit.pooled).cells)
+    if type == "means" and INTERCEPT not in fit.results:
+        warn(_NO_MEAN)
     if se and type == "means":
         warn("SEs for type 'means' are not yet implemented")
     elif se and isinstance(counts, pd.Series):
@@ -172,7 +175,6 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     variances = dict.fromkeys(cells, error_variance(fit))
     if isinstance(x, StratifiedFit):
         variances = _stratum_variances(x)
-        cells = {label: own for label, own in cells.items() if is_balanced or own.is_categorical}
         if se and type == "means":
             warn("SEs for type 'means' are not yet implemented")
             se = False
@@ -183,9 +185,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
         label: (projections.means if type == "means" else projections.effects)(label) for label in cells
     }
     if type == "means" and isinstance(x, StratifiedFit) and not fit.terms.intercept:
-        warn(
-            "argument is not numeric or logical: returning NA, since strata need an intercept for their means"
-        )
+        warn(_NO_MEAN)
         unknown = {label: replace(own, values=np.full(len(own.values), NA)) for label, own in tables.items()}
         tables = NamedList({GRAND_MEAN: NA, **unknown})
     errors = None
