@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.result import python_name
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
+from rformula.evaluation.primitives import primitive_type
 from rformula.syntax.tree import Call, Node
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
 from rformula.values.from_python import as_r
@@ -39,13 +40,16 @@ Promises: TypeAlias = list[Supplied]
 
 
 class Function:
-    r_type = "closure"
     # Whether each row of the result depends on that row of the arguments alone.
     rowwise = False
     attributes: Mapping[str, Any] = MappingProxyType({})
     # Given the scope, the call and its arguments as code, it gives what `apply` would, and sooner.
     # It is used only where the arguments are all there, with no names and no `...`.
     shortcut: Callable[[Environment, Call, list[Node]], Value] | None = None
+
+    @property
+    def r_type(self) -> str:
+        return primitive_type(self) or "closure"
 
     def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
         raise NotImplementedError

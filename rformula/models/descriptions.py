@@ -17,6 +17,7 @@ from rformula.evaluation.builtins.operands import time_attributes
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.builtins.shapes import length
 from rformula.evaluation.builtins.summaries import average
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import type_name
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data
@@ -26,7 +27,8 @@ from rformula.values.vectors import Factor, Frame, Value, Vector, integers, text
 _MISSING = "NA's"
 _FIGURES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 TRAITS = ("Length", "Class", "Mode")
-_MODES = {"integer": "numeric", "double": "numeric", "closure": "function", "language": "call"}
+_MODES = {"integer": "numeric", "double": "numeric", "language": "call"}
+_MODES |= dict.fromkeys(("closure", "builtin", "special"), "function")
 _QUARTERS = np.linspace(0, 1, 5)
 _LEVELS_ALONE, _LEVELS_IN_FRAME = 100, 7
 DIGITS_IN_FRAME = 12  # a frame's figures are rounded to this many digits before they are formatted
@@ -163,7 +165,7 @@ def describe(
 
 def _traits(item: Value) -> tuple[int, str, str]:
     classes = item.classes if isinstance(item, Vector) else getattr(item, "r_class", ())
-    mode = _MODES.get(type_name(item), type_name(item))
+    mode = _MODES.get(kind := type_name(as_fields(item)), kind)
     size = len(item.tree.operands) + 1 if mode == "call" else int(length(item).data[0])
     return size, next((kind for kind in classes if kind != "call"), "-none-"), mode
 

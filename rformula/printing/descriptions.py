@@ -42,8 +42,10 @@ def _figure_cells(summary: ColumnSummary, digits: int, zdigits: int = _SPARE_DIG
         return time_cells(figures)
     if figures.kind != "double":
         return figures.data.tolist() if figures.kind == "character" else [*format_cells(figures)]
-    # For plain numbers, R lets the count of missing values take part in deciding what is small.
-    with_count = np.append(figures.data, 0 if figures.classes else summary.missing)
+    if "difftime" in figures.classes:
+        return [*format_numbers(figures.data, digits)]
+    # R lets the count of missing values take part in deciding what is small.
+    with_count = np.append(figures.data, summary.missing)
     finite = np.isfinite(with_count)
     with_count[finite] = zapped(with_count[finite].tolist(), digits + zdigits)
     return [*format_numbers(with_count[:-1], digits)]
@@ -60,8 +62,8 @@ def _column_lines(
     if figures.kind == "integer":
         return value_lines(figures if len(figures) else figures.with_attributes({"names": None}))
     cells = summary_texts(summary, digits, zdigits)
-    if not summary.missing and figures.kind == "double" and not figures.classes and figures.missing().all():
-        cells = texts([""] * len(cells), summary.names)
+    if not summary.missing and figures.kind == "double" and not figures.classes:
+        cells = texts(np.where(figures.missing(), "", cells.data), summary.names)
     heading = [f"Time differences in {time_units(figures)}"] if "difftime" in figures.classes else []
     return heading + value_lines(cells, quote=is_time(figures))
 

@@ -44,6 +44,8 @@ def _slice_lines(value: Vector, cells: np.ndarray, rows: int, columns: int, styl
         column_names = numbered_columns(columns)
     written = [print_cells(Vector(value.kind, column), style) for column in cells.T[:columns]]
     header = None if column_names is None else escaped(column_names[:columns])
+    if header and not len(cells) and value.kind in ("logical", "integer"):  # even empty, these are one wide
+        header = [name or " " for name in header]
     right = bool(style.right) or not is_text
     return table_lines(margin[:rows], header, written, right, style.print_gap, corner, title)
 

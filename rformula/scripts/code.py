@@ -12,8 +12,8 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import Held, value_of
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure
-from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import r_name
 from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 from rformula.values.code import tree_of

@@ -9,21 +9,13 @@ from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied
+from rformula.evaluation.primitives import GROUPS, OPERATORS
 from rformula.scripts.closures import CallEnvironment, Dispatch, is_gap, user_method
 from rformula.scripts.registry import METHODS, Command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Call, Symbol
 from rformula.values.vectors import Value, Vector, texts
 
-OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
-_MATHS = """abs acos acosh asin asinh atan atanh ceiling cos cosh cummax cummin cumprod cumsum digamma exp
-    expm1 floor gamma lgamma log log10 log1p log2 round sign signif sin sinh sqrt tan tanh trigamma trunc"""
-# A method for the group serves each of its members.
-GROUPS = {
-    **dict.fromkeys(OPERATORS, "Ops"),
-    **dict.fromkeys(_MATHS.split(), "Math"),
-    **dict.fromkeys(("all", "any", "max", "min", "prod", "range", "sum"), "Summary"),
-}
 # These look for a method for the implicit class of a plain value too, as `UseMethod` does.
 ORDINARY_GENERICS = frozenset(
     """AIC BIC TukeyHSD add1 aggregate all.equal anova aperm as.Date as.array as.data.frame as.list

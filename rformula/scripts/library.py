@@ -12,8 +12,9 @@ from rformula import api
 from rformula.base.result import python_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS, Builtin, Function
+from rformula.evaluation.primitives import GROUPS
 from rformula.scripts.data_sets import data_set, data_set_names
-from rformula.scripts.dispatch import GENERICS, GROUPS, Generic
+from rformula.scripts.dispatch import GENERICS, Generic
 from rformula.scripts.public import Public
 from rformula.scripts.registry import CHANGING, COMMANDS, UNDERSCORED, r_name
 from rformula.scripts.session import running_session

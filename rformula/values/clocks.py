@@ -18,7 +18,7 @@ from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import MAX_CHARACTERS, MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, Floats, format_number
 from rformula.values.times import DAY, zone_of
-from rformula.values.vectors import Kind, Vector, objects, r_list, texts
+from rformula.values.vectors import Kind, Value, Vector, objects, r_list, texts
 
 # The calendar repeats every 400 years, so a year beyond Python's is moved by whole cycles.
 _CYCLE_YEARS, _CYCLE = 400, 146_097 * DAY
@@ -171,5 +171,8 @@ def clock_field(x: Vector, name: str) -> Vector | None:
     return field.with_attributes({"names": x.attributes.get("names")}) if name == "year" else field
 
 
-def clock_fields(x: Vector) -> Vector:
+def as_fields(x: Value) -> Value:
+    """Where its class plays no part, R's POSIXlt is a list of fields. Any other value stays as it is."""
+    if "POSIXlt" not in getattr(x, "classes", ()):
+        return x
     return r_list((clock_field(x, name) for name in _FIELDS), list(_FIELDS))

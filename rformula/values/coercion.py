@@ -14,7 +14,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, format_number, is_true_nan
 from rformula.syntax.deparser import deparse_loosely
-from rformula.values.clocks import time_texts
+from rformula.values.clocks import as_fields, time_texts
 from rformula.values.code import outline_of
 from rformula.values.collation import collation_key
 from rformula.values.times import is_time
@@ -116,7 +116,7 @@ def as_texts(vector: Vector) -> NDArray[np.object_]:
 def _item_text(item: Value) -> str | None:
     if isinstance(item, Vector) and item.kind == "character" and len(item) == 1:
         return item.data[0]
-    return deparse_loosely(outline_of(item))
+    return deparse_loosely(outline_of(as_fields(item)))
 
 
 def _number_text(value: float, kind: Kind) -> str | None:

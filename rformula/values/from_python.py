@@ -20,7 +20,7 @@ from rformula.values.scalars import Named
 from rformula.values.tables import Table
 from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
 from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_GAPS, UNNAMED_ROWS, KeptAttributes
-from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, r_list, texts
+from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, matrix, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
@@ -173,12 +173,22 @@ def _kept_attributes(value: pd.Series | pd.DataFrame) -> Mapping[str, Value]:
     return kept.attributes if isinstance(kept, KeptAttributes) and kept.shape == value.shape else {}
 
 
-def _from_frame(frame: pd.DataFrame) -> Vector:
+def _numeric_cells(frame: pd.DataFrame) -> Vector | None:
+    """A frame of numbers as a matrix. Doubles alone need no look at each column."""
+    columns = map(frame._get_column_array, range(frame.shape[1]))
+    if 0 not in frame.shape and all(column.dtype == np.float64 for column in columns):
+        return matrix(with_na_marked(np.array(frame.to_numpy(), order="F")))
     converted = PandasFrame(frame)
-    if frame.attrs.get(MATRIX_MARK) and all(column.holds_numbers for column in converted.data):
+    return frame_as_matrix(converted) if all(column.holds_numbers for column in converted.data) else None
+
+
+def _from_frame(frame: pd.DataFrame) -> Vector:
+    if frame.attrs.get(MATRIX_MARK) and (cells := _numeric_cells(frame)) is not None:
         unnamed = frame.attrs[MATRIX_MARK] == UNNAMED_ROWS and counts_rows(frame.index)
-        dimnames = None if unnamed else frame.index, None if counts_rows(frame.columns) else converted.names
-        return frame_as_matrix(converted).with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
+        names = None if counts_rows(frame.columns) else _column_names(frame.columns)
+        dimnames = None if unnamed else frame.index, names
+        return cells.with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
+    converted = PandasFrame(frame)
     kept = _kept_attributes(frame) if frame.attrs and MATRIX_MARK not in frame.attrs else None
     return converted.with_attributes(kept) if kept else converted
 

@@ -28,12 +28,15 @@ def label_texts(labels: Labels) -> Sequence[str]:
     if not isinstance(labels, pd.Index):
         return labels
     if counts_rows(labels):
-        return [str(position + 1) for position in labels.tolist()]
+        return [f"{position + 1}" for position in labels.tolist()]
     if isinstance(labels, pd.MultiIndex):
         return [".".join(map(str, parts)) for parts in labels]
     if isinstance(labels, pd.DatetimeIndex):
         return labels.astype(str).tolist()
-    texts = [str(label) for label in labels.tolist()]
+    listed = np.asarray(labels).tolist() if isinstance(labels.dtype, pd.StringDtype) else labels.tolist()
+    if set(map(type, listed)) == {str}:  # asking pandas what is missing is slow
+        return listed
+    texts = [str(label) for label in listed]
     return np.where(labels.isna(), NA_NAME, texts).tolist() if labels.hasnans else texts
 
 

@@ -1361,3 +1361,18 @@ table(s)[0, drop = FALSE]
 !span
 c(span, TRUE)
 as.POSIXct("2022-10-01") + 60
+sum(c(NaN, 1), c(2L, NA))
+sum(c(Inf, -Inf, NA))
+prod(c(Inf, NaN, 2, NA))
+weighted.mean(c(1, 2), c(NaN, 1))
+choose(4, c(a = 3L)[0])
+ave(c(1, 2, 3, 4), list(c(1, 1, 2, 2), c(1, 1, 1, 2)))
+ave(c(1, 2), list())
+c(z = c(a = 1, b = 2)[c("a", "q")])
+table(c("a", "b")) %in% TRUE
+quantile(list(1, 2))
+reorder(c("a", "b"), table(c(1, 1, 2, 3)))
+c(1, as.POSIXlt("2020-01-31 10:20:30", tz = "UTC"))
+strptime("2020-01-31", "%Y-%m-%d")$gmtoff
+seq(as.Date("2020-01-31"), by = "month", length.out = 0)
+c[1]

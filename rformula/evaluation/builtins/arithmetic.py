@@ -125,10 +125,12 @@ def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
 
 def _without_methods(symbol: str, x: Vector, y: Vector) -> Vector:
     result = arithmetic(symbol, bare(x), bare(y))
-    model = x if len(x) == len(result) else y
-    if not time_class(model):
+    if not len(result):
+        return result
+    if isinstance(x if len(x) == len(result) else y, Factor):
         raise RFormulaError("malformed factor", hint="Factors have no arithmetic.")
-    return result.with_attributes(time_attributes(model))
+    first, second = (time_attributes(side) if len(side) == len(result) else {} for side in (x, y))
+    return result.with_attributes(second | first)
 
 
 def _check_single_cell(x: Vector, y: Vector) -> None:
@@ -174,11 +176,10 @@ def by_column(symbol: str, x: Vector, y: Vector, operate: Callable[[Vector, Vect
         spread = recycled(np.arange(len(side)), rows * count).reshape(count, rows)
         return [side.take(part).with_attributes({"names": None}) for part in spread]
 
-    return Frame(
-        frame.names,
-        map(operate, columns(x), columns(y)),
-        frame.index if len(x) and len(y) else frame.index[:0],
-    )
+    index = frame.index if len(x) and len(y) else frame.index[:0]
+    result = Frame(frame.names, map(operate, columns(x), columns(y)), index)
+    result.was_subsetted = frame.was_subsetted
+    return result
 
 
 def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:

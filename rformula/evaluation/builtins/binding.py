@@ -52,7 +52,7 @@ def _first_row(value: Vector) -> Frame:
     return data_frame([Dot(name, cell, None) for name, cell in zip(value.names or [""] * len(cells), cells)])
 
 
-def _stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) -> Vector:
+def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) -> Vector:
     """Only the text and the factors of data frames add levels to a factor."""
     if any(part.dim for part in parts):
         if len({part.dim and part.dim[1:] for part in parts}) > 1 or len(parts[0].dim or ()) != 2:
@@ -109,11 +109,11 @@ def bind_frame_rows(values: Dots) -> Frame:
     model = given[are_frames.index(True)].value if any(are_frames) else _first_row(given[0].value)
     frames = [_as_rows(item.value, model, number) for number, item in enumerate(given, 1)]
     stacks = zip(zip(*(frame.data for frame in frames)), model.data)
-    columns = [_stacked(parts, are_frames, first) for parts, first in stacks]
+    columns = [stacked(parts, are_frames, first) for parts, first in stacks]
     is_plain = all(is_automatic(frame.index) for frame in frames) and not any(item.name for item in given)
     is_named = _is_true(options.get("make.row.names"), True) and not is_plain
     index = _bound_row_names(given, frames) if is_named else None
-    return Frame(model.names, columns, index).with_attributes({"class": model.classes})
+    return Frame(model.names, columns, index).with_attributes(model.other_attributes())
 
 
 def _bound_row_names(given: Dots, frames: list[Frame]) -> pd.Index:

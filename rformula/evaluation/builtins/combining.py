@@ -12,9 +12,9 @@ from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import duration, in_units_of
 from rformula.evaluation.builtins.operands import bare, check_not_fields, element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
-from rformula.values.clocks import clock_fields
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, common_kind
-from rformula.values.labels import label_texts
+from rformula.values.labels import NA_NAME, label_texts
 from rformula.values.results import as_data, has_fields
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
 from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
@@ -33,7 +33,8 @@ def _concatenated_times(parts: Sequence[Vector]) -> Vector:
         model
     ):
         model = duration(np.empty(0), "secs")
-    data = np.concatenate([in_units_of(model, part, "e") for part in parts])
+    name = "X[[i]]" if "POSIXlt" in model.classes else "e"
+    data = np.concatenate([in_units_of(model, part, name) for part in parts])
     result = Vector("double", data, time_attributes(model))
     return result.with_attributes({"tzone": None}) if len(set(map(zone_of, parts))) > 1 else result
 
@@ -57,6 +58,7 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
     own = [""] * len(part) if labels is None else label_texts(labels)
     if not tag:
         return own
+    own = ["NA" if name == NA_NAME else name for name in own]
     return [
         f"{tag}.{name}" if name else f"{tag}{i + 1 if len(own) > 1 else ''}" for i, name in enumerate(own)
     ]
@@ -75,6 +77,8 @@ def _joined(values: Dots, recursive: bool, use_names: bool) -> Vector | None:
     tagged = [(tag, v if isinstance(v, Vector) else r_list([v])) for tag, v in given if v is not None]
     if not tagged:
         return None
+    if given[0][1] is None or not time_class(tagged[0][1]):
+        tagged = [(tag, as_fields(part)) for tag, part in tagged]
     if given[0][1] is None:  # the class of the first decides, and NULL has none
         tagged = [(tag, bare(part)) for tag, part in tagged]
     result = concatenated([part for _, part in tagged])
@@ -85,15 +89,13 @@ def _joined(values: Dots, recursive: bool, use_names: bool) -> Vector | None:
 
 @builtin
 def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
-    if "POSIXlt" in getattr(x, "classes", ()):
-        x = clock_fields(x)
-    if not isinstance(x := as_data(x), Vector) or x.kind != "list":
+    if not isinstance(x := as_data(as_fields(x)), Vector) or x.kind != "list":
         return x
     present = [item is not None for item in x.data]
     x = x if all(present) else x.take(np.flatnonzero(present))
     items = (
         item.with_attributes(dict.fromkeys(time_attributes(item))) if isinstance(item, Vector) else item
-        for item in x.data
+        for item in map(as_fields, x.data)
     )
     return _joined(
         [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)], recursive, use_names

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, format_number
-from rformula.evaluation.builtins.operands import names_attribute, no_method, paired
+from rformula.evaluation.builtins.operands import names_attribute, no_method, paired, recycled
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
 from rformula.evaluation.matching import EMPTY
@@ -162,11 +162,11 @@ def reorder(
     decreasing: bool = False,
     **named: Value,
 ) -> Factor:
-    if len(x) != len(X):
+    if len(x) != len(X) and not X.classes:
         raise RFormulaError("arguments must have same length")
     groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
     scores, whole = np.full(len(groups.levels), NA), True
-    for code, rows in enumerate(group_rows(groups)):
+    for code, rows in enumerate(group_rows(spread_over(groups, len(X)))):
         if len(rows):
             score = summarise(scope, X.take(rows), *further, **named)
             if not isinstance(score, Vector) or len(score) != 1:
@@ -207,9 +207,21 @@ def addNA(x: Vector, ifany: bool = False) -> Factor:
     return found if ifany and not found.missing().any() else _with_na_level(found)
 
 
+def spread_over(groups: Factor, count: int) -> Factor:
+    """The groups recycled over so many values, as R's `split` does."""
+    if count and not len(groups):
+        raise RFormulaError("group length is 0 but data length > 0")
+    if count and count % len(groups):
+        warn("data length is not a multiple of split variable")
+    return Factor(recycled(groups.codes, count), groups.levels)
+
+
 def crossed(vectors: Iterable[Vector], drop: bool, sep: str, lex_order: bool) -> Factor:
     """A level for each combination. The first factor varies fastest, or slowest in lexical order."""
-    result, *others = map(as_factor, vectors)
+    if not (factors := list(map(as_factor, vectors))):
+        hint = "The list of groups is empty."
+        raise RFormulaError("attempt to select less than one element in integerOneIndex", hint=hint)
+    result, *others = factors
     if not drop:
         checked_size(prod(len(each.levels) for each in (result, *others)), MAX_LEVELS, "levels")
     for other in others:

@@ -22,7 +22,7 @@ from rformula.evaluation.builtins.operands import (
 from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
-from rformula.values.clocks import clock_fields
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, logicals, objects, r_list, texts
@@ -55,7 +55,7 @@ def as_double(x: Vector, *, units: str = "auto") -> Vector:
 def as_vector(x: Value, mode: str = "any") -> Value:
     if not isinstance(x, Vector):
         return x
-    if mode == "list" or (mode == "any" and x.kind == "list"):
+    if mode == "list" or (mode == "any" and (x.kind == "list" or "POSIXlt" in x.classes)):
         return as_list(x)
     if mode != "any" and mode not in _MODES:
         raise RFormulaError(f"vector: cannot make a vector of mode '{mode}'.")
@@ -77,7 +77,7 @@ def as_list(x: Vector) -> Vector:
 @builtin
 def unclass(x: Vector) -> Vector:
     if "POSIXlt" in x.classes:
-        return clock_fields(x).with_attributes({"tzone": x.attributes.get("tzone")})
+        return as_fields(x).with_attributes({"tzone": x.attributes.get("tzone")})
     attributes = {key: value for key, value in x.attributes.items() if key != "class"}
     if isinstance(x, Factor):
         attributes["levels"] = texts(x.level_texts)
@@ -151,7 +151,7 @@ def complete_cases(*values: Vector | None) -> Vector:
     incomplete = np.zeros(rows, bool)
     for column in columns:
         missing = column.missing()
-        incomplete |= missing.reshape((rows, -1), order="F").any(axis=1) if len(missing) > rows else missing
+        incomplete |= missing.reshape((rows, -1), order="F").any(axis=1) if len(missing) != rows else missing
     return truths(~incomplete)
 
 

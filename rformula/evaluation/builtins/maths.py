@@ -60,7 +60,8 @@ def elementwise(name: str, function: Callable[..., Floats], x: Value, *others: V
             warn("NaNs produced")
         absent = reduce(np.logical_or, (np.isnan(each) & ~is_true_nan(each) for each in inputs))
         result = np.where(absent, NA, np.where(missing | undefined, np.nan, result))
-    attributes = next(each.attributes for each in operands if len(each) == length)
+    attributes = next(each.attributes for each in operands if len(each) == length or not length)
+    attributes = attributes if length or not len(x) else {}
     whole = x.kind != "double" and name == "abs"
     return Vector("integer" if whole else "double", result, attributes)
 

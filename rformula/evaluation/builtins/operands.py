@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
@@ -68,7 +69,7 @@ def check_not_fields(x: Vector) -> None:
 
 def bare(x: Vector) -> Vector:
     """With its names and shape, and no class."""
-    check_not_fields(x)
+    x = as_fields(x)
     return Vector(x.kind, x.data, x.shape_attributes())
 
 

@@ -90,7 +90,9 @@ def quantile(
         raise RFormulaError("'type' must be 1 or 3 for ordered factors")
     if isinstance(x, Frame):
         raise cannot_order(x)
-    if x.kind in ("character", "list"):
+    if x.kind == "list":
+        raise RFormulaError("'x' must be atomic")
+    if x.kind == "character":
         raise RFormulaError("non-numeric argument to binary operator")
     if not na_rm and x.missing().any():
         raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE")

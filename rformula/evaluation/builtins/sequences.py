@@ -113,6 +113,9 @@ def _of_times(
         )
     if by is not None and by.kind == "character" and len(by) == 1:
         size, unit = period(by.data[0] or "", model, "by")
+        if count == 0 and unit in ("months", "quarters", "years"):
+            part = 6 if unit == "years" else 5
+            raise RFormulaError(f'zero-length component [[{part}]] in non-empty "POSIXlt" structure')
         if count is not None:
             values = stepped_times(model, size * (np.arange(count) - (count - 1.0) * (start is None)), unit)
         elif start is not None and end is not None:

@@ -15,7 +15,8 @@ from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.indexing import extract, positions
-from rformula.evaluation.builtins.operands import check_not_fields, distinct_texts, map_texts, truths
+from rformula.evaluation.builtins.kinds import as_vector
+from rformula.evaluation.builtins.operands import distinct_texts, map_texts, truths
 from rformula.evaluation.functions import Dot, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_numbers, as_texts
@@ -30,7 +31,6 @@ from rformula.values.vectors import (
     integers,
     logicals,
     objects,
-    texts,
 )
 
 
@@ -44,7 +44,11 @@ def _bits(values: Floats) -> NDArray[np.int64]:
 
 def _first_matches(x: Vector, table: Vector) -> Floats:
     """The position of each element in the table, from one, with zero where it is not there."""
-    if not (x.holds_numbers and table.holds_numbers) or is_time(x) != is_time(table):
+    # A value with a class is matched by its text, so its 1 is not TRUE.
+    by_text = is_time(x) != is_time(table) or (
+        "logical" in (x.kind, table.kind) and x.classes != table.classes
+    )
+    if by_text or not (x.holds_numbers and table.holds_numbers):
         known = as_texts(table).tolist()
         first = dict(zip(reversed(known), range(len(known), 0, -1)))
         return map_texts(x, lambda text: first.get(text, 0), "integer", first.get(None, 0))
@@ -165,13 +169,11 @@ def unique(
 
 def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
     """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
-    check_not_fields(x)
-    check_not_fields(y)
     are_factors = isinstance(x, Factor) and isinstance(y, Factor)
-    if are_factors or (time_class(x) and time_class(x) == time_class(y)):
+    if are_factors or (time_class(x) and x.classes == y.classes):
         return x, y
-    first, second = (texts(as_texts(v)) if isinstance(v, Factor) else Vector(v.kind, v.data) for v in (x, y))
-    return first, second
+    first, second = (as_vector(side) for side in (x, y))
+    return Vector(first.kind, first.data), Vector(second.kind, second.data)
 
 
 @builtin

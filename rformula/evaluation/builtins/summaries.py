@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data, c, concatenated
-from rformula.evaluation.builtins.factors import crossed, group_rows, level_codes
+from rformula.evaluation.builtins.factors import crossed, group_rows, level_codes, spread_over
 from rformula.evaluation.builtins.operands import (
     holds_only_numbers,
     matrix_if_frame,
@@ -87,11 +87,19 @@ def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vecto
     return without_missing(pooled) if na_rm else pooled
 
 
+def _undefined(running: np.ufunc, x: Vector, values: Dots) -> float:
+    """Whether a sum or product that is no number is NA or NaN: whichever arises first, or an integer's NA."""
+    if any(type_name(item.value) in KINDS[:2] and item.value.missing().any() for item in values):
+        return NA
+    first = x.data[np.isnan(running.accumulate(x.data, dtype=np.longdouble)).argmax()]
+    return first if isnan(first) else np.nan
+
+
 @builtin
 def sum_(values: Dots, na_rm: bool = False) -> Vector:
     x = _pooled("sum", values, na_rm)
-    if isnan(result := float(total(x.data))) and x.missing().any():
-        result = x.data[x.missing().argmax()]  # NA or NaN, whichever comes first
+    if isnan(result := float(total(x.data))):
+        result = _undefined(np.add, x, values)
     if x.kind == "double" or abs(result) > LARGEST_INTEGER:
         return doubles(result).with_attributes(time_attributes(x))
     return integers(result)
@@ -99,7 +107,9 @@ def sum_(values: Dots, na_rm: bool = False) -> Vector:
 
 @builtin
 def prod(values: Dots, na_rm: bool = False) -> Vector:
-    return doubles(np.multiply.reduce(_pooled("prod", values, na_rm).data, dtype=np.longdouble))
+    x = _pooled("prod", values, na_rm)
+    result = float(np.multiply.reduce(x.data, dtype=np.longdouble))
+    return doubles(_undefined(np.multiply, x, values) if isnan(result) else result)
 
 
 def _extreme(name: str, x: Vector) -> Vector:
@@ -184,7 +194,7 @@ def weighted_mean(x: Vector, w: Vector = EMPTY, *, na_rm: bool = False) -> Vecto
         raise RFormulaError("non-numeric argument to binary operator")
     values, weights = (x.data[~x.missing()], w.data[~x.missing()]) if na_rm else (x.data, w.data)
     result = np.divide(float(total((values * weights)[weights != 0])), float(total(weights)))
-    return doubles(result).with_attributes(time_attributes(x))
+    return doubles(NA if np.isnan(weights).any() else result).with_attributes(time_attributes(x))
 
 
 def variance(x: Vector, na_rm: bool = False) -> float:
@@ -220,12 +230,9 @@ def ave(scope: Environment, x: Vector | None, *groups: Vector, FUN: Function | N
     summarise = BUILTINS["mean"] if FUN is None else FUN
     cells = [np.arange(len(x))]
     if groups:
-        grouping = crossed(groups, drop=True, sep="\0", lex_order=False)
-        if len(x) and not len(grouping):
-            raise RFormulaError("group length is 0 but data length > 0")
-        if len(x) % max(len(grouping), 1):
-            warn("data length is not a multiple of split variable")
-        cells = group_rows(Factor(recycled(grouping.codes, len(x)), grouping.levels))
+        listed = groups[0].data if len(groups) == 1 and groups[0].kind == "list" else groups
+        grouping = crossed(listed, drop=True, sep="\0", lex_order=False)
+        cells = group_rows(spread_over(grouping, len(x)))
     results = [summarise(scope, x.take(rows)) for rows in cells]
     cells, results = (
         [rows for rows in cells if len(rows)],

@@ -23,7 +23,7 @@ from rformula.evaluation.matching import EMPTY
 from rformula.numerics.random.continuous import runif
 from rformula.scripts.closures import Closure
 from rformula.scripts.commands.attributes import with_dimnames
-from rformula.scripts.commands.mapping import as_sequence, called
+from rformula.scripts.commands.mapping import as_sequence, called, size_of
 from rformula.scripts.commands.margins import axes_of, sides_of
 from rformula.scripts.commands.quoting import function_lines
 from rformula.scripts.registry import command
@@ -176,7 +176,9 @@ def data_matrix(frame: Vector) -> Vector:
 @command
 def append(x: Value, values: Value, after: int | None = None) -> Value:
     parts = [x, values]
-    if after is not None and x is not None:
+    if (size_of(x) if after is None else after) == 0:
+        parts.reverse()  # so the class of the new values decides
+    elif after is not None and x is not None:
         leading = np.arange(len(x)) < after
         parts = [_part(x, logicals(leading)), values, _part(x, logicals(~leading))]
     return c([Dot(None, part, None) for part in parts])

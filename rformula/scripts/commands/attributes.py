@@ -334,6 +334,8 @@ def with_levels(x: Vector, value: Vector | None) -> Vector:
         return _with_levels(x, value)
     value = texts([]) if value is None else value
     if value.kind == "list":
+        if len(value) and value.names is None:
+            raise RFormulaError("invalid 'times' value", hint="A list of levels needs the new ones as names.")
         order = list(value.names or ())
         renamed = {old: new for new, olds in zip(order, value.data) for old in as_texts(olds)}
         names: list[Any] = [renamed.get(level) for level in x.levels]

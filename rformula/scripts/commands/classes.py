@@ -15,9 +15,9 @@ from rformula.evaluation.functions import Function
 from rformula.scripts.code import from_items
 from rformula.scripts.commands.attributes import attributes_of, with_attribute
 from rformula.scripts.dispatch import implicit_classes, own_classes
-from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call, Node, Symbol
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, type_name
 from rformula.values.results import as_data
 from rformula.values.vectors import Factor, Kind, Value, Vector, integers, r_list, texts
@@ -48,11 +48,9 @@ def _tree(x: Value) -> Value:
 def typeof(x: Value) -> str:
     if isinstance(x, Environment):
         return "environment"
-    if isinstance(x, Function):
-        return primitive_type(x) or "closure"
     if isinstance(x, Node):
         return "symbol" if isinstance(x, Symbol) else "language"
-    return "symbol" if isinstance(_tree(x), Symbol) else type_name(x)
+    return "symbol" if isinstance(_tree(x), Symbol) else type_name(as_fields(x))
 
 
 @command

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import format_number, format_numbers
+from rformula.base.numbers import NA, format_number, format_numbers
 from rformula.base.options import current_options
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
@@ -27,7 +27,7 @@ from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Symbol, walk
 from rformula.values.labels import label_texts
-from rformula.values.vectors import Value, Vector, doubles, integers, matrix, r_list, texts
+from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, r_list, texts
 
 Variables = list[tuple[str, list[str]]]  # each with its levels
 
@@ -202,8 +202,8 @@ def summary_table(object: Vector) -> Vector:
         fields |= {
             "statistic": doubles(statistic),
             "parameter": doubles(df),
-            "approx_ok": bool((expected >= 5).all()),
-            "p_value": doubles(chdtrc(df, statistic) if df else 1),
+            "approx_ok": logicals(not (expected < 5).any() and (NA if np.isnan(expected).any() else 1)),
+            "p_value": doubles(chdtrc(df, statistic) if df or np.isnan(statistic) else 1),
             "call": object.attributes.get("call"),
         }
     return record("summary.table", **fields)
@@ -229,5 +229,8 @@ def print_summary_table(x: Vector, digits: int | None = None) -> None:
             f"\tChisq = {format_number(statistic)}, df = {format_number(number('parameter'))}, "
             f"p-value = {format_pvalues([number('p.value')], digits, eps=0)[0]}",
         )
+        if np.isnan(number("approx.ok")):
+            hint = "The table has no cases, or a count is missing."
+            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
         if not number("approx.ok"):
             show("\tChi-squared approximation may be incorrect")

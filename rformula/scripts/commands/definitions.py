@@ -7,10 +7,10 @@ from dataclasses import replace
 from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises
+from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import arguments_from, embedded, quoted
 from rformula.scripts.commands.environments import place_of
-from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Argument, Constant, Lambda

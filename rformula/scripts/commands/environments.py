@@ -15,10 +15,10 @@ from rformula.evaluation.environments import ABSENT, DataEnvironment, Environmen
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
+from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure, running_call
 from rformula.scripts.commands.classes import mode as mode_of
 from rformula.scripts.listing import in_stored_order
-from rformula.scripts.primitives import primitive_type
 from rformula.scripts.registry import CHANGING, command
 from rformula.scripts.search_path import Attached, Package, search_path
 from rformula.scripts.session import current_session

@@ -12,6 +12,7 @@ from rformula.design.formulas import Formula, Language
 from rformula.scripts.closures import Closure
 from rformula.scripts.commands.attributes import attributes_of
 from rformula.scripts.commands.classes import class_of, mode
+from rformula.scripts.commands.mapping import size_of
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
@@ -81,27 +82,28 @@ class _Comparison:
             is_same = deparse(tree_of(target)) == deparse(tree_of(current))
             return [] if is_same else ["target, current do not match when deparsed"]
         target, current = _comparable(target), _comparable(current)
-        if not isinstance(target, Vector) or not isinstance(current, Vector):
-            if target == current or (callable(target) and callable(current)):
-                return []
-            return _with_null(target, current)
         if isinstance(target, Factor) and not isinstance(current, Factor):
             return ["'current' is not a factor"]
+        if not isinstance(target, Vector) or not isinstance(current, Vector | None):
+            if target == current or (callable(target) and callable(current)):
+                return []
+            if target is not None or not isinstance(current, Vector):
+                raise RFormulaError("all.equal cannot describe the differences of such objects")
+            return [f"target is NULL, current is {_data_class(current)}"]
         found = self._attributes(target, current) if self.check_attributes else []
         if target.kind == "list":
             return found + self._items(target, current)
-        if (self.check_class and _data_class(target) != _data_class(current)) or mode(target) != mode(
-            current
-        ):
+        differ = self.check_class and _data_class(target) != _data_class(current)
+        if current is None or differ or mode(target) != mode(current):
             return [*found, f"target is {_data_class(target)}, current is {_data_class(current)}"]
         return found + self._elements(target, current)
 
-    def _attributes(self, target: Vector, current: Vector) -> list[str]:
+    def _attributes(self, target: Vector, current: Vector | None) -> list[str]:
         found = []
         if mode(target) != mode(current):
             found.append(f"Modes: {mode(target)}, {mode(current)}")
-        if len(target) != len(current) and mode(target) != mode(current):
-            found.append(f"Lengths: {len(target)}, {len(current)}")
+        if len(target) != size_of(current) and mode(target) != mode(current):
+            found.append(f"Lengths: {len(target)}, {size_of(current)}")
         left, right = attributes_of(target), attributes_of(current)
         both_have_some = bool(left and right)
         names = left.pop("names", None), right.pop("names", None)
@@ -117,8 +119,8 @@ class _Comparison:
             found += [f"Attributes: < {text} >" for text in _one_sided(len(left), len(right))]
         return found
 
-    def _items(self, target: Vector, current: Vector) -> list[str]:
-        if current.kind != "list":
+    def _items(self, target: Vector, current: Vector | None) -> list[str]:
+        if current is None or current.kind != "list":
             return ["current is not list-like"]
         count = min(len(target), len(current))
         found = [f"Length mismatch: comparison on first {count} components"] * (len(target) != len(current))
@@ -161,15 +163,6 @@ def _between_formulas(target: Formula, current: Formula) -> list[str]:
         sides = "TRUE, FALSE" if current.left is None else "FALSE, TRUE"
         return [f"target, current differ in having response: {sides}"]
     return [] if deparse(target.tree) == deparse(current.tree) else ["formulas differ in contents"]
-
-
-def _with_null(target: Value, current: Value) -> list[str]:
-    kinds = f"target is {_data_class(target)}, current is {_data_class(current)}"
-    if target is None and isinstance(current, Vector):
-        return [kinds]
-    if current is None and type(target) is Vector and target.kind != "list" and not target.attributes:
-        return [f"Modes: {mode(target)}, NULL", *[f"Lengths: {len(target)}, 0"] * bool(len(target)), kinds]
-    raise RFormulaError("all.equal cannot describe the differences of such objects")
 
 
 def _one_sided(left: int, right: int) -> list[str]:

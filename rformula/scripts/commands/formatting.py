@@ -11,6 +11,7 @@ from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.options import current_options
 from rformula.base.result import Result, python_name
 from rformula.evaluation.builtins import dates
+from rformula.evaluation.builtins.kinds import unclass
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
@@ -25,6 +26,7 @@ from rformula.scripts.closures import user_method
 from rformula.scripts.registry import Command, command, method
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.tree import Node
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_result
@@ -67,6 +69,8 @@ def with_own_formats(scope: Environment, frame: Frame) -> Frame:
 @command("format")
 def format_(scope: Environment, x: Value, rest: Promises) -> Value:
     x = with_own_formats(scope, x) if isinstance(x, Frame) else x
+    if x is None or ("difftime" in getattr(x, "classes", ()) and not len(x)):
+        return texts(["NULL"] * (x is None))  # whatever the other arguments are
     supplied = [Supplied.of(None, x), *rest]
     return (_FORMAT_TIMES if isinstance(x, Vector) and is_time(x) else _FORMAT).apply(supplied, scope)
 
@@ -160,7 +164,8 @@ def formatC(
         raise RFormulaError("default method not implemented for type 'list'")
     if not len(x):
         return texts([])
-    kind = "character" if isinstance(x, Factor) else mode or x.kind
+    x = unclass(x) if isinstance(x, Factor) else x
+    kind = mode or x.kind
     letter = format or {"character": "s", "double": "g"}.get(kind, "d")
     if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg", "s"):
         raise RFormulaError('\'format\' must be one of ("f", "e", "E", "g", "G", "fg", "s")')
@@ -179,16 +184,16 @@ def formatC(
     cells = objects(write(value, field) for value in x.data.tolist())
     odd = ~np.isfinite(x.data)
     cells[odd] = padded(cells[odd].tolist(), "-" not in field.flags)
-    return with_texts(
-        x, with_marks(cells.tolist(), _marks(marks), choose(preserve_width, _WIDTH_RULES, "preserve.width"))
-    )
+    rule = choose(preserve_width, _WIDTH_RULES, "preserve.width")
+    written = with_texts(x, with_marks(cells.tolist(), _marks(marks), rule))
+    return written.with_attributes({"levels": x.attributes.get("levels")})
 
 
 @command("sprintf", "gettextf")
 def sprintf(fmt: Vector, values: Dots) -> Vector:
     if fmt.kind != "character":
         raise RFormulaError("'fmt' is not a character vector")
-    arguments = [texts([]) if dot.value is None else as_vector(dot.value, "...") for dot in values]
+    arguments = [texts([]) if dot.value is None else as_vector(as_fields(dot.value), "...") for dot in values]
     lengths = [len(fmt), *map(len, arguments)]
     if not min(lengths):
         return texts([])

@@ -8,17 +8,18 @@ from math import prod
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.base.options import current_options
 from rformula.design.formulas import Formula, names_in, two_sided
 from rformula.evaluation.builtins.combining import concatenated, unlist
-from rformula.evaluation.builtins.factors import crossed, group_rows
+from rformula.evaluation.builtins.factors import crossed, group_rows, spread_over
 from rformula.evaluation.builtins.frames import as_data_frame
+from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.operands import recycled
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dots, Function, Promises, as_function
+from rformula.evaluation.functions import Dot, Dots, Function, Promises, as_function
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.commands.mapping import (
     called,
@@ -38,6 +39,7 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.coercion import as_factor
+from rformula.values.from_python import as_vector
 from rformula.values.labels import NA_NAME
 from rformula.values.vectors import (
     Factor,
@@ -58,6 +60,8 @@ def _as_list(groups: Vector) -> Vector:
 
 
 def _part(x: Vector, rows: Positions) -> Vector:
+    if len(x.dim or ()) == 1:
+        return extract(x, [Dot(None, integers(np.where(rows < 0, NA, rows + 1)), None)])
     return x.take_rows(rows) if isinstance(x, Frame) else x.take(rows)
 
 
@@ -71,9 +75,7 @@ def _groups_in(scope: Environment, groups: Value, data: Vector) -> Vector:
     """Groups may be given as a formula in the columns of a data frame."""
     if isinstance(groups, Formula):
         return _variables(scope, groups, data, Supplied.of("na.action", scope.find_function("na.pass")))
-    if not isinstance(groups, Vector):
-        raise RFormulaError("group length is 0 but data length > 0")
-    return groups
+    return logicals([]) if groups is None else as_vector(groups, "f")
 
 
 def _one_factor(f: Vector, drop: bool, sep: str = ".", lex_order: bool = False) -> Factor:
@@ -83,15 +85,18 @@ def _one_factor(f: Vector, drop: bool, sep: str = ".", lex_order: bool = False) 
 
 @command("split", "split.data.frame")
 def split(
-    scope: Environment, x: Vector, f: Value, drop: bool = False, sep: str = ".", lex_order: bool = False
+    scope: Environment,
+    x: Vector | None,
+    f: Value,
+    drop: bool = False,
+    sep: str = ".",
+    lex_order: bool = False,
 ) -> Vector:
+    if x is None:
+        raise RFormulaError("first argument must be a vector", hint="It is NULL.")
     groups = _one_factor(_groups_in(scope, f, x), drop, sep, lex_order)
-    count = x.row_count if isinstance(x, Frame) else len(x)
-    if count and not len(groups):
-        raise RFormulaError("group length is 0 but data length > 0")
-    if count and count % len(groups):
-        warn("data length is not a multiple of split variable")
-    cells = group_rows(Factor(recycled(groups.codes, count), groups.levels))
+    x = x.with_attributes({"names": None}) if "POSIXct" in x.classes else x
+    cells = group_rows(spread_over(groups, x.row_count if isinstance(x, Frame) else len(x)))
     return r_list(
         (_part(x, rows) for rows in cells), [NA_NAME if t is None else t for t in groups.level_texts]
     )
@@ -176,6 +181,8 @@ def _by_cell(
 ) -> Vector:
     index = _as_list(_groups_in(scope, INDEX, X))
     factors = [as_factor(each) for each in index.data]
+    if X.classes and X.kind != "list":  # R checks the length of plain vectors only
+        factors = [spread_over(each, len(X)) for each in factors]
     codes = _cell_codes(factors, X.row_count if isinstance(X, Frame) else len(X))
     if FUN is None:
         return Vector("integer", np.where(codes < 0, NA, codes + 1.0))
@@ -195,7 +202,7 @@ def _by_cell(
         results, sources = concatenated([results, default]), np.where(sources < 0, len(cells), sources)
     titles: Sequence[str | None] = index.names or [None] * len(factors)
     return shaped(
-        results.take(sources), [(len(f.levels), f.levels, title) for f, title in zip(factors, titles)]
+        results.take(sources), [(len(f.levels), f.levels or None, title) for f, title in zip(factors, titles)]
     )
 
 
@@ -330,6 +337,8 @@ def _responses_and_groups(
 ) -> tuple[Vector, Vector]:
     if formula.left is None:
         raise RFormulaError("'formula' must have both left and right hand sides")
+    if isinstance(data, Vector) and data.kind != "list" and not data.classes and not data.dim:
+        raise RFormulaError("'data' must be a data.frame, environment, or list")
     data = as_frame(data, "data") if isinstance(data, Vector) else data
     if isinstance(formula.left, Symbol) and formula.left.name == "." and isinstance(data, Frame):
         used = set(names_in(formula.right))

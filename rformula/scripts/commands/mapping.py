@@ -215,6 +215,8 @@ def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, 
             argument.settle(items[place])
         results.append(applied(function, [*varying, *more], loop))
     names = _result_names(vectors[0]) if use_names and vectors else None
+    if names is not None and len(names) > count and element_labels(vectors[0]) is not None:
+        raise RFormulaError(f"'names' attribute [{len(names)}] must be the same length as the vector [0]")
     return r_list(
         results,
         None if names is None else [*names, *[NA_NAME] * count][:count] if len(names) != count else names,

@@ -12,6 +12,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.combining import unlist
+from rformula.evaluation.builtins.kinds import as_vector
 from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.builtins.operands import element_labels, recycled
 from rformula.evaluation.environments import Environment
@@ -21,7 +22,7 @@ from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, matrix, r_list
+from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, integers, matrix, r_list
 
 _SLICE = parse("newX[, i]")
 Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
@@ -127,7 +128,7 @@ def sweep(
     scope: Environment,
     x: Vector,
     MARGIN: Vector,
-    STATS: Vector,
+    STATS: Vector | None,
     FUN: Function | None = None,
     check_margin: bool = True,
     *,
@@ -135,28 +136,35 @@ def sweep(
 ) -> Value:
     if not x.dim and not isinstance(x, Frame):
         raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
-    if not len(STATS) and len(x):
-        raise RFormulaError("'STATS' has no values to sweep out")
+    if STATS is None:
+        raise RFormulaError("'data' must be of a vector type, was 'NULL'", hint="'STATS' is NULL.")
     sides = [(x.row_count, None, None), (len(x), None, None)] if isinstance(x, Frame) else sides_of(x)
     axes = axes_of(sides, MARGIN)
     order = axes + [axis for axis in range(len(sides)) if axis not in axes]
     shape = [sides[axis][0] for axis in order]
-    if check_margin and len(STATS) > prod(shape[: len(axes)]):
+    extent = prod(shape[: len(axes)])
+    if check_margin and len(STATS) > extent:
         warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
-    elif check_margin and len(STATS) and prod(shape[: len(axes)]) % len(STATS):
+    elif check_margin and extent and not len(STATS):
+        warn("no non-missing arguments to max; returning -Inf")
+    elif check_margin and extent and extent % len(STATS):
         warn("STATS does not recycle exactly across MARGIN")
+    STATS = as_vector(STATS)
     spread = recycled(STATS.data, prod(shape)).reshape(shape, order="F").transpose(np.argsort(order))
     stats = Vector(STATS.kind, spread.ravel(order="F"), {"dim": spread.shape})
     return calling(FUN or BUILTINS["-"], dots, scope)(x, stats)
 
 
 @command
-def outer(scope: Environment, X: Vector, Y: Vector, FUN: Function | None = None, *, dots: Promises) -> Vector:
+def outer(
+    scope: Environment, X: Vector | None, Y: Vector | None, FUN: Function | None = None, *, dots: Promises
+) -> Vector:
+    if FUN is None and not all(side is not None and side.holds_numbers for side in (X, Y)):
+        raise RFormulaError("requires numeric/complex matrix/vector arguments")
+    X, Y = (integers([]) if side is None else side for side in (X, Y))
     size = len(X) * len(Y)
     checked_size(size)
     of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
-    if FUN is None and not (X.holds_numbers and Y.holds_numbers):
-        raise RFormulaError("requires numeric/complex matrix/vector arguments")
     bare = [Vector(v.kind, v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
     cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
     if size_of(cells) != size:

@@ -16,7 +16,7 @@ from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.shapes import shape_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots
-from rformula.evaluation.matching import EMPTY
+from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.replacing_cells import with_cells, with_column
 from rformula.scripts.commands.replacing_elements import with_element, with_elements
@@ -101,8 +101,8 @@ def replace_member(x: Value, name: Node, value: Value) -> Value:
 
 
 @command
-def replace(x: Value, list_: Value, values: Value) -> Value:
-    return _replaced(x, [list_], values)
+def replace(x: Supplied, list_: Supplied, values: Value) -> Value:
+    return _replaced(x.value, [list_.value], values)  # as in any assignment, the values come first
 
 
 @command("is.na<-")

@@ -62,8 +62,12 @@ def with_column(frame: Frame, index: Value, value: Value) -> Frame:
 def _with_rows(frame: Frame, index: Value) -> tuple[Frame, Positions]:
     """The frame with any new rows that the index names, and the positions of the rows."""
     where, length, added = places(index, frame.row_count, frame.index)
+    if (where < 0).any():
+        raise RFormulaError(_MISSING)
     if length == frame.row_count:
         return frame, where
+    if index.kind == "logical" and (where >= frame.row_count).any():
+        raise RFormulaError("non-existent rows not allowed", hint="There are more flags than rows.")
     numbers = pd.RangeIndex(frame.row_count, length)
     labels = frame.index.append(numbers) if counts_rows(frame.index) and not added else None
     if labels is None or not labels.is_unique:
@@ -118,7 +122,7 @@ def _with_part(column: Vector | None, rows: Positions, part: Vector, row_count: 
         column = part.take_rows(np.full(row_count, -1)).with_attributes({"names": None})
     if len(column.dim or ()) == 2:
         return with_elements(column, [doubles(rows + 1), EMPTY], part)
-    return filled(column, rows, part if len(part) == 1 or not len(rows) else _whole_column(part, len(rows)))
+    return filled(column, rows, part if len(part) <= 1 or not len(rows) else _whole_column(part, len(rows)))
 
 
 def with_cells(frame: Frame, indices: Sequence[Value], value: Vector | None) -> Frame:
@@ -147,8 +151,6 @@ def with_cells(frame: Frame, indices: Sequence[Value], value: Vector | None) -> 
         whole = [None if part is None else _whole_column(part, frame.row_count) for part in parts]
         return _rebuilt(frame, names, dict(zip(columns, whole)))
     frame, rows = _with_rows(frame, row_index)
-    if (rows < 0).any():
-        raise RFormulaError(_MISSING)
     present = dict(enumerate(frame.data))
     parts = _by_column(value, len(rows), len(columns)) if len(rows) else [value.take(rows)] * len(columns)
     changes = {

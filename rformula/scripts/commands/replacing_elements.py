@@ -21,6 +21,7 @@ from rformula.evaluation.builtins.indexing import (
 )
 from rformula.evaluation.builtins.operands import broadcastable, element_labels
 from rformula.evaluation.matching import EMPTY
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import common_kind
 from rformula.values.labels import Labels, label_texts
 from rformula.values.times import is_time, time_class
@@ -64,7 +65,7 @@ def grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
 
 def filled(x: Vector, where: Positions, value: Vector) -> Vector:
     """A copy with the value recycled over positions that all exist, in a type that holds both."""
-    if time_class(x):
+    if is_time(x) or time_class(x) == time_class(value) == "difftime":
         value = Vector("double", in_units_of(x, value, "value"))
     if len(where) and not len(value):
         raise RFormulaError("replacement has length zero")
@@ -98,9 +99,8 @@ def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
 
 def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
     """`x[indices] <- value`, for anything but a data frame."""
-    if x.kind != "list" and not value and (is_time(x) or not len(x)):
-        return x
-    if not len(x) and value is not None and not len(value) and value.kind == "list":
+    value = value if is_time(x) else as_fields(value)
+    if not value and (is_time(x) or (not len(x) and value is not None and value.kind in (x.kind, "list"))):
         return x
     if len(indices) > 1:
         if len(x.dim or ()) != len(indices):
@@ -117,6 +117,8 @@ def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> 
         where, length, added = places(index, len(x), element_labels(x))
         if getattr(value, "kind", None) == "list" and x.kind != "list" and not x.classes:
             x = Vector("list", bare_data(x, "list"), x.attributes)  # so that it grows by NULLs
+        if value is None and x.kind == "list" and added and not len(x):
+            return x
         x = grown(x, length, added)
     if value is None:
         return without(x, where) if x.kind == "list" else filled(x, where, Vector(x.kind, x.data[:0]))

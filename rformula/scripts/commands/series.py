@@ -18,8 +18,8 @@ from rformula.evaluation.builtins.shapes import head, tail
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dot, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.evaluation.primitives import OPERATORS
 from rformula.scripts.commands.mapping import called, r_function
-from rformula.scripts.dispatch import OPERATORS
 from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
 from rformula.values.from_python import as_vector

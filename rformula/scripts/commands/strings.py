@@ -139,10 +139,10 @@ def casefold(x: Vector, upper: bool = False) -> Vector:
 
 @command
 def nzchar(x: Vector, keepNA: Vector | None = None) -> Vector:
+    if "factor" in x.classes:
+        raise RFormulaError("'nzchar()' requires a character vector")
     missing = NA if keepNA is not None and (keepNA.data == 1).any() else 1
-    return Vector("logical", map_texts(x, bool, "logical", missing), x.shape_attributes()).with_attributes(
-        {"names": None}
-    )
+    return Vector("logical", map_texts(x, bool, "logical", missing))
 
 
 @command("make.names")

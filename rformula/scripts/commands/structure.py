@@ -33,7 +33,7 @@ from rformula.values.coercion import as_texts
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Value, Vector, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4
@@ -134,7 +134,8 @@ def _list(x: Vector, view: _View) -> str:
 
 def _items(x: Vector, view: _View) -> Iterator[str]:
     inner = view.inner(give_length=False) if isinstance(x, Frame) and not view.level else view.inner()
-    names = padded(["NA" if name == NA_NAME else name for name in x.names or [""] * len(x)], right=False)
+    own = x.dimnames(0) if len(x.dim or ()) == 1 else x.names
+    names = padded(["NA" if name == NA_NAME else name for name in own or [""] * len(x)], right=False)
     for name, item in zip(names[: view.list_len], x.data):
         yield f"{view.indent}{view.comp_str}{name}:{_structure(item, inner)}"
     if len(x) > view.list_len:
@@ -162,14 +163,16 @@ def _factor(x: Factor, view: _View) -> str:
 def _times(x: Vector, view: _View) -> str:
     length = f"[1:{len(x)}]" * view.give_length
     if not len(x):
-        return f" '{x.classes[0]}' num(0) \n"
+        return f" '{x.classes[0]}'{' Named' * (x.names is not None)} num(0) \n" + _attributes(
+            x, ("class",), view
+        )
     words = Vector("character", np.array(time_cells(x.take(np.arange(min(len(x), 1000)))), object))
     bare = view._replace(give_head=False, vec_len=2 if view.level else _USUAL_COUNT)
-    cells = _texts(words, bare if view.level else view, f" Named chr {length}" if x.names else "")
+    cells = _texts(words, bare if view.level else view, f" Named chr {length}" if x.names else " chr ")
     text = f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), bare)
     if x.names is None or not view.give_attr:
         return text
-    return f'{text}{view.indent}- attr(*, "names")={_atomic(texts(x.names), bare)}'
+    return f'{text}{view.indent}- attr(*, "names")={_atomic(attributes_of(x)["names"], bare)}'
 
 
 def _texts(x: Vector, view: _View, head: str) -> list[str]:

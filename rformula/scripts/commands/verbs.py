@@ -11,6 +11,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.design.formulas import Formula
+from rformula.evaluation.builtins.binding import stacked
 from rformula.evaluation.builtins.combining import concatenated, list_
 from rformula.evaluation.builtins.factors import group_rows
 from rformula.evaluation.builtins.frames import as_data_frame, data_frame
@@ -22,7 +23,7 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dot, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.printing.cells import format_cells
-from rformula.scripts.commands.mapping import called
+from rformula.scripts.commands.mapping import called, size_of
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, as_texts
@@ -68,21 +69,23 @@ def expand_grid(values: Dots, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: boo
     given = [(dot.name, dot.value) for dot in values]
     if len(given) == 1 and getattr(only := given[0][1], "kind", None) == "list":
         given = list(zip(only.names or [""] * len(only), only.data))
-    if not all(isinstance(value, Vector) for _, value in given):
+    if not all(isinstance(value, Vector | None) for _, value in given):
         raise RFormulaError("the arguments of expand.grid() must be vectors")
-    shape = [len(value) for _, value in given]
+    shape = [size_of(value) for _, value in given]
     checked_size(count := prod(shape))
-    columns = []
+    names = [name or f"Var{number}" for number, (name, _) in enumerate(given, 1)]
+    columns = {}
     for axis, (_, value) in enumerate(given):
+        if value is None:
+            continue
         if stringsAsFactors and count and value.kind == "character":
             value = as_factor(value).recoded(list(dict.fromkeys(value.data[~value.missing()])))
         rows = np.arange(count) // max(prod(shape[:axis]), 1) % max(len(value), 1)
-        columns.append(value.take(rows))
-    names = [name or f"Var{number}" for number, (name, _) in enumerate(given, 1)]
-    grid = Frame(names, columns)
+        columns[axis] = value.take(rows)
+    grid = Frame([names[axis] for axis in columns], columns.values())
     if not KEEP_OUT_ATTRS:
         return grid
-    labels = [_grid_labels(name, value) for name, (_, value) in zip(names, given)]
+    labels = [_grid_labels(name, value) if count else None for name, (_, value) in zip(names, given)]
     sizes = integers(shape, names if any(name for name, _ in given) else None)
     return grid.with_attributes({"out.attrs": r_list([sizes, r_list(labels, names)], ["dim", "dimnames"])})
 
@@ -113,9 +116,10 @@ def _keyed(frame: Frame, by: Vector | None) -> tuple[Frame, list[int]]:
         labels = texts(label_texts(frame.index)).with_attributes({"class": ("AsIs",)})
         return Frame(["Row.names", *frame.names], [labels, *frame.data]), [0]
     found = positions(by, len(frame), frame.names).tolist()
-    if -1 in found or (by.kind == "character" and any(frame.names.count(name) > 1 for name in by.data)):
+    faulty = {name for name in by.data if frame.names.count(name) != 1} if by.kind == "character" else set()
+    if faulty or -1 in found:
         raise RFormulaError(
-            f"'by' must specify {'uniquely valid columns' if len(by) > 1 else 'a uniquely valid column'}"
+            f"'by' must specify {'uniquely valid columns' if len(faulty) > 1 else 'a uniquely valid column'}"
         )
     return frame, found
 
@@ -125,6 +129,11 @@ def joined(*parts: Vector) -> Vector:
     if isinstance(parts[0], Factor):
         return concatenated([as_factor(part) for part in parts])
     return concatenated([texts(as_texts(part)) if isinstance(part, Factor) else part for part in parts])
+
+
+def _bound(upper: Vector, lower: Vector) -> Vector:
+    """One column of two data frames, as `rbind` joins it."""
+    return stacked((upper, lower), (True, True), upper)
 
 
 def key_of(columns: Sequence[Vector]) -> Vector:
@@ -191,16 +200,22 @@ def merge(
     right, y_keys = _keyed(right, by if by_y is EMPTY else by_y)
     if len(x_keys) != len(y_keys):
         raise RFormulaError("'by.x' and 'by.y' specify different numbers of columns")
-    keys = [joined(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
+    pairs = [(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
+    keys = [_bound(*pair) if len(pairs) > 1 else joined(*pair) for pair in pairs]
     kept = (all_ if all_x is None else all_x, all_ if all_y is None else all_y)
     if incomparables is not None and len(keys) > 1:
         raise RFormulaError("'incomparables' is supported only for merging on a single column")
-    of_x, of_y = _merged_rows(keys, left.row_count, right.row_count, kept, sort, incomparables)
-    if not kept[1]:
-        keys = [left.data[i] for i in x_keys]
+    of_x, of_y = _merged_rows(keys, left.row_count, right.row_count, kept, incomparables)
+    columns = [own.take(of_x[of_x >= 0]) for own, _ in pairs]
+    if len(lone := of_y[of_x < 0]):
+        columns = [_bound(column, other.take(lone)) for column, (_, other) in zip(columns, pairs)]
+    if sort and keys:
+        ranks = order(*columns) if len(lone) or (of_y < 0).any() else order(key_of(keys).take(of_x))
+        assert ranks is not None
+        ranking = ranks.data.astype(np.intp) - 1
+        of_x, of_y, columns = of_x[ranking], of_y[ranking], [column.take(ranking) for column in columns]
     x_rest = [i for i in range(len(left)) if i not in x_keys]
     y_rest = [j for j in range(len(right)) if j not in y_keys]
-    columns = [key.take(np.where(of_x < 0, of_y + left.row_count, of_x)) for key in keys]
     columns += [left.data[i].take_rows(of_x) for i in x_rest] + [
         right.data[j].take_rows(of_y) for j in y_rest
     ]
@@ -213,7 +228,9 @@ def merge(
 
 
 def as_frame(x: Vector, name: str) -> Frame:
-    return as_data_frame(Supplied.of(None, x)) if x.dim or x.kind == "list" else Frame([name], [x])
+    if x.dim or x.kind == "list":
+        return as_data_frame(Supplied.of(None, x))
+    return data_frame([Dot(name, x, None)], check_names=False)
 
 
 def _merged_rows(
@@ -221,26 +238,17 @@ def _merged_rows(
     x_count: int,
     y_count: int,
     kept: tuple[bool, bool],
-    sort: bool,
     incomparables: Vector | None,
 ) -> tuple[Positions, Positions]:
     """For each row of the result, its row in each frame, or -1."""
     if not keys:
         checked_size(x_count * y_count)
         return np.tile(np.arange(x_count), y_count), np.repeat(np.arange(y_count), x_count)
-    key = key_of(keys)
-    of_x, of_y, *lone = _matching_rows(key, x_count, incomparables)
+    of_x, of_y, *lone = _matching_rows(key_of(keys), x_count, incomparables)
     lone_x, lone_y = (rows if wanted else rows[:0] for rows, wanted in zip(lone, kept))
     of_x = np.concatenate([of_x, lone_x, np.full(len(lone_y), -1)])
     of_y = np.concatenate([of_y, np.full(len(lone_x), -1), lone_y])
-    if not sort:
-        return of_x, of_y
-    rows = np.where(of_x < 0, of_y + x_count, of_x)
-    columns = keys if len(lone_x) or len(lone_y) else [key]
-    ranks = order(*(column.take(rows) for column in columns))
-    assert ranks is not None
-    ranking = ranks.data.astype(np.intp) - 1
-    return of_x[ranking], of_y[ranking]
+    return of_x, of_y
 
 
 @command

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from rformula.base.result import python_name
-from rformula.evaluation.functions import Function
-from rformula.scripts.dispatch import GROUPS
 
+OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
+_MATHS = """abs acos acosh asin asinh atan atanh ceiling cos cosh cummax cummin cumprod cumsum digamma exp
+    expm1 floor gamma lgamma log log10 log1p log2 round sign signif sin sinh sqrt tan tanh trigamma trunc"""
+# A method for the group serves each of its members.
+GROUPS = {
+    **dict.fromkeys(OPERATORS, "Ops"),
+    **dict.fromkeys(_MATHS.split(), "Math"),
+    **dict.fromkeys(("all", "any", "max", "min", "prod", "range", "sum"), "Summary"),
+}
 _SPECIAL = """$ $<- && :: ::: <- <<- = UseMethod [ [<- [[ [[<- break call expression for function if log
     missing next on.exit quote rep repeat return round signif substitute switch while { || ~"""
 _BUILTIN = """%*% ( ...elt ...length ...names : anyNA as.call as.character as.double as.environment as.integer
@@ -21,6 +28,6 @@ _TYPES = {
 }
 
 
-def primitive_type(function: Function) -> str | None:
+def primitive_type(function: object) -> str | None:
     """R's `typeof`, for a primitive."""
     return _TYPES.get(python_name(getattr(function, "name", "")))
