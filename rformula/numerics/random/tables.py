@@ -39,6 +39,12 @@ def _kinds(drawn: Integers, marked: Integers, total: Integers) -> tuple[Integers
     return examples, slots[keys]
 
 
+def _log_factorials(counts: Integers) -> Floats:
+    """Many small counts are sooner looked up."""
+    size = counts.max() + 1
+    return gammaln(np.arange(size) + 1)[counts] if size < counts.size else gammaln(counts + 1)
+
+
 def _walked(state: Floats, steps: Floats) -> Floats:
     """The sums of the probabilities after each step up and down, a row to a kind. It advances the state."""
     counts, chances = state[:4, :, None], np.empty((state.shape[1], len(steps), 2))
@@ -63,16 +69,14 @@ def _first_reaching(sums: Floats, kinds: Integers, uniforms: Floats) -> Integers
     return places & (sums.shape[1] - 1)
 
 
-def _hypergeometric(
-    uniforms: Floats, drawn: Integers, marked: Integers, total: Integers, logs: Floats
-) -> Integers:
-    """How many of those `drawn` from a `total` are `marked`. `logs` are the logarithms of the factorials."""
+def _hypergeometric(uniforms: Floats, drawn: Integers, marked: Integers, total: Integers) -> Integers:
+    """How many of those `drawn` from a `total` are `marked`."""
     examples, kinds = _kinds(drawn, marked, total)
     drawn, marked, total = drawn[examples], marked[examples], total[examples]
     a = (drawn * (marked / np.maximum(total, 1)) + 0.5).astype(np.int64)
     b, c, d = drawn - a, marked - a, total - drawn - marked + a
-    margins = logs[drawn] + logs[total - drawn] + logs[marked] + logs[total - marked] - logs[total]
-    chance = np.exp(margins - logs[a] - logs[b] - logs[c] - logs[d])
+    logs = _log_factorials(np.array([drawn, total - drawn, marked, total - marked, total, a, b, c, d]))
+    chance = np.exp(np.subtract.reduce([logs[:4].sum(0), *logs[4:]]))
     # The 2 by 2 table at the mean, the probabilities last reached above it and below, and the sum so far.
     state, found = np.array([b, a, c, d, chance, chance, chance]), a[kinds]
     places = (uniforms > chance[kinds]).nonzero()[0]
@@ -97,7 +101,7 @@ def _hypergeometric(
 
 
 def _filled(
-    rows: Integers, columns: Integers, uniforms: Floats, starts: Integers, logs: Floats
+    rows: Integers, columns: Integers, uniforms: Floats, starts: Integers
 ) -> tuple[Integers, Integers]:
     """A table for each of the `starts` among the uniforms, and the place where it left off reading them."""
     tables = np.empty((len(rows), len(columns), len(starts)), np.int64)
@@ -106,7 +110,7 @@ def _filled(
     for cells, size in zip(tables[:-1], rows):
         wanted, total = np.full(len(starts), size), left.sum(0)
         for cell, column in zip(cells[:-1], left):
-            cell[:] = _hypergeometric(uniforms[places], wanted, column, total, logs)
+            cell[:] = _hypergeometric(uniforms[places], wanted, column, total)
             places += total > 0  # once the later columns are full, there is nothing to draw
             wanted, total = wanted - cell, total - column
         cells[-1] = wanted
@@ -116,12 +120,12 @@ def _filled(
 
 def random_tables(stream: Stream, rows: Integers, columns: Integers, count: int) -> Iterator[Integers]:
     """R's tables for the stream, in batches whose last axis runs over the tables."""
-    logs = gammaln(np.arange(checked_size(int(rows.sum()) + 1)) + 1)
+    checked_size(int(rows.sum()) + 1)
     free = stride = (len(rows) - 1) * (len(columns) - 1)
     while count:
         size = min(count * free // stride, _CELLS // (len(rows) * len(columns)) + 1)
         uniforms = stream.take((size - 1) * stride + free)
-        tables, ends = _filled(rows, columns, uniforms, np.arange(size) * stride, logs)
+        tables, ends = _filled(rows, columns, uniforms, np.arange(size) * stride)
         # Up to the first table that ends early, each starts where the one before left off.
         early = np.flatnonzero(ends != np.arange(1, size + 1) * stride)
         leading, later = min(count, int(early[0]) if len(early) else size), list[int]()
@@ -133,8 +137,4 @@ def random_tables(stream: Stream, rows: Integers, columns: Integers, count: int)
         # Where tables often end early, the next may start anywhere, so every start is tried.
         stride = 1 if (leading + len(later)) * free < size else stride
         count -= leading + len(later)
-        yield (
-            np.concatenate([tables[..., :leading], tables[..., later]], -1)
-            if later
-            else tables[..., :leading]
-        )
+        yield tables.take([*range(leading), *later], -1) if later else tables[..., :leading]
