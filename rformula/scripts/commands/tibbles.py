@@ -113,5 +113,5 @@ def tidy_test(scope: Environment, x: Value, rest: Promises) -> Frame:
 @method("glance", "lm", "summary.lm")
 def glance_fit(scope: Environment, x: Value, rest: Promises) -> Frame:
     row = _tibble("glance", scope, x, rest)
-    is_tested = "df" in row.names and not row.column("df").missing().all()
+    is_tested = (df := row.column("df")) is not None and not df.missing().all()
     return _with_names(row, _F_TEST_NAMES) if is_tested else row
