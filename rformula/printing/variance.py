@@ -187,7 +187,7 @@ def _term_table_lines(table: CellTable, counts: CellTable | int | None, digits: 
         values = np.column_stack([values, repeats]).ravel()
         levels[first] = [name for level in levels[first] for name in (level, "rep")]
     values = np.array(zapped(values.tolist(), digits))
-    if not others:
+    if not others and not np.isnan(values).any():
         return value_lines(_array(doubles(values), levels))
     cells = [" " * len(cell) if cell.strip() == "NA" else cell for cell in format_numbers(values)]
     return value_lines(_array(texts(cells), levels), quote=False)

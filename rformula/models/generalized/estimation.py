@@ -32,12 +32,14 @@ class Start:
     coefficients: Floats | None = None  # of all the design's columns
     is_fallback: bool = False  # whether a first step that fails may be halved towards them
     as_called: bool = False  # whether the call's `etastart`, `mustart` and columns of counts apply
+    by_means: bool = False  # whether to go by way of the coefficients' means, which stop short of the bounds
 
     def linear_predictor(self, response: Response, part: Design, observed: Observed) -> Floats:
         if self.as_called and (eta := given_start(part, "etastart")) is not None:
             return eta
         if self.coefficients is not None:
-            return linear_predictor(part, self.coefficients)
+            eta, link = linear_predictor(part, self.coefficients), response.family.link_function
+            return link.linkfun(link.linkinv(eta)) if self.by_means else eta
         mu = given_start(part, "mustart") if self.as_called else None
         if mu is None:
             is_counted = self.as_called and observed.trials is not None

@@ -171,7 +171,7 @@ def _with_family_as_code(setup: Setup) -> Setup:
 def _null_deviance(setup: Setup, estimate: Estimate) -> float:
     terms, estimation, family = setup.request.terms, estimate.estimation, estimate.family
     if terms.intercept and (terms.offsets or "offset" in setup.request.extras):
-        null = estimate.refitted([0], start=Start(estimate.point))
+        null = estimate.refitted([0], start=Start(estimate.point, by_means=True))
         if not null.scored.converged:
             warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
         return null.deviance

@@ -208,8 +208,12 @@ def multivariate_tests(
     test: str, hypotheses: Sequence[tuple[Floats, float] | None], error: Floats, df: int, tol: float = 1e-7
 ) -> dict[str, Floats]:
     """A table's columns, from the products and degrees of freedom of each hypothesis and of the `error`."""
-    spreads = np.sqrt(error.diagonal())
-    rank = np.linalg.matrix_rank(error / spreads / spreads[:, None], tol) if spreads.all() else 0
+    squares = error.diagonal()
+    totals = squares + sum(own[0].diagonal() for own in hypotheses if own is not None)
+    # R scales each response's residuals, but for those that are as nothing beside what was explained.
+    spreads = np.where(squares > 1e-12 * totals, np.sqrt(squares), 1)
+    scaled = np.column_stack([error / spreads / spreads[:, None], np.zeros(len(error))])
+    rank = solve(upper_triangle(scaled), len(error), tol).rank if totals.all() else 0
     if min(rank, df) < len(error):
         raise RFormulaError(f"residuals have rank {min(rank, df)} < {len(error)}")
     rows = np.full((len(hypotheses), 5), NA)

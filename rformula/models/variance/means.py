@@ -166,11 +166,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
         return _without_tables(x, shared, type, se)
     projections = Projections(fit) if isinstance(x, StratifiedFit) else projections_of(fit)
     cells = _chosen_terms(projections.cells, cterms)
-    if isinstance(x, StratifiedFit):  # R then warns of the aliased terms too
-        for label, members in zip(fit.terms.term_labels, fit.terms.members):
-            if label not in projections.cells:
-                Cells(fit.design.in_memory().frame, members).check_factors()
-    counts = replication_of(cells)
+    counts = _strata_replication(fit, cells) if isinstance(x, StratifiedFit) else replication_of(cells)
     is_balanced = isinstance(counts, pd.Series)
     variances = dict.fromkeys(cells, error_variance(fit))
     if isinstance(x, StratifiedFit):
@@ -197,6 +193,17 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     elif se:
         print("Design is unbalanced - use se.contrast() for se's", file=sys.stderr)
     return ModelTables(type, tables, counts, errors)
+
+
+def _strata_replication(fit: LinearModel, chosen: Collection[str]) -> Any:
+    """With strata, R counts the aliased terms too, so they may draw a warning or upset the balance."""
+    frame, terms = fit.design.in_memory().frame, fit.terms
+    counts = replication_of(
+        {label: Cells(frame, own) for label, own in zip(terms.term_labels, terms.members)}
+    )
+    if isinstance(counts, pd.Series):
+        return counts[counts.index.isin(list(chosen))]
+    return NamedList({label: counts[label] for label in chosen})
 
 
 def _chosen_terms(cells: Mapping[str, Cells], cterms: Any) -> Mapping[str, Cells]:
