@@ -65,7 +65,6 @@ def simulate(object: Any, nsim: float = 1, seed: Vector | None = None) -> Value:
     frame = Frame(drawn.names, drawn.data, drawn.index)
     frame.was_subsetted = True
     if seed is not None:
-        frame.attributes["seed"] = seed.with_attributes(
-            {"kind": r_list([texts([own]) for own in _GENERATORS])}
-        )
+        kinds = r_list([texts([own]) for own in _GENERATORS])
+        frame.attributes = {**frame.attributes, "seed": seed.with_attributes({"kind": kinds})}
     return frame
