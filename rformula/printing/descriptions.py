@@ -104,6 +104,7 @@ def _block(name: str, summary: Summary, digits: int) -> tuple[str, list[str]]:
     if summary.missing:
         cells.append(str(summary.missing))
     labels = format_cells(texts(None if name == NA_NAME else name for name in summary.names))
+    name = "NA" if name == NA_NAME else name
     indent = floor(widest(labels[:1]) - display_width(name) / 2)
     return " " * indent + name, [
         f"{label}:{cell}  " for label, cell in zip(labels, padded(cells, right=False))

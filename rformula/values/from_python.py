@@ -20,7 +20,18 @@ from rformula.values.scalars import Named
 from rformula.values.tables import Table
 from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
 from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_GAPS, UNNAMED_ROWS, KeptAttributes
-from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Kind, Value, Vector, matrix, r_list, texts
+from rformula.values.vectors import (
+    LARGEST_INTEGER,
+    NA_LEVEL,
+    Factor,
+    Frame,
+    Kind,
+    Value,
+    Vector,
+    matrix,
+    r_list,
+    texts,
+)
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
@@ -268,7 +279,7 @@ def _from_categorical(values: pd.Categorical) -> Factor:
     if categories.dtype.kind in "biufM":
         levels = as_texts(_from_series(categories.to_series())).tolist()
     else:
-        levels = [str(category) for category in categories.tolist()]
+        levels = [each if each is NA_LEVEL else str(each) for each in categories.tolist()]
     return Factor(values.codes.copy(), levels, bool(values.ordered))
 
 

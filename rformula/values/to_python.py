@@ -14,7 +14,7 @@ from rformula.base.numbers import with_nan_marked
 from rformula.values.labels import Labels
 from rformula.values.lists import NamedList
 from rformula.values.times import seconds_per_unit, to_pandas_times
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
 
 # The key in `DataFrame.attrs` by which a matrix stays a matrix when it comes back to R code.
 MATRIX_MARK = "r_matrix"
@@ -114,7 +114,9 @@ def to_python(value: Value) -> Any:
 
 def _plain(vector: Vector) -> Any:
     if isinstance(vector, Factor):
-        return pd.Categorical.from_codes(vector.codes, list(vector.levels), ordered=vector.ordered)
+        # In pandas' own type for text, the level NA would become the text "NA".
+        levels = pd.Index(vector.levels, object) if NA_LEVEL in vector.levels else list(vector.levels)
+        return pd.Categorical.from_codes(vector.codes, levels, ordered=vector.ordered)
     if seconds_per_unit(vector):
         return to_pandas_times(vector).array
     if vector.kind not in ("logical", "integer"):

@@ -84,6 +84,8 @@ def colnames(x: Value) -> Vector | None:
 @builtin
 def dimnames(x: Vector) -> Vector | None:
     labels = (x.index, x.names) if isinstance(x, Frame) else x.attributes.get("dimnames")
+    if labels and not isinstance(x, Frame):  # an array's empty side has no labels
+        labels = [side if side is not None and len(side) else None for side in labels]
     return labels and r_list(map(_as_text, labels), x.attributes.get("dimnames_names"))
 
 

@@ -193,8 +193,9 @@ def weighted_mean(x: Vector, w: Vector = EMPTY, *, na_rm: bool = False) -> Vecto
     if not (x.holds_numbers and w.holds_numbers):
         raise RFormulaError("non-numeric argument to binary operator")
     values, weights = (x.data[~x.missing()], w.data[~x.missing()]) if na_rm else (x.data, w.data)
-    result = np.divide(float(total((values * weights)[weights != 0])), float(total(weights)))
-    return doubles(NA if np.isnan(weights).any() else result).with_attributes(time_attributes(x))
+    terms = np.where(np.isnan(weights), NA, values * weights)[weights != 0]
+    result = np.divide(sum_([Dot(None, doubles(terms), None)]).data[0], float(total(weights)))
+    return doubles(result).with_attributes(time_attributes(x))
 
 
 def variance(x: Vector, na_rm: bool = False) -> float:

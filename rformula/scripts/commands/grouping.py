@@ -78,6 +78,10 @@ def _groups_in(scope: Environment, groups: Value, data: Vector) -> Vector:
     return logicals([]) if groups is None else as_vector(groups, "f")
 
 
+def _group_names(groups: Factor) -> list[str]:
+    return [NA_NAME if text is None else text for text in groups.level_texts]
+
+
 def _one_factor(f: Vector, drop: bool, sep: str = ".", lex_order: bool = False) -> Factor:
     groups = crossed(f.data, drop, sep, lex_order) if f.kind == "list" else as_factor(f)
     return groups.recoded(groups.used_levels()) if drop else groups
@@ -97,9 +101,7 @@ def split(
     groups = _one_factor(_groups_in(scope, f, x), drop, sep, lex_order)
     x = x.with_attributes({"names": None}) if "POSIXct" in x.classes else x
     cells = group_rows(spread_over(groups, x.row_count if isinstance(x, Frame) else len(x)))
-    return r_list(
-        (_part(x, rows) for rows in cells), [NA_NAME if t is None else t for t in groups.level_texts]
-    )
+    return r_list((_part(x, rows) for rows in cells), _group_names(groups))
 
 
 @command("split<-")
@@ -202,7 +204,8 @@ def _by_cell(
         results, sources = concatenated([results, default]), np.where(sources < 0, len(cells), sources)
     titles: Sequence[str | None] = index.names or [None] * len(factors)
     return shaped(
-        results.take(sources), [(len(f.levels), f.levels or None, title) for f, title in zip(factors, titles)]
+        results.take(sources),
+        [(len(f.levels), _group_names(f) or None, title) for f, title in zip(factors, titles)],
     )
 
 
@@ -337,8 +340,11 @@ def _responses_and_groups(
 ) -> tuple[Vector, Vector]:
     if formula.left is None:
         raise RFormulaError("'formula' must have both left and right hand sides")
-    if isinstance(data, Vector) and data.kind != "list" and not data.classes and not data.dim:
-        raise RFormulaError("'data' must be a data.frame, environment, or list")
+    if isinstance(data, Vector) and data.kind != "list" and not data.classes:
+        if not data.dim:
+            raise RFormulaError("'data' must be a data.frame, environment, or list")
+        if len(data.dim) != 2:
+            raise RFormulaError("'data' must be a data.frame, not a matrix or an array")
     data = as_frame(data, "data") if isinstance(data, Vector) else data
     if isinstance(formula.left, Symbol) and formula.left.name == "." and isinstance(data, Frame):
         used = set(names_in(formula.right))

@@ -133,7 +133,7 @@ def joined(*parts: Vector) -> Vector:
 
 def _bound(upper: Vector, lower: Vector) -> Vector:
     """One column of two data frames, as `rbind` joins it."""
-    return stacked((upper, lower), (True, True), upper)
+    return stacked((upper, lower), (True, True), upper) if len(upper) else lower
 
 
 def key_of(columns: Sequence[Vector]) -> Vector:
