@@ -50,7 +50,7 @@ def _power(base: Floats, exponent: Floats) -> Floats:
 
 
 def _remainder(x: Floats, y: Floats) -> Floats:
-    result = np.mod(x, y)
+    result = np.mod(x, y) + 0.0  # never a negative zero
     return np.where(y == 0, np.nan, result) if np.isnan(result).any() else result
 
 

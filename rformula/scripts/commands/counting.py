@@ -21,12 +21,13 @@ from rformula.scripts.commands.records import field, printer, record, show
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_factor, as_texts
+from rformula.values.times import time_class
 from rformula.values.vectors import Frame, Vector, integers, matrix, r_list
 
 
 @command
 def tabulate(bin: Vector, nbins: int | None = None) -> Vector:
-    if bin.kind in ("character", "list", "logical"):
+    if bin.kind in ("character", "list", "logical") or time_class(bin):
         raise RFormulaError("'bin' must be numeric or a factor")
     bins = np.trunc(bin.data[bin.data >= 1])
     checked_size(count := int(bins.max(initial=1)) if nbins is None else nbins)

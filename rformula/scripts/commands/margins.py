@@ -165,12 +165,10 @@ def outer(
     size = len(X) * len(Y)
     checked_size(size)
     of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
-    bare = [Vector(v.kind, v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
+    bare = [doubles(v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
     cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
     if size_of(cells) != size:
         raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
-    if FUN is None:
-        cells = Vector("double", cells.data)
     return shaped(cells, sides_of(X) + sides_of(Y))
 
 

@@ -168,7 +168,7 @@ def _times(x: Vector, view: _View) -> str:
         )
     words = Vector("character", np.array(time_cells(x.take(np.arange(min(len(x), 1000)))), object))
     bare = view._replace(give_head=False, vec_len=2 if view.level else _USUAL_COUNT)
-    cells = _texts(words, bare if view.level else view, f" Named chr {length}" if x.names else " chr ")
+    cells = _texts(words, bare if view.level else view, " Named chr " if x.names else " chr ")
     text = f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), bare)
     if x.names is None or not view.give_attr:
         return text
