@@ -52,7 +52,6 @@ def _summary_lines(
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
     sigma = format_number(significant(summary.sigma, digits))
-    df = fit.df_residual if fit.rank else summary.df[1]
     lines = [
         *call_lines(fit.call),
         f"{'Weighted ' * fit.weights_vary}Residuals:",
@@ -62,7 +61,7 @@ def _summary_lines(
             summary, digits, signif_stars=signif_stars, signif_legend=signif_legend, eps_Pvalue=eps_Pvalue
         ),
         "",
-        f"Residual standard error: {sigma} on {df} degrees of freedom",
+        f"Residual standard error: {sigma} on {summary.df[1]} degrees of freedom",
         *(missingness_lines(fit) if fit.rank else []),
     ]
     if summary.model_df:
@@ -82,13 +81,14 @@ def significant(value: float, digits: int) -> float:
 
 
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
-    if summary.fit.df_residual > 5:
+    df = summary.df[1]
+    if df > 5:
         design = summary.fit.design
         if not design.is_streamed and summary.fit.observations < design.size and summary.residuals.hasnans:
             hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
             raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE", hint=hint)
         return quartile_lines(summary.fit.residual_quartiles, digits)
-    if summary.fit.df_residual > 0:
+    if df > 0:
         return value_lines(as_r(summary.residuals), digits=digits)
     return [f"ALL {summary.fit.rank} residuals are 0: no residual degrees of freedom!"]
 
