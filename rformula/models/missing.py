@@ -23,6 +23,8 @@ def _incomplete(value: Vector) -> Mask:
 
 
 def _complete_rows(object: Any, policy: str) -> Any:
+    if object is None:
+        return None
     value = as_vector(object, "object")
     flags = _incomplete(value)
     kept = value.take_rows(np.flatnonzero(~flags))

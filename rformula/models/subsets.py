@@ -11,15 +11,15 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result
 from rformula.design.request import as_code
-from rformula.evaluation.builtins.indexing import positions
+from rformula.evaluation.builtins.indexing import extract, positions
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.evaluator import evaluate
-from rformula.evaluation.functions import RCode, builtin
+from rformula.evaluation.functions import Dot, RCode, builtin
 from rformula.syntax.tree import Node
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Frame, Positions, Vector, integers, matrix
+from rformula.values.vectors import Frame, Positions, Vector, integers
 
 
 @builtin
@@ -49,23 +49,17 @@ def subset(
         raise RFormulaError("unused argument (select)", hint="Only a table has columns to select.")
     columns = np.arange(len(names or ()))
     if select is not None and names is not None:
-        numbers = Environment({name: integers(place + 1) for place, name in enumerate(names)}, scope)
+        first_wins = reversed(list(enumerate(names, 1)))
+        numbers = Environment({name: integers(place) for place, name in first_wins}, scope)
         columns = positions(_value(as_code(select, "select", None), numbers), len(names), names)
         if np.any((columns < 0) | (columns >= len(names))):
             raise RFormulaError("undefined columns selected")
     if isinstance(x, pd.DataFrame | pd.Series):  # keeps the caller's own column types
         return x.iloc[rows].copy() if x.ndim == 1 else x.iloc[rows, columns].copy()
-    kept = value.take_rows(rows)
-    if isinstance(kept, Frame):  # R chooses the columns too, which drops all but the class
-        kept = kept.with_attributes(dict.fromkeys(kept.attributes.keys() - {"names", "class"}))
-    if select is not None and names is not None:
-        chosen = [names[column] for column in columns.tolist()]
-        is_frame = isinstance(kept, Frame)
-        kept = (
-            Frame(chosen, kept.data[columns], kept.row_labels)
-            if is_frame
-            else matrix(kept.array[:, columns], kept.row_labels, chosen, kept.kind)
-        )
+    if names is None:
+        kept = value.take_rows(rows)
+    else:
+        kept = extract(value, [Dot(None, integers(side + 1), None) for side in (rows, columns)], drop=False)
     return kept if value is x or isinstance(x, Result) else to_python(kept)
 
 
