@@ -98,7 +98,8 @@ def table_row(job, results):
 
     def cell(name):
         memory = f" ({results[name]['megabytes']:,.0f} MB)" * large
-        return f"{duration(results[name]['seconds'])}{memory}{'' if agree(ours, results[name]) else ' DISAGREES'}"
+        verdict = "" if agree(ours, results[name]) else " DISAGREES"
+        return f"{duration(results[name]['seconds'])}{memory}{verdict}"
 
     ratio = f"{results[peers[0]]['seconds'] / ours['seconds']:.1f}×" if peers else ""
     listed = "; ".join(f"{name} {cell(name)}" for name in peers)

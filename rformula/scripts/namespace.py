@@ -195,7 +195,7 @@ class _Namespace(ModuleType):
     @staticmethod
     def each(values: Any) -> Iterator[Any]:
         """What R's `for` goes through, be it a list, a matrix, a single value or None."""
-        from rformula.scripts.commands.control import elements
+        from rformula.scripts.commands.language.control import elements
 
         return iter(()) if values is None else map(for_python, elements(as_data(for_r(values))))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.values.vectors import Vector, texts
 
@@ -50,7 +51,11 @@ def from_pandas_times(times: pd.DatetimeIndex | pd.TimedeltaIndex, unit: int | N
 
 
 def to_pandas_times(vector: Vector) -> pd.DatetimeIndex | pd.TimedeltaIndex:
-    ticks = np.rint(vector.data * (seconds_per_unit(vector) or 1) * 1e6).astype("timedelta64[us]")
+    microseconds = np.rint(vector.data * (seconds_per_unit(vector) or 1) * 1e6)
+    if (np.abs(microseconds) >= 2.0**63).any():
+        hint = "pandas holds times within 290,000 years of 1970. Use as.numeric() on it."
+        raise RFormulaError("a time that is out of pandas' range is not supported", hint=hint)
+    ticks = microseconds.astype("timedelta64[us]")
     if "difftime" in vector.classes:
         return pd.TimedeltaIndex(ticks)
     times = pd.DatetimeIndex(np.datetime64(0, "us") + ticks)

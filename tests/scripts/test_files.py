@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from rformula import RFormulaError, run
-from rformula.scripts.commands import reading
+from rformula.scripts.commands.text import reading
 
 CELLS = [
     ["1", "-20", "NA"],

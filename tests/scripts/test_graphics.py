@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rformula import datasets, run
-from rformula.scripts.graphics import devices, pages
+from rformula.scripts.commands.graphics import devices, pages
 
 pytest.importorskip("matplotlib")
 CARS, MTCARS = datasets.cars, datasets.mtcars

@@ -1,0 +1,1 @@
+"""Vectors, arrays, frames and tables: their attributes, their parts, and their regrouping."""

@@ -1,0 +1,217 @@
+"""Calling a function along the sides of an array."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import prod
+
+import numpy as np
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
+from rformula.base.numbers import Floats
+from rformula.evaluation.builtins.combining import unlist
+from rformula.evaluation.builtins.kinds import as_vector
+from rformula.evaluation.builtins.matrices import as_matrix
+from rformula.evaluation.builtins.operands import element_labels, recycled
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import BUILTINS, Function, Promises
+from rformula.scripts.commands.language.mapping import (
+    called_on_each,
+    calling,
+    r_function,
+    size_of,
+    with_labels,
+)
+from rformula.scripts.registry import command
+from rformula.syntax.parser import parse
+from rformula.values.coercion import as_texts, type_name
+from rformula.values.labels import Labels, label_texts
+from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, integers, matrix, r_list
+
+_SLICE = parse("newX[, i]")
+Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
+
+
+def sides_of(x: Vector) -> list[Side]:
+    if not x.dim:
+        return [(len(x), x.attributes.get("names"), None)]
+    labels = x.attributes.get("dimnames") or [None] * len(x.dim)
+    return list(zip(x.dim, labels, x.attributes.get("dimnames_names") or [None] * len(x.dim)))
+
+
+def shaped(cells: Vector, sides: Sequence[Side]) -> Vector:
+    """The cells as an array with these sides."""
+    shape, labels, titles = zip(*sides)
+    if not cells.holds_numbers and "factor" in cells.classes:
+        cells = Vector("character", as_texts(cells))
+    return with_labels(Vector(cells.kind, cells.data, {"dim": shape}), labels, titles)
+
+
+def _vector_or_array(cells: Vector, sides: Sequence[Side]) -> Vector:
+    if len(sides) > 1:
+        return shaped(cells, sides)
+    return cells.with_attributes({"names": sides[0][1] if sides else None})
+
+
+def axes_of(sides: Sequence[Side], margin: Vector) -> list[int]:
+    if margin.kind == "character":
+        titles = [title for _, _, title in sides]
+        if not set(margin.data) <= set(titles):
+            raise RFormulaError("not all elements of 'MARGIN' are names of dimensions")
+        return [titles.index(name) for name in margin.data]
+    if not len(margin) or not all(1 <= abs(number) <= len(sides) for number in margin.data):
+        raise RFormulaError("'MARGIN' does not match dim(X)")
+    if margin.data[0] < 0:
+        return [axis for axis in range(len(sides)) if -axis - 1 not in margin.data]
+    return [int(number) - 1 for number in margin.data]
+
+
+def _shared_names(results: Sequence[Vector]) -> Labels | None:
+    first, *others = ([] if own is None else list(label_texts(own)) for own in map(element_labels, results))
+    return first if first and all(names == first for names in others) else None
+
+
+def _slices(x: Vector, margin: Vector) -> tuple[np.ndarray, list[Side], list[Side]]:
+    """A row of cells for each place in the margin, the sides of the margin, and those of one slice."""
+    if not x.dim:
+        raise RFormulaError("dim(X) must have a positive length")
+    sides: list[Side] = [
+        (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(x)
+    ]
+    axes = axes_of(sides, margin)
+    others = [axis for axis in range(len(sides)) if axis not in axes]
+    kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
+    shape = prod(side[0] for side in within), prod(side[0] for side in kept)
+    return np.ascontiguousarray(x.array.transpose(others + axes).reshape(shape, order="F").T), kept, within
+
+
+def adds_up(FUN: Function, dots: Promises, x: Vector) -> bool:
+    """Whether the call is a plain `sum` or `mean`, which `totals` works out for all groups at once."""
+    is_plain = x.kind == "double" and not x.classes and len(x) > 0 and not dots
+    return is_plain and FUN in (r_function("sum"), r_function("mean"))
+
+
+def totals(FUN: Function, values: Floats, groups: Positions, count: int) -> Vector:
+    """The sum or mean of each group, added up in R's order and its extended precision."""
+    sums = np.zeros(count, np.longdouble)
+    np.add.at(sums, groups, values.astype(np.longdouble))
+    return doubles(sums / np.bincount(groups) if FUN is r_function("mean") else sums)
+
+
+@command
+def apply(
+    scope: Environment, X: Vector, MARGIN: Vector, FUN: Function, dots: Promises, simplify: bool = True
+) -> Value:
+    X = as_matrix(X) if isinstance(X, Frame) else X
+    slices, kept, within = _slices(X, MARGIN)
+    count, size = slices.shape
+    if simplify and adds_up(FUN, dots, X):
+        return _vector_or_array(totals(FUN, slices.ravel(), np.arange(count).repeat(size), count), kept)
+    parts = (_vector_or_array(Vector(X.kind, cells), within) for cells in slices)
+    results = called_on_each(FUN, parts, dots, scope, _SLICE, newX=matrix(slices.T, kind=X.kind))
+    sizes = set(map(size_of, results))
+    is_recursive = results and type_name(results[0]) not in ("NULL", *KINDS[:-1])
+    if not simplify or len(sizes) > 1 or is_recursive:
+        return _vector_or_array(r_list(results), kept)
+    cells = unlist(r_list(results), recursive=False, use_names=False)
+    if not results or sizes == {0}:
+        return cells if results else Vector(X.kind, X.data[:0])
+    if sizes == {1}:
+        return _vector_or_array(cells, kept)
+    names = _shared_names(results)
+    title = (
+        within[0][2]
+        if len(within) == 1 and sizes == {size} and (names is None) == (within[0][1] is None)
+        else None
+    )
+    return shaped(cells, [(sizes.pop(), names, title), *kept])
+
+
+@command
+def sweep(
+    scope: Environment,
+    x: Vector,
+    MARGIN: Vector,
+    STATS: Vector | None,
+    FUN: Function | None = None,
+    check_margin: bool = True,
+    *,
+    dots: Promises,
+) -> Value:
+    if not x.dim and not isinstance(x, Frame):
+        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
+    if STATS is None:
+        raise RFormulaError("'data' must be of a vector type, was 'NULL'", hint="'STATS' is NULL.")
+    sides = [(x.row_count, None, None), (len(x), None, None)] if isinstance(x, Frame) else sides_of(x)
+    axes = axes_of(sides, MARGIN)
+    order = axes + [axis for axis in range(len(sides)) if axis not in axes]
+    shape = [sides[axis][0] for axis in order]
+    extent = prod(shape[: len(axes)])
+    if check_margin and len(STATS) > extent:
+        warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
+    elif check_margin and extent and not len(STATS):
+        warn("no non-missing arguments to max; returning -Inf")
+    elif check_margin and extent and extent % len(STATS):
+        warn("STATS does not recycle exactly across MARGIN")
+    STATS = as_vector(STATS)
+    spread = recycled(STATS.data, prod(shape)).reshape(shape, order="F").transpose(np.argsort(order))
+    stats = Vector(STATS.kind, spread.ravel(order="F"), {"dim": spread.shape})
+    return calling(FUN or BUILTINS["-"], dots, scope)(x, stats)
+
+
+@command
+def outer(
+    scope: Environment, X: Vector | None, Y: Vector | None, FUN: Function | None = None, *, dots: Promises
+) -> Vector:
+    if FUN is None and not all(side is not None and side.holds_numbers for side in (X, Y)):
+        raise RFormulaError("requires numeric/complex matrix/vector arguments")
+    X, Y = (integers([]) if side is None else side for side in (X, Y))
+    size = len(X) * len(Y)
+    checked_size(size)
+    of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
+    bare = [doubles(v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
+    cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
+    if size_of(cells) != size:
+        raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
+    return shaped(cells, sides_of(X) + sides_of(Y))
+
+
+@command("%o%")
+def outer_product(scope: Environment, X: Vector, Y: Vector) -> Vector:
+    return outer(scope, X, Y, dots=[])
+
+
+@command("kronecker", "%x%")
+def kronecker(
+    scope: Environment,
+    X: Vector,
+    Y: Vector,
+    FUN: Function | None = None,
+    make_dimnames: bool = False,
+    *,
+    dots: Promises,
+) -> Vector:
+    left, right = (each.dim or (len(each),) for each in (X, Y))
+    rank = max(len(left), len(right))
+    left, right = ((*shape, *[1] * (rank - len(shape))) for shape in (left, right))
+    products = outer(scope, X, Y, FUN, dots=dots)
+    interleaved = [axis for side in range(rank) for axis in (rank + side, side)]
+    cells = products.data.reshape(left + right, order="F").transpose(interleaved).ravel(order="F")
+    result = Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})
+    if not make_dimnames or not any(side[1] is not None for side in sides_of(X) + sides_of(Y)):
+        return result
+    pairs = zip(_labels_or_blanks(X, left), _labels_or_blanks(Y, right))
+    return with_labels(result, [[f"{a}:{b}" for a in of_x for b in of_y] for of_x, of_y in pairs])
+
+
+def _labels_or_blanks(x: Vector, shape: Sequence[int]) -> list[Sequence[str]]:
+    given = [labels for _, labels, _ in sides_of(x)]
+    return [[""] * size if own is None else label_texts(own) for size, own in zip_longest(shape, given)]
+
+
+@command
+def asplit(x: Vector, MARGIN: Vector) -> Vector:
+    slices, kept, within = _slices(x, MARGIN)
+    return shaped(r_list(shaped(Vector(x.kind, cells), within) for cells in slices), kept)

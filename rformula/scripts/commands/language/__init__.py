@@ -1,0 +1,1 @@
+"""The language itself: assignment, control, functions, environments, classes, conditions and packages."""

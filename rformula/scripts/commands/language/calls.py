@@ -1,0 +1,262 @@
+"""Calling functions, and what a function can ask about its own call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import NA
+from rformula.base.result import python_name
+from rformula.design.formulas import Formula, Language, as_formula
+from rformula.design.terms import updated
+from rformula.evaluation.builtins.indexing import member
+from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import arguments_of, value_of
+from rformula.evaluation.functions import Builtin, Function, Promises, as_function
+from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
+from rformula.scripts.closures import CallEnvironment, Closure, is_gap, running_call
+from rformula.scripts.code import embedded, written
+from rformula.scripts.commands.language.environments import as_scope, parent_frame
+from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.registry import command
+from rformula.scripts.session import current_session
+from rformula.syntax.tree import Argument, Call, Node, Symbol
+from rformula.values.labels import label_texts
+from rformula.values.vectors import Value, Vector, integers, logicals, r_list, texts
+
+
+def _own_call(scope: Environment, asking: str) -> CallEnvironment:
+    if (own := running_call(scope)) is None:
+        raise RFormulaError(f"{asking}() was called from outside a function")
+    return own
+
+
+@command
+def do_call(scope: Environment, what: Value, args: Value, quote: bool = False, envir: Value = None) -> Value:
+    if not isinstance(args, Vector) or args.kind != "list":
+        raise RFormulaError("second argument must be a list")
+    inside = scope if envir is None else as_scope(envir, scope)
+    function = as_function(what, inside)
+    # Spelling out a large value is slow, so it is done only for a function that shows or reads its call.
+    spell = isinstance(function, Builtin) and function.reads_code
+    supplied = []
+    labels = element_labels(args)
+    for name, value in zip([""] * len(args) if labels is None else label_texts(labels), args.data):
+        if isinstance(value, Language) and not isinstance(value, Formula) and not quote:
+            supplied.append(Supplied(name or None, value.tree, inside, value_of))
+        else:
+            spelt = embedded(value) if spell and isinstance(value, Vector | Language | Function) else None
+            supplied.append(Supplied.of(name or None, value, spelt))
+    head = Symbol(what.data[0]) if isinstance(what, Vector) else embedded(what)
+    return function.apply(supplied, inside, Call(head, tuple(Argument(i.name, i.node) for i in supplied)))
+
+
+@command
+def match_fun(FUN: Function) -> Value:
+    return FUN
+
+
+@command
+def force(x: Value) -> Value:
+    return x
+
+
+@command
+def withVisible(x: Supplied) -> Vector:
+    session = current_session()
+    session.reveal()
+    value = x.value
+    return r_list([value, logicals(session.is_visible(value))], ("value", "visible"))
+
+
+@command
+def match_arg(
+    scope: Environment, arg: Supplied, choices: Vector | None = None, several_ok: bool = False
+) -> Vector:
+    if choices is None:
+        own = _own_call(scope, "match.arg")
+        default = dict(own.closure.definition.parameters).get(written_name(arg.node or ""))
+        if default is None:
+            raise RFormulaError("'arg' must be an argument whose default lists the choices")
+        choices = value_of(default, own)
+    known = choices.data.tolist()
+    if arg.value is None:
+        return texts(known[:1])
+    if not isinstance(arg.value, Vector) or arg.value.kind != "character":
+        raise RFormulaError("'arg' must be NULL or a character vector")
+    given = arg.value.data.tolist()
+    if not several_ok and given == known:
+        return texts(known[:1])
+    if not several_ok and len(given) != 1:
+        raise RFormulaError("'arg' must be of length 1")
+    matches = (
+        [text] if text and text in known else [k for k in known if text and k and k.startswith(text)]
+        for text in given
+    )
+    if not (chosen := [found[0] for found in matches if len(found) == 1]):
+        raise RFormulaError(f"'arg' should be one of {', '.join(f'“{choice}”' for choice in known)}")
+    return texts(chosen)
+
+
+def _head(own: CallEnvironment) -> Node:
+    return Symbol("FUN") if own.call is None else own.call.function
+
+
+def call_of(own: CallEnvironment) -> Call:
+    return own.call or Call(_head(own), tuple(Argument(item.name, item.node) for item in own.supplied))
+
+
+def _depth(scope: Environment) -> int:
+    """The number of the call that the scope belongs to. Only functions written in R are counted."""
+    own, calls = running_call(scope), current_session().calls
+    return calls.index(own) + 1 if own in calls else 0
+
+
+def _numbered(which: int, scope: Environment) -> CallEnvironment | None:
+    calls = current_session().calls
+    if not 0 <= (number := which if which > 0 else _depth(scope) + which) <= len(calls):
+        raise RFormulaError("not that many frames on the stack")
+    return calls[number - 1] if number else None
+
+
+@command
+def sys_nframe(scope: Environment) -> int:
+    return _depth(scope)
+
+
+@command
+def sys_parent(scope: Environment, n: int = 1) -> int:
+    return _depth(parent_frame(scope, n))
+
+
+@command
+def sys_frame(scope: Environment, which: int = 0) -> Value:
+    return (which and _numbered(which, scope)) or current_session().workspace
+
+
+@command
+def sys_call(scope: Environment, which: int = 0) -> Value:
+    own = _numbered(which, scope)
+    return own and Language(call_of(own))
+
+
+@command
+def sys_function(scope: Environment, which: int = 0) -> Value:
+    own = _numbered(which, scope)
+    return own and own.closure
+
+
+@command
+def match_call(
+    scope: Environment, definition: Value = None, call: Value = None, expand_dots: bool = True
+) -> Value:
+    if call is None:
+        own = _own_call(scope, "match.call")
+        definition, head, supplied = definition or own.closure, _head(own), own.supplied
+        relayed = relayed_names(supplied, own.call)
+    else:
+        head, supplied, relayed = call.tree.function, arguments_of(call.tree, scope), {}
+    if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
+        raise RFormulaError("invalid 'definition' argument")
+    formals = [name if isinstance(function, Closure) else name.replace("_", ".") for name in function.formals]
+    given, rest = match_arguments(formals, supplied)
+    dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
+    arguments: list[Argument] = []
+    for name in formals:
+        if name == DOTS and dots:
+            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("pairlist"), dots))]
+        elif name in given:
+            arguments.append(Argument(name, relayed.get(given[name]) or written(given[name])))
+    return Language(Call(head, tuple(arguments)))
+
+
+@command
+def missing(scope: Environment, x: Node) -> bool:
+    own, name = running_call(scope), written_name(x)
+    if own is None or name not in own.closure.formals:
+        raise RFormulaError("'missing' can only be used for arguments")
+    if name == DOTS:
+        return not own.variables[DOTS]
+    return type(own.variables.get(name)) is Supplied and (name not in own.given or is_gap(own.given[name]))
+
+
+@command
+def nargs(scope: Environment) -> Vector:
+    own = running_call(scope)
+    return integers(len(own.supplied) if own else NA)
+
+
+def _dots(scope: Environment) -> list[Supplied]:
+    if not isinstance(dots := scope.find(DOTS), list):
+        raise RFormulaError("incorrect context: the current call has no '...' to look in")
+    return dots
+
+
+@command("...length")
+def dots_length(scope: Environment) -> int:
+    return len(_dots(scope))
+
+
+@command("...names")
+def dots_names(scope: Environment) -> Value:
+    names = [item.name or "" for item in _dots(scope)]
+    return texts(names) if any(names) else None
+
+
+@command("...elt")
+def dots_element(scope: Environment, n: int) -> Value:
+    return value_of(Symbol(f"..{n}"), scope)
+
+
+@command(invisible=True)
+def on_exit(scope: Environment, expr: Node | None = None, add: bool = False, after: bool = True) -> None:
+    if own := running_call(scope):
+        kept, new = own.on_exit if add else [], [expr] if expr else []
+        own.on_exit = kept + new if after else new + kept
+
+
+@command
+def Recall(scope: Environment, arguments: Promises) -> Value:
+    own = _own_call(scope, "Recall")
+    return own.closure.apply(arguments, scope, own.call)
+
+
+@command
+def getCall(x: Value) -> Value:
+    if isinstance(x, Vector):
+        return member(x, Symbol("call")) if x.kind == "list" else None
+    return getattr(x, "call", None)
+
+
+@command
+def update(
+    scope: Environment, object: Value, formula_: Value = None, *, changes: Promises, evaluate: bool = True
+) -> Value:
+    """A fit's call is changed and evaluated again, so the new fit sees the variables as they are now."""
+    if isinstance(object, Formula):
+        new = [formula_, *(item.value for item in changes if item.name in ("new", None))]
+        result = updated(object, as_formula(next(filter(None, new), None)))
+        return Formula(result.tree, object.scope)
+    old = getCall(object)
+    if not isinstance(old, Language) or not isinstance(old.tree, Call):
+        raise RFormulaError("need an object with call component")
+    arguments = {python_name(item.name or str(place)): item for place, item in enumerate(old.tree.arguments)}
+    if formula_ is not None:
+        model = getattr(object, "terms", None) or called("formula", scope, object)
+        tree = updated(model, as_formula(formula_)).tree
+        arguments["formula"] = Argument("formula", tree)
+    for name, node in _named(changes):
+        arguments[python_name(name)] = Argument(name, node)
+    kept = tuple(item for item in arguments.values() if getattr(item.value, "kind", None) != "NULL")
+    call = Call(old.tree.function, kept)
+    if not evaluate:
+        return Language(call)
+    return value_of(call, scope)
+
+
+def _named(changes: Sequence[Supplied]) -> list[tuple[str, Node | None]]:
+    if not all(item.name for item in changes):
+        raise RFormulaError("the arguments to change must be named")
+    return [(str(item.name), written(item)) for item in changes]

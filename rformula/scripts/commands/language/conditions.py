@@ -1,0 +1,227 @@
+"""Errors, warnings and messages: making, giving and showing them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from rformula.base.errors import RFormulaError, warn
+from rformula.design.formulas import Language
+from rformula.evaluation.builtins.strings import paste
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import running_call
+from rformula.scripts.code import embedded, written
+from rformula.scripts.commands.language.calls import call_of
+from rformula.scripts.commands.language.mapping import r_function
+from rformula.scripts.registry import command, method
+from rformula.scripts.running import Said
+from rformula.scripts.session import Session, current_session
+from rformula.syntax.deparser import deparse_lines
+from rformula.syntax.tree import Call, Node
+from rformula.values.vectors import Value, Vector, r_list, texts
+
+Handler = Callable[[Vector], None]
+_WIDEST_WARNING = 75
+
+
+class Stop(RFormulaError):
+    def __init__(self, condition: Vector) -> None:
+        super().__init__(conditionMessage(condition))
+        self.condition = condition
+
+
+class Muffle(BaseException):
+    pass
+
+
+class Handlers(list[Handler]):
+    """Those for messages and plain conditions, the innermost last. Warnings travel by `warnings_to`."""
+
+    def __init__(self, session: Session) -> None:
+        self.trying: list[tuple[int, Node]] = []  # the depth of calls at each `try`, and what R calls it
+        self.restarts: list[Supplied] = []
+        self.last_error = ""
+
+
+def make_condition(message: str, call: Value, *classes: str) -> Vector:
+    fields = r_list([texts([message]), call], ("message", "call"))
+    return fields.with_attributes({"class": (*classes, "condition")})
+
+
+def _register_maker(name: str, *kinds: str) -> None:
+    @command(name)
+    def simple(message: str, call: Value = None) -> Vector:
+        return make_condition(message, call, name, *kinds)
+
+    for kind in {"error", "warning"}.intersection(kinds):
+
+        @command(f"{kind}Condition")
+        def classed(message: str, fields: Dots, class_: Vector | None = None, call: Value = None) -> Vector:
+            names = ("message", *(field.name or "" for field in fields), "call")
+            made = r_list([texts([message]), *(field.value for field in fields), call], names)
+            return made.with_attributes({"class": (*(class_.data if class_ else ()), *kinds, "condition")})
+
+
+_register_maker("simpleCondition")
+_register_maker("simpleError", "error")
+_register_maker("simpleWarning", "warning")
+_register_maker("simpleMessage", "message")
+
+
+def _field(condition: Vector, name: str) -> Value:
+    return dict(zip(condition.names or (), condition.data)).get(name)
+
+
+@command
+def conditionMessage(c: Vector) -> str:
+    if (message := _field(c, "message")) is None:
+        raise RFormulaError("no applicable method for 'conditionMessage'", hint="It takes a condition.")
+    return str(message.data[0])
+
+
+@command
+def conditionCall(c: Vector) -> Value:
+    return _field(c, "call")
+
+
+def condition_text(condition: Vector, heading: str, separator: str = ": ") -> str:
+    call = conditionCall(condition)
+    place = f" in {deparse_lines(call.tree)[0]}" if isinstance(call, Language) else ""
+    return f"{heading}{place}{separator if place else ': '}{conditionMessage(condition)}"
+
+
+def current_call(scope: Environment) -> Value:
+    session = current_session()
+    trying = session.part(Handlers).trying
+    if trying and trying[-1][0] == len(session.calls):
+        return Language(trying[-1][1])
+    own = running_call(scope)
+    return own and Language(call_of(own))
+
+
+def _given(parts: Dots, call: Value, kind: str, ending: str = "") -> Vector:
+    """The condition that was passed, or a simple one with the text of the parts."""
+    if parts and "condition" in getattr(parts[0].value, "classes", ()):
+        return parts[0].value
+    text = "".join(paste([part], collapse="").data[0] for part in parts)
+    return make_condition(text + ending, call, f"simple{kind.title()}", kind)
+
+
+@command
+def stop(scope: Environment, parts: Dots, call_: bool = True) -> None:
+    raise Stop(_given(parts, current_call(scope) if call_ else None, "error"))
+
+
+@command(invisible=True)
+def warning(scope: Environment, parts: Dots, call_: bool = True, immediate_: bool = False) -> str:
+    condition = _given(parts, current_call(scope) if call_ else None, "warning")
+    said = Said(conditionMessage(condition))
+    said.condition, said.call = condition, conditionCall(condition)
+    warn(said)
+    return str(said)
+
+
+@command("message", "packageStartupMessage", invisible=True)
+def message(call: Call, parts: Dots, appendLF: bool = True) -> None:
+    condition = _given(parts, call and Language(call), "message", "\n" * appendLF)
+    with suppress(Muffle):
+        signalCondition(condition)
+        current_session().tell(conditionMessage(condition))
+
+
+@command
+def signalCondition(cond: Vector, call: Value = None) -> None:
+    handlers = current_session().part(Handlers)
+    established = handlers[:]
+    try:
+        while handlers:
+            handlers.pop()(cond)
+    finally:
+        handlers[:] = established
+
+
+@command(invisible=True)
+def stopifnot(
+    scope: Environment, claims: Promises, exprs: Node | None = None, exprObject: Value = None
+) -> None:
+    if block := exprs or (None if exprObject is None else embedded(exprObject)):
+        lines = block.operands if isinstance(block, Call) and block.name in ("{", "expression") else [block]
+        claims = [Supplied(None, line, scope, value_of) for line in lines]
+    for claim in claims:
+        value = claim.value
+        is_logical = isinstance(value, Vector) and value.kind == "logical"
+        if not (is_logical and (value.data == 1).all()):
+            text = claim.name or _verdict(written(claim) or embedded(None), value)
+            raise Stop(make_condition(text, current_call(scope), "simpleError", "error"))
+
+
+def _first_line(node: Node) -> str:
+    first, *others = deparse_lines(node)
+    return first + " ..." * bool(others)
+
+
+def _verdict(claim: Node, value: Value) -> str:
+    if isinstance(claim, Call) and claim.name == "all.equal" and value.kind == "character":
+        differences = [*value.data[:3], *["...."] * (len(value) > 3)]
+        target, current = map(_first_line, claim.operands[:2])
+        return "\n  ".join([f"{target} and {current} are not equal:", *differences])
+    is_single = value is not None and not (isinstance(value, Vector) and len(value) != 1)
+    return f"{_first_line(claim)} {'is not TRUE' if is_single else 'are not all TRUE'}"
+
+
+@method("print", "condition")
+def _print_condition(x: Vector) -> Value:
+    current_session().write(f"<{condition_text(x, x.classes[0])}>\n")
+    return current_session().hide(x)
+
+
+@method("as.character", "condition")
+def _condition_as_text(x: Vector) -> str:
+    return condition_text(x, "Error" if "error" in x.classes else x.classes[0]) + "\n"
+
+
+@command
+def warnings() -> Value:
+    """Those of the last statement that gave any: the calls, named by their messages."""
+    if not (given := current_session().last_warnings):
+        return current_session().hide(None)
+    messages, calls = zip(*given)
+    return r_list(calls, list(map(str, messages))).with_attributes({"class": ("warnings",)})
+
+
+@method("print", "warnings")
+def _print_warnings(x: Vector) -> Value:
+    lines = [f"Warning message{'s' * (len(x) > 1)}:"]
+    for number, (text, call) in enumerate(zip(x.names or (), x.data), 1):
+        if call is not None:
+            place = _first_line(call.tree)
+            is_long = len(place) + len(text.partition("\n")[0]) > _WIDEST_WARNING
+            text = f"In {place} :" + ("\n  " if is_long else " ") + text
+        lines.append(f"{number}: {text}" if len(x) > 1 else text)
+    current_session().write("\n".join(lines) + "\n")
+    return current_session().hide(x)
+
+
+def _register_part(generic: str) -> None:
+    @method(generic, "warnings")
+    def part(scope: Environment, x: Vector, others: Promises) -> Value:
+        plain = Supplied.of(None, x.with_attributes({"class": None}))
+        return r_function(generic).apply([plain, *others], scope).with_attributes({"class": x.classes})
+
+
+for _generic in ("[", "head", "tail"):
+    _register_part(_generic)
+
+
+@method("summary", "warnings")
+def _summary_of_warnings(object: Vector) -> None:
+    raise RFormulaError("a summary of warnings is not supported")
+
+
+@command(invisible=True)
+def traceback() -> None:
+    """A script ends at its first error, and at the prompt an error shows its own place."""
+    current_session().write("No traceback available \n")

@@ -1,0 +1,1 @@
+"""Algebra and statistics that scripts have and the Python API does not."""
