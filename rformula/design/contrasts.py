@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +10,6 @@ import numpy as np
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import MAX_COLUMNS, checked_size
 from rformula.base.options import current_options
-from rformula.base.start_up import without_collection
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, as_function, builtin
 from rformula.evaluation.matching import Supplied
@@ -24,14 +20,8 @@ from rformula.values.from_python import as_r, as_vector
 from rformula.values.to_python import named_matrix, to_python
 from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix, texts
 
-# R's name for each scheme, and formulaic's class.
-_SCHEMES = {
-    "contr.treatment": "TreatmentContrasts",
-    "contr.SAS": "SASContrasts",
-    "contr.sum": "SumContrasts",
-    "contr.helmert": "HelmertContrasts",
-    "contr.poly": "PolyContrasts",
-}
+_SCHEMES = ("contr.treatment", "contr.SAS", "contr.sum", "contr.helmert", "contr.poly")
+_FORMULAIC_CLASSES = {"contr.sum": "SumContrasts", "contr.helmert": "HelmertContrasts"}
 _MOST_POLYNOMIAL_LEVELS = 95
 _FEW_LEVELS = 200  # more are coded sparsely
 
@@ -44,21 +34,25 @@ class Coding(NamedTuple):
 
 
 def indicators(levels: Sequence[str]) -> Coding:
+    if len(levels) <= _FEW_LEVELS:
+        return Coding(np.eye(len(levels)), levels)
     from scipy import sparse
 
-    count = len(levels)
-    return Coding(np.eye(count) if count <= _FEW_LEVELS else sparse.eye_array(count, format="csr"), levels)
+    return Coding(sparse.eye_array(len(levels), format="csr"), levels)
 
 
-@cache
-def _formulaic_contrasts() -> ModuleType:
-    with without_collection():
-        return import_module("formulaic.transforms.contrasts")
-
-
-def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
+def _formulaic_weights(scheme: str, count: int) -> Any:
+    from formulaic.transforms import contrasts
     from scipy import sparse
 
+    is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
+    weights = getattr(contrasts, _FORMULAIC_CLASSES[scheme])().get_coding_matrix(
+        range(count), sparse=is_sparse
+    )
+    return sparse.csr_array(weights) if is_sparse else weights.to_numpy()
+
+
+def named_coding(scheme: str, levels: Sequence[str], base: int = 0) -> Coding:
     if scheme not in _SCHEMES:
         hint = suggestion(scheme, _SCHEMES) or f"The contrasts are {', '.join(_SCHEMES)}."
         raise RFormulaError(f"object '{scheme}' of mode 'function' was not found", hint=hint)
@@ -73,13 +67,11 @@ def named_coding(scheme: str, levels: Sequence[str], **settings: Any) -> Coding:
     if scheme == "contr.poly":
         powers = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
         return Coding(_orthogonal_powers(np.arange(count)), powers)
-    encoder = getattr(_formulaic_contrasts(), _SCHEMES[scheme])(**settings)
-    is_sparse = count > _FEW_LEVELS and scheme != "contr.helmert"
-    weights = encoder.get_coding_matrix(range(count), sparse=is_sparse)
-    names = None
-    if scheme in ("contr.treatment", "contr.SAS"):
-        names = [levels[position] for position in encoder.get_coding_column_names(range(count))]
-    return Coding(sparse.csr_array(weights) if is_sparse else weights.to_numpy(), names)
+    if scheme not in _FORMULAIC_CLASSES:
+        # Most fits need only these, and importing formulaic would add a tenth to the time of a short program.
+        others = np.delete(np.arange(count), -1 if scheme == "contr.SAS" else base)
+        return Coding(indicators(levels).weights[:, others], [levels[own] for own in others.tolist()])
+    return Coding(_formulaic_weights(scheme, count), None)
 
 
 def default_scheme(factor: Factor) -> str:
@@ -162,9 +154,9 @@ def _levels(n: Any) -> list[str]:
     return [str(level) for level in range(1, int(given.data[0]) + 1)]
 
 
-def _matrix(scheme: str, levels: list[str], contrasts: bool, **settings: Any) -> Any:
+def _matrix(scheme: str, levels: list[str], contrasts: bool, base: int = 0) -> Any:
     checked_size(len(levels) ** 2)
-    weights, names = named_coding(scheme, levels, **settings) if contrasts else indicators(levels)
+    weights, names = named_coding(scheme, levels, base) if contrasts else indicators(levels)
     return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), levels, names)
 
 
