@@ -12,7 +12,9 @@ IMPORTS = {
     "rformula": "from rformula import *",
     "statsmodels": "import statsmodels.api as sm, statsmodels.formula.api as smf",
     "pyfixest": "import pyfixest as pf",
-    "hea": "import hea.R, hea.models, polars as pl; d = pl.from_pandas(d)",
+    # Polars keeps the order of the levels, and so the baseline, only in an Enum.
+    "hea": "import hea.R, hea.models, polars as pl; d = pl.from_pandas(d, schema_overrides="
+    "{name: pl.Enum(list(d[name].cat.categories)) for name in d.select_dtypes('category')})",
     "scipy": "from scipy import stats",
     "formulaic": "import formulaic",
     "glum": "import glum",

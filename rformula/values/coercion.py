@@ -181,7 +181,7 @@ def frame_as_matrix(frame: Frame) -> Vector:
         if not column.holds_numbers:
             hint = f"Column '{name}' does not hold numbers."
             raise RFormulaError("a data frame that is used as a matrix must be numeric", hint=hint)
-        if column.dim and column.dim[1] > 1:
+        if column.dim and len(column.dim) == 2 and column.dim[1] > 1:
             names += [f"{name}.{part}" for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
         else:
             names.append(name)

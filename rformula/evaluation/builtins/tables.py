@@ -22,7 +22,7 @@ from rformula.values.coercion import as_factor, as_numbers, as_texts, frame_as_m
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.labels import counts_rows
 from rformula.values.tables import Table
-from rformula.values.to_python import to_python
+from rformula.values.to_python import to_python, with_r_attributes
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, doubles, matrix
 
 
@@ -49,7 +49,10 @@ def as_array(given: Value, argument: str = "x") -> Vector:
 def table_or_plain(value: Vector) -> Any:
     if "table" in value.classes:
         return Table(value)
-    return value if value.classes else to_python(value)
+    plain = value if value.classes else to_python(value)
+    if isinstance(plain, pd.Series) and value.dim:  # so that R code gets its one-way array back
+        return with_r_attributes(plain, {"names": None, **value.attributes})
+    return plain
 
 
 def _check_lengths(vectors: Sequence[Vector]) -> None:

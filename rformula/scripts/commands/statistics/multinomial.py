@@ -1,4 +1,4 @@
-"""The multinomial distribution."""
+"""Distributions of counts in several classes: the multinomial, and tables with fixed margins."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.numerics.random import rbinom
+from rformula.numerics.random.stream import current_stream
+from rformula.numerics.random.tables import random_tables
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Vector, matrix
+from rformula.values.vectors import Vector, matrix, r_list
 
 
 def _shares(prob: Vector) -> Floats:
@@ -50,3 +52,19 @@ def dmultinom(x: Vector, size: int | None = None, prob: Vector | None = None, lo
         raise RFormulaError("'x' must be non-negative, and sum to 'size'")
     logarithm = gammaln(counts.sum() + 1) + (xlogy(counts, shares) - gammaln(counts + 1)).sum()
     return float(logarithm if log else np.exp(logarithm))
+
+
+@command
+def r2dtable(n: int, r: Vector, c: Vector) -> Vector:
+    for name, margin in (("r", r), ("c", c)):
+        if len(margin) < 2 or not (as_numbers(margin) >= 0).all():
+            raise RFormulaError(f"invalid '{name}' argument")
+    if n < 0:
+        raise RFormulaError("invalid 'n' argument")
+    rows, columns = (as_numbers(margin).astype(np.int64) for margin in (r, c))
+    if rows.sum() != columns.sum():
+        raise RFormulaError("arguments 'r' and 'c' must have the same sums")
+    checked_size(n * len(rows) * len(columns))
+    batches = random_tables(current_stream(), rows, columns, n)
+    tables = (table for batch in batches for table in np.moveaxis(batch.astype(float), -1, 0))
+    return r_list([matrix(table, None, None, "integer") for table in tables])
