@@ -136,7 +136,8 @@ def test_new_formulas_in_a_loop_do_not_grow_memory():
     tracemalloc.start()
     try:
         full = memory_after(range(1100))  # more than any cache holds
-        assert memory_after(range(1100, 1700)) - full < 100_000
+        # The caches' tables swing by some 100 kB. Keeping each formula's tree alone would take megabytes.
+        assert memory_after(range(1100, 1700)) - full < 500_000
     finally:
         tracemalloc.stop()
 
