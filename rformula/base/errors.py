@@ -64,6 +64,15 @@ class RFormulaError(Exception):
         return "\n".join(part for part in parts if part)
 
 
+class Unsupported(RFormulaError):
+    """Something that R would do and we refuse. A script cannot catch it, and so go another way than in R."""
+
+
+def unused_argument(name: str, hint: str | None = None) -> Unsupported:
+    """An argument that we do not honour. R may have it, or let it through `...` unheeded."""
+    return Unsupported(f"unused argument ({name})", hint=hint)
+
+
 class RFormulaWarning(UserWarning):
     """The category of every warning that rformula gives."""
 

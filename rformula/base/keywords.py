@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from typing import Any
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import suggestion, unused_argument
 
 
 @cache
@@ -23,7 +23,7 @@ def refuse_unknown(function: Callable[..., Any], named: Iterable[str], filled: i
     for name in named:
         if (accepted := _keywords(function, filled)) is not None and name not in accepted:
             hint = suggestion(name, accepted) or f"The arguments are {', '.join(accepted) or 'none'}."
-            raise RFormulaError(f"unused argument ({name})", hint=hint)
+            raise unused_argument(name, hint=hint)
 
 
 @cache  # so that two names for one function stay one function

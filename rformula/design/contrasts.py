@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.base.limits import MAX_COLUMNS, checked_size
 from rformula.base.options import current_options
 from rformula.evaluation.environments import Environment
@@ -136,7 +136,7 @@ def with_contrasts(
         ]
         choice = as_function(choice, scope).apply(supplied, scope)
     elif dots:
-        raise RFormulaError("unused argument", hint="Further arguments go only to a contrast function.")
+        raise Unsupported("unused argument", hint="Further arguments go only to a contrast function.")
     return factor.with_attributes({"contrasts": chosen_contrasts(choice, factor, how_many)})
 
 

@@ -13,7 +13,7 @@ from traceback import walk_stack, walk_tb
 import numpy as np
 
 from rformula.base.caches import bounded_cache
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Function, PythonFunction, as_function
@@ -145,7 +145,7 @@ def _call(
             raise
         hint = f"If R takes them, rformula lacks this use ({type(fault).__name__}: {fault})."
         message = f"'{node.name or 'the function'}' cannot take these arguments"
-        raise RFormulaError(message, span=node.span, hint=hint) from fault
+        raise Unsupported(message, span=node.span, hint=hint) from fault
 
 
 def is_from_user(fault: BaseException) -> bool:

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.evaluation.environments import ABSENT, Environment, PythonEnvironment
 from rformula.evaluation.functions import BUILTINS
 from rformula.syntax.names import backticked
@@ -76,6 +76,7 @@ def package_of(function: str) -> str | None:
 
 def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
     name = symbol.name
+    message = f'could not find function "{name}"'
     module, _, bare = name.rpartition(".")
     bare = bare.replace("arc", "a", 1) if module in _PYTHON_MODULES else name
     if bare in _PATSY_FUNCTIONS:
@@ -86,11 +87,12 @@ def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
         hint = f'To use your own function, pass it: env={{"{name}": {name}}}.'
     elif package := package_of(name):
         hint = f"R has it in package {package}. It is not available here."
+        return Unsupported(message, span=symbol.span, hint=hint)
     else:
         known = [own for environment in scope.chain() for own in environment.own_function_names()]
         known += [function.name for function in BUILTINS.values()]
         hint = suggestion(name, [own.replace("_", ".") for own in known])
-    return RFormulaError(f'could not find function "{name}"', span=symbol.span, hint=hint)
+    return RFormulaError(message, span=symbol.span, hint=hint)
 
 
 def _in_caller(name: str, scope: Environment) -> object:

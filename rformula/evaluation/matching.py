@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.vectors import Value
@@ -115,4 +115,4 @@ def _unused(extra: Sequence[Supplied], formals: Sequence[str]) -> RFormulaError:
         (f"{item.name} = " if item.name else "") + (deparse(item.node) if item.node else "") for item in extra
     ]
     hint = suggestion(extra[0].name or "", [name.replace("_", ".") for name in formals])
-    return RFormulaError(f"unused argument{'s' * (len(extra) > 1)} ({', '.join(written)})", hint=hint)
+    return Unsupported(f"unused argument{'s' * (len(extra) > 1)} ({', '.join(written)})", hint=hint)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.design.formulas import is_formula
@@ -35,7 +35,7 @@ def summary(object: Any, *arguments: object, **named: object) -> Any:
     if isinstance(object, Result):
         return method_of(object, "summary")(*arguments, **named)
     if arguments:
-        raise RFormulaError("unused argument", hint="Name the further arguments of summary().")
+        raise Unsupported("unused argument", hint="Name the further arguments of summary().")
     refuse_unknown(describe, named)
     return describe(None if object is None else as_vector(object, "object"), **named)  # type: ignore[arg-type]
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.design.formulas import Formula, as_formula, is_formula, names_in
 from rformula.design.request import as_data, terms_in
@@ -40,9 +40,7 @@ def update(site: CallSite, object: Any, formula: Any = None, **changes: Any) -> 
         written = {name: site.written[name] for name in changes}
         return refit(object, model, changes, written, site.scope(changes.pop("env", None)))
     if changes:
-        raise RFormulaError(
-            f"unused argument ({next(iter(changes))})", hint="Only a fit has other arguments."
-        )
+        raise unused_argument(next(iter(changes)), hint="Only a fit has other arguments.")
     return updated(as_formula(object), as_formula(formula))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.result import Result
 from rformula.design.request import as_code
 from rformula.evaluation.builtins.indexing import extract, positions
@@ -46,7 +46,7 @@ def subset(
     rows = _true_rows(_value(as_code(subset, "subset", value), row_scope), value.row_count)
     names = value.names if isinstance(value, Frame) else value.dimnames(1) if value.dim else None
     if names is None and select is not None:
-        raise RFormulaError("unused argument (select)", hint="Only a table has columns to select.")
+        raise unused_argument("select", hint="Only a table has columns to select.")
     columns = np.arange(len(names or ()))
     if select is not None and names is not None:
         first_wins = reversed(list(enumerate(names, 1)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import choose, unused_argument
 from rformula.base.numbers import Floats
 from rformula.models.simulation.f_tests import FTest
 from rformula.numerics.distributions import df, qf
@@ -47,7 +47,7 @@ def plot_f_test(
         idle = {"term": term is not None, "nsim": nsim != _DRAWS, "seed": seed != _SEED}
         idle["sigma"] = sigma is not None and coefficients is None
         if name := next(filter(idle.get, idle), None):
-            raise RFormulaError(f"unused argument ({name})", hint="The histogram needs a second axes.")
+            raise unused_argument(name, hint="The histogram needs a second axes.")
         panels = axes_for(ax)
     else:
         hypotheses = [None] if coefficients is None else [None, coefficients]

@@ -7,7 +7,7 @@ from math import floor
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.base.numbers import format_numbers, round_significant
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
@@ -97,7 +97,7 @@ def _block(name: str, summary: Summary, digits: int) -> tuple[str, list[str]]:
     if isinstance(summary, FrameSummary):
         return _joined_block(name, summary)
     if isinstance(summary, ListSummary):
-        raise RFormulaError(f"cannot print the summary of the list in column '{name}'")
+        raise Unsupported(f"cannot print the summary of the list in column '{name}'")
     cells = ["NA" if cell is None else cell for cell in _figure_cells(summary, digits)]
     if "difftime" in summary.figures.classes:
         cells = [f"{cell} {time_units(summary.figures)}" for cell in cells]

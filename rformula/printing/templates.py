@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.caches import bounded_cache
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import non_finite_text
 from rformula.printing.layout import pad
 from rformula.values.coercion import as_numbers, as_texts
@@ -71,7 +71,7 @@ def _c_template(field: Field) -> str:
 
 def _hexadecimal(value: float, field: Field) -> str:
     if field.precision is not None or field.flags.strip("-"):
-        raise RFormulaError(f"the format '{field.written}' is not supported", hint="%a takes only a width.")
+        raise Unsupported(f"the format '{field.written}' is not supported", hint="%a takes only a width.")
     text = re.sub(r"\.?0*p", "p", value.hex())
     return pad(text.upper() if field.letter == "A" else text, field.width, "-" not in field.flags)
 

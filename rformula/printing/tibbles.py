@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.options import current_options
 from rformula.printing.cells import Style, escaped, print_cells, time_cells
 from rformula.printing.layout import display_width, padded, widest
@@ -86,7 +86,7 @@ def tibble_lines(frame: Frame, n: float | None = None, width: float | None = Non
 
 def _unprintable(what: str) -> RFormulaError:
     hint = "Print as.data.frame(x) instead, or in Python pd.DataFrame(x)."
-    return RFormulaError(f"printing a tibble with {what} is not supported", hint=hint)
+    return Unsupported(f"printing a tibble with {what} is not supported", hint=hint)
 
 
 def _pillar(name: str, column: Vector, count: int) -> _Pillar:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, suggestion, unused_argument
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.base.result import Result, printed_lines
@@ -41,7 +41,7 @@ def value_lines(value: Value, **arguments: Any) -> list[str]:
                 suggestion(name, accepted)
                 or f"This value prints with {', '.join(accepted) or 'no arguments'}."
             )
-            raise RFormulaError(f"unused argument ({name})", hint=hint)
+            raise unused_argument(name, hint=hint)
     if isinstance(value, Result):
         return printed_lines(value, **arguments)
     if is_tibble(value):

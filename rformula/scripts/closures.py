@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
@@ -29,10 +29,6 @@ class Return(BaseException):
 
 class MissingArgument(RFormulaError):
     """An argument that was left out has been read."""
-
-
-class UnmatchedArgument(RFormulaError):
-    """The arguments do not fit a function of the script's own."""
 
 
 class LoopExit(BaseException):
@@ -60,8 +56,8 @@ class CallEnvironment(Environment):
         self.closure, self.supplied, self.caller, self.call = closure, supplied, caller, call
         try:
             self.given, dots = match_arguments(closure.formals, supplied)
-        except RFormulaError as error:
-            raise UnmatchedArgument(error.message, hint=error.hint) from None
+        except Unsupported as error:  # R too refuses what a function of the script's own does not take
+            raise RFormulaError(error.message, hint=error.hint) from None
         self.on_exit: list[Node] = []
         for name, default in closure.definition.parameters:
             if name is not None:

@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import islice, takewhile
 from typing import TextIO
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector
@@ -104,7 +104,7 @@ def reader(file: Value, encoding: str = "") -> io.StringIO:
     if not name:
         return console_input()
     if name in ("stdin", "clipboard"):
-        raise RFormulaError(f"reading from '{name}' is not supported", hint="Use a file, or text=.")
+        raise Unsupported(f"reading from '{name}' is not supported", hint="Use a file, or text=.")
     try:
         # With no encoding named, R keeps the bytes that are not UTF-8 as they are.
         text = read_bytes(name).decode(_codec(encoding), "strict" if encoding else "surrogateescape")
@@ -127,7 +127,7 @@ def split_lines(text: str) -> list[str]:
 
 def opened_for_writing(file: Value, append: bool = False, encoding: str = "") -> TextIO:
     if getattr(file, "r_class", ("",))[0] == "gzfile":
-        raise RFormulaError("writing text to a compressed file is not supported")
+        raise Unsupported("writing text to a compressed file is not supported")
     name, codec = file_name(file), _codec(encoding or getattr(file, "encoding", ""))
     with opening(name):
         path = current_session().path(name, writing=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rformula.base.errors import RFormulaError, Span, warn, warnings_to
+from rformula.base.errors import RFormulaError, Span, Unsupported, warn, warnings_to
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import call_under_way, evaluate, is_from_user
@@ -81,7 +81,7 @@ def own_faults_as_errors() -> Iterator[None]:
         if is_from_user(fault):
             raise
         hint = "Either the arguments are of a kind that rformula does not support, or it has a bug."
-        raise RFormulaError(f"rformula failed here ({type(fault).__name__}: {fault})", hint=hint) from fault
+        raise Unsupported(f"rformula failed here ({type(fault).__name__}: {fault})", hint=hint) from fault
 
 
 class Said(str):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.hints import package_of
 from rformula.scripts.session import current_session
@@ -28,11 +28,11 @@ class Package(Environment):
         if (value := self._library.own(name)) is ABSENT:
             return ABSENT
         if (owner := package_of(name)) is None:
-            raise RFormulaError(f"finding the package that holds '{name}' is not supported")
+            raise Unsupported(f"finding the package that holds '{name}' is not supported")
         return value if owner == self._package else ABSENT
 
     def own_names(self) -> list[str]:
-        raise RFormulaError("listing what a package holds is not supported")
+        raise Unsupported("listing what a package holds is not supported")
 
 
 def search_path() -> list[tuple[str, Environment]]:

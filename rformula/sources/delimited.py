@@ -20,7 +20,7 @@ from typing import IO, Any
 
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, suggestion, unused_argument
 from rformula.base.extras import optional_module
 from rformula.sources.cells import ColumnType, column_type
 from rformula.sources.dialects import find_dialect
@@ -65,7 +65,7 @@ class DelimitedFile(File):
         self._spool: Spool | None = None
         suffix = path.suffix.lower()
         if settings.sheet is not None and suffix not in _WORKBOOKS:
-            raise RFormulaError("unused argument (sheet)", hint="Only an Excel workbook has sheets.")
+            raise unused_argument("sheet", hint="Only an Excel workbook has sheets.")
         if settings.dec not in (None, ".", ",") or (settings.sep is not None and len(settings.sep) != 1):
             raise RFormulaError(
                 "invalid 'sep' or 'dec' value", hint="'sep' is one character, and 'dec' is . or ,"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, suggestion, unused_argument
 from rformula.sources.source import Source
 
 _PARQUET = (".parquet", ".parq", ".pq")
@@ -73,7 +73,7 @@ def data_file(
 
         return DelimitedFile(place, Settings(**settings))  # type: ignore[arg-type]
     if given := [name for name, value in settings.items() if value not in (None, ())]:
-        raise RFormulaError(f"unused argument ({given[0]})", hint="A Parquet file carries its own types.")
+        raise unused_argument(given[0], hint="A Parquet file carries its own types.")
     from rformula.sources.arrow import ParquetFile
 
     return ParquetFile(place)

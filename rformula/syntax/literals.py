@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import inf, nan
 
-from rformula.base.errors import RFormulaError, Span, warn
+from rformula.base.errors import RFormulaError, Span, Unsupported, warn
 from rformula.syntax.lexer import UNKNOWN, Token
 from rformula.syntax.mistakes import unexpected
 from rformula.syntax.names import ESCAPED_LETTERS, is_name_character
@@ -80,7 +80,7 @@ def read_string(text: str, span: Span) -> Constant:
 
 
 def _complex_number(span: Span) -> RFormulaError:
-    return RFormulaError("complex numbers are not supported", span=span)
+    return Unsupported("complex numbers are not supported", span=span)
 
 
 def _unescaped(text: str, span: Span) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.base.numbers import with_na_marked
 from rformula.base.result import Result, python_name
 from rformula.values.from_python import PandasFrame, as_r, data_form
@@ -52,7 +52,7 @@ def field(result: Result, name: str) -> Value:
         return derived
     if name not in result.r_fields:
         message = f"the field '{name}' of an object of class \"{result.r_class[0]}\" is not supported"
-        raise RFormulaError(message, hint=f"It has {', '.join(result.r_fields)}.")
+        raise Unsupported(message, hint=f"It has {', '.join(result.r_fields)}.")
     return returned_to_r(getattr(result, python_name(name)))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.base.numbers import NA
 from rformula.values.vectors import Vector, texts
 
@@ -54,7 +54,7 @@ def to_pandas_times(vector: Vector) -> pd.DatetimeIndex | pd.TimedeltaIndex:
     microseconds = np.rint(vector.data * (seconds_per_unit(vector) or 1) * 1e6)
     if (np.abs(microseconds) >= 2.0**63).any():
         hint = "pandas holds times within 290,000 years of 1970. Use as.numeric() on it."
-        raise RFormulaError("a time that is out of pandas' range is not supported", hint=hint)
+        raise Unsupported("a time that is out of pandas' range is not supported", hint=hint)
     ticks = microseconds.astype("timedelta64[us]")
     if "difftime" in vector.classes:
         return pd.TimedeltaIndex(ticks)

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.frames import as_data_frame, data_frame
 from rformula.evaluation.builtins.operands import recycled
@@ -98,7 +98,7 @@ def bind_frame_rows(values: Dots) -> Frame:
     """R's `rbind` where there is a data frame among the arguments."""
     values, options = _options_apart(values, "make.row.names", "stringsAsFactors")
     if _is_true(options.get("stringsAsFactors"), False):
-        raise RFormulaError("rbind(stringsAsFactors = TRUE) is not supported")
+        raise Unsupported("rbind(stringsAsFactors = TRUE) is not supported")
     given = [item for item in values if isinstance(item.value, Vector) and len(item.value)]
     if not given:
         return Frame([], [])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import ABSENT, DataEnvironment, Environment
 from rformula.evaluation.evaluator import value_of
@@ -68,11 +68,11 @@ def written_name(node: Node | str) -> str:
 def check_package(package: str) -> None:
     if package not in PACKAGES:
         hint = f"rformula loads no packages. It has functions of {', '.join(PACKAGES)}."
-        raise RFormulaError(f"there is no package called ‘{package}’", hint=hint)
+        raise Unsupported(f"there is no package called ‘{package}’", hint=hint)
 
 
 def not_exported(package: str, name: str) -> RFormulaError:
-    return RFormulaError(f"'{name}' is not an exported object from 'namespace:{package}'")
+    return Unsupported(f"'{name}' is not an exported object from 'namespace:{package}'")
 
 
 @builtin("::", ":::")

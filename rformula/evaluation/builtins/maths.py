@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats, is_true_nan, round_decimals, round_significant
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.dates import with_units
@@ -274,7 +274,7 @@ def diff(x: Vector | None, lag: int = 1, differences: int = 1, *, units: str | N
     elif isinstance(x, Factor):
         raise RFormulaError("malformed factor", hint="The levels of a factor have no differences.")
     elif isinstance(x, Frame):
-        raise RFormulaError("diff() of a data frame is not supported", hint="Convert it with as.matrix().")
+        raise Unsupported("diff() of a data frame is not supported", hint="Convert it with as.matrix().")
     for _ in range(differences):
         rows = np.arange(x.row_count)
         x = arithmetic("-", x.take_rows(rows[lag:]), x.take_rows(rows[:-lag]))

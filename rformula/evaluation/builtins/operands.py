@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
@@ -64,7 +64,7 @@ def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = Fals
 def check_not_fields(x: Vector) -> None:
     """Without its class, R's POSIXlt is a list of fields, where ours would be seconds."""
     if "POSIXlt" in x.classes:
-        raise RFormulaError("a POSIXlt time is not supported here", hint="Convert it with as.POSIXct().")
+        raise Unsupported("a POSIXlt time is not supported here", hint="Convert it with as.POSIXct().")
 
 
 def bare(x: Vector) -> Vector:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.builtins.operands import (
@@ -102,7 +102,7 @@ def sort(
     if x.kind == "list" and not x.classes:
         raise RFormulaError("'x' must be atomic")
     if index_return and method == "quick":
-        raise RFormulaError('sort(method = "quick", index.return = TRUE) is not supported')
+        raise Unsupported('sort(method = "quick", index.return = TRUE) is not supported')
     keys, last = _keys(x, method), _missing_place(na_last, None)
     keys = -keys if decreasing else keys
     result = _rearranged(x, picked := _permutation([keys], last))
@@ -151,7 +151,7 @@ def _ranks(keys: Floats, ties: str) -> Floats:
 @builtin
 def rank(x: Vector, na_last: Vector | None = None, ties_method: str = "average") -> Vector:
     if ties_method == "random":
-        raise RFormulaError('rank(ties.method = "random") is not supported')
+        raise Unsupported('rank(ties.method = "random") is not supported')
     ties = choose(ties_method, ("average", "first", "last", "max", "min"), "ties.method")
     if x.kind == "list" and len(x) > 1:
         raise RFormulaError("unimplemented type 'list' in 'greater'")

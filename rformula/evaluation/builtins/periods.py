@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import Floats
 from rformula.values.clocks import Clock, clock_at, map_clocks, seconds_at, time_zone
@@ -67,7 +67,7 @@ def rounded_times(x: Vector, units: str | None, down: bool) -> Vector:
         return Vector("double", np.rint(x.data), x.attributes)
     unit = choose(units or "secs", ("secs", "mins", "hours", "days", "months", "years"), "units")
     if not down and unit in _MONTHS_IN:
-        raise RFormulaError(f"rounding times to {unit} is not supported", hint="trunc() rounds them down.")
+        raise Unsupported(f"rounding times to {unit} is not supported", hint="trunc() rounds them down.")
     moved = x if down else Vector("double", x.data + SECONDS_IN[unit] / 2, x.attributes)
     result = Vector("double", period_starts(moved, unit), x.attributes)
     return result if is_date else result.with_attributes({"class": ("POSIXlt", "POSIXt")})

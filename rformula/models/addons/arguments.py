@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, suggestion, unused_argument
 from rformula.base.numbers import Floats
 from rformula.design.formulas import as_formula, is_formula
 from rformula.design.frames import ModelFrame, build_frame
@@ -70,7 +70,7 @@ def fit_or_formula(site: CallSite, model: Any, data: Any, generic: str) -> Any:
 
 def refuse_others(named: dict[str, Any], known: Sequence[str] = ()) -> None:
     for name in named:
-        raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, known))
+        raise unused_argument(name, hint=suggestion(name, known))
 
 
 def either_spelling(value: Any, named: dict[str, Any], other_name: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, choose, unused_argument, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, either_spelling, is_glm, kept_estimates, refuse_others
@@ -98,7 +98,7 @@ def Anova(
 def _refuse(**given: Any) -> None:
     for name, value in given.items():
         if value is not None:
-            raise RFormulaError(f"unused argument ({name})", hint="It does not apply to this model and test.")
+            raise unused_argument(name, hint="It does not apply to this model and test.")
 
 
 def _is_aliased(fit: Fit) -> bool:

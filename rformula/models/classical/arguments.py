@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported, unused_argument
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite
 from rformula.models.classical.covariance import is_numeric
@@ -32,12 +32,12 @@ def require(**arguments: object) -> None:
 def refuse_given(**arguments: object) -> None:
     for name, value in arguments.items():
         if value is not None:
-            raise RFormulaError(f"unused argument ({name})", hint="Give vectors, or a formula with data.")
+            raise unused_argument(name, hint="Give vectors, or a formula with data.")
 
 
 def refuse_simulation(simulate_p_value: bool) -> None:
     if simulate_p_value:
-        raise RFormulaError("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
+        raise Unsupported("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
 
 
 def check_flags(**flags: object) -> None:

@@ -10,7 +10,7 @@ from sys import float_info
 import numpy as np
 from scipy.special import gammaln
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats, format_number
 from rformula.evaluation.builtins.tables import as_array
@@ -69,9 +69,7 @@ def fisher_test(
     check_flags(hybrid=hybrid, conf_int=conf_int, simulate_p_value=simulate_p_value)
     counts, data_name = _counts(site, x, y)
     if hybridPars is not None or control is not None or (hybrid and counts.shape != (2, 2)):
-        raise RFormulaError(
-            "'hybrid', 'hybridPars' and 'control' are not supported", hint="The test is exact."
-        )
+        raise Unsupported("'hybrid', 'hybridPars' and 'control' are not supported", hint="The test is exact.")
     side = choose(alternative, ALTERNATIVES, "alternative")
     if counts.shape != (2, 2):
         p, method = _simulated(counts, replicates(B)) if simulate_p_value else _exact(counts, workspace)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, unused_argument
 from rformula.base.limits import MAX_ROUNDS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
@@ -140,7 +140,7 @@ def pairwise_t_test(
         if paired:
             raise RFormulaError("pooling of SD is incompatible with paired tests")
         if mu:
-            raise RFormulaError("unused argument (mu)", hint="It needs pool_sd=False.")
+            raise unused_argument("mu", hint="It needs pool_sd=False.")
         method, p = "t tests with pooled SD", _pooled_p_values(values, groups, alternative)
     else:
         tests = _each_pair(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.design.formulas import Language
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.builtins.tables import (
@@ -83,7 +83,7 @@ def xtabs(
     """
     check_flags(sparse=sparse, na_rm=na_rm, addNA=addNA, drop_unused_levels=drop_unused_levels)
     if sparse:
-        raise RFormulaError("'sparse' is not supported", hint="It needs R's Matrix package.")
+        raise Unsupported("'sparse' is not supported", hint="It needs R's Matrix package.")
     na_action = "na.pass" if na_action is None else na_action
     frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
     if any(len(term) > 1 for term in frame.terms.members):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, unused_argument
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.functions import builtin
@@ -46,7 +46,7 @@ def _as_weighted(fit: Any, values: Any) -> Any:
 
 def _refuse(argument: str, value: Any, kind: str) -> None:
     if value is not None:
-        raise RFormulaError(f"unused argument ({argument})", hint=f"It applies only to a fit of {kind}().")
+        raise unused_argument(argument, hint=f"It applies only to a fit of {kind}().")
 
 
 @np.errstate(all="ignore")

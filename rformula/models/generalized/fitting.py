@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, suggestion, warn
+from rformula.base.errors import RFormulaError, suggestion, unused_argument, warn
 from rformula.design.designs import Design
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -115,7 +115,7 @@ def _control(settings: Mapping[str, Any]) -> Control:
     chosen = dict(listed) if isinstance(listed, Mapping) else {}
     chosen |= {name: settings[name] for name in Control._fields if settings[name] is not None}
     for name in chosen.keys() - Control._fields:
-        raise RFormulaError(f"unused argument ({name})", hint=suggestion(name, Control._fields))
+        raise unused_argument(name, hint=suggestion(name, Control._fields))
     return Control(**glm_control(**chosen)) if chosen else Control()
 
 

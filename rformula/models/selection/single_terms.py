@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rformula.base.errors import RFormulaError, choose, suggestion, warn
+from rformula.base.errors import RFormulaError, choose, suggestion, unused_argument, warn
 from rformula.base.numbers import format_number
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.models.fits import Fit
@@ -84,7 +84,7 @@ def drop1(
     """
     if isinstance(object, Fit) and not isinstance(object, LinearModel) and all_cols is not True:
         if not isinstance(all_cols, str):
-            raise RFormulaError("unused argument (all_cols)", hint="It applies only to a fit of lm().")
+            raise unused_argument("all_cols", hint="It applies only to a fit of lm().")
         test = all_cols  # R's method for glm has `test` in this place
     rules = rules_for(object, "drop1", scale, k, test)
     model = Model.of(object)

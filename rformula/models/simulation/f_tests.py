@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion, warn
+from rformula.base.errors import RFormulaError, suggestion, unused_argument, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.base.pictured import Pictured
@@ -151,7 +151,7 @@ def f_test(
     if is_formula(reduced) or is_formula(full):
         reduced, full = fits_on_common_rows(site, [reduced, full], given)
     elif given:
-        raise RFormulaError(f"unused argument ({next(iter(given))})", hint="It applies only to formulas.")
+        raise unused_argument(next(iter(given)), hint="It applies only to formulas.")
     return _tested(_linear(reduced, "reduced"), _linear(full, "full"), float(alpha))
 
 

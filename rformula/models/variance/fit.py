@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.design.coding import named_contrasts
 from rformula.design.formulas import Formula, Language, as_formula, two_sided
@@ -127,7 +127,7 @@ def aov(
     Residuals 17  524.7  30.863
     """
     if projections:
-        raise RFormulaError("'projections' is not supported")
+        raise Unsupported("'projections' is not supported")
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
     shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
     if isinstance(formula, LinearModel) and data is None:

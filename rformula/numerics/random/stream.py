@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import Floats
 from rformula.numerics.random.arguments import single_number
 from rformula.values.vectors import LARGEST_INTEGER
@@ -135,7 +135,7 @@ def set_seed(
                 choose(given, (default, "default"), argument)
             except RFormulaError:
                 hint = f"Only R's default, '{default}', is."
-                raise RFormulaError(f"{argument} = {given!r} is not supported", hint=hint) from None
+                raise Unsupported(f"{argument} = {given!r} is not supported", hint=hint) from None
     stream = current_stream()
     with stream.lock:
         stream.restart(None if seed is None else _as_seed(seed))

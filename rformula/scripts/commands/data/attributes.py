@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins import shapes
@@ -131,7 +131,7 @@ def _with_class(x: Vector, value: Vector | None) -> Vector:
     if classes and "factor" in classes:
         codes = np.nan_to_num(x.data, nan=0).astype(np.intp) - 1
         if not set(classes) <= {"ordered", "factor"}:
-            raise RFormulaError("giving a factor a further class is not supported")
+            raise Unsupported("giving a factor a further class is not supported")
         return Factor(
             codes, _level_names(x.attributes.get("levels", texts([]))), "ordered" in classes, others
         )
@@ -180,7 +180,7 @@ def with_attribute(x: Value, which: str, value: Value) -> Value:
             x, which, (tuple(as_texts(value)) if value else None) if which == "class" else value
         )
     if not isinstance(x, Vector):
-        raise RFormulaError(
+        raise Unsupported(
             f"setting attribute '{which}' of an object of type '{type_name(x)}' is not supported"
         )
     if isinstance(x, Frame):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.base.result import Result, python_name
 from rformula.evaluation.builtins.combining import bare_data
@@ -61,7 +61,7 @@ def _with_field(result: Result, name: str, value: Value) -> Result:
     if isinstance(result, FitSummary) and name == "coefficients" and shape_of(value) == result.table.shape:
         return amended(result, table=value.array)
     kind = result.r_class[0]
-    raise RFormulaError(f"replacing the field '{name}' of an object of class \"{kind}\" is not supported")
+    raise Unsupported(f"replacing the field '{name}' of an object of class \"{kind}\" is not supported")
 
 
 @command("[[<-")
@@ -90,7 +90,7 @@ def replace_element(x: Value, indices: Dots, value: Value = EMPTY) -> Value:
 @command("$<-")
 def replace_member(x: Value, name: Node, value: Value) -> Value:
     if isinstance(x, Vector) and "POSIXlt" in x.classes:
-        raise RFormulaError(
+        raise Unsupported(
             "replacing a field of a POSIXlt time is not supported", hint="Use ISOdatetime() or seq()."
         )
     if isinstance(x, Vector) and x.kind != "list":

@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.result import python_name
 from rformula.evaluation.builtins.indexing import extract, positions
 from rformula.evaluation.builtins.language import written_name
@@ -32,7 +32,7 @@ _F_TEST_NAMES = {"statistic": ("value",), "p.value": ("value",), "df": ("numdf",
 def print_tibble(x: Frame, width: float | None = None, *, dots: Dots) -> Value:
     given = {python_name(dot.name or "..."): to_python(dot.value) for dot in dots}
     if unknown := [name for name in given if name not in ("n", *_WITHOUT_EFFECT)]:
-        raise RFormulaError(f"unused argument ({unknown[0]})", hint="A tibble prints with n and width.")
+        raise unused_argument(unknown[0], hint="A tibble prints with n and width.")
     show(*tibble_lines(x, given.get("n"), width))
     return current_session().hide(x)
 

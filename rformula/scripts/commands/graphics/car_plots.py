@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats, format_number
 from rformula.design.formulas import Formula
 from rformula.models.diagnostics.deletion import is_generalized
@@ -41,7 +41,7 @@ def _labelled_count(given: Arguments, default: int = 2) -> int:
     if label_lines(settings.get("method")) == ["identify"]:
         return 0
     if refused := settings.keys() & {"method", "labels"}:
-        raise RFormulaError(f"'{min(refused)}' in 'id' is not supported")
+        raise Unsupported(f"'{min(refused)}' in 'id' is not supported")
     return int(settings["n"].data[0]) if "n" in settings else 2
 
 
@@ -137,7 +137,7 @@ def quantile_comparison(given: Arguments) -> Any:
     if isinstance(x := given.required("x"), Fit):
         return _residual_quantiles(given.evaluated(), single_response_fit(x, "qqPlot"))
     if "groups" in given:
-        raise RFormulaError("'groups' is not supported", hint="Give a formula such as y ~ group.")
+        raise Unsupported("'groups' is not supported", hint="Give a formula such as y ~ group.")
     if not isinstance(x, Formula):
         return _sample_quantiles(given.evaluated(), Variable(given.written("x"), given.vector("x")))
     data = None if "subset" in given else given["data"]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc, ndtr, stdtr
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import Formula
 from rformula.design.terms import terms_of, updated
@@ -82,7 +82,7 @@ def _curvature(given: Arguments, fit: Fit, values: Vector) -> tuple[float, float
         drop = field(fit, "deviance").data[0] - wider.deviance
         return drop, chdtrc(1, max(drop, 0))
     if field(fit, "weights") is not None:
-        raise RFormulaError("the curvature tests of a weighted fit are not supported")
+        raise Unsupported("the curvature tests of a weighted fit are not supported")
     square = left_over(field(fit, "x").array, values.data[:, None] ** 2)[:, 0]
     errors = field(fit, "residuals").data
     if np.linalg.norm(square) < 1e-7 * np.linalg.norm(values.data**2):  # car reports rounding errors here

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
@@ -36,7 +36,7 @@ def _declare(name: str, starts_plot: bool) -> None:
         if not isinstance(first, Formula) and not hasattr(first, "terms"):
             given.evaluated()
         if name == "scatterplot" and "id" in given and label_lines(given["id"]) != ["FALSE"]:
-            raise RFormulaError("'id' is not supported in scatterplot()")  # it would print the rows
+            raise Unsupported("'id' is not supported in scatterplot()")  # it would print the rows
         (skip_plot if starts_plot and not given.flag("add") else lacks)(f"{name}()")
 
 

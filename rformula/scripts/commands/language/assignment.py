@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, function_of, observed, value_of
 from rformula.evaluation.matching import Supplied
@@ -43,7 +43,7 @@ def variable_of(target: Node) -> str:
 def _assign(target: Node, value: Value, scope: Environment, owner: Environment) -> Value:
     name = variable_of(target)
     if name == ".Random.seed":
-        raise RFormulaError("setting .Random.seed is not supported", hint="Use set.seed().")
+        raise Unsupported("setting .Random.seed is not supported", hint="Use set.seed().")
     if not isinstance(target, Call):
         owner.variables[name] = value
     elif not set_in_place(owner.variables, name, steps := _steps(target, scope), value):

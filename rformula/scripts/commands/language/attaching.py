@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.commands.language.environments import as_scope
@@ -22,7 +22,7 @@ def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts
         raise RFormulaError("'attach' only works for lists, data frames and environments")
     source = as_scope(what.value, Environment())
     if isinstance(front := path[pos - 2][1], Package):
-        raise RFormulaError("attaching behind R's own packages is not supported")
+        raise Unsupported("attaching behind R's own packages is not supported")
     attached = Attached({own: source.own(own) for own in source.own_names()}, front.parent)
     attached.name = name or (deparse(what.node) if what.node else "")
     front.parent = attached

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.strings import paste
 from rformula.evaluation.environments import Environment
@@ -218,7 +218,7 @@ for _generic in ("[", "head", "tail"):
 
 @method("summary", "warnings")
 def _summary_of_warnings(object: Vector) -> None:
-    raise RFormulaError("a summary of warnings is not supported")
+    raise Unsupported("a summary of warnings is not supported")
 
 
 @command(invisible=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.primitives import primitive_type
@@ -20,7 +20,7 @@ from rformula.values.vectors import Value, Vector, r_list, texts
 def written_in_r(function: Value) -> Closure:
     if not isinstance(function, Closure):
         hint = "Only a script's own functions are written in R."
-        raise RFormulaError(f"cannot show the definition of '{getattr(function, 'name', 'this')}'", hint=hint)
+        raise Unsupported(f"cannot show the definition of '{getattr(function, 'name', 'this')}'", hint=hint)
     return function
 
 

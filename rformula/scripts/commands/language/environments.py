@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.result import Result
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.language import written_name
@@ -259,7 +259,7 @@ def environment(scope: Environment, fun: Value = None) -> Value:
     if fun is None:
         return scope
     if isinstance(fun, Function) and not isinstance(fun, Closure) and not primitive_type(fun):
-        raise RFormulaError("the environment of a built-in function is not supported")
+        raise Unsupported("the environment of a built-in function is not supported")
     return fun.scope or current_session().workspace if isinstance(fun, Closure | Formula) else None
 
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from rformula.base.errors import RFormulaError, warn, warnings_to
+from rformula.base.errors import RFormulaError, Unsupported, warn, warnings_to
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import failed_call
 from rformula.evaluation.functions import Promises, as_function
-from rformula.evaluation.hints import package_of
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.closures import UnmatchedArgument
 from rformula.scripts.commands.language.conditions import (
     Handler,
     Handlers,
@@ -35,10 +32,6 @@ from rformula.values.vectors import Value, Vector, texts
 
 # R names its own inner call when a condition arises directly in the expression that is tried.
 _TRIED = "doTryCatch(return(expr), name, parentenv, handler)"
-_REFUSAL = re.compile(
-    "not supported|rformula|^unused argument|^there is no package|^cannot (show|print) the"
-    "|is not an exported object|cannot take these arguments"
-)
 
 
 class _Unwind(BaseException):
@@ -90,15 +83,6 @@ def _as_warning(text: str, scope: Environment) -> Vector:
     return make_condition(text, warning_call(text) or current_call(scope), "simpleWarning", "warning")
 
 
-def _is_our_lack(error: RFormulaError) -> bool:
-    """R would not have failed here. Having caught it, a script would go on to print something else."""
-    if isinstance(error, Stop | UnmatchedArgument):
-        return False
-    if missing := re.fullmatch(r'could not find function "(.*)"', error.message):
-        return package_of(missing[1]) is not None
-    return bool(_REFUSAL.search(error.message))
-
-
 def _as_error(error: RFormulaError, scope: Environment) -> Vector:
     if isinstance(error, Stop):
         return error.condition
@@ -126,7 +110,7 @@ def _handling(handle: Handler, scope: Environment, shown_as: Node) -> Iterator[N
         with warnings_to(on_warning), own_faults_as_errors():
             yield
     except RFormulaError as error:
-        if not _is_our_lack(error):
+        if not isinstance(error, Unsupported):
             handle(_as_error(error, scope))
         raise
     finally:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.combining import c
 from rformula.evaluation.builtins.indexing import extract, extract_one
@@ -231,7 +231,7 @@ def _print_object(scope: Environment, x: Value) -> Value:
         lines = [address_of(x)]
     else:
         name = getattr(x, "name", "this function")
-        raise RFormulaError(f"cannot print the code of '{name}'", hint="It is not written in R here.")
+        raise Unsupported(f"cannot print the code of '{name}'", hint="It is not written in R here.")
     session.write("".join(f"{line}\n" for line in lines))
     for name, value in attributes_of(x).items():
         session.write(f'attr(,"{name}")\n')

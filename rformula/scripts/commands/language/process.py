@@ -6,7 +6,7 @@ import os
 import time as clock
 from math import inf
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots
@@ -57,7 +57,7 @@ def source(
 ) -> Vector:
     session, value = current_session(), None
     if encoding.upper() not in ("UTF-8", "UTF8", "UNKNOWN"):
-        raise RFormulaError(f'source(encoding = "{encoding}") is not supported')
+        raise Unsupported(f'source(encoding = "{encoding}") is not supported')
     statements = statements_of(read_script(path := session.path(file)), file)
     inside, folder = _scope_for(local, scope), session.folder
     session.folder = path.parent if chdir else folder
@@ -109,7 +109,7 @@ def set_variables(values: Dots) -> Vector:
         if (name == "TZ" and text != known.get(name)) or (
             name in ("LANG", "LANGUAGE") and text[:2].lower() != "en"
         ):
-            raise RFormulaError(f"changing the environment variable '{name}' is not supported")
+            raise Unsupported(f"changing the environment variable '{name}' is not supported")
         known[name] = text
     return logicals([True] * len(values))
 
@@ -131,7 +131,7 @@ def set_locale(category: str = "LC_ALL", locale: str = "") -> str:
     if locale in ("", _LOCALE):
         return get_locale(category)
     if locale in ("C", "POSIX"):
-        raise RFormulaError(f"the C locale is not supported for {category}")
+        raise Unsupported(f"the C locale is not supported for {category}")
     warn(f'OS reports request to set locale to "{locale}" cannot be honored')
     return ""
 

@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 
 from rformula.base import options as shared
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.result import python_name
 from rformula.evaluation.builtins.indexing import extract_one, member
 from rformula.evaluation.functions import Dots, Promises
@@ -72,7 +72,7 @@ def _set_option(name: str, value: Value) -> None:
     elif name == "encoding" and to_python(value) not in ("native.enc", "UTF-8", "utf-8"):
         raise RFormulaError("option 'encoding' is supported only for UTF-8")
     elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
-        raise RFormulaError(f"changing option '{name}' is not supported")
+        raise Unsupported(f"changing option '{name}' is not supported")
     elif name == "warn":
         if not (
             isinstance(value, Vector) and value.holds_numbers and len(value) == 1 and not value.missing()[0]
@@ -104,7 +104,7 @@ def _option_by_name(x: Value, indices: Dots) -> Value:
 
 
 def _refuse_listing(x: Value, others: Promises) -> None:
-    raise RFormulaError("listing all options is not supported", hint="Ask for one with getOption().")
+    raise Unsupported("listing all options is not supported", hint="Ask for one with getOption().")
 
 
 for _generic in ("print", "str", "length", "names", "as.list", "["):

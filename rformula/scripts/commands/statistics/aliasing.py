@@ -7,7 +7,7 @@ from math import floor, isfinite
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import Floats, format_numbers
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.indexing import extract
@@ -114,7 +114,7 @@ def _effects_of(scope: Environment, fit: Fit, term: int, estimates: Floats) -> V
         columns = np.kron(coding, columns).astype(float)
         levels.insert(0, tuple(factor.levels))
     if columns.shape[1] != len(estimates):
-        raise RFormulaError(f"the term {fit.terms.term_labels[term]} is not supported in dummy.coef()")
+        raise Unsupported(f"the term {fit.terms.term_labels[term]} is not supported in dummy.coef()")
     labels = (
         [":".join(reversed(cell)) for cell in product(*levels)] if levels else [fit.terms.term_labels[term]]
     )

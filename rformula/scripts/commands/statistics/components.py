@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import linalg
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import round_decimals
 from rformula.base.options import current_options
 from rformula.design.formulas import Formula
@@ -27,7 +27,7 @@ def prcomp(
     scope: Environment, x: Value, *, center: Value = None, scale__: Value = None, rank__: int | None = None
 ) -> Vector:
     if isinstance(x, Formula):
-        raise RFormulaError("a formula is not supported in prcomp()", hint="Give the columns themselves.")
+        raise Unsupported("a formula is not supported in prcomp()", hint="Give the columns themselves.")
     table = numeric_matrix(as_vector(x, "x"))
     scaled = called("scale", scope, table, center or logicals(True), scale__ or logicals(False))
     known = {**table.attributes, **scaled.attributes}

@@ -7,7 +7,7 @@ from sys import float_info
 import numpy as np
 from scipy import linalg
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import Floats
 from rformula.models.fits import Fit
 from rformula.numerics.householder import Householder, decompose
@@ -51,7 +51,7 @@ def _symmetric_eigen(cells: Floats) -> tuple[Floats, Floats]:
 def _general_eigen(cells: Floats) -> tuple[Floats, Floats]:
     values, vectors = linalg.eig(cells)
     if (np.abs(values.imag) > 10 * float_info.epsilon * np.abs(values.real)).any():
-        raise RFormulaError("complex numbers are not supported", hint="This matrix has complex eigenvalues.")
+        raise Unsupported("complex numbers are not supported", hint="This matrix has complex eigenvalues.")
     order = np.argsort(-np.abs(values), kind="stable")
     return values.real[order], vectors.real[:, order]
 

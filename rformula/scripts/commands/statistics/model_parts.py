@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.result import python_name
 from rformula.design.contrasts import chosen_contrasts, default_scheme
 from rformula.design.formulas import Formula, reformulate, two_sided
@@ -44,7 +44,7 @@ def _register_scheme(name: str) -> None:
     @command(name)
     def scheme(scope: Environment, arguments: Promises, sparse: bool = False) -> Value:
         if sparse:
-            raise RFormulaError("sparse contrasts are not supported")
+            raise Unsupported("sparse contrasts are not supported")
         return BUILTINS[python_name(name)].apply(arguments, scope)
 
 

@@ -6,7 +6,7 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.numbers import NA, Floats, with_na_marked
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
@@ -37,7 +37,7 @@ class _Problem:
     ) -> None:
         given = {} if control is None else dict(zip(control.names or (), control.data))
         if refused := given.keys() - _CONTROLS.keys():
-            raise RFormulaError(f"'{min(refused)}' in 'control' is not supported")
+            raise Unsupported(f"'{min(refused)}' in 'control' is not supported")
         settings = {name: as_numbers(given.get(name, doubles(usual))) for name, usual in _CONTROLS.items()}
         self.fnscale, self.reltol, self.maxit = (settings[name][0] for name in ("fnscale", "reltol", "maxit"))
         if not len(par) or self.maxit < 1:
@@ -79,7 +79,7 @@ class _Problem:
             )
             return Minimum(best, self.value(best), NA, NA, 0)
         if method not in _METHODS[:2]:
-            raise RFormulaError(f'method = "{method}" is not supported', hint='Use "BFGS" with no bounds.')
+            raise Unsupported(f'method = "{method}" is not supported', hint='Use "BFGS" with no bounds.')
         if not np.isfinite(self.value(self.start)):
             raise RFormulaError("function cannot be evaluated at initial parameters")
         limit = int(np.nan_to_num(self.maxit, nan=100 if method == "BFGS" else 500))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
@@ -25,13 +25,13 @@ def ordinary_fit(scope: Environment, formula: Supplied, dots: Promises) -> tuple
     if refused := [
         dot.name for dot in dots if dot.name not in (None, "data", "subset", "na.action", "contrasts")
     ]:
-        raise RFormulaError(f"the argument '{refused[0]}' is not supported")
+        raise Unsupported(f"the argument '{refused[0]}' is not supported")
     if not isinstance(formula.value, Formula):
         raise RFormulaError("the model must be given as a formula")
     fit = r_function("lm").apply([formula, *dots], scope)
     y = called("model.response", scope, called("model.frame", scope, fit))
     if fit.has_offset or y.dim:
-        raise RFormulaError("an offset or several responses are not supported")
+        raise Unsupported("an offset or several responses are not supported")
     return fit, called("model.matrix", scope, fit), y
 
 
@@ -169,7 +169,7 @@ def _register_terms_table(name: str, own: str) -> None:
         headings = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
         if "RSS" in table.names:
             if "Pr(>Chi)" in table.names:
-                raise RFormulaError(f'test = "Chisq" is not supported in {name}() of a linear model')
+                raise Unsupported(f'test = "Chisq" is not supported in {name}() of a linear model')
             headings["F value"] = "F Value"
         table = table.like([headings.get(heading, heading) for heading in table.names], table.data)
         return table.take_rows(np.argsort(table.column("AIC").data, kind="stable")) if sorted else table

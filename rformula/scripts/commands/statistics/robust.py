@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, format_number
 from rformula.base.options import current_options
 from rformula.design.formulas import Language
@@ -70,7 +70,7 @@ def rlm(
     method: str = "M",
 ) -> Vector:
     if method != "M":
-        raise RFormulaError(f'method = "{method}" is not supported')
+        raise Unsupported(f'method = "{method}" is not supported')
     weigh = _Tuned(psi or r_function("psi.huber"), [dot for dot in dots if dot.name in _TUNING])
     start, x, y = ordinary_fit(scope, formula, [dot for dot in dots if dot.name not in _TUNING])
     if start.rank < x.array.shape[1]:
@@ -189,5 +189,5 @@ def predict_rlm(scope: Environment, object: Vector, newdata: Vector | None = Non
         xlev=field(object, "xlevels"),
     )
     if x.row_count < newdata.row_count:
-        raise RFormulaError("missing values in 'newdata' are not supported")
+        raise Unsupported("missing values in 'newdata' are not supported")
     return doubles(x.array @ field(object, "coefficients").data, x.row_labels)

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result, printed_lines
@@ -105,7 +105,7 @@ def predict_loess(
     scope: Environment, object: Value, newdata: Vector | None = None, se: bool = False
 ) -> Vector:
     if se:
-        raise RFormulaError("se = TRUE is not supported for a loess fit", hint=_NO_INFERENCE)
+        raise Unsupported("se = TRUE is not supported for a loess fit", hint=_NO_INFERENCE)
     if newdata is None:
         return object.fitted
     at, names = newdata, newdata.row_labels
@@ -136,7 +136,7 @@ def splinefun(
 ) -> _Spline:
     places, heights = sorted_points(scope, x, y, ties)
     if len(places) < 3:
-        raise RFormulaError("a spline through fewer than three points is not supported")
+        raise Unsupported("a spline through fewer than three points is not supported")
     return _Spline(places, heights, choose(method, ("fmm", "natural"), "method") == "natural")
 
 

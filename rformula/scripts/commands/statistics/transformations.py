@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtr, chdtri
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported, unused_argument
 from rformula.base.numbers import Floats, round_decimals
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
@@ -78,7 +78,7 @@ def _model(
     if isinstance(fit, Formula):
         fit, dots = r_function("lm").apply([object, *dots], scope), []
     if dots:
-        raise RFormulaError(f"unused argument ({dots[0].name or written(dots[0])})")
+        raise unused_argument(dots[0].name or written(dots[0]))
     if not isinstance(fit, Fit):
         table = numeric_matrix(data := as_vector(fit, "object"), "object")
         y = table.array[~np.isnan(table.array).any(axis=1)]
@@ -88,7 +88,7 @@ def _model(
             table.dimnames(1) if len(data) != data.row_count else [written(object)],
         )
     if called("weights", scope, fit) is not None:
-        raise RFormulaError("weights are not supported in powerTransform()")
+        raise Unsupported("weights are not supported in powerTransform()")
     response = numeric_matrix(called("model.response", scope, called("model.frame", scope, fit)))
     return called("model.matrix", scope, fit).array, response.array, response.dimnames(1)
 
@@ -98,7 +98,7 @@ def powerTransform(
     scope: Environment, object: Supplied, dots: Promises, *, family: str = "bcPower"
 ) -> Vector:
     if family != "bcPower":
-        raise RFormulaError(f'family = "{family}" is not supported')
+        raise Unsupported(f'family = "{family}" is not supported')
     x, y, names = _model(scope, object, dots)
     names, likelihood = names or [f"Y{i + 1}" for i in range(y.shape[1])], _log_likelihood(x, y)
 
@@ -215,7 +215,7 @@ def _register_profile(name: str, on_data_scale: bool) -> None:
         if isinstance(fit, Formula):
             fit = r_function("lm").apply([object, *dots], scope)
         elif refused := {dot.name for dot in dots} & {"family", "param", "gamma"}:
-            raise RFormulaError(f"the argument '{refused.pop()}' is not supported")
+            raise Unsupported(f"the argument '{refused.pop()}' is not supported")
         y = called("model.response", scope, called("model.frame", scope, fit)).data
         if (y <= 0).any() or len(y) != fit.design.size:
             raise RFormulaError("response variable must be positive, and a vector")

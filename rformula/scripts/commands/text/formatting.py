@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, unused_argument, warn
 from rformula.base.options import current_options
 from rformula.base.result import Result, python_name
 from rformula.evaluation.builtins import dates
@@ -42,7 +42,7 @@ def _marks(dots: Dots) -> Marks:
     for name, value, _ in dots:
         matches = [field for field in Marks._fields if name and field.startswith(python_name(name))]
         if not matches:
-            raise RFormulaError(f"unused argument ({name or 'without a name'})")
+            raise unused_argument(name or "without a name")
         if value is not None:
             given[matches[0]] = (int if "interval" in matches[0] else lambda each: each)(to_python(value))
     return Marks(**given)
@@ -110,7 +110,7 @@ def format_default(
         return texts(deparse_lines(tree))
     if not isinstance(x, Vector):
         kind = x.r_class[0] if isinstance(x, Result) and x.r_class else type_name(x)
-        raise RFormulaError(f"format() of an object of class '{kind}' is not supported")
+        raise Unsupported(f"format() of an object of class '{kind}' is not supported")
     for name, value, highest in (("digits", digits or 0, 22), ("nsmall", nsmall, 20)):
         if not 0 <= value <= highest:
             raise RFormulaError(f"invalid '{name}' argument")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.evaluation.matching import EMPTY
@@ -156,7 +156,7 @@ def _bytes_in(x: Value) -> int:
     if x is None:
         return 0
     if not isinstance(x, Vector):
-        raise RFormulaError(f"object.size() of an object of class '{class_of(x)[0]}' is not supported")
+        raise Unsupported(f"object.size() of an object of class '{class_of(x)[0]}' is not supported")
     size = _block_size(len(x) * (4 if x.kind in ("logical", "integer") else 8))
     if x.kind == "character":
         size += sum(_block_size(len(text.encode()) + 1) for text in set(x.data) - {None})

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn, warnings_to
+from rformula.base.errors import RFormulaError, Unsupported, warn, warnings_to
 from rformula.base.numbers import NA
 from rformula.base.result import python_name
 from rformula.evaluation.builtins.dates import as_Date, as_stamps
@@ -131,7 +131,7 @@ def _column_classes(given: Vector | None, names: Sequence[str]) -> list[str | No
         return [None] * len(names)
     classes = as_texts(given).tolist()
     if unknown := set(classes) - {*_KINDS, None}:
-        raise RFormulaError(f'colClasses = "{unknown.pop()}" is not supported')
+        raise Unsupported(f'colClasses = "{unknown.pop()}" is not supported')
     if given.names is None:
         return [classes[place % len(classes)] for place in range(len(names))]
     if not set(given.names) <= set(names):
@@ -232,7 +232,7 @@ def read_table(
     text: Vector | None = None,
 ) -> Frame:
     if allowEscapes:
-        raise RFormulaError("allowEscapes = TRUE is not supported")
+        raise Unsupported("allowEscapes = TRUE is not supported")
     source = reader(file if text is None else text_connection(text), fileEncoding or encoding)
     list(islice(source, skip))
     content = data_text(

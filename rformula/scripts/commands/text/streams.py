@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from itertools import accumulate, cycle, islice, starmap
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
@@ -40,7 +40,7 @@ def _checked(con: Value) -> Connection:
 def gzfile(description: str, open: str = "", encoding: str = "") -> Connection:
     """For reading. Any file is decompressed if it needs to be."""
     if open not in ("", "r", "rt"):
-        raise RFormulaError(f"opening a compressed file in mode '{open}' is not supported")
+        raise Unsupported(f"opening a compressed file in mode '{open}' is not supported")
     connection = file(description, open, encoding=encoding)
     connection.r_class = ("gzfile", "connection")
     return connection
@@ -58,7 +58,7 @@ def file(description: str, open: str = "", blocking: bool = True, encoding: str 
 @command("open", invisible=True)
 def open_(con: Value, open: str = "r") -> None:
     if open not in ("r", "rt", "w", "wt", "a", "at"):
-        raise RFormulaError(f"opening a connection in mode '{open}' is not supported")
+        raise Unsupported(f"opening a connection in mode '{open}' is not supported")
     if _checked(con) and open[0] == "r":
         con.unread = reader(con)
     else:

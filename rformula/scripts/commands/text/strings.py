@@ -8,7 +8,7 @@ from itertools import chain, cycle, repeat
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.base.options import current_options
@@ -179,7 +179,7 @@ def abbreviate(
 ) -> Vector:
     both_sides = choose(method, ("left.kept", "both.sides"), "method") == "both.sides"
     if strict and both_sides:
-        raise RFormulaError('strict = TRUE is not supported with method = "both.sides"')
+        raise Unsupported('strict = TRUE is not supported with method = "both.sides"')
     given = _words(names_arg)
     bare = [name.strip(" ") for name in given]
     batches = [[name] for name in bare] if strict else [bare]

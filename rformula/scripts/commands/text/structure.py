@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import Unsupported, choose
 from rformula.base.numbers import format_number, round_significant
 from rformula.base.options import current_options, options
 from rformula.design.formulas import Language
@@ -75,7 +75,7 @@ def _structure(x: Value, view: _View) -> str:
     if isinstance(x, Environment):
         return f"{address_of(x)} \n"
     if not isinstance(x := as_data(x), Vector):
-        raise RFormulaError(f"str() of an object of class '{class_of(x)[0]}' is not supported")
+        raise Unsupported(f"str() of an object of class '{class_of(x)[0]}' is not supported")
     shown: tuple[str, ...]
     if x.kind == "list":
         text, shown = _list(x, view), ("names", "class", "row.names") if isinstance(x, Frame) else ("names",)
