@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from operator import or_
 
@@ -12,10 +12,20 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 BINARY_OPERATORS = ("+", "-", "*", "/", ":", "%in%", "^")
+USE_BACKTICKS = "For a name with spaces, use backticks."
 _MOST_WORK = 200 * MAX_TERMS  # terms that a whole formula may make before repeats are dropped
 
 # A dict keeps its keys in order and drops repeats, as R's list of terms does.
 TermSet = dict[int, None]
+
+
+def chain(node: Node) -> tuple[Node, list[Call]]:
+    """The first operand of `a + b * c - d`, and each operator that follows, found without recursion."""
+    links = []
+    while isinstance(node, Call) and node.name in BINARY_OPERATORS and len(node.arguments) == 2:
+        links.append(node)
+        node = node.operands[0]
+    return node, links[::-1]
 
 
 class Expansion:
@@ -30,16 +40,14 @@ class Expansion:
         self._work = 0
 
     def variable(self, node: Node) -> int:
+        """The term that is this variable alone."""
         return self.variables.setdefault(deparse(node), (1 << len(self.variables), node))[0]
 
     def expand(self, node: Node, adding: bool = True) -> TermSet:
         """`adding` is false under a minus sign, which swaps the meanings of 0 and 1."""
-        links = []
-        while isinstance(node, Call) and node.name in BINARY_OPERATORS and len(node.arguments) == 2:
-            links.append(node)
-            node = node.operands[0]
-        terms = self._operand(node, adding)
-        for link in reversed(links):
+        first, links = chain(node)
+        terms = self._operand(first, adding)
+        for link in links:
             terms = self._combine(link, terms, adding)
             if len(terms) > MAX_TERMS:
                 raise _too_many(link)
@@ -48,11 +56,7 @@ class Expansion:
     def _operand(self, node: Node, adding: bool) -> TermSet:
         if isinstance(node, Constant):
             if node.kind != "NULL":
-                if node.value not in (0, 1):
-                    hint = "A constant in a formula can only be 0 or 1. For arithmetic, use I()."
-                    hint = "For a name with spaces, use backticks." if node.kind == "character" else hint
-                    raise RFormulaError("invalid model formula in ExtractVars", span=node.span, hint=hint)
-                self.intercept = adding == (node.value == 1)
+                self.intercept = adding == _is_one(node)
             return {}
         if isinstance(node, Symbol) and node.name == ".":
             if self.dot is None:
@@ -92,7 +96,7 @@ class Expansion:
             return left | self._products([reduce(or_, left)], right, link)
         return self._products(left, [reduce(or_, right, 0)] if link.name == "%in%" else right, link)
 
-    def _products(self, left: TermSet | list[int], right: TermSet | list[int], link: Call) -> TermSet:
+    def _products(self, left: Collection[int], right: Collection[int], link: Call) -> TermSet:
         self._spend(len(left) * len(right), link)
         products: TermSet = {}
         for first in left:
@@ -117,6 +121,14 @@ class Expansion:
         self._work += work
         if self._work > _MOST_WORK:
             raise _too_many(node)
+
+
+def _is_one(constant: Constant) -> bool:
+    if constant.value not in (0, 1):
+        arithmetic = "A constant in a formula can only be 0 or 1. For arithmetic, use I()."
+        hint = USE_BACKTICKS if constant.kind == "character" else arithmetic
+        raise RFormulaError("invalid model formula in ExtractVars", span=constant.span, hint=hint)
+    return constant.value == 1
 
 
 def _too_many(link: Node) -> RFormulaError:

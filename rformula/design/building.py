@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rformula.design.coding import code_frame, numeric_shape
-from rformula.design.designs import Design, Rows
+from rformula.design.coding import code_frame, uncoded
+from rformula.design.designs import Rows
 from rformula.design.frames import build_frame
-from rformula.design.layout import layout_of
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request
 from rformula.sources.source import Source
@@ -19,7 +18,7 @@ from rformula.sources.source import Source
 def designed(request: Request, contrasts: Any) -> Iterator[tuple[Rows, Blueprint]]:
     """Within the context, a source keeps whatever makes further passes over its rows quick."""
     if isinstance(request.data, Source) and request.data.streams:
-        from rformula.design.streaming.streamed import stream
+        from rformula.design.streaming.streamed import stream  # most programs never need it
 
         with request.data.held(request.source_columns()):
             streamed = stream(request, contrasts)
@@ -27,10 +26,5 @@ def designed(request: Request, contrasts: Any) -> Iterator[tuple[Rows, Blueprint
     else:
         request = request.loaded()
         frame, terms = build_frame(request), request.terms
-        if terms.members or terms.intercept:
-            design = code_frame(frame, contrasts)
-        else:  # R codes nothing for an empty model, and so finds no fault with its factors
-            design = Design(
-                frame, layout_of(terms, tuple(map(numeric_shape, frame.variables))), frame.variables
-            )
+        design = code_frame(frame, contrasts) if terms.members or terms.intercept else uncoded(frame)
         yield design, Blueprint.of(request, design.frame, design.layout)

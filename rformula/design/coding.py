@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, suggestion, warn
-from rformula.design.contrasts import chosen_contrasts, default_scheme
+from rformula.design.contrasts import TOO_FEW_LEVELS, chosen_contrasts, default_scheme
 from rformula.design.designs import Design
 from rformula.design.frames import ModelFrame, TextFactor, with_levels
-from rformula.design.layout import Categorical, Numeric, layout_of
+from rformula.design.layout import Categorical, Layout, Numeric, layout_of
 from rformula.design.terms import Terms
 from rformula.values.vectors import Factor, Vector
 
@@ -24,73 +24,73 @@ def code_frame(
         _with_used_levels(frame, position, drop_unused) if is_categorical(frame, position) else variable
         for position, variable in enumerate(frame.variables)
     ]
-    return Design(
-        frame, layout_of(frame.terms, describe(frame.terms, variables, contrasts), sparse), variables
-    )
+    return Design(frame, layout_for(frame.terms, variables, contrasts, sparse), variables)
+
+
+def uncoded(frame: ModelFrame) -> Design:
+    """R codes nothing for a model with no terms and no intercept, and so finds no fault with its factors."""
+    return Design(frame, layout_of(frame.terms, tuple(map(_numeric, frame.variables))), frame.variables)
 
 
 def is_categorical(frame: ModelFrame, position: int) -> bool:
-    terms, variable = frame.terms, frame.variables[position]
-    if position in terms.offsets or (position == terms.response and not terms.response_is_predictor):
-        return False
-    return not variable.holds_numbers or variable.kind == "logical"
+    variable = frame.variables[position]
+    return _is_coded(frame.terms, position) and (not variable.holds_numbers or variable.kind == "logical")
+
+
+def _is_coded(terms: Terms, position: int) -> bool:
+    return position not in terms.offsets and (position != terms.response or terms.response_is_predictor)
 
 
 def factor_of(variable: Vector, name: str) -> Factor:
     if variable.dim and variable.dim[1] > 1:
-        raise RFormulaError(
-            f"variable '{name}' is a matrix of text or logicals", hint="A matrix must be numeric."
-        )
+        hint = f"{name} is a matrix of text or logicals, and a matrix must be numeric."
+        raise RFormulaError(f"replacement has {len(variable)} rows, data has {variable.row_count}", hint=hint)
     if isinstance(variable, Factor):
         return variable
     truth = variable.stored
-    return Factor(
-        (np.nan_to_num(truth, nan=-1) if truth.dtype.kind == "f" else truth).astype(np.int8),
-        ("FALSE", "TRUE"),
-    )
+    codes = np.nan_to_num(truth, nan=-1) if truth.dtype.kind == "f" else truth
+    return Factor(codes.astype(np.int8), ("FALSE", "TRUE"))
 
 
 def _with_used_levels(frame: ModelFrame, position: int, drop_unused: bool) -> Factor:
     variable, name = frame.variables[position], frame.names[position]
     factor = factor_of(variable, name)
-    if variable.kind == "logical" or not (
-        frame.rows is not None if isinstance(variable, TextFactor) else drop_unused
-    ):
+    if isinstance(variable, TextFactor):  # its levels are the texts in the rows in use
+        drop_unused = frame.rows is not None
+    if variable.kind == "logical" or not drop_unused:
         return factor
     return with_levels(factor, factor.used_levels(frame.rows), name)
 
 
-def numeric_shape(variable: Vector) -> Numeric:
+def layout_for(terms: Terms, variables: list[Vector], contrasts: Any, sparse: bool = False) -> Layout:
+    """The layout for variables among which all that is categorical has been made a factor."""
+    chosen = _chosen(terms, variables, contrasts) if variables else {}
+    if terms.response_term:
+        warn("the response appeared on the right-hand side and was dropped")
+        warn(f"problem with term {terms.response_term} in model.matrix: no columns are assigned")
+    described = tuple(
+        _categorical(variable, terms, position, chosen)
+        if isinstance(variable, Factor) and _is_coded(terms, position)
+        else _numeric(variable)
+        for position, variable in enumerate(variables)
+    )
+    return layout_of(terms, described, sparse)
+
+
+def _numeric(variable: Vector) -> Numeric:
     return Numeric(variable.dim[1], tuple(variable.dimnames(1) or ()) or None) if variable.dim else Numeric()
 
 
-def describe(terms: Terms, variables: list[Vector], contrasts: Any) -> tuple[Numeric | Categorical, ...]:
-    chosen = _chosen(terms, variables, contrasts) if variables else {}
-    if (terms.response,) in terms.members:
-        warn("the response appeared on the right-hand side and was dropped")
-        warn(f"problem with term {terms.members.index((0,)) + 1} in model.matrix: no columns are assigned")
-    described: list[Numeric | Categorical] = []
-    for position, (name, variable) in enumerate(zip(terms.variable_names, variables)):
-        if not isinstance(variable, Factor) or (
-            position == terms.response and not terms.response_is_predictor
-        ):
-            described.append(numeric_shape(variable))
-            continue
-        if len(variable.levels) < 2:
-            has = f"only the level '{variable.levels[0]}'" if variable.levels else "no level"
-            raise RFormulaError(
-                "contrasts can be applied only to factors with 2 or more levels",
-                span=terms.variables[position].span,
-                hint=f"In the rows in use, {name} has {has}.",
-            )
-        own = (
-            chosen_contrasts(chosen[name], variable)
-            if name in chosen
-            else variable.attributes.get("contrasts")
-        )
-        scheme = default_scheme(variable) if own is None else own.data[0] if own.kind == "character" else own
-        described.append(Categorical(variable.levels, scheme))
-    return tuple(described)
+def _categorical(factor: Factor, terms: Terms, position: int, chosen: Mapping[str, Any]) -> Categorical:
+    name = terms.variable_names[position]
+    if len(factor.levels) < 2:
+        has = f"only the level '{factor.levels[0]}'" if factor.levels else "no level"
+        hint = f"In the rows in use, {name} has {has}."
+        raise RFormulaError(TOO_FEW_LEVELS, span=terms.variables[position].span, hint=hint)
+    own = chosen_contrasts(chosen[name], factor) if name in chosen else factor.attributes.get("contrasts")
+    if own is None:
+        return Categorical(factor.levels, default_scheme(factor))
+    return Categorical(factor.levels, own.data[0] if own.kind == "character" else own)
 
 
 def named_contrasts(contrasts: Any) -> Mapping[str, Any]:

@@ -14,12 +14,14 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, as_function, builtin
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.householder import decompose
+from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_factor, as_texts, frame_as_matrix
-from rformula.values.from_python import as_r, as_vector
-from rformula.values.to_python import named_matrix, to_python
+from rformula.values.from_python import as_vector
+from rformula.values.to_python import named_matrix
 from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix, texts
 
+TOO_FEW_LEVELS = "contrasts can be applied only to factors with 2 or more levels"
 _SCHEMES = ("contr.treatment", "contr.SAS", "contr.sum", "contr.helmert", "contr.poly")
 _FORMULAIC_CLASSES = {"contr.sum": "SumContrasts", "contr.helmert": "HelmertContrasts"}
 _MOST_POLYNOMIAL_LEVELS = 95
@@ -81,19 +83,28 @@ def default_scheme(factor: Factor) -> str:
 def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -> Vector:
     """What R keeps as a factor's `contrasts`: the name of a scheme, or a full matrix."""
     if len(factor.levels) < 2:
-        raise RFormulaError("contrasts can be applied only to factors with 2 or more levels")
+        raise RFormulaError(TOO_FEW_LEVELS)
     if isinstance(choice, Function):
         choice = choice(Environment(), doubles(len(factor.levels)))
     elif callable(choice):
         choice = choice(len(factor.levels))
     value = as_vector(choice, "contrasts")
     if value.kind == "character":
+        if len(value) != 1 or value.missing()[0]:
+            raise RFormulaError("numeric contrasts or contrast name expected")
         return texts([value.data[0].replace("_", ".")])
-    if value.kind == "list" and not isinstance(value, Frame):  # a list of rows
-        value = as_r(np.array(to_python(value), float))
     if isinstance(value, Frame):
         value = frame_as_matrix(value)
+    elif value.kind == "list" and _is_list_of_rows(value):
+        value = matrix(np.array([row.data for row in value.data]))
+    if not value.holds_numbers:
+        raise RFormulaError("numeric contrasts or contrast name expected")
     return _completed(value, factor.levels, how_many or len(factor.levels) - 1)
+
+
+def _is_list_of_rows(value: Vector) -> bool:
+    are_numbers = all(isinstance(row, Vector) and row.holds_numbers for row in value.data)
+    return are_numbers and len(set(map(len, value.data))) == 1
 
 
 def _completed(given: Vector, levels: Sequence[str], wanted: int) -> Vector:
@@ -106,6 +117,9 @@ def _completed(given: Vector, levels: Sequence[str], wanted: int) -> Vector:
     if count < wanted:
         checked_size(len(levels) ** 2)
         spanned = np.column_stack([np.ones(len(levels)), weights])
+        if not np.isfinite(spanned).all():
+            hint = "The contrasts must be finite numbers."
+            raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint=hint)
         if np.linalg.matrix_rank(spanned) <= count:
             raise RFormulaError("singular contrast matrix")
         weights = np.column_stack([weights, np.linalg.qr(spanned, mode="complete").Q[:, count + 1 :]])
@@ -121,6 +135,7 @@ def with_contrasts(
     dots: Dots = [],  # noqa: B006
     scope: Environment = Environment(),  # noqa: B008
 ) -> Vector:
+    """R's `C`. A bare `sum` or `helmert` names a scheme, and is not evaluated."""
     factor = as_factor(object)
     if contr is None:
         choice: Value = texts([default_scheme(factor)])
@@ -144,14 +159,9 @@ def _levels(n: Any) -> list[str]:
     given = as_vector(n, "n")
     if len(given) != 1 or not given.holds_numbers:
         return as_texts(given).tolist()
-    if not 2 <= given.data[0] <= MAX_COLUMNS:
-        few = given.data[0] < 2
-        raise RFormulaError(
-            "not enough degrees of freedom to define contrasts"
-            if few
-            else f"more than {MAX_COLUMNS:,} levels"
-        )
-    return [str(level) for level in range(1, int(given.data[0]) + 1)]
+    if not given.data[0] >= 2:
+        raise RFormulaError("not enough degrees of freedom to define contrasts")
+    return [str(level) for level in range(1, checked_size(given.data[0], MAX_COLUMNS, "levels") + 1)]
 
 
 def _matrix(scheme: str, levels: list[str], contrasts: bool, base: int = 0) -> Any:
@@ -218,7 +228,7 @@ def contr_helmert(n: Any, contrasts: bool = True) -> Any:
 
 def _orthogonal_powers(scores: np.ndarray) -> np.ndarray:
     """By Householder reflections, whose rounding errors are the ones that R prints in place of zeros."""
-    factors = decompose((scores - scores.mean())[:, None] ** np.arange(len(scores)), 1e-7)
+    factors = decompose((scores - scores.mean())[:, None] ** np.arange(len(scores)), RANK_TOLERANCE)
     columns = factors.rotated(np.diag(factors.compact.diagonal()))[:, 1:]
     return columns / np.sqrt((columns * columns).sum(axis=0))
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import MAX_DENSE_CELLS
 from rformula.base.numbers import NA, Floats
 from rformula.design.frames import ModelFrame, TextFactor
@@ -19,43 +20,45 @@ from rformula.design.layout import Layout, TermLayout
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.numerics.blocks import Block, CellColumns, product_of
 from rformula.numerics.threads import in_parallel
+from rformula.sources.source import Total
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Factor, Positions, Vector, doubles
 
-Total = TypeVar("Total")
-FEW_ROWS = 2048
+FEW_ROWS = 2048  # up to this many are one block, which is kept
 _BLOCK_VALUES = 1 << 17  # numbers in a block, so that it stays in the processor's cache
 
 
-class Rows:
+class Rows(ABC):
     """The rows of a design, wherever they are. All that is done with them is done to parts in memory."""
 
     layout: Layout
     is_streamed: ClassVar[bool]
 
     @property
+    @abstractmethod
     def size(self) -> int:
-        raise NotImplementedError
+        """How many rows are in use."""
 
     @property
+    @abstractmethod
     def omitted_count(self) -> int:
-        raise NotImplementedError
+        """How many rows of the subset were left out for their missing values."""
 
+    @abstractmethod
     def reduce(self, work: Callable[[Design], Total], merge: Callable[[Total, Total], Total]) -> Total:
         """`work` on each part, with the results merged in order."""
-        raise NotImplementedError
 
+    @abstractmethod
     def per_row(self, work: Callable[[Design], Vector], padded: bool = True) -> Vector:
         """What `work` gives for each row, under the rows' labels."""
-        raise NotImplementedError
 
+    @abstractmethod
     def quantiles(self, work: Callable[[Design], Floats], probabilities: Floats) -> Floats:
         """Quantiles of what `work` gives for each row."""
-        raise NotImplementedError
 
+    @abstractmethod
     def in_memory(self) -> Design:
         """All the rows as one part."""
-        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,10 @@ class Design(Rows):
     @property
     def size(self) -> int:
         return self.frame.size
+
+    @property
+    def omitted_count(self) -> int:
+        return self.frame.omitted_count
 
     def reduce(self, work: Callable[[Design], Total], merge: Callable[[Total, Total], Total]) -> Total:
         return work(self)
@@ -92,10 +99,6 @@ class Design(Rows):
         """The design with one of its several responses."""
         response = doubles(_columns_of(self.frame.variables[0])[position])
         return replace(self, frame=replace(self.frame, variables=[response, *self.frame.variables[1:]]))
-
-    @property
-    def omitted_count(self) -> int:
-        return 0 if self.frame.omitted is None else len(self.frame.omitted)
 
     @cached_property
     def _columns(self) -> list[Sequence[NDArray[Any]]]:
@@ -167,7 +170,7 @@ class Design(Rows):
     def matrix(self) -> Floats:
         if self.size * self.layout.width > MAX_DENSE_CELLS:
             term, width = Counter(self.layout.assign).most_common(1)[0]
-            label = ("(Intercept)", *self.layout.terms.term_labels)[term]
+            label = self.layout.terms.label_of(term)
             raise RFormulaError(
                 f"the design would have {self.size:,} × {self.layout.width:,} cells, "
                 f"and the limit is {MAX_DENSE_CELLS:,}",
@@ -199,21 +202,32 @@ class Design(Rows):
 
     @cached_property
     def weights(self) -> Floats | None:
-        weights = self.frame.extras.get("weights")
-        if weights is not None and (
-            not weights.holds_numbers or weights.kind == "logical" or len(weights) > weights.row_count
-        ):
+        if (weights := self.frame.extras.get("weights")) is None:
+            return None
+        if not weights.holds_numbers or weights.kind == "logical" or len(weights) > weights.row_count:
             raise RFormulaError("'weights' must be a numeric vector")
-        return None if weights is None else self._numbers(weights)[0]
+        return self._numbers(weights)[0]
 
     @cached_property
     def offset(self) -> Floats | None:
         """The sum of the `offset()` terms and the `offset` argument."""
         parts = [self.frame.variables[position] for position in self.frame.terms.offsets]
         parts += [self.frame.extras["offset"]] if "offset" in self.frame.extras else []
-        if not all(part.holds_numbers and len(part) == part.row_count for part in parts):
-            raise RFormulaError("'offset' must be numeric", hint="It needs one number for each row.")
+        for part in parts:
+            if not part.holds_numbers:
+                raise RFormulaError("'offset' must be numeric")
+            if len(part) != part.row_count:
+                raise Unsupported(
+                    "a matrix as an offset is not supported", hint="Give one number for each row."
+                )
         return reduce(np.add, [self._numbers(part)[0] for part in parts]) if parts else None
+
+    def responses_less_offset(self) -> list[Floats]:
+        """What the columns of a linear model have to explain."""
+        if self.offset is None:
+            return self.responses
+        with np.errstate(invalid="ignore"):
+            return [response - self.offset for response in self.responses]
 
 
 def _columns_of(variable: Vector, marked: bool = False) -> Sequence[NDArray[Any]]:

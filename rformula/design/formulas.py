@@ -14,7 +14,7 @@ from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Call, Node, Symbol, call, walk
+from rformula.syntax.tree import Call, Constant, Node, Symbol, call, walk
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.vectors import Frame, Vector, texts
@@ -31,17 +31,19 @@ class Language(Result):
     def as_texts(self) -> Vector:
         """R's `as.character`: the function and each argument of a call. Strings lose their quotes."""
         parts = [self.tree.function, *self.tree.operands] if isinstance(self.tree, Call) else [self.tree]
-        bare = (getattr(part, "value", None) for part in parts)
-        return texts(
-            text if isinstance(text, str) else deparse(part, backtick=False)
-            for part, text in zip(parts, bare)
-        )
+        return texts(map(_bare_text, parts))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Language) and deparse(self.tree) == deparse(other.tree)
 
     def __hash__(self) -> int:
         return hash(deparse(self.tree))
+
+
+def _bare_text(node: Node) -> str:
+    if isinstance(node, Constant) and isinstance(node.value, str):
+        return node.value
+    return deparse(node, backtick=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,11 +117,10 @@ def all_vars(expr: Any, functions: bool = False, max_names: int = -1, unique: bo
     >>> rprint(all_vars("log(y) ~ x + poly(z, 2)"))
     [1] "y" "x" "z"
     """
-    tree = (
-        parse(expr)
-        if isinstance(expr, str)
-        else (expr if isinstance(expr, Language) else as_formula(expr)).tree
-    )
+    if isinstance(expr, str):
+        tree = parse(expr)
+    else:
+        tree = (expr if isinstance(expr, Language) else as_formula(expr)).tree
     names = list(_all_names(tree) if functions else names_in(tree))
     names = list(dict.fromkeys(names)) if unique else names
     return np.array(names if max_names == -1 else names[: max(max_names, 0)], dtype=str)

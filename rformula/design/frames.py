@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isnan
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Span, warn
 from rformula.design.formulas import as_formula
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
@@ -56,6 +57,10 @@ class ModelFrame:
     def size(self) -> int:
         return len(self.all_labels) if self.rows is None else len(self.rows)
 
+    @property
+    def omitted_count(self) -> int:
+        return 0 if self.omitted is None else len(self.omitted)
+
     @cached_property
     def subset_labels(self) -> pd.Index:
         """The labels of the rows in the subset, with those that have missing values."""
@@ -76,10 +81,12 @@ class ModelFrame:
         """For each variable, the arguments that fix a call such as `poly` to what it found here."""
         return list(map(_basis, self.terms.variables, self.variables))
 
+    def _named(self) -> list[tuple[str, Vector]]:
+        return [*zip(self.names, self.variables), *((f"({name})", own) for name, own in self.extras.items())]
+
     def informed_terms(self) -> Terms:
         """The terms with what R notes of the data in them."""
-        named = [*zip(self.names, self.variables), *((f"({name})", own) for name, own in self.extras.items())]
-        classes = {name: data_class(variable) for name, variable in named}
+        classes = {name: data_class(variable) for name, variable in self._named()}
         return replace(self.terms, classes=classes, bases=dict(zip(self.names, self.bases)))
 
     def in_use(self, variable: Vector) -> Vector:
@@ -91,13 +98,13 @@ class ModelFrame:
         return [self.in_use(variable) for variable in self.variables]
 
     def as_frame(self, drop_unused_levels: bool = False) -> Frame:
-        names = [*self.names, *(f"({name})" for name in self.extras)]
-        columns = [*self.columns(), *map(self.in_use, self.extras.values())]
-        if drop_unused_levels:
-            columns = [
-                with_levels(own, own.used_levels(), name) if isinstance(own, Factor) else own
-                for name, own in zip(names, columns)
-            ]
+        names, columns = [], []
+        for name, variable in self._named():
+            column = self.in_use(variable)
+            if drop_unused_levels and isinstance(column, Factor):
+                column = with_levels(column, column.used_levels(), name)
+            names.append(name)
+            columns.append(column)
         return Frame(names, columns, self.labels)
 
     def to_pandas(self, drop_unused_levels: bool) -> pd.DataFrame:
@@ -130,6 +137,7 @@ class ModelFrame:
 
 
 def with_levels(factor: Factor, used: list[str], name: str) -> Factor:
+    """The factor with only the `used` ones of its levels."""
     if len(used) == len(factor.levels):
         return factor
     if "contrasts" in factor.attributes:
@@ -140,17 +148,18 @@ def with_levels(factor: Factor, used: list[str], name: str) -> Factor:
 def _basis(node: Node, value: Vector) -> Mapping[str, Value]:
     if not isinstance(node, Call) or value.dim is None:
         return {}
-    function = (
-        node.function.operands[1]
-        if isinstance(node.function, Call) and node.function.name == "::"
-        else node.function
-    )
+    function = node.function
+    if isinstance(function, Call) and function.name == "::":
+        function = function.operands[1]
     return replay_arguments(getattr(function, "name", None) or "", value)
 
 
 def data_class(variable: Vector) -> str:
-    if variable.kind == "logical" or isinstance(variable, TextFactor):
-        return "logical" if variable.kind == "logical" else "character"
+    """The variable's entry among R's `dataClasses`."""
+    if variable.kind == "logical":
+        return "logical"
+    if isinstance(variable, TextFactor):
+        return "character"
     if isinstance(variable, Factor):
         return variable.classes[0]
     if {"Date", "POSIXct", "difftime"}.intersection(variable.classes):
@@ -169,7 +178,7 @@ def ready_frame(terms: Terms, data: Frame) -> ModelFrame:
     if lacking := [name for name in terms.variable_names if name not in columns]:
         hint = f"The model frame has no column {lacking[0]}."
         raise RFormulaError("model frame and formula mismatch in model.matrix()", hint=hint)
-    variables = [_variable(columns[name], name, None) for name in terms.variable_names]
+    variables = [_variable(columns[name], name) for name in terms.variable_names]
     return ModelFrame(terms, variables, {}, data.index, None, None, None, "na.pass")
 
 
@@ -179,15 +188,13 @@ def build_frame(
     """`bases` are, for each variable, the arguments that fix a call such as `poly` to what a fit found."""
     terms, scope = request.terms, request.data_scope()
     skipped = not with_response and terms.response is not None
-    found = {
-        position: _variable(
-            evaluate(node, scope, bases[position] if bases else terms.bases.get(name)), name, node
-        )
-        for position, (node, name) in enumerate(zip(terms.variables, terms.variable_names))
-        if position or not skipped
-    }
+    found = {}
+    for position, (node, name) in enumerate(zip(terms.variables, terms.variable_names)):
+        if position > 0 or not skipped:
+            basis = bases[position] if bases else terms.bases.get(name)
+            found[position] = _variable(evaluate(node, scope, basis), name, node.span)
     given = {name: _value(code, scope) for name, code in request.extras.items()}
-    extras = {name: _variable(value, f"({name})", None) for name, value in given.items() if value is not None}
+    extras = {name: _variable(value, f"({name})") for name, value in given.items() if value is not None}
     labels = _row_labels(request, found, extras)
     variables = list(found.values())
     if skipped:  # as in R, it drops out of any interaction that it is in
@@ -201,21 +208,17 @@ def _value(code: Node | Vector | None, scope: Environment) -> Value:
     return evaluate(code, scope) if isinstance(code, Node) else code
 
 
-def _variable(value: Value, name: str, node: Node | None) -> Vector:
+def _variable(value: Value, name: str, span: Span | None = None) -> Vector:
     if isinstance(value, Frame):  # pandas' nearest thing to a matrix with column names
         return frame_as_matrix(value).with_attributes({"dimnames": (value.index, value.names)})
     if not isinstance(value, Vector) or value.kind == "list":
         hint = f"There is no variable '{name}', only R's function of that name." if callable(value) else None
-        message = f"invalid type ({type_name(value)}) for variable '{name}'"
-        raise RFormulaError(message, span=node.span if node else None, hint=hint)
-    if value.dim and len(value.dim) != 2:
-        if len(value.dim) > 2:
-            raise RFormulaError(
-                f"variable '{name}' has {len(value.dim)} dimensions", span=node.span if node else None
-            )
-        value = value.with_attributes(
-            {"dim": None, "dimnames": None, "class": None, "names": value.row_labels}
-        )
+        raise RFormulaError(f"invalid type ({type_name(value)}) for variable '{name}'", span=span, hint=hint)
+    if value.dim and len(value.dim) > 2:
+        raise RFormulaError(f"variable '{name}' has {len(value.dim)} dimensions", span=span)
+    if value.dim and len(value.dim) == 1:  # a one-way table
+        plain = {"dim": None, "dimnames": None, "class": None, "names": value.row_labels}
+        value = value.with_attributes(plain)
     return TextFactor(value) if value.kind == "character" else value
 
 
@@ -224,10 +227,13 @@ def _row_labels(request: Request, variables: Mapping[int, Vector], extras: Mappi
     terms, data = request.terms, request.data
     named = [(terms.variable_names[i], terms.variables[i].span, value) for i, value in variables.items()]
     named += [(f"({name})", None, value) for name, value in extras.items()]
-    size = named[0][2].row_count if named else data.row_count if isinstance(data, Frame) else 0
+    if not named:
+        return data.index if isinstance(data, Frame) else pd.RangeIndex(0)
+    first_name, _, first = named[0]
+    size = first.row_count
     for name, span, variable in named:
         if variable.row_count != size:
-            hint = f"It has {variable.row_count} values, and '{named[0][0]}' has {size}."
+            hint = f"It has {variable.row_count} values, and '{first_name}' has {size}."
             raise RFormulaError(f"variable lengths differ (found for '{name}')", span=span, hint=hint)
     if isinstance(data, Frame) and data.row_count == size:
         return data.index
@@ -251,7 +257,8 @@ def missing_rows(variable: Vector) -> Mask | None:
     """Which rows have a missing value, or None where a quick look shows that none has."""
     if variable.holds_numbers:
         numbers = variable.stored
-        if numbers.dtype.kind != "f" or not len(numbers) or (least := numbers[numbers.argmin()]) == least:
+        # `argmin` stops at the first NaN, and makes no array of flags.
+        if numbers.dtype.kind != "f" or not len(numbers) or not isnan(numbers[numbers.argmin()]):
             return None
         missing = np.isnan(numbers)
     else:

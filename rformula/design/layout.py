@@ -15,7 +15,7 @@ from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_COLUMNS, MAX_SPARSE_COLUMNS
 from rformula.design.contrasts import Coding, indicators, named_coding
-from rformula.design.terms import Terms
+from rformula.design.terms import INTERCEPT, Terms
 from rformula.values.vectors import Positions, Vector
 
 _LARGEST_DENSE_CODING = 100_000
@@ -86,16 +86,16 @@ def _layout(key: _Identity, variables: tuple[Numeric | Categorical, ...], sparse
     reduced = reduced_factors(terms, variables)
     _check_width(terms, variables, MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS)
     parts = [TermLayout((), None, ((),), np.zeros((1, 1), np.intp))] if terms.intercept else []
-    names, assign = ["(Intercept)"] * terms.intercept, [0] * terms.intercept
+    names, assign = [INTERCEPT] * terms.intercept, [0] * terms.intercept
     for number, (members, flags) in enumerate(zip(terms.members, reduced), start=1):
-        if members == (terms.response,):
+        if number == terms.response_term:
             continue
         codings = {
             member: _coding(variable, flag)
             for member, flag in zip(members, flags)
             if isinstance(variable := variables[member], Categorical)
         }
-        labels = [_labels(terms.variable_labels[m], codings.get(m) or variables[m]) for m in members]
+        labels = [_labels(terms.variable_labels[m], variables[m], codings.get(m)) for m in members]
         parts.append(_term_layout(members, codings, [len(own) for own in labels], len(names)))
         names += [":".join(reversed(pieces)) for pieces in product(*reversed(labels))]
         assign += [number] * (len(names) - len(assign))
@@ -148,12 +148,14 @@ def _scheme_coding(scheme: str, levels: tuple[str, ...]) -> Coding:
     return named_coding(scheme, levels)
 
 
-def _labels(label: str, variable: Coding | Numeric | Categorical) -> list[str]:
-    assert not isinstance(variable, Categorical)
-    width = variable.weights.shape[1] if isinstance(variable, Coding) else variable.width
-    if isinstance(variable, Numeric) and width == 1:
+def _labels(label: str, variable: Numeric | Categorical, coding: Coding | None) -> list[str]:
+    """A variable's part in the names of its columns."""
+    if coding is not None:
+        return [f"{label}{suffix}" for suffix in coding.names or range(1, coding.weights.shape[1] + 1)]
+    assert isinstance(variable, Numeric)
+    if variable.width == 1:
         return [label]
-    return [f"{label}{suffix}" for suffix in variable.names or range(1, width + 1)]
+    return [f"{label}{suffix}" for suffix in variable.names or range(1, variable.width + 1)]
 
 
 def _term_layout(
@@ -165,9 +167,8 @@ def _term_layout(
     products = tuple(product(*choices))
     # In R's order the first variable varies fastest.
     places = np.arange(first, first + prod(widths)).reshape(widths, order="F")
-    columns = places.transpose([*numeric, *reversed(coded)]).reshape(
-        len(products), prod(widths[a] for a in coded)
-    )
+    weight_count = prod(widths[axis] for axis in coded)
+    columns = places.transpose([*numeric, *reversed(coded)]).reshape(len(products), weight_count)
     coding = reduce(_crossed, (own.weights for own in codings.values())) if codings else None
     return TermLayout(tuple(codings), coding, products, columns)
 

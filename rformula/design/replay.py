@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -57,26 +57,19 @@ class Blueprint:
         return self.coded(frame)
 
     def as_new_data(self, newdata: Any) -> Any:
-        if isinstance(newdata, Mapping):  # as in R's data.frame(), single values are recycled
-            columns = [value for value in newdata.values() if not pd.api.types.is_scalar(value)]
-            if (
-                all(getattr(value, "ndim", 1) == 1 for value in columns)
-                and len({len(c) for c in columns}) <= 1
-            ):
-                newdata = pd.DataFrame(newdata, index=None if columns else [0])
-        data = as_data(newdata, "newdata")
+        """The rows to predict for, in memory."""
+        data = as_data(_recycled(newdata) if isinstance(newdata, Mapping) else newdata, "newdata")
         if isinstance(data, Source):
             variables = self.layout.terms.variables[self.layout.terms.response is not None :]
             offset = [self.offset] if isinstance(self.offset, Node) else []
             data = PandasFrame(data.load(columns_read(data, [*variables, *offset])))
-        # Whether a time column counts days or seconds was settled by the data of the fit.
-        return (
-            PandasFrame(data.source, self.time_units)
-            if self.time_units and isinstance(data, PandasFrame)
-            else data
-        )
+        if self.time_units and isinstance(data, PandasFrame):
+            # Whether a time column counts days or seconds was settled by the data of the fit.
+            return PandasFrame(data.source, self.time_units)
+        return data
 
     def coded(self, frame: ModelFrame) -> Design:
+        """A frame of other rows, with its factors on the levels of the fit."""
         variables = list(frame.variables)
         for position, fitted in self.layout.factors.items():
             name = frame.names[position]
@@ -99,6 +92,15 @@ class Blueprint:
                     f'variable \'{name}\' was fitted with type "{fitted}" but type "{given}" was supplied'
                 )
                 raise RFormulaError(message, span=frame.terms.variables[position].span)
+
+
+def _recycled(columns: Mapping[str, Any]) -> Any:
+    """As in R's `data.frame`, single values are repeated. What does not make a table stays a list."""
+    longer = [value for value in columns.values() if not pd.api.types.is_scalar(value)]
+    are_vectors = all(isinstance(value, Sized) and getattr(value, "ndim", 1) == 1 for value in longer)
+    if are_vectors and len(set(map(len, longer))) <= 1:
+        return pd.DataFrame(columns, index=None if longer else [0])
+    return columns
 
 
 def with_given_levels(frame: ModelFrame, xlev: Any) -> ModelFrame:

@@ -30,13 +30,15 @@ Code = Node | Vector | None
 
 @dataclass(frozen=True, eq=False)
 class Request:
+    """All that a model frame is made from, with nothing evaluated yet."""
+
     terms: Terms
     data: Any  # a data frame, a named list, a Source or None
     scope: Environment
     subset: Code
     extras: Mapping[str, Code]
     na_action: str
-    unread: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # a Source's columns, to suggest in place of a misspelt name
 
     def data_scope(self) -> Environment:
         if self.data is None:
@@ -58,7 +60,7 @@ class Request:
         return self.on_part(self.data.load(self.source_columns())) if isinstance(self.data, Source) else self
 
     def on_part(self, rows: pd.DataFrame, time_units: Mapping[str, int] | None = None) -> Request:
-        """The request on rows from its Source. The columns left unread still serve as suggestions."""
+        """The request on rows from its Source."""
         return replace(self, data=PandasFrame(rows, time_units), unread=self.unread or self.data.names())
 
     def on(self, data: Any) -> Request:
@@ -120,6 +122,7 @@ def columns_read(source: Source, expressions: Iterable[Node]) -> list[str]:
 
 
 def as_data(data: Any, argument: str = "data") -> Any:
+    """A data frame, a named list, a Source or None."""
     if not isinstance(data, pd.DataFrame) and (source := as_source(data)):
         return source
     converted = as_r(data)
@@ -152,13 +155,9 @@ def _subset(value: Any, data: Any) -> Code:
     if isinstance(value, pd.Index) and value.dtype.kind != "b":
         return texts(label_texts(value))
     code = as_code(value, "subset", data)
-    from_python = isinstance(code, Vector) and code is not value
-    if (
-        from_python
-        and isinstance(code, Vector)
-        and code.kind in ("integer", "double")
-        and np.any(code.data == 0)
-    ):
+    if code is value or not isinstance(code, Vector):  # it was written in R
+        return code
+    if code.kind in ("integer", "double") and np.any(code.data == 0):
         hint = "Row numbers count from 1, as in R. For positions that count from 0, add 1 or pass a mask."
         raise RFormulaError("invalid 'subset' argument: there is no row 0", hint=hint)
     return code

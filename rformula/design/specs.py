@@ -143,20 +143,19 @@ def materialized(design: Design, spec: ModelSpec) -> ModelMatrix:
     schemes = {
         design.frame.names[position]: as_r(factor.contrasts) for position, factor in layout.factors.items()
     }
-    attributes = {
-        "assign": integers(np.array(layout.assign)[chosen]),
-        **({"contrasts": r_list(schemes.values(), list(schemes))} if schemes else {}),
-    }
+    attributes = {"assign": integers(np.array(layout.assign)[chosen])}
+    if schemes:
+        attributes["contrasts"] = r_list(schemes.values(), list(schemes))
     # Only an infinity times zero makes a NaN, and only then must the cells be copied to tell it from NA.
     has_infinity = any(own.kind == "double" and np.isinf(own.stored).any() for own in design.variables)
     frame = (named_matrix if has_infinity else matrix_frame)(values, design.frame.labels, spec.column_names)
     return ModelMatrix(with_r_attributes(frame, attributes), spec)
 
 
-def _chosen_columns(layout: Layout, spec: ModelSpec) -> Any:
+def _chosen_columns(layout: Layout, spec: ModelSpec) -> slice | list[int]:
     """A spec that formulaic has cut down to some of its terms gives their columns alone."""
     if tuple(spec.column_names) == layout.column_names:
         return slice(None)
-    own = formulaic_terms(layout.terms)
-    numbers = [own.index(term) + (not layout.terms.intercept) for term in spec.terms]
+    own, first = formulaic_terms(layout.terms), 0 if layout.terms.intercept else 1
+    numbers = [first + own.index(term) for term in spec.terms]
     return [column for number in numbers for column, term in enumerate(layout.assign) if term == number]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,12 +11,21 @@ import numpy as np
 
 from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.errors import RFormulaError
-from rformula.design.algebra import BINARY_OPERATORS, Expansion, members, takes_contrasts
+from rformula.design.algebra import (
+    BINARY_OPERATORS,
+    USE_BACKTICKS,
+    Expansion,
+    chain,
+    members,
+    takes_contrasts,
+)
 from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Constant, Data, Node, Symbol, call, tree_bytes, walk
 from rformula.values.vectors import Value, Vector, integers, matrix, r_list, texts
+
+INTERCEPT = "(Intercept)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +40,7 @@ class Terms(Formula):
     members: tuple[tuple[int, ...], ...] = ()
     takes_contrasts: tuple[tuple[bool, ...], ...] = ()
     specials: tuple[str, ...] = ()  # functions whose calls are to be pointed out
-    late_names: int = 0
+    late_names: int = 0  # how many names follow a dot and are not among its columns
     # Once the terms have met data, by each variable's name: its class, and the arguments that fix its basis.
     classes: Mapping[str, str] = field(default_factory=dict)
     bases: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
@@ -51,9 +61,18 @@ class Terms(Formula):
     def term_labels(self) -> tuple[str, ...]:
         return tuple(":".join(self.variable_labels[position] for position in term) for term in self.members)
 
+    def label_of(self, number: int) -> str:
+        """Terms are numbered from 1, as in `assign`, with 0 for the intercept."""
+        return self.term_labels[number - 1] if number else INTERCEPT
+
     @cached_property
     def response_is_predictor(self) -> bool:
         return any(self.response in term for term in self.members)
+
+    @cached_property
+    def response_term(self) -> int | None:
+        """The number of a term that is the response alone, as in `y ~ x + y`. It gets no columns."""
+        return self.members.index((0,)) + 1 if (self.response,) in self.members else None
 
     @cached_property
     def footprint(self) -> int:
@@ -66,41 +85,37 @@ class Terms(Formula):
 
     def attributes(self) -> dict[str, Value]:
         """R's attributes of the terms."""
-        factors = np.zeros((len(self.variables), len(self.members)))
-        for column, (term, flags) in enumerate(zip(self.members, self.takes_contrasts)):
-            factors[list(term), column] = [2 - flag for flag in flags]
-        return {
-            "variables": Language(call("list", *self.variables)),
-            **({"offset": integers(np.add(self.offsets, 1))} if self.offsets else {}),
-            "factors": matrix(factors, self.variable_labels, self.term_labels, "integer")
-            if self.members
-            else integers([]),
-            "term.labels": texts(self.term_labels),
-            **(
-                {"specials": r_list(map(self._calls_of, self.specials), self.specials)}
-                if self.specials
-                else {}
-            ),
+        found: dict[str, Value] = {"variables": Language(call("list", *self.variables))}
+        if self.offsets:
+            found["offset"] = integers(np.add(self.offsets, 1))
+        found |= {"factors": self._factors(), "term.labels": texts(self.term_labels)}
+        if self.specials:
+            found["specials"] = r_list(map(self._calls_of, self.specials), self.specials)
+        found |= {
             "order": integers(self.order),
             "intercept": integers(self.intercept),
             "response": integers(self.response is not None),
             "class": texts(self.r_class),
             ".Environment": self.scope,
-            **(self._learned() if self.classes else {}),
         }
+        if self.classes:
+            fixed = map(_with_basis, self.variables, map(self.bases.get, self.variable_names))
+            found["predvars"] = Language(call("list", *fixed))
+            found["dataClasses"] = texts(self.classes.values(), list(self.classes))
+        return found
+
+    def _factors(self) -> Vector:
+        """Variables by terms: 1 where a factor would take contrasts, and 2 where it would take indicators."""
+        if not self.members:
+            return integers([])
+        codes = np.zeros((len(self.variables), len(self.members)))
+        for column, (term, flags) in enumerate(zip(self.members, self.takes_contrasts)):
+            codes[list(term), column] = [1 if flag else 2 for flag in flags]
+        return matrix(codes, self.variable_labels, self.term_labels, "integer")
 
     def _calls_of(self, function: str) -> Vector | None:
-        found = [
-            i for i, node in enumerate(self.variables, 1) if isinstance(node, Call) and node.name == function
-        ]
-        return integers(found) if found else None
-
-    def _learned(self) -> dict[str, Value]:
-        fixed = map(_with_basis, self.variables, (self.bases.get(name) for name in self.variable_names))
-        return {
-            "predvars": Language(call("list", *fixed)),
-            "dataClasses": texts(self.classes.values(), list(self.classes)),
-        }
+        found = calls_of(function, self.variables)
+        return integers(np.add(found, 1)) if found else None
 
     def without_response(self) -> Terms:
         if self.response is None:
@@ -123,6 +138,11 @@ class Terms(Formula):
         extra = {deparse(node): node for node in others}
         added = (node for label, node in extra.items() if label not in self.variable_labels)
         return replace(self, variables=(*self.variables, *added))
+
+
+def calls_of(function: str, variables: Sequence[Node]) -> list[int]:
+    """The positions of the variables that are calls of a function, such as `offset`."""
+    return [i for i, node in enumerate(variables) if isinstance(node, Call) and node.name == function]
 
 
 def _with_basis(variable: Node, basis: Mapping[str, Value] | None) -> Node:
@@ -159,8 +179,7 @@ def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> 
     if isinstance(left, Call) and left.name == "~":
         raise RFormulaError("invalid model formula", span=tree.span, hint="A formula has one '~'.")
     if isinstance(left, Constant) and left.kind == "character":
-        hint = "For a name with spaces, use backticks."
-        raise RFormulaError("invalid term in model formula", span=left.span, hint=hint)
+        raise RFormulaError("invalid term in model formula", span=left.span, hint=USE_BACKTICKS)
     # Even a column named after a function in the response is left out.
     in_response = {getattr(node, "name", None) for node in walk(left)} if left else set()
     dot = None if columns is None else [name for name in columns if name not in in_response]
@@ -169,15 +188,14 @@ def _expanded(tree: Call, columns: tuple[str, ...] | None, keep_order: bool) -> 
         expansion.variable(left)
     found = expansion.expand(right)
     variables = tuple(node for _, node in expansion.variables.values())
-    offsets = [i for i, node in enumerate(variables) if isinstance(node, Call) and node.name == "offset"]
-    offsets = [position for position in offsets if position or left is None]
+    offsets = [i for i in calls_of("offset", variables) if i > 0 or left is None]
     offset_bits = sum(1 << position for position in offsets)
     terms = [term for term in found if not term & offset_bits]
     if not keep_order:
         terms.sort(key=int.bit_count)
     if expansion.uses_dot and dot:
         if len(set(dot)) < len(dot):
-            repeated = next(name for name in dot if dot.count(name) > 1)
+            repeated = next(name for name, count in Counter(dot).items() if count > 1)
             raise RFormulaError(f"duplicated name '{repeated}' in data frame using '.'")
         tree = two_sided(left, _without_dot(right, sum_of(map(Symbol, dot))))
     return Terms(
@@ -197,10 +215,9 @@ def _without_dot(node: Node, replacement: Node, everywhere: bool = False, enclos
 
     The dot of a model is seen only through the formula's operators; that of `update` is seen `everywhere`.
     """
-    links = []
-    while isinstance(node, Call) and node.name in BINARY_OPERATORS and len(node.arguments) == 2:
-        links.append(node)
-        enclose, node = node.name != "+", node.operands[0]
+    node, links = chain(node)
+    if links:
+        enclose = links[0].name != "+"
     if isinstance(node, Symbol) and node.name == ".":
         loose = isinstance(replacement, Call) and replacement.name in BINARY_OPERATORS
         node = call("(", replacement) if enclose and loose else replacement
@@ -210,7 +227,7 @@ def _without_dot(node: Node, replacement: Node, everywhere: bool = False, enclos
             for name, value in node.arguments
         )
         node = Call(node.function, tuple(arguments), node.span)
-    for link in reversed(links):
+    for link in links:
         node = call(str(link.name), node, _without_dot(link.operands[1], replacement, everywhere, True))
     return node
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.linalg import blas
 
 from rformula.base.numbers import Floats
+from rformula.values.vectors import Positions
 
-Positions = NDArray[np.intp]
+_SMALL_PRODUCT = 50_000  # multiplications, below which BLAS starts no threads
 
 
 class CellColumns(NamedTuple):
@@ -27,9 +28,8 @@ class CellColumns(NamedTuple):
 
     def sums(self, values: NDArray[Any] | None) -> Floats:
         """The sum in each cell of `values` times this term's own."""
-        return np.bincount(self.cells, product_of(self.values, values), self.coding.shape[0]).astype(
-            float, copy=False
-        )
+        sums = np.bincount(self.cells, product_of(self.values, values), self.coding.shape[0])
+        return sums.astype(float, copy=False)
 
     def write(self, out: Floats) -> Floats:
         """Put the columns themselves in the rows of `out`."""
@@ -52,7 +52,7 @@ def product_of(first: NDArray[Any] | None, second: NDArray[Any] | None) -> NDArr
 
 def multiplied(left: Floats, right: Floats) -> Floats:
     """`left @ right` by SciPy's BLAS. NumPy has its own, and the idle threads of each slow the other down."""
-    if left.size * right.shape[1] < 50_000:
+    if left.size * right.shape[1] < _SMALL_PRODUCT:
         return left @ right
     # BLAS reads columns, so it is given the transposes, in whichever form needs no copy.
     (first, turn_first), (second, turn_second) = (
@@ -80,8 +80,7 @@ class Block(NamedTuple):
         places = [*self.numeric_columns, *added]
         if isinstance(self.numeric, np.ndarray):
             return Block(self.size, added.stop, np.concatenate([self.numeric, columns]), places, self.coded)
-        numeric = [*self.numeric, *columns]
-        return Block(self.size, added.stop, numeric, places, self.coded)
+        return Block(self.size, added.stop, [*self.numeric, *columns], places, self.coded)
 
     def only(self, columns: Positions) -> Block:
         """Some of the columns, in the order given."""
@@ -113,7 +112,8 @@ class Block(NamedTuple):
         filled = len(self.numeric)
         self._write_numeric(numeric, range(filled), shifts)
         for term in narrow:
-            term.write(numeric[filled : (filled := filled + len(term.columns))])
+            term.write(numeric[filled : filled + len(term.columns)])
+            filled += len(term.columns)
         if scales is not None:
             numeric *= scales
             coded = [term.scaled(scales) for term in coded]
@@ -131,6 +131,7 @@ class Block(NamedTuple):
 
     @property
     def array(self) -> Floats:
+        """The numeric columns as one array."""
         return self.numeric if isinstance(self.numeric, np.ndarray) else self.packed().array
 
     def filled(

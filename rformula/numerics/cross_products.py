@@ -26,6 +26,7 @@ def cross_products(blocks: Iterable[Block]) -> Floats:
 
 
 def _sums(block: Block) -> Iterator[NDArray[Any]]:
+    """Numbers by numbers, each factor by itself and by the numbers, then each pair of factors."""
     numeric = block.array
     yield blas.dsyrk(1.0, numeric.T, trans=1) if len(numeric) else np.zeros((0, 0))  # the upper half
     for term in block.coded:
@@ -38,6 +39,7 @@ def _sums(block: Block) -> Iterator[NDArray[Any]]:
 
 
 def _assembled(block: Block, sums: Iterator[Floats]) -> Floats:
+    """From the totals of `_sums`, in its order. Any block will do, since all have the same columns."""
     products = np.empty((block.width, block.width))
 
     def place(rows: Iterable[int], columns: Iterable[int], values: Floats) -> None:

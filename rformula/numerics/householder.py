@@ -9,25 +9,25 @@ from math import copysign
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal
 
 from rformula.base.numbers import NA, Floats
+from rformula.values.vectors import Positions
 
 
 def _reflect(cells: Floats, starts: range, directions: Floats, start: int, length: int) -> None:
     """Reflect, in place, the stretches of `cells` that begin at `starts`. Both arrays are flat."""
     head = directions.item(start)
     for own in starts:
-        daxpy(
-            directions, cells, length, -ddot(directions, cells, length, start, 1, own) / head, start, 1, own
-        )
+        # BLAS's arguments are the length, then an offset and a stride for each array.
+        multiple = -ddot(directions, cells, length, start, 1, own) / head
+        daxpy(directions, cells, length, multiple, start, 1, own)
 
 
 class Householder(NamedTuple):
     compact: Floats  # the triangle, and below it each reflection's direction but for its first element
     leading: Floats  # those first elements
-    pivot: NDArray[np.intp]
+    pivot: Positions
     rank: int
 
     def rotated(self, y: Floats, transposed: bool = False) -> Floats:

@@ -83,9 +83,8 @@ class Solution:
         aliased = [column for column in range(self.predictors) if column not in self.kept]
         reordered = upper_triangle(self.triangle[:, [*self.kept, *aliased]])
         directions = np.zeros((self.predictors, len(aliased)))
-        directions[self.kept] = -np.linalg.solve(
-            reordered[: self.rank, : self.rank], reordered[: self.rank, self.rank :]
-        )
+        top = reordered[: self.rank]
+        directions[self.kept] = -np.linalg.solve(top[:, : self.rank], top[:, self.rank :])
         directions[aliased, range(len(aliased))] = 1
         return np.linalg.qr(directions).Q
 
@@ -130,10 +129,14 @@ def solve(
     reduced = triangle
     if len(kept) < predictors:
         reduced = upper_triangle(triangle[:, [*kept, *range(predictors, len(triangle))]])
-    while (short := np.abs(reduced.diagonal()[: len(kept)]) < tolerance * norms[kept]).any() or len(
-        kept
-    ) > rows:
-        first = int(min(short.argmax() if short.any() else rows, rows))
+    while (first := _first_aliased(reduced, tolerance * norms[kept], rows)) is not None:
         del kept[first]
         reduced = qr_delete(np.eye(len(reduced)), reduced, first, which="col", check_finite=False)[1][:-1]
     return Solution(triangle, predictors, kept, reduced)
+
+
+def _first_aliased(triangle: Floats, least_norms: Floats, rows: float) -> int | None:
+    """The first column that has too little left, or that is one more than there are rows."""
+    count = len(least_norms)
+    aliased = (np.abs(triangle.diagonal()[:count]) < least_norms) | (np.arange(count) >= rows)
+    return int(aliased.argmax()) if aliased.any() else None

@@ -26,21 +26,19 @@ def multivariate_test(
     """From the sums of squares and products, and degrees of freedom, of a hypothesis and of the error."""
     roots = eigh(hypothesis, error, eigvals_only=True)
     responses = len(roots)
+    # The textbooks' three parameters of the roots' distribution.
     s, m, n = min(responses, df), (abs(responses - df) - 1) / 2, (error_df - responses - 1) / 2
     if name == "Pillai":
         value = float((roots / (1 + roots)).sum())
-        ratio, above, below = (
-            (value / (s - value) if value < s else np.inf),
-            s * (2 * m + s + 1),
-            s * (2 * n + s + 1),
-        )
+        ratio = value / (s - value) if value < s else np.inf
+        above, below = s * (2 * m + s + 1), s * (2 * n + s + 1)
     elif name == "Hotelling-Lawley":
         value = float(roots.sum())
         ratio, above, below = value / s, s * (2 * m + s + 1), 2 * (s * n + 1)
     elif name == "Roy":
         value = float(roots.max())
         ratio, above, below = value, max(responses, df), error_df - max(responses, df) + df
-    else:  # Rao's approximation
+    else:  # Wilks's, with Rao's approximation
         value = float(np.prod(1 / (1 + roots)))
         spread = responses**2 + df**2 - 5
         power = sqrt(((responses * df) ** 2 - 4) / spread) if spread > 0 else 1

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rformula.base.numbers import Floats
-from rformula.numerics.blocks import Positions
 from rformula.numerics.least_squares import RANK_TOLERANCE
+from rformula.values.vectors import Positions
 
 
 class CellTerm(NamedTuple):

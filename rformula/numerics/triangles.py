@@ -15,12 +15,14 @@ from scipy.linalg import lapack, solve_triangular
 
 from rformula.base.caches import bounded_cache
 from rformula.base.numbers import Floats
-from rformula.numerics.blocks import Block, Positions, multiplied
+from rformula.numerics.blocks import Block, multiplied
 from rformula.numerics.cross_products import cross_products
+from rformula.values.vectors import Positions
 
 # Bounds on a column's variance inflation, which is the factor by which cross-products magnify rounding.
 _HARMLESS_INFLATION = 50
 _CORRECTABLE_INFLATION = 1e5
+_LEAST_NORM = 1e-140  # the products of a shorter column are lost to underflow
 _SMALL_WORK = 2e6  # rows × columns², below which reflections are as quick
 
 
@@ -89,6 +91,8 @@ def _centres(block: Block, weights: Floats | None) -> Floats:
 
 
 def _by_cross_products(problem: Problem, shifts: Floats | None) -> Floats | None:
+    """None where they would lose digits."""
+
     def packed() -> Iterator[Block]:
         for block, weights in problem.blocks(False):
             # Summing by cell costs a pass for each other term, which pays only for a wide factor.
@@ -96,7 +100,7 @@ def _by_cross_products(problem: Problem, shifts: Floats | None) -> Floats | None
 
     products = cross_products(packed())
     norms = np.sqrt(products.diagonal())
-    if not np.isfinite(products).all() or np.any((norms > 0) & (norms < 1e-140)):
+    if not np.isfinite(products).all() or np.any((norms > 0) & (norms < _LEAST_NORM)):
         return None
     scales = np.where(norms > 0, norms, 1)
     correlations = products / scales / scales[:, None]
@@ -140,8 +144,7 @@ def _completed(base_factor: Floats, base: Positions, products: Floats, blocks: I
         remainder = merged(remainder, residuals.T)
     factor = np.zeros((width, width), order="F")
     factor[: len(base), base] = base_factor
-    factor[: len(base), others] = multiplied(base_factor, slopes) + solve_triangular(
-        base_factor, leftovers[base], trans="T"
-    )
+    correction = solve_triangular(base_factor, leftovers[base], trans="T")  # for the slopes' rounding
+    factor[: len(base), others] = multiplied(base_factor, slopes) + correction
     factor[len(base) :, others] = remainder
     return factor if base[-1] == len(base) - 1 else upper_triangle(factor)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rformula import coef, deviance, fitted, lm, model_matrix, residuals, vcov
 from rformula.models.linear import reduction
 from rformula.numerics import triangles
-from rformula.numerics.selection import order_statistics
+from rformula.numerics.order_statistics import order_statistics
 
 FORMULAS = [
     "y ~ x * g + h",

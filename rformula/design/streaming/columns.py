@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
 from rformula.evaluation.functions import BUILTINS
 from rformula.numerics.least_squares import solve
-from rformula.numerics.selection import order_statistics
+from rformula.numerics.order_statistics import order_statistics
 from rformula.numerics.triangles import merged, upper_triangle
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
@@ -85,12 +86,17 @@ class Column:
 
     @cached_property
     def _measured(self) -> tuple[Moments, Vector]:
-        def measure(values: Vector) -> tuple[Moments, Vector]:
-            return Moments.of(values.data), values.with_attributes({"dim": None, "dimnames": None}).take(
-                np.arange(0)
-            )
+        """The moments, and an empty piece of the column. One part of doubles makes the whole doubles."""
 
-        return self.reduce(measure, lambda a, b: (a[0].merge(b[0]), b[1] if b[1].kind == "double" else a[1]))
+        def measure(values: Vector) -> tuple[Moments, Vector]:
+            flat = values.with_attributes({"dim": None, "dimnames": None})
+            return Moments.of(values.data), flat.take(np.arange(0))
+
+        def merge(first: tuple[Moments, Vector], second: tuple[Moments, Vector]) -> tuple[Moments, Vector]:
+            (moments, piece), (more, other) = first, second
+            return moments.merge(more), other if other.kind == "double" else piece
+
+        return self.reduce(measure, merge)
 
     @property
     def moments(self) -> Moments:
@@ -99,20 +105,15 @@ class Column:
     def like(self, values: ArrayLike, whole: bool = False) -> Vector:
         """Some values with the column's class, such as Date, and with its type if they are `whole`."""
         example = self._measured[1]
-        return Vector(
-            example.kind if whole else "double", np.array(values, float).ravel(), example.other_attributes()
-        )
+        kind = example.kind if whole else "double"
+        return Vector(kind, np.array(values, float).ravel(), example.other_attributes())
 
     def quantiles(
         self, probabilities: ArrayLike, type: int = 7, chosen: Callable[[Floats], Floats] | None = None
     ) -> Floats:
         """Of the values that are present, or of those that `chosen` picks."""
         pick = chosen or (lambda values: values[~np.isnan(values)])
-        count = (
-            self.reduce(lambda values: len(pick(values.data)), int.__add__)
-            if chosen
-            else self.moments.present
-        )
+        count = self.reduce(lambda values: len(pick(values.data)), add) if chosen else self.moments.present
 
         def each_part(work: Callable[[Floats], Any], merge: Callable[[Any, Any], Any]) -> Any:
             return self.reduce(lambda values: work(pick(values.data)), merge)
@@ -150,10 +151,8 @@ def distinct_rows(parts: Parts, nodes: Sequence[Node]) -> list[Vector]:
         }
         rows = np.flatnonzero(~pd.DataFrame(codes).duplicated())
         if len(rows) > _MOST_DISTINCT:
-            message = (
-                f"{deparse(nodes[0])} has more than {_MOST_DISTINCT:,} distinct values to make levels of"
-            )
-            raise RFormulaError(message, span=nodes[0].span)
+            excess = f"more than {_MOST_DISTINCT:,} distinct values to make levels of"
+            raise RFormulaError(f"{deparse(nodes[0])} has {excess}", span=nodes[0].span)
         return [column.take(rows) for column in columns]
 
     return parts.reduce(

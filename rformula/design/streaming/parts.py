@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,6 +11,7 @@ import pandas as pd
 from rformula.base.errors import held_warnings, warn
 from rformula.base.options import current_options, using
 from rformula.design.request import Request
+from rformula.evaluation.environments import Environment
 from rformula.sources.source import Total
 from rformula.values.from_python import PandasFrame
 
@@ -26,7 +27,7 @@ class _Traits(NamedTuple):
         frame = PandasFrame(part)
         for name, kind in zip(frame.names, part.dtypes):
             if kind.kind in "Mm":
-                frame.column(name)
+                frame.column(name)  # reading it settles its unit
         kinds = part.dtypes.items()
         return cls(
             frame.time_units(), {n: k.categories for n, k in kinds if isinstance(k, pd.CategoricalDtype)}
@@ -35,22 +36,27 @@ class _Traits(NamedTuple):
     def merge(self, other: _Traits) -> _Traits:
         units = {name: min(unit, other.time_units.get(name, unit)) for name, unit in self.time_units.items()}
         categories = {
-            name: _wider(own, other.categories.get(name, own)) for name, own in self.categories.items()
+            name: _agreed(own, other.categories.get(name, own)) for name, own in self.categories.items()
         }
         return _Traits({**other.time_units, **units}, {**other.categories, **categories})
 
 
-def _wider(first: pd.Index | None, second: pd.Index | None) -> pd.Index | None:
+def _agreed(first: pd.Index | None, second: pd.Index | None) -> pd.Index | None:
     """Parts that have the same categories keep their order. Others were made a part at a time."""
     if first is None or second is None:
         return None
-    return first if first.equals(second) or not len(second) else second if not len(first) else None
+    if not len(first):
+        return second
+    return first if first.equals(second) or not len(second) else None
+
+
+_NO_TRAITS = _Traits({}, {})
 
 
 @dataclass(frozen=True, eq=False)
 class Parts:
     request: Request  # its data is the source
-    traits: _Traits = field(default=_Traits({}, {}))
+    traits: _Traits = _NO_TRAITS
 
     @classmethod
     def of(cls, request: Request) -> Parts:
@@ -60,6 +66,7 @@ class Parts:
         return cls(request, request.data.reduce(columns, _Traits.of, _Traits.merge))
 
     def on(self, rows: pd.DataFrame) -> Request:
+        """The request on one part. Categories that the parts disagree on are taken as plain values."""
         plain = [
             name for name, categories in self.traits.categories.items() if categories is None and name in rows
         ]
@@ -89,5 +96,5 @@ class Parts:
             warn(message)
         return total
 
-    def within(self, scope: Any) -> Parts:
+    def within(self, scope: Environment) -> Parts:
         return replace(self, request=replace(self.request, scope=scope))

@@ -12,7 +12,7 @@ from math import sqrt
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
 from rformula.base.numbers import NA
 from rformula.base.result import python_name
@@ -32,28 +32,25 @@ from rformula.values.vectors import Value, Vector, doubles, r_list
 
 # Row by row in their first argument, with a table or a pattern as another.
 _LOOKUPS = {"%in%", "match", "findInterval", "is_element"}
+_SUMMARIES = {"mean", "sum", "sd", "var", "min", "max", "range", "median", "length", "NROW"}
 # These need to know all the values there are, and no more.
 _LEVEL_MAKERS = {
-    "factor",
-    "as_factor",
-    "ordered",
-    "as_ordered",
-    "relevel",
-    "droplevels",
-    "addNA",
-    "interaction",
-    "C",
-}
+    "factor", "as_factor", "ordered", "as_ordered", "relevel", "droplevels", "addNA", "interaction", "C",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class _Settlement(Function):
-    """The value of a call for the whole, or else what it must be given with each part."""
+    """The value of a call for the whole, or else what it must be given with each part.
+
+    `overrides` are arguments such as a spline's knots. `witnesses` are further rows for an argument, by its
+    position, which show the call all the levels or the whole range. What they give is cut off again.
+    """
 
     function: Builtin
     value: Vector | None = None
     overrides: Mapping[str, Value] = field(default_factory=dict)
-    witnesses: Mapping[int, Vector] = field(default_factory=dict)  # further rows, by position of the argument
+    witnesses: Mapping[int, Vector] = field(default_factory=dict)
 
     def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
         if self.value is not None:
@@ -78,7 +75,7 @@ class SettledScope(Environment):
         return self.settlements.get(deparse(call)) if self.settlements else None
 
 
-class _Call:
+class _Pending:
     """A call that is being settled, with its arguments matched."""
 
     def __init__(
@@ -90,16 +87,14 @@ class _Call:
         self.matched, self.extra = match_arguments(function.formals, supplied, python_name)
         self.row_positions = [i for i, (_, argument) in enumerate(node.arguments) if argument in by_row]
         first = supplied[self.row_positions[0]]
-        if len(self.row_positions) == 1 and first is self.matched.get(
-            function.formals[0], next(iter(self.extra), None)
-        ):
-            assert first.node is not None
-            self._column: Column | None = columns.setdefault(deparse(first.node), Column(parts, first.node))
-        else:
-            self._column = None
+        leading = self.matched.get(function.formals[0], next(iter(self.extra), None))
+        self._column: Column | None = None
+        if len(self.row_positions) == 1 and first is leading and first.node is not None:
+            self._column = columns.setdefault(deparse(first.node), Column(parts, first.node))
 
     @property
     def column(self) -> Column:
+        """The first argument, which must be the only one that comes from the rows."""
         if self._column is None:
             raise refusal(self.node)
         return self._column
@@ -119,16 +114,13 @@ class _Call:
         return _Settlement(self.function, value)
 
 
-def refusal(node: Node, reason: str = "depends on a whole column") -> RFormulaError:
+def refusal(node: Node, reason: str = "depends on a whole column") -> Unsupported:
     hint = "Add it to the data as a column, or load the data into memory."
-    return RFormulaError(
-        f"{deparse(node)} {reason}, and cannot be computed on data that is streamed",
-        span=node.span,
-        hint=hint,
-    )
+    message = f"{deparse(node)} {reason}, and cannot be computed on data that is streamed"
+    return Unsupported(message, span=node.span, hint=hint)
 
 
-def _summary(call: _Call) -> _Settlement:
+def _summary(call: _Pending) -> _Settlement:
     call.only("na_rm")
     column, name = call.column, call.function.name
     moments = column.moments
@@ -140,12 +132,11 @@ def _summary(call: _Call) -> _Settlement:
         return call.gives(column.like(ends, whole=True))
     if name in ("mean", "median"):
         return call.gives(column.like(moments.mean if name == "mean" else column.quantiles([0.5])))
-    return call.gives(
-        doubles({"sum": moments.mean * moments.present, "var": variance, "sd": sqrt(variance)}[name])
-    )
+    measures = {"sum": moments.mean * moments.present, "var": variance, "sd": sqrt(variance)}
+    return call.gives(doubles(measures[name]))
 
 
-def _quantile(call: _Call) -> _Settlement:
+def _quantile(call: _Pending) -> _Settlement:
     call.only("probs", "na_rm", "type")
     if call.column.moments.missing and not call.get("na_rm"):
         raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE", span=call.node.span)
@@ -154,13 +145,13 @@ def _quantile(call: _Call) -> _Settlement:
     if not np.all((wanted >= 0) & (wanted <= 1)):
         raise RFormulaError("'probs' outside [0,1]", span=call.node.span)
     values = call.column.quantiles(wanted, int(call.get("type", 7)))
-    names = {"names": list(map(percent_label, wanted.tolist()))}
-    return call.gives(
-        doubles(np.diff(values)) if is_range else call.column.like(values).with_attributes(names)
-    )
+    if is_range:
+        return call.gives(doubles(np.diff(values)))
+    names = list(map(percent_label, wanted.tolist()))
+    return call.gives(call.column.like(values).with_attributes({"names": names}))
 
 
-def _scale(call: _Call) -> _Settlement:
+def _scale(call: _Pending) -> _Settlement:
     moments, given = call.column.moments, call.get("center", True)
     centre = moments.mean if given is True else float(given)
     overrides = {"center": doubles(centre)} if given is True else {}
@@ -170,23 +161,20 @@ def _scale(call: _Call) -> _Settlement:
     return _Settlement(call.function, overrides=overrides)
 
 
-def _poly(call: _Call) -> _Settlement:
+def _poly(call: _Pending) -> _Settlement:
     if call.get("raw") or "coefs" in call.matched:
         return _Settlement(call.function)
     if call.column.moments.missing:
         raise RFormulaError("missing values are not allowed in 'poly'", span=call.node.span)
-    degree = checked_size(
-        to_python(call.extra[0].value) if call.extra else call.get("degree", 1), MAX_BASIS_COLUMNS, "columns"
-    )
-    recurrence = call.column.recurrence(max(degree, 1))
+    degree = to_python(call.extra[0].value) if call.extra else call.get("degree", 1)
+    recurrence = call.column.recurrence(max(checked_size(degree, MAX_BASIS_COLUMNS, "columns"), 1))
     if recurrence is None:
         raise RFormulaError("'degree' must be less than number of unique points", span=call.node.span)
-    return _Settlement(
-        call.function, overrides={"coefs": r_list(map(doubles, recurrence), Recurrence._fields)}
-    )
+    coefs = r_list(map(doubles, recurrence), Recurrence._fields)
+    return _Settlement(call.function, overrides={"coefs": coefs})
 
 
-def _spline(call: _Call) -> _Settlement:
+def _spline(call: _Pending) -> _Settlement:
     natural, moments = call.function.name == "ns", call.column.moments
     boundary = np.sort(call.get("Boundary_knots", [moments.least, moments.greatest]))
     overrides = {"Boundary_knots": doubles(boundary)}
@@ -201,7 +189,7 @@ def _spline(call: _Call) -> _Settlement:
     return _Settlement(call.function, overrides=overrides)
 
 
-def _cut(call: _Call) -> _Settlement:
+def _cut(call: _Pending) -> _Settlement:
     column = call.column
     if np.size(call.get("breaks")) > 1:
         return _Settlement(call.function)
@@ -209,17 +197,14 @@ def _cut(call: _Call) -> _Settlement:
     return _Settlement(call.function, witnesses={call.row_positions[0]: ends})
 
 
-def _levels(call: _Call) -> _Settlement:
+def _levels(call: _Pending) -> _Settlement:
     nodes = [node for position in call.row_positions if (node := call.node.arguments[position].value)]
-    return _Settlement(
-        call.function, witnesses=dict(zip(call.row_positions, distinct_rows(call.parts, nodes)))
-    )
+    witnesses = dict(zip(call.row_positions, distinct_rows(call.parts, nodes)))
+    return _Settlement(call.function, witnesses=witnesses)
 
 
-_SETTLERS: dict[str, Callable[[_Call], _Settlement]] = {
-    **dict.fromkeys(
-        ("mean", "sum", "sd", "var", "min", "max", "range", "median", "length", "NROW"), _summary
-    ),
+_SETTLERS: dict[str, Callable[[_Pending], _Settlement]] = {
+    **dict.fromkeys(_SUMMARIES, _summary),
     **dict.fromkeys(("quantile", "IQR"), _quantile),
     **dict.fromkeys(("ns", "bs"), _spline),
     **dict.fromkeys(_LEVEL_MAKERS, _levels),
@@ -235,7 +220,7 @@ def settled(parts: Parts) -> Parts:
     for name, code in {"subset": request.subset, **request.extras}.items():
         if isinstance(code, Vector):
             hint = f'Name a column, or give an expression of columns: {name}="...".'
-            raise RFormulaError(f"'{name}' cannot be an array when the data is streamed", hint=hint)
+            raise Unsupported(f"'{name}' cannot be an array when the data is streamed", hint=hint)
     scope = SettledScope(request.scope)
     parts, names = parts.within(scope), set(request.source_columns())
     by_row: set[Node] = set()  # the expressions that have a value for each row
@@ -267,7 +252,7 @@ def _settle(node: Call, parts: Parts, by_row: set[Node], columns: dict[str, Colu
         raise refusal(node, "calls a function that may depend on a whole column")
     name = python_name(function.name)
     if name in _SETTLERS:
-        return _SETTLERS[name](_Call(node, function, parts, by_row, columns))
+        return _SETTLERS[name](_Pending(node, function, parts, by_row, columns))
     constants = [operand for operand in node.operands if operand not in by_row]
     if name in _LOOKUPS and constants == node.operands[1:]:
         return None

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +11,18 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, held_warnings
 from rformula.base.numbers import Floats
-from rformula.design.coding import describe, factor_of, is_categorical
-from rformula.design.designs import Design, Rows, Total
+from rformula.design.coding import factor_of, is_categorical, layout_for
+from rformula.design.designs import Design, Rows
 from rformula.design.frames import ModelFrame, TextFactor, build_frame, with_levels
-from rformula.design.layout import Layout, layout_of
+from rformula.design.layout import Layout
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request
 from rformula.design.streaming.parts import Parts
 from rformula.design.streaming.settling import refusal, settled
 from rformula.evaluation.builtins.quantiles import quantiles_by_rank
 from rformula.evaluation.evaluator import evaluate
-from rformula.numerics.selection import order_statistics
+from rformula.numerics.order_statistics import order_statistics
+from rformula.sources.source import Total
 from rformula.syntax.tree import Node
 from rformula.values.collation import collation_key
 from rformula.values.vectors import Factor, Vector, doubles, matrix
@@ -53,8 +53,7 @@ def _scan(request: Request) -> _Scan:
     }
     first = slice(1) if frame.rows is None or not frame.size else frame.rows[:1]
     example = request.on_part(request.data.source.iloc[first].copy(), request.data.time_units())
-    omitted = 0 if frame.omitted is None else len(frame.omitted)
-    return _Scan(frame.size, omitted, used, (example, build_frame(example)))
+    return _Scan(frame.size, frame.omitted_count, used, (example, build_frame(example)))
 
 
 def stream(request: Request, contrasts: Any) -> StreamedDesign:
@@ -62,9 +61,18 @@ def stream(request: Request, contrasts: Any) -> StreamedDesign:
     request = replace(request, scope=request.scope.kept_for(request.expressions(), request.source_columns()))
     parts = settled(Parts.of(request))
     scan = parts.reduce(_scan, _Scan.merge, warns=True)
+    if not scan.size:
+        raise RFormulaError("0 (non-NA) cases", hint="No row is in the subset and free of missing values.")
     example_request, example = scan.example
+    layout = layout_for(request.terms, _with_all_levels(example, scan.used), contrasts)
+    blueprint = Blueprint.of(replace(example_request, scope=request.scope), example, layout)
+    return StreamedDesign(parts, layout, blueprint, scan.size, scan.omitted_count)
+
+
+def _with_all_levels(example: ModelFrame, levels: Mapping[int, set[str]]) -> list[Vector]:
+    """The variables of one row, with the levels that all the rows use."""
     variables = list(example.variables)
-    for position, used in scan.used.items():
+    for position, used in levels.items():
         variable, name = variables[position], example.names[position]
         factor = factor_of(variable, name)
         if isinstance(variable, TextFactor):
@@ -72,25 +80,18 @@ def stream(request: Request, contrasts: Any) -> StreamedDesign:
         elif variable.kind != "logical":
             factor = with_levels(factor, [level for level in factor.levels if level in used], name)
         variables[position] = factor if is_categorical(example, position) else variable
-    if not scan.size:
-        raise RFormulaError("0 (non-NA) cases", hint="No row is in the subset and free of missing values.")
-    layout = layout_of(request.terms, describe(request.terms, variables, contrasts))
-    blueprint = Blueprint.of(replace(example_request, scope=request.scope), example, layout)
-    return StreamedDesign(parts, blueprint, scan.size, scan.omitted_count)
+    return variables
 
 
 @dataclass(frozen=True, eq=False)
 class StreamedDesign(Rows):
     parts: Parts
+    layout: Layout
     blueprint: Blueprint
     _size: int
     _omitted_count: int
 
     is_streamed = True
-
-    @cached_property
-    def layout(self) -> Layout:  # type: ignore[override]
-        return self.blueprint.layout
 
     @property
     def size(self) -> int:

@@ -19,7 +19,8 @@ Keys = NDArray[np.uint64]
 Pass = Callable[[Callable[[Floats], Any], Callable[[Any, Any], Any]], Any]
 
 _SIGN = np.uint64(1 << 63)
-_BITS_IN_A_PASS = 20
+_BITS_IN_FIRST_PASS = 20  # the sign, the exponent and eight more
+_BITS_IN_LATER_PASS = 14
 _COLLECTABLE = 500_000
 
 
@@ -47,7 +48,7 @@ def _values(keys: Keys) -> Floats:
 def order_statistics(each_part: Pass, ranks: NDArray[np.intp], collectable: int = _COLLECTABLE) -> Floats:
     """The values at zero-based ranks. None may be NaN."""
     prefixes, within, unknown_bits = np.zeros(len(ranks), np.uint64), ranks.astype(np.int64), 64
-    step = _BITS_IN_A_PASS
+    step = _BITS_IN_FIRST_PASS
     while unknown_bits:
         step = min(step, unknown_bits)
         tally = each_part(_counter(np.unique(prefixes), unknown_bits, unknown_bits - step), _Tally.merge)
@@ -57,7 +58,8 @@ def order_statistics(each_part: Pass, ranks: NDArray[np.intp], collectable: int 
         overall = within + starts[tally.prefixes.searchsorted(prefixes << np.uint64(step))]
         places = ends.searchsorted(overall, side="right")
         prefixes, within, unknown_bits = tally.prefixes[places], overall - starts[places], unknown_bits - step
-        step = unknown_bits if tally.counts[np.unique(places)].sum() <= collectable else 14
+        candidates = tally.counts[np.unique(places)].sum()
+        step = unknown_bits if candidates <= collectable else _BITS_IN_LATER_PASS
     return _values(prefixes)
 
 
