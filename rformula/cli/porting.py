@@ -24,11 +24,12 @@ def add_commands(commands: Any) -> None:
 def _port(
     script: Path, force: bool, output: Path | None = None, against: Path | None = None, **_: Any
 ) -> int:
-    from rformula.porting.report import verdict
+    from rformula.porting.proving.report import Saved, verdict
     from rformula.porting.translation import translate
     from rformula.scripts.running import read_script
 
-    code, saved = read_script(script), (str(against), read_script(against)) if against else None
+    code = read_script(script)
+    saved = Saved(str(against), read_script(against)) if against else None
     if output is not None and output.exists():
         if any(output.samefile(source) for source in (script, against) if source):
             raise RFormulaError(f"'{output}' is one of the inputs", hint="Give -o another name.")
@@ -37,7 +38,7 @@ def _port(
     # As R has it: a document runs in its own folder, and a script in the current one.
     is_document = script.suffix.lower() in (".rmd", ".qmd")
     folder = script.resolve().parent if is_document else Path.cwd()
-    port = translate(code, {}, folder, is_document, str(script), saved[1] if saved else None)
+    port = translate(code, {}, folder, is_document, str(script), saved.text if saved else None)
     if output is None:
         print(port.module.python, end="")
     else:

@@ -3,8 +3,8 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from rformula.porting.proof import run_port, whole_text
-from rformula.porting.sandbox import sandbox
+from rformula.porting.proving.comparison import run_port, whole_text
+from rformula.porting.tracing.sandbox import sandbox
 from rformula.scripts.running import run_text
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Code, Form, NoIdiom, string
-from rformula.porting.constructors import new_column
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Varies
-from rformula.porting.indexing import mask, position
-from rformula.porting.scanning import root_of, text_of
+from rformula.porting.reading.scanning import root_of, text_of
+from rformula.porting.tracing.facts import Varies
+from rformula.porting.writing.code import Code, Form, NoIdiom, string
+from rformula.porting.writing.expressions.constructors import new_column
+from rformula.porting.writing.expressions.indexing import mask, position
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from rformula.base.result import python_name
 from rformula.evaluation.matching import Supplied, match_arguments
-from rformula.porting.scanning import is_call
-from rformula.porting.tracing import Trace
+from rformula.porting.reading.scanning import is_call
+from rformula.porting.tracing.trace import Trace
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 
 _SEEING_COLUMNS = ("with", "within", "transform", "subset")

@@ -14,9 +14,9 @@ from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import observing
 from rformula.evaluation.functions import Function
-from rformula.porting.facts import Facts, describe
-from rformula.porting.sandbox import sandbox
-from rformula.porting.scanning import ASSIGNMENTS, assigned_in, parts
+from rformula.porting.reading.scanning import ASSIGNMENTS, assigned_in, parts
+from rformula.porting.tracing.facts import Facts, describe
+from rformula.porting.tracing.sandbox import sandbox
 from rformula.scripts.crossing import for_r
 from rformula.scripts.dispatch import OPERATORS
 from rformula.scripts.library import function_named

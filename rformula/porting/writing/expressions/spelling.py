@@ -6,12 +6,12 @@ import ast
 from contextlib import ExitStack
 
 from rformula.evaluation.r_spelling import spell_expression
-from rformula.porting.code import Code
-from rformula.porting.expressions import Translator
-from rformula.porting.scanning import (
+from rformula.porting.reading.scanning import (
     assigned_in,
     read_in,
 )
+from rformula.porting.writing.code import Code
+from rformula.porting.writing.translator import Translator
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Constant, Node, Symbol
 

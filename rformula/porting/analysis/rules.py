@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from math import inf
 
-from rformula.porting.facts import UNSEEN, Facts, Size, Varies, describe
+from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
 
 
 def _names(text: str) -> frozenset[str]:

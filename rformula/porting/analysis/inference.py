@@ -11,11 +11,14 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.result import Result
-from rformula.porting import rules
-from rformula.porting.facts import UNSEEN, Facts, Size, Varies, describe
-from rformula.porting.scanning import text_of
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.evaluator import value_of
+from rformula.porting.analysis import rules
+from rformula.porting.reading.scanning import text_of
+from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
 from rformula.scripts.crossing import for_r
 from rformula.syntax.tree import Call, Constant, Node
+from rformula.values.vectors import LARGEST_INTEGER
 
 
 def of_library_call(node: Call, name: str, seen: Facts | None, inputs: list[Facts], varies: Varies) -> Facts:
@@ -116,6 +119,20 @@ def after_replacing(
         is_int=False,
         keeps_kind=before.keeps_kind and (before.kind == "double" == seen.kind or value.keeps_kind),
     )
+
+
+def of_constant(node: Constant) -> Facts:
+    facts = describe(value_of(node, Environment()))
+    return facts.but(is_int=facts.is_number and facts.complete and is_written_as_int(node))
+
+
+def is_written_as_int(number: Constant) -> bool:
+    """R prints the double 100000 as 1e+05 and we print an int in full, so such a one stays a float."""
+    value = float(number.value or 0)
+    if not value.is_integer() or abs(value) > LARGEST_INTEGER:
+        return False
+    scientific = np.format_float_scientific(value, trim="-", exp_digits=2)
+    return number.kind == "integer" or len(f"{value:.0f}") <= len(scientific)
 
 
 def of_given(value: Any) -> Facts:

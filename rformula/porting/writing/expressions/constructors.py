@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Code, Form, NoIdiom, keywords, literal, string
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Size
-from rformula.porting.idioms import flag, only_arguments
-from rformula.porting.scanning import text_of
+from rformula.porting.reading.scanning import text_of
+from rformula.porting.tracing.facts import Size
+from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, literal, string
+from rformula.porting.writing.expressions.functions import flag, only_arguments
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.names import make_name
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 

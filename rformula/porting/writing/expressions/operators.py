@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from math import inf
 
-from rformula.porting.code import Binding, Code, Form, NoIdiom, integer, plus, usual_form
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Facts, Size, Varies
-from rformula.porting.rules import COMPARISONS, ascends
-from rformula.porting.scanning import is_call, unbracketed
+from rformula.porting.analysis.rules import COMPARISONS, ascends
+from rformula.porting.reading.scanning import is_call, unbracketed
+from rformula.porting.tracing.facts import Facts, Size, Varies
+from rformula.porting.writing.code import Binding, Code, Form, NoIdiom, integer, plus, usual_form
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Constant, Node
 

@@ -11,7 +11,9 @@ from typing import Any
 
 from rformula import datasets
 from rformula.base.result import python_name
-from rformula.porting.code import (
+from rformula.porting.analysis.rules import has_effects
+from rformula.porting.reading.scanning import assigned_in, called_name, jumps_out, parts, read_in, symbols_in
+from rformula.porting.writing.code import (
     Binding,
     Code,
     Form,
@@ -22,9 +24,7 @@ from rformula.porting.code import (
     string,
     usual_form,
 )
-from rformula.porting.context import Context
-from rformula.porting.rules import has_effects
-from rformula.porting.scanning import assigned_in, called_name, jumps_out, parts, read_in, symbols_in
+from rformula.porting.writing.context import Context
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 

@@ -10,9 +10,9 @@ from math import inf
 from typing import NamedTuple
 
 from rformula.evaluation.environments import ABSENT
-from rformula.porting.facts import Facts, describe
-from rformula.porting.rules import column_of
-from rformula.porting.scanning import calls_in, parts, text_of
+from rformula.porting.analysis.rules import column_of
+from rformula.porting.reading.scanning import calls_in, parts, text_of
+from rformula.porting.tracing.facts import Facts, describe
 from rformula.scripts.library import Library, function_named
 from rformula.syntax.tree import Call, Lambda, Node, Symbol
 

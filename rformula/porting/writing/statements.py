@@ -8,15 +8,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 
 from rformula.base.result import python_name
-from rformula.porting import calls, idioms  # noqa: F401  # they register their idioms
-from rformula.porting.assignments import assignment
-from rformula.porting.code import Binding, Code, NoIdiom, string
-from rformula.porting.comments import Comments, comment
-from rformula.porting.definitions import is_expression, prelude, signature, sole_expression, stays_r
-from rformula.porting.effects import effect, printed, visibilities
-from rformula.porting.expressions import Translator
-from rformula.porting.headers import loop_header, merged_test
-from rformula.porting.scanning import (
+from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
     LOOPS,
     QUOTING,
@@ -27,6 +19,13 @@ from rformula.porting.scanning import (
     parts,
     text_of,
 )
+from rformula.porting.writing.assignments import assignment
+from rformula.porting.writing.code import Binding, Code, NoIdiom, string
+from rformula.porting.writing.comments import Comments, comment
+from rformula.porting.writing.definitions import is_expression, prelude, signature, sole_expression, stays_r
+from rformula.porting.writing.effects import effect, printed, visibilities
+from rformula.porting.writing.headers import loop_header, merged_test
+from rformula.porting.writing.translator import Translator
 from rformula.scripts.namespace import DELAYING
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, call

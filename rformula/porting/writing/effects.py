@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import inf
 
 from rformula.base.result import python_name
-from rformula.porting.code import Code, Form, NoIdiom, keywords, string, usual_form
-from rformula.porting.expressions import Translator
-from rformula.porting.scanning import ASSIGNMENTS, LOOPS, called_name, is_call, parts, text_of
+from rformula.porting.reading.scanning import ASSIGNMENTS, LOOPS, called_name, is_call, parts, text_of
+from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, string, usual_form
+from rformula.porting.writing.translator import Translator
 from rformula.scripts.library import function_named
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Binding, Code, Form, NoIdiom, usual_form
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.scanning import (
+from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
     assigned_in,
     calls_in,
@@ -15,6 +13,8 @@ from rformula.porting.scanning import (
     symbols_in,
     text_of,
 )
+from rformula.porting.writing.code import Binding, Code, Form, NoIdiom, usual_form
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 # What looks into R's own frames, which a Python function does not have.

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from rformula.porting.layout import names_read
+from rformula.porting.writing.layout import names_read
 
 _Finding = tuple[int, str]
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)

@@ -9,14 +9,11 @@ from typing import Any
 
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
-from rformula.evaluation.environments import Environment
-from rformula.evaluation.evaluator import value_of
-from rformula.porting import rules
-from rformula.porting.arguments import data_argument, matched, seeing_columns
-from rformula.porting.code import number
-from rformula.porting.facts import UNSEEN, Facts, Size, Varies, describe
-from rformula.porting.inference import after_replacing, of_given, of_library_call
-from rformula.porting.scanning import (
+from rformula.porting.analysis import rules
+from rformula.porting.analysis.arguments import data_argument, matched, seeing_columns
+from rformula.porting.analysis.inference import after_replacing, of_constant, of_given, of_library_call
+from rformula.porting.analysis.scopes import Closure, Scope, Scopes, Variables, joined, widened
+from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
     LOOPS,
     QUOTING,
@@ -30,8 +27,8 @@ from rformula.porting.scanning import (
     root_of,
     text_of,
 )
-from rformula.porting.scopes import Closure, Scope, Scopes, Variables, joined, widened
-from rformula.porting.tracing import Trace
+from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
+from rformula.porting.tracing.trace import Trace
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 _ELEMENTWISE = ("sapply", "lapply", "vapply")
@@ -97,10 +94,7 @@ class Analysis(Scopes):
 
     def _value(self, node: Node) -> Facts:
         if isinstance(node, Constant):
-            facts = describe(value_of(node, Environment()))
-            return self._note(
-                node, facts.but(is_int=facts.is_number and facts.complete and number(node).is_int)
-            )
+            return self._note(node, of_constant(node))
         if isinstance(node, Lambda):
             self._uncalled.setdefault(node, closure := Closure(node, self.scope))
             return self._note(

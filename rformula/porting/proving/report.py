@@ -2,36 +2,32 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from rformula.porting.facts import Varies
-from rformula.porting.proof import Piece, first_difference, whole_text
-from rformula.porting.rules import source_of
-from rformula.porting.scanning import calls_in, line_of
-from rformula.porting.translation import Port
+from rformula.porting.analysis.rules import source_of
+from rformula.porting.proving.comparison import Piece, first_difference, whole_text
+from rformula.porting.proving.proof import Port
+from rformula.porting.reading.scanning import calls_in, line_of
+from rformula.porting.tracing.facts import Varies
 
 IDENTICAL, DIFFERENT, INCOMPLETE = 0, 2, 3
 
 
-def verdict(
-    port: Port, script: str, python: str, against: tuple[str, str] | None = None
-) -> tuple[int, list[str]]:
-    """The exit status and the report. `against` is the name and the text of output saved from R."""
+class Saved(NamedTuple):
+    """Output that was saved from real R."""
+
+    name: str
+    text: str
+
+
+def verdict(port: Port, script: str, python: str, against: Saved | None = None) -> tuple[int, list[str]]:
+    """The exit status and the report. `script` and `python` name the two files."""
     failures, (printed, error) = port.module.failures, port.outcome
-    report = _counts(port) + [
-        f"  {script}:{line_of(own)}: {failures[own]}" for own in port.statements if own in failures
-    ]
-    source, expected = f"{script} in rformula's runner", port.expected
-    if against is not None:
-        source, saved = against
-        # What R printed for the statements that are left out lies between the parts that the port prints.
-        if not (failures and _holds_in_order(saved, port)):
-            ends = [0, *accumulate(len(piece.text) for piece in expected)]
-            expected = [
-                own._replace(text=saved[start:end]) for own, start, end in zip(expected, ends, ends[1:])
-            ]
-            expected.append(Piece(saved[ends[-1] :], None))
-    if difference := first_difference(expected, printed):
+    source = against.name if against else f"{script} in rformula's runner"
+    report = [_counts(port)]
+    report += [f"  {script}:{line_of(own)}: {failures[own]}" for own in port.statements if own in failures]
+    if difference := first_difference(_expected(port, against), printed):
         report.append(f"The output differs from that of {source} at line {difference.number}:")
         report += [_side(script, difference.wanted), _side(python, difference.got)]
     if error:
@@ -44,17 +40,29 @@ def verdict(
         return DIFFERENT, report
     if failures:
         return INCOMPLETE, [*report, f"The port is incomplete. What it does print agrees with {source}."]
+    count = len(whole_text(printed).splitlines())
     return IDENTICAL, [
         *report,
-        f"The output is identical to that of {source} ({len(whole_text(printed).splitlines())} lines).",
+        f"The output is identical to that of {source} ({count} line{'s' * (count != 1)}).",
     ]
 
 
-def _counts(port: Port) -> list[str]:
+def _expected(port: Port, against: Saved | None) -> list[Piece]:
+    """The text that the port should print, in pieces by the line of the script that printed them."""
+    traced = [Piece(text, line_of(own)) for own, text in port.trace.printed.items()]
+    # What R printed for the statements that are left out lies between the parts that the port prints.
+    if against is None or (port.module.failures and _holds_in_order(against.text, port)):
+        return traced
+    ends = [0, *accumulate(len(piece.text) for piece in traced)]
+    pieces = [Piece(against.text[start:end], own.origin) for own, (start, end) in zip(traced, pairwise(ends))]
+    return [*pieces, Piece(against.text[ends[-1] :], None)]
+
+
+def _counts(port: Port) -> str:
     module, count = port.module, len(port.statements)
     plain = f"{count - len(module.failures) - module.with_r_code} in plain Python"
     rest = f"{module.with_r_code} with r(...), {len(module.failures)} not ported"
-    return [f"{count} statement{'s' * (count != 1)}: {plain} ({module.with_r_functions} use R.*), {rest}."]
+    return f"{count} statement{'s' * (count != 1)}: {plain} ({module.with_r_functions} use R.*), {rest}."
 
 
 def _holds_in_order(saved: str, port: Port) -> bool:
@@ -79,5 +87,6 @@ def _draws_without_seed(port: Port) -> bool:
 def _side(name: str, line: Piece | None) -> str:
     if line is None:
         return f"  {name}: (nothing more)"
-    ending = "" if line.text.endswith("\n") else " (with no line break)"
-    return f"  {name}{f':{line.origin}' if line.origin else ''}: {line.text.removesuffix(chr(10))!r}{ending}"
+    place = f"{name}:{line.origin}" if line.origin else name
+    text = line.text.removesuffix("\n")
+    return f"  {place}: {text!r}" + (" (with no line break)" if text == line.text else "")

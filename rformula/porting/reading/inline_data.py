@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rformula.base.errors import RFormulaError
-from rformula.porting.scanning import is_call, parts
+from rformula.porting.reading.scanning import is_call, parts
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Call, Constant, Node
 

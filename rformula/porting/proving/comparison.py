@@ -14,7 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rformula.porting.sandbox import sandbox
+from rformula.porting.tracing.sandbox import sandbox
 
 
 class Piece(NamedTuple):

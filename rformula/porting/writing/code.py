@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rformula.porting.facts import Facts
+from rformula.porting.analysis.inference import is_written_as_int
+from rformula.porting.tracing.facts import Facts
 from rformula.syntax.tree import Constant
-from rformula.values.vectors import LARGEST_INTEGER
 
 SOME_VARIABLE = "?"  # the owner of a value that may be any variable's
 
@@ -105,15 +105,12 @@ def integer(value: int) -> Code:
 
 
 def number(node: Constant) -> Code:
-    """R prints the double 100000 as 1e+05 and we print an int as an integer, so such a one stays a float."""
     value = float(node.value or 0)
-    short = np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")
-    is_whole = value.is_integer() and abs(value) <= LARGEST_INTEGER
-    if is_whole and (node.kind == "integer" or len(f"{value:.0f}") <= len(short) + 2):
+    if is_written_as_int(node):
         return integer(int(value))
-    return Code(
-        short if len(short) + 2 < len(repr(value)) or "e" in repr(value) else repr(value), Form.SCALAR
-    )
+    plain = repr(value)
+    short = np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")
+    return Code(short if "e" in plain or len(short) + 2 < len(plain) else plain, Form.SCALAR)
 
 
 def plus(code: Code, amount: int) -> str:

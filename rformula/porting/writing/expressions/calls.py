@@ -12,19 +12,19 @@ from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.evaluation.functions import BUILTINS, Builtin
 from rformula.evaluation.r_spelling import OPERATOR_NAMES
-from rformula.porting.arguments import data_argument, matched
-from rformula.porting.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
-from rformula.porting.definitions import stays_r
-from rformula.porting.expressions import ANY_CALL, Translator, idiom, r_text
-from rformula.porting.facts import UNSEEN
-from rformula.porting.scanning import (
+from rformula.porting.analysis.arguments import data_argument, matched
+from rformula.porting.reading.scanning import (
     called_name,
     calls_in,
     is_call,
     symbols_in,
     text_of,
 )
-from rformula.porting.spelling import naming, shown
+from rformula.porting.tracing.facts import UNSEEN
+from rformula.porting.writing.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
+from rformula.porting.writing.definitions import stays_r
+from rformula.porting.writing.expressions.spelling import naming, shown
+from rformula.porting.writing.translator import ANY_CALL, Translator, idiom, r_text
 from rformula.scripts.dispatch import GENERICS
 from rformula.scripts.library import function_named
 from rformula.scripts.namespace import KEEP_LABELS, is_delayed, takes_code

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rformula.base.result import python_name
-from rformula.porting.analysis import Analysis
-from rformula.porting.facts import UNSEEN, Facts
-from rformula.porting.scanning import assigned_in, parts, text_of
+from rformula.porting.analysis.flow import Analysis
+from rformula.porting.reading.scanning import assigned_in, parts, text_of
+from rformula.porting.tracing.facts import UNSEEN, Facts
 from rformula.scripts.dispatch import GENERICS
 from rformula.syntax.tree import Call, Lambda, Node, Symbol
 

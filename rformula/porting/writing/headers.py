@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Binding, Form, NoIdiom, plus
-from rformula.porting.expressions import Translator
-from rformula.porting.operators import ascending_range, condition
-from rformula.porting.scanning import symbols_in, text_of, unbracketed
+from rformula.porting.reading.scanning import symbols_in, text_of, unbracketed
+from rformula.porting.writing.code import Binding, Form, NoIdiom, plus
+from rformula.porting.writing.expressions.operators import ascending_range, condition
+from rformula.porting.writing.translator import Translator
 from rformula.syntax.tree import Call, Node
 
 

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from rformula.evaluation.environments import R_NAMES
-from rformula.porting.analysis import Analysis
-from rformula.porting.code import NoIdiom, string
-from rformula.porting.comments import Comments
-from rformula.porting.context import Draft
-from rformula.porting.documents import CODE_CELL, PROSE_CELL, tidy_cells
-from rformula.porting.expressions import Translator
-from rformula.porting.layout import import_lines, names_read, spaced, without_bare_marks, wrapped
-from rformula.porting.lint import with_notes
-from rformula.porting.statements import NOT_PORTED, Use, Writer
+from rformula.porting.analysis.flow import Analysis
+from rformula.porting.reading.documents import CODE_CELL, PROSE_CELL, tidy_cells
+from rformula.porting.reading.script import Script
+from rformula.porting.writing.code import NoIdiom, string
+from rformula.porting.writing.comments import Comments
+from rformula.porting.writing.context import Draft
+from rformula.porting.writing.layout import import_lines, names_read, spaced, without_bare_marks, wrapped
+from rformula.porting.writing.lint import with_notes
+from rformula.porting.writing.statements import NOT_PORTED, Use, Writer
+from rformula.porting.writing.translator import Translator
 from rformula.syntax.tree import Node
 
 _CODING = re.compile(r"coding[:=]")
@@ -30,13 +31,6 @@ class Care(IntEnum):
     IDIOMS = 0
     R_FUNCTIONS = 1
     R_CODE = 2
-
-
-@dataclass(frozen=True)
-class Script:
-    source: str
-    statements: list[Node]
-    cell_marks: dict[int, str] | None  # of a document
 
 
 @dataclass(frozen=True)

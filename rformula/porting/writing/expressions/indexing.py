@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.result import python_name
-from rformula.porting.code import Code, Form, NoIdiom, plus, string, usual_form
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Facts, Size
-from rformula.porting.operators import ascending_range, where_true
-from rformula.porting.scanning import is_call, text_of, unbracketed
+from rformula.porting.reading.scanning import is_call, text_of, unbracketed
+from rformula.porting.tracing.facts import Facts, Size
+from rformula.porting.writing.code import Code, Form, NoIdiom, plus, string, usual_form
+from rformula.porting.writing.expressions.operators import ascending_range, where_true
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rformula.porting.code import Binding, Code, Form, NoIdiom, string, usual_form
-from rformula.porting.expressions import Translator, idiom
-from rformula.porting.facts import Varies
-from rformula.porting.operators import length, operands
-from rformula.porting.scanning import text_of
+from rformula.porting.reading.scanning import text_of
+from rformula.porting.tracing.facts import Varies
+from rformula.porting.writing.code import Binding, Code, Form, NoIdiom, string, usual_form
+from rformula.porting.writing.expressions.operators import length, operands
+from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 _UFUNCS = {

@@ -1,0 +1,1 @@
+"""Step 5: running the port, writing again what prints otherwise than the script, and reporting."""

@@ -1,0 +1,3 @@
+"""The Python for each kind of call. Importing a module registers its idioms with the translator."""
+
+from rformula.porting.writing.expressions import calls, constructors, functions, indexing, operators
