@@ -10,9 +10,13 @@ from math import copysign, sqrt
 from sys import float_info
 
 _GOLDEN = (3 - sqrt(5)) / 2
+TOLERANCE = float_info.epsilon**0.25  # R's default
+Point = tuple[float, float]
 
 
-def find_minimum(f: Callable[[float], float], lower: float, upper: float, tolerance: float) -> float:
+def find_minimum(
+    f: Callable[[float], float], lower: float, upper: float, tolerance: float = TOLERANCE
+) -> float:
     """SciPy's version rounds a constant, which moves the digits that R prints."""
     x = lower + _GOLDEN * (upper - lower)
     best = second = third = (x, f(x))
@@ -24,8 +28,9 @@ def find_minimum(f: Callable[[float], float], lower: float, upper: float, tolera
             return x
         proposed = _parabolic_step(best, second, third) if abs(earlier_step) > least else float("inf")
         if abs(proposed) < abs(earlier_step) / 2 and lower < x + proposed < upper:
-            near_end = min(x + proposed - lower, upper - x - proposed) < 2 * least
-            earlier_step, step = step, (least if x < middle else -least) if near_end else proposed
+            earlier_step, step = step, proposed
+            if min(x + step - lower, upper - x - step) < 2 * least:  # too near an end
+                step = least if x < middle else -least
         else:
             earlier_step = (upper if x < middle else lower) - x
             step = _GOLDEN * earlier_step
@@ -42,9 +47,7 @@ def find_minimum(f: Callable[[float], float], lower: float, upper: float, tolera
             third = tried
 
 
-def _parabolic_step(
-    best: tuple[float, float], second: tuple[float, float], third: tuple[float, float]
-) -> float:
+def _parabolic_step(best: Point, second: Point, third: Point) -> float:
     (x, fx), (w, fw), (v, fv) = best, second, third
     r, q = (x - w) * (fx - fv), (x - v) * (fx - fw)
     return -((x - v) * q - (x - w) * r) / (2 * (q - r)) if q != r else float("inf")

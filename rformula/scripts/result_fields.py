@@ -1,4 +1,4 @@
-"""The fields that R's lists have, in R's order, with those that we lack."""
+"""The fields that R code finds in a result: their names in R's order, and those that Python does not see."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.data.records import record
 from rformula.scripts.commands.language.mapping import called
-from rformula.scripts.commands.statistics.decompositions import decomposed, qr_fields
+from rformula.scripts.commands.statistics.decompositions import decomposed, qr_record
 from rformula.scripts.registry import method
 from rformula.syntax.deparser import deparse
 from rformula.values.from_python import as_vector
@@ -73,11 +73,8 @@ def _linear_fields(fit: LinearModel) -> list[str]:
         "model": fit.setup.settings["model"],
         **{name: _was_asked_for(fit, name) for name in "xy"},
     }
-    return (
-        f"coefficients residuals {first} assign qr df.residual".split()
-        + [n for n in last if last[n]]
-        + _extras(fit)
-    )
+    always = f"coefficients residuals {first} assign qr df.residual".split()
+    return [*always, *(name for name, is_held in last.items() if is_held), *_extras(fit)]
 
 
 @own_field_names.register
@@ -106,15 +103,16 @@ def _family_fields(family: Family) -> list[str]:
 @own_field_names.register
 def _test_fields(test: HTest) -> list[str]:
     order = next((names for word, names in _OTHER_TESTS.items() if word in test.method), _TEST).split()
-    # Some tests keep a place for a field that they do not have.
-    kept = {"rank ": ("parameter",), "proportions": ("null.value", "conf.int")}
-    placeholders = next(
-        (names for word, names in kept.items() if word in test.method and "Trend" not in test.method), ()
-    )
+    placeholders = _placeholders(test.method)
     names = dict.fromkeys((*(name for name in order if name in test.r_fields), *test.r_fields))
-    return [
-        name for name in names if name in placeholders or getattr(test, name.replace(".", "_")) is not None
-    ]
+    return [name for name in names if name in placeholders or getattr(test, python_name(name)) is not None]
+
+
+def _placeholders(title: str) -> tuple[str, ...]:
+    """Some tests keep a place for a field that they do not have."""
+    if "rank " in title:
+        return ("parameter",)
+    return ("null.value", "conf.int") if "proportions" in title else ()
 
 
 @derived_field.register
@@ -147,20 +145,16 @@ def _fitted_terms(x: Value) -> Result:
     return x.informed_terms
 
 
-def _decomposition(fit: Any) -> Value:
+def _decomposition(fit: Fit) -> Value:
     """A fit keeps only a small triangle, so R's `qr` is worked out anew."""
     columns, weights = field(fit, "x"), field(fit, "weights")
+    if not isinstance(fit, LinearModel):
+        columns = Vector("double", columns.data, columns.shape_attributes())
     if weights is not None:
         roots = np.sqrt(weights.data)
         columns = Vector("double", (columns.array * roots[:, None]).ravel(order="F"), columns.attributes)
         columns = columns if roots.all() else columns.take_rows(np.flatnonzero(roots))
-    is_linear = isinstance(fit, LinearModel)
-    tolerance = fit.setup.settings["tol"] if is_linear else min(1e-7, fit.control["epsilon"] / 1000)
-    parts = qr_fields(decomposed(columns, tolerance), columns)
-    compact = parts["qr"].with_attributes(columns.other_attributes() if is_linear else {})
-    return record(
-        "qr", qr=compact, qraux=parts["qraux"], pivot=parts["pivot"], tol=tolerance, rank=parts["rank"]
-    )
+    return qr_record(decomposed(columns, fit.rank_tolerance), columns, fit.rank_tolerance)
 
 
 _LIST_FIELDS = {

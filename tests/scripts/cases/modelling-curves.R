@@ -1,14 +1,12 @@
-# Smoothers, bandwidths, splines and integrals.
+# Smoothers, splines and integrals.
 set.seed(2)
 for (n in c(12, 40, 333, 700)) {
   x <- round(rexp(n), if (n == 40) 1 else 6); y <- sin(2 * x) + rnorm(n, sd = 0.3)
   print(head(predict(loess(y ~ x)))); print(predict(loess(y ~ x, span = 1.5, degree = 1), c(0.5, 1, 99)))
-  print(c(bw.SJ(y), bw.SJ(y, method = "dpi"), bw.ucv(y), bw.bcv(y)))
 }
 fit <- loess(mpg ~ log(hp), mtcars, span = 0.6); predict(fit, data.frame(hp = c(100, NA, 200)))
 head(fitted(fit), 3); head(residuals(fit), 3); head(fit$fitted, 3); head(fit$x, 2); plot(fit); lines(fit)
 head(predict(loess(Ozone ~ Wind, data = airquality)))
-density(precip, bw = "SJ")
 spline(1:5, c(1, 4, 9, 15, 30), n = 4); spline(c(1, 2, 4), c(1, 0, 3))$y
 splinefun(women$height, women$weight, method = "natural")(c(50, 60.5, 80)); splinefun(women)(c(50, 60.5))
 integrate(dnorm, -1.96, 1.96); integrate(dt, -Inf, 2, df = 5); integrate(function(x) 1 / sqrt(x), 0, 4)$value

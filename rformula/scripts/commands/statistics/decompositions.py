@@ -1,25 +1,25 @@
-"""Eigenvalues, singular values and QR."""
+"""Decompositions of a matrix: eigenvalues, singular values, Cholesky's and QR."""
 
 from __future__ import annotations
 
 from sys import float_info
 
 import numpy as np
-from scipy import linalg
-
-from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.models.fits import Fit
 from rformula.numerics.householder import Householder, decompose
-from rformula.numerics.random import rnorm
-from rformula.printing.values import value_lines
-from rformula.scripts.commands.data.records import field, printer, record, show
-from rformula.scripts.commands.statistics.algebra import finite_cells, like, numeric_matrix
+from rformula.numerics.least_squares import RANK_TOLERANCE
+from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.registry import command, method
 from rformula.values import results
 from rformula.values.from_python import as_vector
 from rformula.values.labels import take_labels
 from rformula.values.vectors import Value, Vector, doubles, integers, matrix
+from scipy import linalg
+
+from rformula.numerics.conditioning import condition_estimate
+from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
 
 _ASYMMETRY = 100 * float_info.epsilon
 
@@ -42,7 +42,7 @@ def isSymmetric(object: Vector, tol: float = _ASYMMETRY, *, check_attributes: bo
     return (rows == columns or not check_attributes) and _is_symmetric(numeric_matrix(object).array, tol)
 
 
-def _symmetric_eigen(cells: Floats) -> tuple[Floats, Floats]:
+def symmetric_eigen(cells: Floats) -> tuple[Floats, Floats]:
     # The signs of the vectors depend on the driver, and this one is R's.
     values, vectors = linalg.eigh(cells, lower=True, driver="evr")
     return values[::-1], vectors[:, ::-1]
@@ -62,15 +62,10 @@ def eigen(x: Vector, symmetric: bool | None = None, only_values: bool = False) -
     if len(cells) != cells.shape[1]:
         raise RFormulaError("non-square matrix in 'eigen'")
     symmetric = _is_symmetric(cells) if symmetric is None else symmetric
-    values, vectors = (_symmetric_eigen if symmetric else _general_eigen)(cells)
+    values, vectors = (symmetric_eigen if symmetric else _general_eigen)(cells)
     if only_values:
         return record(values=doubles(values), vectors=None)
     return record("eigen", values=doubles(values), vectors=matrix(vectors))
-
-
-@printer("eigen")
-def print_eigen(x: Vector, digits: int | None = None) -> None:
-    show("eigen() decomposition", *value_lines(x.with_attributes({"class": None}), digits=digits))
 
 
 @command
@@ -83,57 +78,62 @@ def svd(x: Vector, nu: int | None = None, nv: int | None = None) -> Vector:
     return record(d=doubles(d), **{name: matrix(side) for name, side in sides.items() if side.size})
 
 
+def _pivoted_cholesky(x: Vector, tol: float) -> Vector:
+    triangle, order, rank, deficient = linalg.lapack.dpstrf(np.triu(x.array), tol)
+    if deficient:
+        warn("the matrix is either rank-deficient or not positive definite")
+    names = x.dimnames(1) and take_labels(x.dimnames(1) or (), order - 1)
+    factor = matrix(triangle, x.row_labels, names)
+    return factor.with_attributes({"pivot": integers(order), "rank": integers(rank)})
+
+
 @command
-def mvrnorm(
-    n: int = 1,
-    mu: Vector | None = None,
-    Sigma: Vector | None = None,
-    tol: float = 1e-6,
-    empirical: bool = False,
-) -> Vector:
-    if mu is None or Sigma is None:
-        raise RFormulaError(f'argument "{"mu" if mu is None else "Sigma"}" is missing, with no default')
-    covariance = numeric_matrix(Sigma, "Sigma")
-    if covariance.dim != (len(mu), len(mu)):
-        raise RFormulaError("incompatible arguments")
-    values, vectors = _symmetric_eigen(finite_cells(covariance))
-    if (values < -tol * abs(values[0])).any():
-        raise RFormulaError("'Sigma' is not positive definite")
-    normal = np.reshape(rnorm(n * len(mu)), (n, len(mu)), order="F")
-    if empirical:
-        normal = normal - normal.mean(axis=0)
-        normal = normal @ linalg.svd(normal, full_matrices=False)[2].T
-        normal /= normal.std(axis=0, ddof=1)
-    draws = mu.data + normal @ (vectors * np.sqrt(values.clip(min=0))).T
-    names = mu.names or covariance.dimnames(0)
-    return doubles(draws, names) if n == 1 else matrix(draws, None, names)
+def chol(x: Vector, pivot: bool = False, *, tol: float = -1) -> Vector:
+    x = numeric_matrix(x, "a")
+    if x.row_count != x.array.shape[1]:
+        raise RFormulaError("'a' must be a square matrix")
+    if not len(x):
+        raise RFormulaError("'a' must have dims > 0")
+    if pivot:
+        return _pivoted_cholesky(x, tol)
+    triangle, order = linalg.lapack.dpotrf(x.array)
+    if order > 0:
+        raise RFormulaError(f"the leading minor of order {order} is not positive")
+    return matrix(triangle).with_attributes(x.shape_attributes())
 
 
-def qr_fields(factors: Householder, x: Vector) -> dict[str, Vector]:
+def _qr_fields(factors: Householder, x: Vector) -> dict[str, Vector]:
     names = x.dimnames(1) and take_labels(x.dimnames(1) or (), factors.pivot)
     return {
-        "qr": matrix(factors.compact, x.row_labels, names),
+        "qr": matrix(factors.compact, x.row_labels, names).with_attributes(x.other_attributes()),
         "rank": integers(factors.rank),
         "qraux": doubles(factors.leading),
         "pivot": integers(factors.pivot + 1),
     }
 
 
-def decomposed(x: Vector, tol: float) -> Householder:
+def qr_record(factors: Householder, x: Vector, tol: float) -> Vector:
+    """The `qr` of a fit, which notes its tolerance too."""
+    parts = _qr_fields(factors, x)
+    rank = parts.pop("rank")
+    return record("qr", **parts, tol=tol, rank=rank)
+
+
+def decomposed(x: Vector, tol: float = RANK_TOLERANCE) -> Householder:
     if not np.isfinite(x.data).all():
         raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)")
     return decompose(x.array, tol)
 
 
 @command
-def qr(x: Value, tol: float = 1e-7) -> Vector:
+def qr(x: Value, tol: float = RANK_TOLERANCE) -> Vector:
     if isinstance(x, Fit):
         return results.field(x, "qr")
     x = numeric_matrix(as_vector(x, "x"))
-    return record("qr", **qr_fields(decomposed(x, tol), x))
+    return record("qr", **_qr_fields(decomposed(x, tol), x))
 
 
-def _factors(qr: Vector, y: Vector | None = None) -> Householder:
+def householder_of(qr: Vector, y: Vector | None = None) -> Householder:
     if "qr" not in qr.classes:
         raise RFormulaError("argument is not a QR decomposition")
     compact, leading, pivot, rank = (field(qr, name).array for name in ("qr", "qraux", "pivot", "rank"))
@@ -144,21 +144,21 @@ def _factors(qr: Vector, y: Vector | None = None) -> Householder:
 
 @command
 def qr_Q(qr: Vector, complete: bool = False) -> Vector:
-    factors = _factors(qr)
+    factors = householder_of(qr)
     rows, columns = factors.compact.shape
     return matrix(factors.rotated(np.eye(rows, rows if complete else min(rows, columns))))
 
 
 @command
 def qr_R(qr: Vector, complete: bool = False) -> Vector:
-    triangle = np.triu(_factors(qr).compact)
+    triangle = np.triu(householder_of(qr).compact)
     whole = matrix(triangle).with_attributes(field(qr, "qr").shape_attributes())
     return whole if complete else whole.take_rows(np.arange(min(triangle.shape)))
 
 
 @command
 def qr_X(qr: Vector) -> Vector:
-    factors, triangle = _factors(qr), qr_R(qr, complete=True)
+    factors, triangle = householder_of(qr), qr_R(qr, complete=True)
     unpivoted, names = np.argsort(factors.pivot), triangle.dimnames(1)
     return matrix(
         factors.rotated(triangle.array)[:, unpivoted],
@@ -169,16 +169,16 @@ def qr_X(qr: Vector) -> Vector:
 
 @command
 def qr_coef(qr: Vector, y: Vector) -> Vector:
-    factors, names = _factors(qr, y), field(qr, "qr").dimnames(1)
+    factors, names = householder_of(qr, y), field(qr, "qr").dimnames(1)
     labels = names and take_labels(names, np.argsort(factors.pivot))
-    return like(y, factors.coefficients(numeric_matrix(y, "y").array), labels)
+    return shaped_like(y, factors.coefficients(numeric_matrix(y, "y").array), labels)
 
 
 @command
 @method("solve", "qr")
-def qr_solve(a: Vector, b: Vector | None = None, tol: float = 1e-7) -> Vector:
+def qr_solve(a: Vector, b: Vector | None = None, tol: float = RANK_TOLERANCE) -> Vector:
     a = a if "qr" in a.classes else qr(a, tol)
-    factors = _factors(a)
+    factors = householder_of(a)
     rows, columns = factors.compact.shape
     if factors.rank != min(rows, columns):
         raise RFormulaError("singular matrix 'a' in solve")
@@ -190,50 +190,37 @@ def qr_solve(a: Vector, b: Vector | None = None, tol: float = 1e-7) -> Vector:
 
 @command
 def qr_qy(qr: Vector, y: Vector) -> Vector:
-    return like(y, _factors(qr, y).rotated(numeric_matrix(y, "y").array), y.row_labels)
+    return shaped_like(y, householder_of(qr, y).rotated(numeric_matrix(y, "y").array), y.row_labels)
 
 
 @command
 def qr_qty(qr: Vector, y: Vector) -> Vector:
-    return like(y, _factors(qr, y).rotated(numeric_matrix(y, "y").array, transposed=True), y.row_labels)
+    return shaped_like(
+        y, householder_of(qr, y).rotated(numeric_matrix(y, "y").array, transposed=True), y.row_labels
+    )
 
 
 @command
 def qr_fitted(qr: Vector, y: Vector) -> Vector:
-    return like(y, _factors(qr, y).projected(numeric_matrix(y, "y").array), y.row_labels)
+    return shaped_like(y, householder_of(qr, y).projected(numeric_matrix(y, "y").array), y.row_labels)
 
 
 @command
 def qr_resid(qr: Vector, y: Vector) -> Vector:
-    return like(y, _factors(qr, y).projected(numeric_matrix(y, "y").array, residual=True), y.row_labels)
-
-
-def _condition_estimate(triangle: Floats) -> float:
-    """Of an upper triangle in the 1-norm, after Cline, Moler, Stewart and Wilkinson (1979).
-
-    The signs on the right of `R' y = e` are chosen one by one to make `y` large. Then `R z = y` is solved.
-    """
-    if not triangle.diagonal().all():
-        return np.inf
-    y, sign = np.zeros(len(triangle)), 1  # beyond the step, `y` holds the sums so far
-    for step, row in enumerate(triangle):
-        sign = -np.sign(y[step]) or sign
-        sides = np.array([sign, -sign]) - y[step]
-        tried = y[step + 1 :] + np.outer(sides / row[step], row[step + 1 :])
-        best = np.argmax(np.abs(sides) + np.abs(tried).sum(axis=1))
-        y[step], y[step + 1 :] = sides[best] / row[step], tried[best]
-    return np.linalg.norm(triangle, 1) * np.abs(linalg.solve_triangular(triangle, y)).sum() / np.abs(y).sum()
+    return shaped_like(
+        y, householder_of(qr, y).projected(numeric_matrix(y, "y").array, residual=True), y.row_labels
+    )
 
 
 @command
 def kappa(z: Value, exact: bool = False) -> Vector:
-    if isinstance(z, Fit) or "qr" in getattr(z, "classes", ()):
-        z = qr_R(qr(z) if isinstance(z, Fit) else z)
-    elif not exact:
-        cells = finite_cells(as_vector(z, "z"))
-        z = qr_R(qr(matrix(cells.T if len(cells) < cells.shape[1] else cells)))
-    cells = finite_cells(as_vector(z, "z"))
-    if not exact:
-        return doubles(_condition_estimate(cells[:, : len(cells)]))
-    values = linalg.svdvals(cells)
-    return doubles(values[0] / values[-1] if values[-1] else np.inf)
+    if isinstance(z, Fit):
+        z = qr(z)
+    is_decomposed = "qr" in getattr(z, "classes", ())
+    cells = finite_cells(qr_R(z) if is_decomposed else as_vector(z, "z"))
+    if exact:
+        values = linalg.svdvals(cells)
+        return doubles(values[0] / values[-1] if values[-1] else np.inf)
+    if not is_decomposed:
+        cells = qr_R(qr(matrix(cells.T if len(cells) < cells.shape[1] else cells))).array
+    return doubles(condition_estimate(cells[:, : len(cells)]))

@@ -5,31 +5,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-
 from rformula.base.errors import RFormulaError, Unsupported, warn
-from rformula.base.numbers import NA, format_number
-from rformula.base.options import current_options
+from rformula.base.numbers import NA
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
-from rformula.printing.values import value_lines
-from rformula.scripts.commands.data.records import field, printer, record, show
+from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.language.mapping import called, r_function
-from rformula.scripts.commands.statistics.regression import lm_wfit, ordinary_fit
-from rformula.scripts.commands.statistics.samples import matched_call
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Call
 from rformula.values import results
 from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
 
+from rformula.scripts.commands.statistics.algebra import chol2inv
+from rformula.scripts.commands.statistics.arguments import matched_call, ordinary_fit
+from rformula.scripts.commands.statistics.decompositions import qr, qr_R
+from rformula.scripts.commands.statistics.least_squares import lm_wfit
+
 _NORMAL_MAD = 0.6745
+_HUBER_K = 1.345
+_FORMALS = ["formula", "data", "...", "subset", "na.action", "method"]
 _FROM_LM = ("terms", "contrasts", "xlevels", "na.action", "model")
 _TUNING = ("k", "a", "b", "c")
 
 
 @command
-def psi_huber(u: Vector, k: float = 1.345, deriv: int = 0) -> Vector:
+def psi_huber(u: Vector, k: float = _HUBER_K, deriv: int = 0) -> Vector:
     size = np.abs(u.data)
     return doubles(size <= k if deriv else k / np.maximum(size, k))
 
@@ -78,7 +80,7 @@ def rlm(
     residuals, changes = results.field(start, "residuals").data, []
     for _ in range(max(maxit, 1)):
         if not (scale := np.median(np.abs(residuals)) / _NORMAL_MAD):
-            raise RFormulaError("the scale is zero, since most of the points fit exactly")
+            raise Unsupported("a scale of zero is not supported", hint="Most of the points fit exactly.")
         weights = weigh(scope, doubles(residuals / scale))
         fit = lm_wfit(x, y, weights)
         before, residuals = residuals, field(fit, "residuals").data
@@ -97,48 +99,25 @@ def rlm(
         w=weights,
         s=scale,
         psi=weigh,
-        k2=1.345,
+        k2=_HUBER_K,
         weights=doubles(np.ones(len(y))),
         conv=doubles(changes),
         converged=bool(changes[-1] <= acc),
         x=x,
-        call=Language(matched_call(call, "rlm", ["formula", "data", "...", "subset", "na.action", "method"])),
+        call=Language(matched_call(call, "rlm", _FORMALS)),
         **{name: results.field(start, name) for name in _FROM_LM if name in results.field_names(start)},
     )
-
-
-def _figure(value: float, digits: int) -> str:
-    return format_number(float(f"{value:.{digits}g}"), current_options().digits)
-
-
-@printer("rlm")
-def print_rlm(x: Vector) -> None:
-    steps, count = len(field(x, "conv")), len(field(x, "residuals"))
-    outcome = (
-        f"Converged in {steps} iterations"
-        if field(x, "converged").data[0]
-        else f"Ran {steps} iterations without convergence"
-    )
-    show(
-        "Call:",
-        *value_lines(field(x, "call")),
-        outcome,
-        "",
-        "Coefficients:",
-        *value_lines(field(x, "coefficients")),
-    )
-    show("", f"Degrees of freedom: {count} total; {count - len(field(x, 'coefficients'))} residual")
-    show(f"Scale estimate: {_figure(field(x, 's').data[0], 3)} ")
 
 
 @method("summary", "rlm")
 def summary_rlm(scope: Environment, object: Vector) -> Vector:
     x, estimates, residuals, scale = (field(object, name) for name in ("x", "coefficients", "residuals", "s"))
-    (count, size), scaled, psi = x.dim, doubles(residuals.data / scale.data), field(object, "psi")
+    count, size = x.dim
+    psi, scaled = field(object, "psi"), doubles(residuals.data / scale.data)
     scores, slopes = residuals.data * psi(scope, scaled).data, psi(scope, scaled, deriv=doubles(1)).data
     correction = 1 + size * slopes.var(ddof=1) / (count * slopes.mean() ** 2)
     spread = np.sqrt(scores @ scores / (count - size)) * correction / slopes.mean()
-    unscaled = called("chol2inv", scope, called("qr.R", scope, called("qr", scope, x))).array
+    unscaled = chol2inv(qr_R(qr(x))).array
     errors = spread * np.sqrt(unscaled.diagonal())
     table = np.column_stack([estimates.data, errors, estimates.data / errors])
     return record(
@@ -156,20 +135,6 @@ def summary_rlm(scope: Environment, object: Vector) -> Vector:
     )
 
 
-@printer("summary.rlm")
-def print_summary_rlm(scope: Environment, x: Vector, digits: int | None = None) -> None:
-    digits, df = digits or max(3, current_options().digits - 3), int(field(x, "df").data[1])
-    residuals, (first, *others) = field(x, "residuals"), value_lines(field(x, "call"))
-    if df > 5:
-        residuals = doubles(called("quantile", scope, residuals).data, ["Min", "1Q", "Median", "3Q", "Max"])
-    show("", f"Call: {first}", *others, "Residuals:", *value_lines(residuals, digits=digits))
-    rounded = called("round", scope, field(x, "coefficients"), doubles(digits))
-    show("", "Coefficients:", *value_lines(called("format", scope, rounded), quote=False), "")
-    show(f"Residual standard error: {_figure(field(x, 'sigma').data[0], digits)} on {df} degrees of freedom")
-    if omitted := field(x, "na.action"):
-        show(f"  ({len(omitted)} observation{'s' * (len(omitted) > 1)} deleted due to missingness)")
-
-
 @method("vcov", "rlm")
 def vcov_rlm(scope: Environment, object: Vector) -> Vector:
     unscaled, spread = (field(summary_rlm(scope, object), name) for name in ("cov.unscaled", "stddev"))
@@ -180,14 +145,11 @@ def vcov_rlm(scope: Environment, object: Vector) -> Vector:
 def predict_rlm(scope: Environment, object: Vector, newdata: Vector | None = None) -> Vector:
     if newdata is None:
         return field(object, "fitted.values")
-    x = called(
-        "model.matrix",
-        scope,
+    terms, contrasts = (
         field(object, "terms").without_response(),
-        newdata,
         called("[[", scope, object, texts(["contrasts"])),
-        xlev=field(object, "xlevels"),
     )
+    x = called("model.matrix", scope, terms, newdata, contrasts, xlev=field(object, "xlevels"))
     if x.row_count < newdata.row_count:
         raise Unsupported("missing values in 'newdata' are not supported")
     return doubles(x.array @ field(object, "coefficients").data, x.row_labels)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
-
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.indexing import extract
@@ -28,10 +28,16 @@ from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, lo
 SLACK = 1e-5  # times that are this near count as equal
 
 
-def span_of(x: Vector) -> tuple[float, float, float]:
-    """The first time, the last and the frequency."""
-    first, last, frequency = x.attributes["tsp"].data if "tsp" in x.attributes else (1, x.row_count, 1)
-    return first, last, frequency
+class Span(NamedTuple):
+    """The times of the first row and of the last, and the rows in a unit of time."""
+
+    first: float
+    last: float
+    frequency: float
+
+
+def span_of(x: Vector) -> Span:
+    return Span(*x.attributes["tsp"].data) if "tsp" in x.attributes else Span(1, x.row_count, 1)
 
 
 def _series(values: Vector, first: float, frequency: float) -> Vector:
@@ -40,6 +46,11 @@ def _series(values: Vector, first: float, frequency: float) -> Vector:
     return values.with_attributes(
         {"tsp": span, "class": ("mts", "ts", "matrix", "array") if several else ("ts",)}
     )
+
+
+def _timed_like(values: Vector, model: Vector) -> Vector:
+    first, _, frequency = span_of(model)
+    return _series(values, first, frequency)
 
 
 def without_time(x: Vector) -> Vector:
@@ -71,9 +82,8 @@ def ts(
     elif end is not None and (count := int((_as_time(end, frequency) - first) * frequency + 1.01)) < 1:
         raise RFormulaError("'start' cannot be after 'end'")
     checked_size(count)
-    values = Vector(data.kind, data.data, data.shape_attributes()).take_rows(
-        np.arange(count) % data.row_count
-    )
+    plain = Vector(data.kind, data.data, data.shape_attributes())
+    values = plain.take_rows(np.arange(count) % data.row_count)
     if values.dim:
         names = values.dimnames(1) or [f"Series {number + 1}" for number in range(values.dim[1])]
         values = values.with_attributes({"dimnames": (None, names)})
@@ -97,19 +107,18 @@ def tsp(x: Vector) -> Vector | None:
 
 @command
 def frequency(x: Vector) -> Vector:
-    return doubles(span_of(x)[2])
+    return doubles(span_of(x).frequency)
 
 
 def times_of(x: Vector) -> Floats:
-    return np.linspace(*span_of(x)[:2], x.row_count)
+    first, last, _ = span_of(x)
+    return np.linspace(first, last, x.row_count)
 
 
 @command
 def time(x: Vector) -> Vector:
-    first, _, frequency = span_of(x)
-    return _series(doubles(times_of(x)), first, frequency).with_attributes(
-        {"class": (x.classes[:1] and ("ts",)) or None}
-    )
+    times = _timed_like(doubles(times_of(x)), x)
+    return times if x.classes else times.with_attributes({"class": None})
 
 
 def periods_of(x: Vector) -> Floats:
@@ -131,12 +140,12 @@ def year_and_period(moment: float, frequency: float) -> Vector:
 
 @command
 def start(x: Vector) -> Vector:
-    return year_and_period(*span_of(x)[::2])
+    return year_and_period(span_of(x).first, span_of(x).frequency)
 
 
 @command
 def end(x: Vector) -> Vector:
-    return year_and_period(*span_of(x)[1:])
+    return year_and_period(span_of(x).last, span_of(x).frequency)
 
 
 @command
@@ -151,12 +160,16 @@ def window(
     first, last, own = span_of(x)
     frequency = 1 / deltat if deltat else frequency or own
     if (step := round(own / frequency)) < 1 or abs(step - own / frequency) > SLACK:
-        raise RFormulaError("'frequency' must divide that of the series")
-    low, high = (
-        limit if given is None else _as_time(given, own) for limit, given in ((first, start), (last, end))
-    )
-    if not extend:
-        low, high = max(low, first), min(high, last)
+        warn("'frequency' not changed")
+        frequency, step = own, 1
+    low = first if start is None else _as_time(start, own)
+    high = last if end is None else _as_time(end, own)
+    if not extend and low < first - SLACK / own:
+        warn("'start' value not changed")
+        low = first
+    if not extend and high > last + SLACK / own:
+        warn("'end' value not changed")
+        high = last
     checked_size(max(int((high - low) * own), 0))
     rows = np.arange(ceil((low - first) * own - SLACK), floor((high - first) * own + SLACK) + 1, step)
     if not len(rows):
@@ -173,7 +186,7 @@ def _rows_or_gaps(x: Vector, rows: Positions) -> Vector:
 def with_window(scope: Environment, x: Vector, dots: Promises, *, value: Vector) -> Vector:
     """The series grows if the window reaches beyond it."""
     if x.dim:
-        raise RFormulaError("only one series at a time is supported")
+        raise Unsupported("only one series at a time is supported")
     part = r_function("window").apply(
         [Supplied.of(None, x), *dots, Supplied.of("extend", logicals(True))], scope
     )
@@ -186,7 +199,7 @@ def with_window(scope: Environment, x: Vector, dots: Promises, *, value: Vector)
     if len(whole) > len(x):
         warn("extending time series when replacing values")
     return called(
-        "[<-", scope, whole, doubles(np.rint((times - span_of(whole)[0]) * frequency) + 1), value=value
+        "[<-", scope, whole, doubles(np.rint((times - span_of(whole).first) * frequency) + 1), value=value
     )
 
 
@@ -194,7 +207,7 @@ def with_window(scope: Environment, x: Vector, dots: Promises, *, value: Vector)
 def differenced(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
     first, _, frequency = span_of(x)
     changes = as_vector(diff(without_time(x), lag, differences), "x")
-    return _series(changes, first + lag * differences / frequency, frequency)
+    return _series(changes, first + lag * differences / frequency, frequency) if len(changes) else changes
 
 
 @command
@@ -205,7 +218,7 @@ def lag(x: Vector, k: int = 1) -> Vector:
 
 @method("head", "ts")
 def head_ts(x: Vector, n: float = 6) -> Vector:
-    return _series(head(without_time(x), n), *span_of(x)[::2])
+    return _timed_like(head(without_time(x), n), x)
 
 
 @method("tail", "ts")
@@ -217,7 +230,7 @@ def tail_ts(x: Vector, n: float = 6) -> Vector:
 @method("[", "mts")
 def columns_of(x: Vector, indices: Dots, drop: bool | None = None) -> Vector:
     part = extract(without_time(x), indices, drop)
-    return _series(part, *span_of(x)[::2]) if len(indices) == 2 and indices[0].value is EMPTY else part
+    return _timed_like(part, x) if len(indices) == 2 and indices[0].value is EMPTY else part
 
 
 def _aligned(series: Sequence[Vector], union: bool) -> list[Vector]:
@@ -227,11 +240,11 @@ def _aligned(series: Sequence[Vector], union: bool) -> list[Vector]:
         raise RFormulaError("not all series have the same frequency")
     first, last = (min(firsts), max(lasts)) if union else (max(firsts), min(lasts))
     if last < first - SLACK:
-        raise RFormulaError("non-intersecting series")
+        raise Unsupported("non-intersecting series")
     checked_size(count := round((last - first) * frequencies[0]) + 1)
 
     def cut(x: Vector) -> Vector:
-        rows = np.arange(count) + round((first - span_of(x)[0]) * frequencies[0])
+        rows = np.arange(count) + round((first - span_of(x).first) * frequencies[0])
         return _series(_rows_or_gaps(x, rows), first, frequencies[0])
 
     return [cut(each) if "tsp" in each.attributes else each for each in series]
@@ -246,7 +259,7 @@ def _bound(values: Dots, union: bool) -> Vector:
     table = cbind([Dot(None, without_time(each), None) for each in series])
     assert table is not None
     model = next(each for each in series if "tsp" in each.attributes)
-    return _series(table.with_attributes({"dimnames": (None, names)}), *span_of(model)[::2])
+    return _timed_like(table.with_attributes({"dimnames": (None, names)}), model)
 
 
 @command
@@ -264,7 +277,7 @@ def _operate(symbol: str, scope: Environment, *operands: Vector) -> Vector:
     """Two series meet over the times that they share."""
     operands = tuple(_aligned(operands, union=False))
     model = next(each for each in operands if "tsp" in each.attributes)
-    return _series(BUILTINS[symbol](scope, *map(without_time, operands)), *span_of(model)[::2])
+    return _timed_like(BUILTINS[symbol](scope, *map(without_time, operands)), model)
 
 
 for _symbol in OPERATORS:

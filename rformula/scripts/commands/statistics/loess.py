@@ -1,33 +1,27 @@
-"""Curves through points: `loess` on one variable, and interpolating splines."""
+"""`loess` on one variable: the curve, without the inference."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-
-from rformula.base.errors import RFormulaError, Unsupported, choose
-from rformula.base.limits import checked_size
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result, printed_lines
 from rformula.design.terms import Terms
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.numerics.interpolation import cubic_spline
 from rformula.numerics.loess import loess_curve
-from rformula.scripts.commands.data.records import draw, record
 from rformula.scripts.commands.language.mapping import called, r_function
-from rformula.scripts.commands.statistics.samples import OfNumbers, numbers_in
-from rformula.scripts.commands.statistics.solving import sorted_points
 from rformula.scripts.registry import command, method
 from rformula.values.coercion import as_numbers
 from rformula.values.results import own_field_names
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix
 
-_LOESS_FIELDS = (
+from rformula.scripts.commands.statistics.arguments import numbers_in
+
+_FIELDS = (
     "n fitted residuals enp s one.delta two.delta trace.hat divisor robust pars kd call terms xnames x y "
     "weights"
 )
@@ -57,24 +51,15 @@ class Loess(Result):
         return doubles(self.y.data - self.fitted.data, self.y.names)
 
 
-own_field_names.register(Loess, lambda fit: _LOESS_FIELDS.split())
+own_field_names.register(Loess, lambda fit: _FIELDS.split())
 method("fitted", Loess)(lambda object: object.fitted)
 method("residuals", Loess)(lambda object: object.residuals)
 method("resid", Loess)(lambda object: object.residuals)
 
 
-def _draw_data(name: str, scope: Environment, x: Value, dots: Promises) -> Value:
-    """To R's graphics a fit is any list with `x` and `y`, and those are the data."""
-    return draw(scope, name, doubles(x.x.data), x.y, dots)
-
-
-for _name in ("plot", "lines", "points"):
-    method(_name, Loess)(partial(_draw_data, _name))
-
-
 @printed_lines.register
 def _loess_lines(fit: Loess) -> list[str]:
-    raise RFormulaError("cannot print a loess fit", hint=_NO_INFERENCE)
+    raise Unsupported("cannot print a loess fit", hint=_NO_INFERENCE)
 
 
 @command
@@ -89,7 +74,7 @@ def loess(
     named = [Supplied.of("data", data.value)] if data else []
     frame = r_function("model.frame").apply([Supplied.of(None, formula.value), *named], scope)
     if len(frame) != 2 or len(frame.data[1]) != frame.row_count:
-        raise RFormulaError("only one predictor is supported in loess()")
+        raise Unsupported("only one predictor is supported in loess()")
     if degree not in (0, 1, 2):
         raise RFormulaError("'degree' must be 0, 1 or 2")
     y, x = (numbers_in(column, "predictors must all be numeric") for column in frame.data)
@@ -110,50 +95,8 @@ def predict_loess(
         return object.fitted
     at, names = newdata, newdata.row_labels
     if isinstance(newdata, Frame):
-        passing = r_function("na.pass")
-        at = called(
-            "model.frame", scope, object.terms.without_response(), newdata, **{"na.action": passing}
-        ).data[0]
+        every_row = {"na.action": r_function("na.pass")}
+        at = called("model.frame", scope, object.terms.without_response(), newdata, **every_row).data[0]
     places, known = as_numbers(at), object.x.data
-    return doubles(
-        np.where((known.min() <= places) & (places <= known.max()), object.curve(places), NA), names
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class _Spline(OfNumbers):
-    places: Floats
-    heights: Floats
-    natural: bool
-
-    def at(self, v: Floats) -> Floats:
-        return cubic_spline(self.places, self.heights, v, self.natural)
-
-
-@command
-def splinefun(
-    scope: Environment, x: Vector, y: Vector | None = None, method: str = "fmm", ties: Value = None
-) -> _Spline:
-    places, heights = sorted_points(scope, x, y, ties)
-    if len(places) < 3:
-        raise Unsupported("a spline through fewer than three points is not supported")
-    return _Spline(places, heights, choose(method, ("fmm", "natural"), "method") == "natural")
-
-
-@command
-def spline(
-    scope: Environment,
-    x: Vector,
-    y: Vector | None = None,
-    n: int | None = None,
-    method: str = "fmm",
-    xmin: float | None = None,
-    xmax: float | None = None,
-    xout: Vector | None = None,
-    ties: Value = None,
-) -> Vector:
-    curve = splinefun(scope, x, y, method, ties)
-    if xout is None:
-        ends = curve.places[0] if xmin is None else xmin, curve.places[-1] if xmax is None else xmax
-        xout = doubles(np.linspace(*ends, checked_size(3 * len(curve.places) if n is None else n)))
-    return record(x=xout, y=curve(scope, xout))
+    is_within = (known.min() <= places) & (places <= known.max())
+    return doubles(np.where(is_within, object.curve(places), NA), names)

@@ -1,28 +1,29 @@
-"""Data frames that come from a model, where R code expects more of them than Python does."""
+"""Model frames and their parts, where R code expects more of them than Python does."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from rformula import api
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.result import python_name
 from rformula.design.formulas import as_formula, names_in
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.builtins.frames import data_frame
+from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.evaluator import evaluate
 from rformula.evaluation.functions import Dot, Promises
 from rformula.evaluation.matching import Supplied
-from rformula.models.fits import Fit
 from rformula.scripts.public import Public
 from rformula.scripts.registry import COMMANDS, command
-from rformula.syntax.tree import Call, Symbol
-from rformula.values.results import returned_to_r
-from rformula.values.vectors import Frame, Value, Vector, r_list, texts
+from rformula.syntax.tree import Call, Node, Symbol
+from rformula.values.coercion import as_numbers
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles
+
+from rformula import api
 
 _FRAME_FORMALS = ("formula", "data", "subset", "na_action", "drop_unused_levels", "xlev")
-_GENERATORS = ("Mersenne-Twister", "Inversion", "Rejection")
 
 
 class _ModelFrame(Public):
@@ -57,14 +58,39 @@ def get_all_vars(scope: Environment, formula: Any, data: Frame | None = None, *,
 
 
 @command
-def simulate(object: Any, nsim: float = 1, seed: Vector | None = None) -> Value:
-    """The rows of R's result have names even if they are 1 to n, and it notes a seed that was given."""
-    drawn = returned_to_r(api.simulate(object, nsim, seed))  # type: ignore[arg-type]
-    if not isinstance(object, Fit):
-        return drawn
-    frame = Frame(drawn.names, drawn.data, drawn.index)
-    frame.was_subsetted = True
-    if seed is not None:
-        kinds = r_list([texts([own]) for own in _GENERATORS])
-        frame.attributes = {**frame.attributes, "seed": seed.with_attributes({"kind": kinds})}
-    return frame
+def model_response(data: Frame, type: str = "any") -> Vector | None:
+    terms = data.attributes.get("terms")
+    if terms is None or terms.response is None:
+        return None
+    if type not in ("any", "numeric", "double"):
+        raise RFormulaError("invalid response type")
+    response = data.data[0]
+    if response.classes == ("AsIs",):
+        response = response.with_attributes({"class": None})
+    if type != "any" and isinstance(response, Factor):
+        warn(f'using type = "{type}" with a factor response will be ignored')
+    elif type != "any":
+        response = Vector("double", as_numbers(response), response.attributes)
+    labels = {"dimnames": (data.index, response.dimnames(1))} if response.dim else {"names": data.index}
+    return response.with_attributes(labels)
+
+
+@command
+def model_weights(x: Frame) -> Vector | None:
+    return x.column("(weights)")
+
+
+@command
+def model_extract(frame: Frame, component: Node) -> Vector | None:
+    if (name := written_name(component)) == "response":
+        return model_response(frame)
+    column = frame.column(f"({name})")
+    return column and column.with_attributes({"names": frame.index})
+
+
+@command
+def model_offset(x: Frame) -> Vector | None:
+    terms = x.attributes.get("terms")
+    parts = [*(x.data[position] for position in getattr(terms, "offsets", ())), x.column("(offset)")]
+    known = [part.data for part in parts if part is not None]
+    return doubles(sum(known)) if known else None

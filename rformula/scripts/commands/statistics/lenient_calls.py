@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from rformula import api
 from rformula.base.errors import warn
 from rformula.base.result import Result, python_name
 from rformula.evaluation.environments import Environment
@@ -25,21 +24,18 @@ from rformula.syntax.tree import Call, Node
 from rformula.values.results import as_result
 from rformula.values.vectors import Value
 
+from rformula import api
+
 _FITTERS = ("lm", "aov")
-_TESTS = (
-    "t_test",
-    "var_test",
-    "wilcox_test",
-    "cor_test",
-    "kruskal_test",
-    "bartlett_test",
-    "fligner_test",
-)
-_OF_FITS = """summary anova predict confint vcov logLik coef coefficients residuals resid fitted deviance
-    step stepAIC drop1 add1 extractAIC TukeyHSD model_tables"""
+_TESTS = tuple(f"{name}_test" for name in ("t", "var", "wilcox", "cor", "kruskal", "bartlett", "fligner"))
+_OF_FITS = (
+    "summary", "anova", "predict", "confint", "vcov", "logLik", "coef", "coefficients", "residuals", "resid",
+    "fitted", "deviance", "step", "stepAIC", "drop1", "add1", "extractAIC", "TukeyHSD", "model_tables",
+)  # fmt: skip
 # R's methods do use these, so to pass over one would give another answer.
-_UNSUPPORTED = {"Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose"}
-_UNSUPPORTED |= {"tol_root", "digits_rank"}
+_UNSUPPORTED = {
+    "Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose", "tol_root", "digits_rank",
+}  # fmt: skip
 
 
 @cache
@@ -92,7 +88,6 @@ class _Lenient(Command):
         return {*self.formals, *(_keywords(method)[1:] if callable(method) else ())}
 
 
-for _name in (*_FITTERS, *_TESTS, *_OF_FITS.split()):
-    COMMANDS[_name] = _Lenient(
-        COMMANDS.get(_name) or BUILTINS.get(_name) or Public(_name, getattr(api, _name))
-    )
+for _name in (*_FITTERS, *_TESTS, *_OF_FITS):
+    _strict = COMMANDS.pop(_name, None) or BUILTINS.get(_name) or Public(_name, getattr(api, _name))
+    COMMANDS[_name] = _Lenient(_strict)
