@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, wraps
 from typing import Any
 
@@ -11,7 +11,8 @@ from rformula.base.errors import suggestion, unused_argument
 
 
 @cache
-def _keywords(function: Callable[..., Any], filled: int) -> list[str] | None:
+def keywords_of(function: Callable[..., Any], filled: int = 1) -> list[str] | None:
+    """The parameters after the first `filled`, or None if the function takes any name."""
     parameters = inspect.signature(function).parameters.values()
     if any(each.kind is each.VAR_KEYWORD for each in parameters):
         return None
@@ -20,10 +21,15 @@ def _keywords(function: Callable[..., Any], filled: int) -> list[str] | None:
 
 def refuse_unknown(function: Callable[..., Any], named: Iterable[str], filled: int = 1) -> None:
     """The first `filled` parameters are not the user's to name. One with `**kwargs` judges for itself."""
+    if named and (accepted := keywords_of(function, filled)) is not None:
+        refuse_others(named, accepted)
+
+
+def refuse_others(named: Iterable[str], accepted: Collection[str]) -> None:
     for name in named:
-        if (accepted := _keywords(function, filled)) is not None and name not in accepted:
+        if name not in accepted:
             hint = suggestion(name, accepted) or f"The arguments are {', '.join(accepted) or 'none'}."
-            raise unused_argument(name, hint=hint)
+            raise unused_argument(name, hint)
 
 
 @cache  # so that two names for one function stay one function

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from rformula.base.errors import RFormulaError
 
+LARGEST_INTEGER = 2**31 - 1
+MAX_LENGTH = 1_000_000  # of R text, in characters
+MAX_NESTING = 100
 MAX_ELEMENTS = 200_000_000
 MAX_LEVELS = 5_000_000  # each level is a Python string
 MAX_STRINGS = 50_000_000

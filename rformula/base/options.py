@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 from rformula.base.errors import RFormulaError, choose, suggestion
+from rformula.base.limits import LARGEST_INTEGER
 
 NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 
@@ -85,7 +86,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "digits": _whole(0, 22),
     "width": _whole(10, 10000),
     "scipen": _whole(-9, 9999),
-    "max_print": _whole(1, 2**31 - 1),
+    "max_print": _whole(1, LARGEST_INTEGER),
     "show_signif_stars": _flag,
     "useFancyQuotes": _flag,
     "contrasts": _contrasts,

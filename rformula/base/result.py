@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import sys
 from collections.abc import Iterable, Mapping
 from functools import singledispatch
@@ -21,20 +22,20 @@ def printed_lines(value: Any, **arguments: Any) -> list[str]:
 
 def encodable(text: str) -> str:
     """The text with whatever standard output cannot encode replaced, as R does in an ASCII locale."""
-    if text.isascii():
-        return text
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    try:
-        text.encode(encoding)
-    except UnicodeEncodeError:
-        lacking = [character for character in set(text) if not character.encode(encoding, "ignore")]
-        return text.translate({ord(character): _stand_in(character) for character in lacking})
-    return text
+    return text if text.isascii() else text.encode(encoding, "rformula").decode(encoding)
 
 
 def _stand_in(character: str) -> str:
     code = ord(character)
     return _STRAIGHT_QUOTES.get(character) or (f"<U+{code:04X}>" if code <= 0xFFFF else f"<U+{code:08X}>")
+
+
+def _replace(error: Any) -> tuple[str, int]:
+    return _stand_in(error.object[error.start]), error.start + 1
+
+
+codecs.register_error("rformula", _replace)
 
 
 class Result:

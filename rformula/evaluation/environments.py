@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import string
-import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
@@ -13,16 +10,16 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
+from rformula.evaluation.constants import CONSTANTS
 from rformula.evaluation.functions import BUILTINS, Function, PythonFunction
 from rformula.syntax.tree import Call, Node, Symbol, walk
 from rformula.values.from_python import as_r, is_data
 from rformula.values.results import opened
-from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, doubles, integers, logicals, texts
+from rformula.values.vectors import Frame, Value
 
 ABSENT: Any = object()
 # A module may hold, under this name, a dict of R's spellings for variables that Python spells otherwise.
 R_NAMES = "R_NAMES"
-_MONTHS = "January February March April May June July August September October November December"
 
 
 class Environment:
@@ -61,7 +58,7 @@ class Environment:
             if (value := scope.own(name)) is not ABSENT:
                 return value
             scope = scope.parent
-        return _CONSTANTS[name] if name in _CONSTANTS else BUILTINS.get(python_name(name), ABSENT)
+        return CONSTANTS[name] if name in CONSTANTS else BUILTINS.get(python_name(name), ABSENT)
 
     def find_function(self, name: str) -> Function | None:
         """As in R, a variable does not hide a function of the same name."""
@@ -202,28 +199,3 @@ def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
         f"the row labels of '{name}' differ from those of 'data'",
         hint="A Series is matched to the data by label. To match by position, pass its .to_numpy().",
     )
-
-
-_CONSTANTS = {
-    "pi": doubles(math.pi),
-    ".Machine": as_r(
-        {
-            "double.eps": sys.float_info.epsilon,
-            "double.neg.eps": sys.float_info.epsilon / 2,
-            "double.xmin": sys.float_info.min,
-            "double.xmax": sys.float_info.max,
-            "double.digits": integers(sys.float_info.mant_dig),
-            "double.base": integers(sys.float_info.radix),
-            "double.min.exp": integers(sys.float_info.min_exp - 1),
-            "double.max.exp": integers(sys.float_info.max_exp),
-            "integer.max": integers(LARGEST_INTEGER),
-        }
-    ),
-    "p.adjust.methods": texts(("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")),
-    "T": logicals(True),
-    "F": logicals(False),
-    "letters": texts(string.ascii_lowercase),
-    "LETTERS": texts(string.ascii_uppercase),
-    "month.name": texts(_MONTHS.split()),
-    "month.abb": texts(month[:3] for month in _MONTHS.split()),
-}

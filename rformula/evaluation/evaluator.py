@@ -58,11 +58,9 @@ def evaluate(node: Node, scope: Environment, overrides: Mapping[str, Value] | No
     # R's arithmetic gives Inf and NaN in silence, and each built-in gives R's own warnings.
     with np.errstate(all="ignore"):
         try:
-            return (
-                _call(node, scope, overrides)
-                if overrides and isinstance(node, Call)
-                else value_of(node, scope)
-            )
+            if overrides and isinstance(node, Call):
+                return _call(node, scope, overrides)
+            return value_of(node, scope)
         except RecursionError:
             message = "evaluation nested too deeply: infinite recursion / options(expressions=)?"
             raise RFormulaError(message, span=node.span) from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.result import python_name
-from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
+from rformula.evaluation.matching import Supplied, match_arguments, relayed_names, unused
+from rformula.evaluation.parameters import CONTEXT, REQUIRED, Parameter, as_annotated, parameters_of
 from rformula.evaluation.primitives import primitive_type
 from rformula.syntax.tree import Call, Node
-from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
 from rformula.values.from_python import as_r
-from rformula.values.results import as_data, returned_to_r
+from rformula.values.results import returned_to_r
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector
 
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 Body = TypeVar("Body", bound=Callable[..., Any])
 # An argument that R leaves unevaluated: from Python, a string of R or else the values themselves.
 RCode: TypeAlias = Any
-_CONTEXT = ("Environment", "Call", "CallSite")
-_STARS: dict[Any, str] = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
 class Dot(NamedTuple):
@@ -74,20 +71,7 @@ class PythonFunction(Function):
 
 
 class Builtin(Function):
-    """Each parameter's annotation decides what the Python function receives for R's argument:
-
-    - `Value`: the R value. `Vector`, `Frame`: the same, checked. `Any`: the same, or the Result behind it.
-    - `bool`, `int`, `float`, `str`: a single Python value. With `| None`, NULL gives None.
-    - `Function`: a function, found by its name where it is given as text.
-    - `Node`, `RCode`: the unevaluated expression. `Supplied`: the argument, to evaluate if needed.
-    - `Dots`: R's `...`, with names and expressions. So are `*args` and `**kwargs`, without them.
-      `Promises` is `...` with nothing evaluated yet.
-    - `Environment`, `Call`, `CallSite`: not R's arguments, but the calling environment and the call.
-    - anything else: the plain Python value.
-
-    R's `na.rm` is `na_rm`, and a trailing underscore (`from_`, `sum_`) is not part of R's name.
-    The result may be an R value or a plain Python one.
-    """
+    """One of our own. Its annotations say how R's arguments become Python's: see `parameters`."""
 
     def __init__(self, name: str, body: Callable[..., Any], rowwise: bool = False) -> None:
         self.name = self.__name__ = name
@@ -98,12 +82,12 @@ class Builtin(Function):
         return _find_builtin, (self.name,)
 
     @cached_property
-    def _parameters(self) -> list[_Parameter]:
-        return [_described(parameter) for parameter in inspect.signature(self.body).parameters.values()]
+    def _parameters(self) -> list[Parameter]:
+        return parameters_of(self.body)
 
     @cached_property
     def formals(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(own.name for own in self._parameters if own.role not in _CONTEXT))
+        return tuple(dict.fromkeys(own.name for own in self._parameters if own.role not in CONTEXT))
 
     @cached_property
     def reads_code(self) -> bool:
@@ -125,7 +109,10 @@ class Builtin(Function):
         return self.annotations[formal].startswith(("RCode", "Node"))
 
     def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
-        return _convert(argument, annotation, name, scope)
+        value = as_annotated(argument, annotation, name)
+        if annotation == "Function" or (annotation == "Function | None" and value is not None):
+            return as_function(value, scope)
+        return value
 
     def _without_last_gap(self, supplied: Sequence[Supplied]) -> Sequence[Supplied]:
         """A comma before the closing bracket means something to an index, and nothing to most functions."""
@@ -154,13 +141,10 @@ class Builtin(Function):
                 if name in matched:
                     given = matched[name]
                     if keyword and not given.name:  # R has other arguments in that position
-                        match_arguments((), [given])
-                    value = (
-                        given.value
-                        if annotation == "Value"
-                        else self.converted(given, annotation, name, scope)
-                    )
-                elif value is inspect.Parameter.empty:
+                        raise unused([given])
+                    as_it_is = annotation == "Value"
+                    value = given.value if as_it_is else self.converted(given, annotation, name, scope)
+                elif value is REQUIRED:
                     raise RFormulaError(f'argument "{name.replace("_", ".")}" is missing, with no default')
             elif role == "Environment":
                 value = scope
@@ -187,27 +171,9 @@ class Builtin(Function):
             else:
                 positional.append(value)
         if extra:
-            match_arguments((), extra)  # refuses whatever no parameter took
+            raise unused(extra)
         result = self.body(*positional, **named)
         return result if type(result) is Vector else returned_to_r(result)
-
-
-class _Parameter(NamedTuple):
-    name: str  # as R code gives it, but for the dots in it
-    annotation: str
-    role: str | None  # for any that is not one ordinary argument
-    default: Any
-    keyword: str | None  # its own name, if it cannot be given by position
-
-
-def _described(parameter: inspect.Parameter) -> _Parameter:
-    annotation = str(parameter.annotation)
-    role = _STARS.get(parameter.kind) or (
-        annotation if annotation in (*_CONTEXT, "Dots", "Promises") else None
-    )
-    name = DOTS if role and role not in _CONTEXT else parameter.name.removesuffix("_")
-    keyword = parameter.name if parameter.kind is parameter.KEYWORD_ONLY else None
-    return _Parameter(name, annotation, role, parameter.default, keyword)
 
 
 def _call_site(
@@ -217,7 +183,7 @@ def _call_site(
     matched: Mapping[str, Supplied],
     extra: Sequence[Supplied],
 ) -> Any:
-    from rformula.evaluation.call_site import CallSite
+    from rformula.evaluation.call_site import CallSite  # which needs environments, and they functions
 
     named = {**matched, **{python_name(item.name): item for item in extra if item.name}}
     written = {name: item.node for name, item in named.items() if item.node}
@@ -226,41 +192,6 @@ def _call_site(
     if relayed := relayed_names(supplied, call):
         site.relayed = {name: relayed[item] for name, item in named.items() if item in relayed}
     return site
-
-
-def _convert(argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
-    wanted = annotation.removesuffix(" | None")
-    if wanted == "Supplied":
-        return argument
-    if wanted in ("Node", "RCode") and argument.node is not None:
-        return argument.node
-    value = argument.value
-    if wanted == "Vector" and isinstance(value, Vector):
-        return value
-    if wanted == "Any" and isinstance(value, Vector) and value.origin is not None:
-        return value.origin
-    if wanted in ("Value", "Any", "RCode") or (value is None and wanted != annotation):
-        return value
-    if wanted == "Function":
-        return as_function(value, scope)
-    if not isinstance(value, Vector) and wanted in ("Vector", "Frame", "bool", "int", "float", "str"):
-        value = as_data(value)
-    if wanted in ("Vector", "Frame"):
-        if value is None and wanted == "Vector":
-            return Vector("logical", as_r([]).data)
-        if isinstance(value, Vector) and (wanted == "Vector" or "data.frame" in value.classes):
-            return value
-        raise RFormulaError(f"invalid 'type' ({type_name(value)}) of argument '{name}'")
-    if wanted not in ("bool", "int", "float", "str"):
-        return to_python(value)
-    if isinstance(value, Vector) and len(value) == 1 and not value.missing()[0]:
-        if wanted == "str":
-            return as_texts(value)[0]
-        number = float(as_kind(value, "logical")[0] if wanted == "bool" else as_numbers(value)[0])
-        if abs(number) < float("inf") or (wanted == "float" and number == number):
-            return {"bool": bool, "int": int, "float": float}[wanted](number)
-    kind = {"bool": "TRUE or FALSE", "str": "one string"}.get(wanted, "one number")
-    raise RFormulaError(f"invalid '{name.replace('_', '.')}' argument", hint=f"It must be {kind}.")
 
 
 def as_function(value: Value, scope: Environment) -> Function:

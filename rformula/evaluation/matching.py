@@ -86,7 +86,7 @@ def match_arguments(
         else:
             extra.append(item)
     if extra and DOTS not in formals:
-        raise _unused(extra, formals)
+        raise unused(extra, formals)
     return {name: item for name, item in matched.items() if not item.is_empty}, extra
 
 
@@ -110,7 +110,7 @@ def _claim(
     return bool(candidates)
 
 
-def _unused(extra: Sequence[Supplied], formals: Sequence[str]) -> RFormulaError:
+def unused(extra: Sequence[Supplied], formals: Sequence[str] = ()) -> RFormulaError:
     written = [
         (f"{item.name} = " if item.name else "") + (deparse(item.node) if item.node else "") for item in extra
     ]

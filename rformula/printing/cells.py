@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rformula.base.numbers import format_numbers, notation, write_numbers
 from rformula.base.options import current_options
-from rformula.printing.layout import display_width, padded
+from rformula.printing.layout import aligned, display_width, padded
 from rformula.syntax.names import quoted
 from rformula.values.clocks import formatted_times
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.times import is_time
 from rformula.values.vectors import Factor, Vector, texts
+
+Cell = TypeVar("Cell", str, str | None)
 
 
 class Style(NamedTuple):
@@ -117,11 +119,19 @@ def format_cells(vector: Vector, digits: int | None = None, nsmall: int = 0) -> 
     """R's `format`: every element as text of one width, numbers to the right and text to the left."""
     if vector.kind == "double" and not vector.classes:
         return format_numbers(vector.data, digits, nsmall)
-    cells = ["NA" if text is None else text for text in column_texts(vector, digits)]
-    # The padding allows for the escapes that printing will add.
-    widths = [display_width(text) for text in escaped(cells)]
-    longest = max(widths, default=0)
-    return [text + " " * (longest - width) for text, width in zip(cells, widths)]
+    return justified(["NA" if text is None else text for text in column_texts(vector, digits)], "left")
+
+
+def justified(cells: Sequence[Cell], side: str, width: int = 0) -> list[Cell]:
+    """The cells padded to one width, allowing for the escapes that printing will add. None stays None."""
+    present = [cell for cell in cells if cell is not None]
+    printed_widths = list(map(display_width, escaped(present)))
+    width = max([width, *printed_widths])
+    filled = {
+        cell: aligned(cell, width - printed + display_width(cell), side)
+        for cell, printed in zip(present, printed_widths)
+    }
+    return [cell if cell is None else filled[cell] for cell in cells]
 
 
 def with_texts(vector: Vector, cells: Sequence[str | None]) -> Vector:

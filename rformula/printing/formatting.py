@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rformula.base.numbers import notation, write_numbers
 from rformula.design.formulas import Language
-from rformula.printing.cells import Style, escaped, print_cells, time_cells, time_units, with_texts
-from rformula.printing.layout import aligned, display_width, padded
+from rformula.printing.cells import Style, justified, print_cells, time_cells, time_units, with_texts
+from rformula.printing.layout import padded
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_texts
 from rformula.values.times import is_time
@@ -54,18 +54,14 @@ def _marked(text: str, marks: Marks) -> str:
         return marks.zero_print.rjust(end).ljust(len(text))
     whole = _grouped(whole[::-1], marks.big_mark[::-1], marks.big_interval)[::-1]
     if marks.drop0trailing and decimals is not None:
-        decimals, after = (
-            (decimals, after.replace("e+00", "")) if "e" in after else (decimals.rstrip("0") or None, after)
-        )
-    if not decimals:
-        return before + whole + after
-    return (
-        before
-        + whole
-        + marks.decimal_mark
-        + _grouped(decimals, marks.small_mark, marks.small_interval)
-        + after
+        if "e" in after:
+            after = after.replace("e+00", "")
+        else:
+            decimals = decimals.rstrip("0")
+    fraction = (
+        marks.decimal_mark + _grouped(decimals, marks.small_mark, marks.small_interval) if decimals else ""
     )
+    return before + whole + fraction + after
 
 
 def with_marks(cells: Sequence[str], marks: Marks, preserve_width: str = "individual") -> list[str]:
@@ -96,14 +92,7 @@ def _number_cells(x: Vector, form: Format) -> list[str]:
 
 def _justified(cells: Sequence[str | None], form: Format, na: str | None) -> list[str | None]:
     filled = [na if cell is None else cell for cell in cells]
-    present = [cell for cell in filled if cell is not None]
-    # The padding allows for the escapes that printing will add.
-    widths = dict(zip(present, map(display_width, escaped(present))))
-    width = max([form.width, *widths.values()])
-    return [
-        None if cell is None else aligned(cell, width - widths[cell] + display_width(cell), form.justify)
-        for cell in filled
-    ]
+    return justified(filled, form.justify, form.width)
 
 
 def _item_text(item: Value, form: Format) -> str:

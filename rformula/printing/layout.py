@@ -53,13 +53,9 @@ def centred(text: str, width: int) -> str:
 
 def aligned(text: str, width: int, side: str) -> str:
     """`side` is one of R's choices for `justify`."""
-    return (
-        text
-        if side == "none"
-        else centred(text, width)
-        if side == "centre"
-        else pad(text, width, side == "right")
-    )
+    if side == "none":
+        return text
+    return centred(text, width) if side == "centre" else pad(text, width, right=side == "right")
 
 
 def single_quoted(text: str) -> str:

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, suggestion, unused_argument
+from rformula.base.errors import RFormulaError
+from rformula.base.keywords import keywords_of, refuse_others
 from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.base.result import Result, printed_lines
-from rformula.printing.cells import Style, escaped, omitted, print_cells, time_cells, time_units, with_texts
+from rformula.printing.cells import (
+    Style,
+    counted,
+    escaped,
+    omitted,
+    print_cells,
+    time_cells,
+    time_units,
+    with_texts,
+)
 from rformula.printing.coefficients import model_digits
 from rformula.printing.layout import display_width, named_vector_lines, padded
 from rformula.printing.matrices import array_lines, frame_lines, matrix_lines
@@ -34,14 +42,9 @@ _LEVELS_RESERVE = 15  # the part of the Levels line that R keeps for the count, 
 def value_lines(value: Value, **arguments: Any) -> list[str]:
     """The lines that R's `print` writes for any R value, given the arguments of its print method."""
     value = as_result(value)
-    accepted = _printer_parameters(value) if isinstance(value, Result) else _style_parameters(value)
-    for name in arguments:
-        if name not in accepted:
-            hint = (
-                suggestion(name, accepted)
-                or f"This value prints with {', '.join(accepted) or 'no arguments'}."
-            )
-            raise unused_argument(name, hint=hint)
+    refuse_others(
+        arguments, _printer_parameters(value) if isinstance(value, Result) else _style_parameters(value)
+    )
     if isinstance(value, Result):
         return printed_lines(value, **arguments)
     if is_tibble(value):
@@ -52,7 +55,7 @@ def value_lines(value: Value, **arguments: Any) -> list[str]:
 def _style_parameters(value: Value) -> Collection[str]:
     """A list hands its arguments on to whatever it holds."""
     if is_tibble(value):
-        return _parameters(tibble_lines)
+        return keywords_of(tibble_lines) or ()
     if isinstance(value, Vector) and value.kind == "list":
         return Style._fields
     foreign = ("row_names",) if isinstance(value, Factor) else ("row_names", "max_levels")
@@ -60,12 +63,7 @@ def _style_parameters(value: Value) -> Collection[str]:
 
 
 def _printer_parameters(result: Result) -> Collection[str]:
-    return _parameters(printed_lines.dispatch(type(result)))
-
-
-@cache
-def _parameters(printer: Callable[..., list[str]]) -> Collection[str]:
-    return list(inspect.signature(printer).parameters)[1:]
+    return keywords_of(printed_lines.dispatch(type(result))) or ()
 
 
 def _lines(value: Value, style: Style, tag: str) -> list[str]:
@@ -150,7 +148,7 @@ def _attribute_lines(value: Vector, style: Style, tag: str) -> list[str]:
 
 def _frame_lines(frame: Frame, style: Style) -> list[str]:
     if not len(frame):
-        return [f"data frame with 0 columns and {frame.row_count} row{'' if frame.row_count == 1 else 's'}"]
+        return [f"data frame with 0 columns and {counted(frame.row_count, 'row')}"]
     if not frame.row_count:
         return [*_plain_lines(texts(frame.names), Style(quote=False)), "<0 rows> (or 0-length row.names)"]
     return frame_lines(frame, style)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,10 @@ import pandas as pd
 from rformula.base.errors import RFormulaError
 
 _TRUTH = {"true": True, "t": True, "false": False, "f": False}
-_DATE = re.compile(r"\d{1,4}([-/. ])(\d{1,2}|[A-Za-z]{3,9})\1\d{2,4}\b.*|[A-Za-z]{3,9} \d{1,2},? \d{4}")
+_SEVERAL = 5  # distinct values, enough to tell what a column is for
+_EITHER_MARK = r"[+-]?\d{1,3}(?:[.,]\d{3})?"
+_AMOUNT = r"[-+(]?[$€£]? ?[\d.,]*\d ?[%$€£)]?"
+_DATE = r"\d{1,4}([-/. ])(\d{1,2}|[A-Za-z]{3,9})\1\d{2,4}\b.*|[A-Za-z]{3,9} \d{1,2},? \d{4}"
 _DAYS = (
     "%Y/%m/%d",
     "%d/%m/%Y",
@@ -31,7 +34,7 @@ _DATE_FORMATS = ["ISO8601", *(day + time for day in (*_DAYS, *_NAMED_MONTHS) for
 
 @dataclass(frozen=True)
 class ColumnType:
-    kind: Literal["number", "logical", "date", "text"]
+    kind: Literal["number", "logical", "date", "levels", "text"]  # text is what the user has declared so
     dec: str = "."
     date_format: str | None = None
     grouped: bool = False  # thousands are marked
@@ -40,7 +43,7 @@ class ColumnType:
         """The values of the cells, with NA for any that is not of this type."""
         if self.kind == "number" and cells.dtype.kind in "iuf":
             return cells
-        if self.kind == "text":
+        if self.kind in ("levels", "text"):
             return cells.astype("string").str.strip().replace("", None)
         text = cells.astype("string").str.strip()
         if self.kind == "logical":
@@ -48,55 +51,66 @@ class ColumnType:
         if self.kind == "date":
             zoned = bool(text.str.contains(r":\d\d(?:Z|[+-]\d\d:?\d\d)$").any())
             return pd.to_datetime(text, format=self.date_format, errors="coerce", utc=zoned)
-        mark = "[,' \u00a0\u202f]" if self.dec == "." else "[.' \u00a0\u202f]"
+        return self._numbers(text)
+
+    def _numbers(self, text: pd.Series) -> pd.Series:
         if self.grouped:
-            is_grouped = text.str.fullmatch(rf"[+-]?\d{{1,3}}(?:{mark}\d{{3}})+(?:[{self.dec}]\d+)?").fillna(
-                False
-            )
-            text = text.mask(is_grouped, text.str.replace(mark, "", regex=True))
-        if self.dec == ",":
+            mark = "[,' \u00a0\u202f]" if self.dec == "." else "[.' \u00a0\u202f]"
+            in_threes = text.str.fullmatch(rf"[+-]?\d{{1,3}}(?:{mark}\d{{3}})+(?:[{self.dec}]\d+)?")
+            text = text.mask(in_threes.fillna(False), text.str.replace(mark, "", regex=True))
+        if self.dec == ",":  # a point that is left must not pass for the decimal mark
             text = text.str.replace(".", "?").str.replace(",", ".")
         return pd.to_numeric(text.str.replace("−", "-").astype(object), errors="coerce").astype(float)
 
     def converted(self, cells: pd.Series) -> pd.Series:
         values = self.read(cells)
-        if (
-            self.kind != "text"
-            and values is not cells
-            and (wrong := values.isna() & cells.notna() & cells.ne("NaN")).any()
-        ):
+        if self.kind == "levels":
+            _check_spellings(values)
+        if self.kind in ("levels", "text") or values is cells:
+            return values
+        if (wrong := values.isna() & cells.notna() & cells.ne("NaN")).any():
             raise _mistyped(cells[wrong], self.kind)
         return values
 
 
 def column_type(cells: pd.Series, dec: str, date_format: str | None, dec_is_known: bool) -> ColumnType:
-    """The type of a column from its first rows. It is text only if it does not look like a slip."""
+    """The type of a column from its first rows. It holds levels only if it does not look like a slip."""
     if cells.dtype.kind in "iuf":
         return ColumnType("number", dec)
     distinct = cells.dropna().drop_duplicates().astype("string").str.strip()
-    candidates = [ColumnType("logical"), ColumnType("number", dec), ColumnType("number", dec, grouped=True)]
-    for candidate in candidates:
-        if candidate.read(distinct).notna().all():
-            if (
-                candidate.grouped
-                and not dec_is_known
-                and distinct.str.fullmatch(r"[+-]?\d{1,3}(?:[.,]\d{3})?").all()
-            ):
-                raise _ambiguous_mark(distinct)
-            return candidate
-    if date_format or distinct.str.fullmatch(_DATE.pattern).mean() > 0.8:
-        dates = _date_type(distinct, date_format)
-        if dates is not None:
-            return dates
-    numbers = candidates[-1].read(distinct).dropna()
-    are_measurements = (
-        len(numbers) > 2 * (len(distinct) - len(numbers)) or np.count_nonzero(numbers % 1 > 0) >= 5
-    )
-    if len(numbers) >= 5 and are_measurements:
-        return candidates[-1]
-    if len(distinct) >= 5 and distinct.str.fullmatch(r"[-+(]?[$€£]? ?[\d.,]*\d ?[%$€£)]?").all():
-        return candidates[-1]  # amounts with a unit, which would otherwise pass for levels
-    return ColumnType("text")
+    for plain in (ColumnType("logical"), ColumnType("number", dec)):
+        if plain.read(distinct).notna().all():
+            return plain
+    grouped = ColumnType("number", dec, grouped=True)
+    numbers = grouped.read(distinct).dropna()
+    if len(numbers) == len(distinct):
+        if not dec_is_known and distinct.str.fullmatch(_EITHER_MARK).all():
+            raise _ambiguous_mark(distinct)
+        return grouped
+    looks_dated = date_format or distinct.str.fullmatch(_DATE).mean() > 0.8
+    if looks_dated and (dates := _date_type(distinct, date_format)):
+        return dates
+    return grouped if _is_meant_as_numbers(distinct, numbers) else ColumnType("levels")
+
+
+def _is_meant_as_numbers(distinct: pd.Series, numbers: pd.Series) -> bool:
+    """Whether the cells that are not numbers are slips or carry a unit. Codes such as 1, 2, 2b are levels."""
+    mostly = len(numbers) > 2 * (len(distinct) - len(numbers))
+    if (mostly and len(numbers) >= _SEVERAL) or np.count_nonzero(numbers % 1 > 0) >= _SEVERAL:
+        return True
+    return len(distinct) >= _SEVERAL and bool(distinct.str.fullmatch(_AMOUNT).all())
+
+
+def _check_spellings(levels: pd.Series) -> None:
+    """`North` and `north` may be one level or two. Short codes, such as `AA` and `Aa`, are two."""
+    spellings: dict[str, str] = {}
+    for level in levels.dropna().unique().tolist():
+        word = normalize("NFKC", level).casefold().rstrip(".")
+        if (other := spellings.setdefault(word, level)) != level and len(word) > 2:
+            raise RFormulaError(
+                f"column '{levels.name}' holds both '{other}' and '{level}', which may be one level",
+                hint="Spell them alike. To keep them apart, as R does, give text= in data_file(), or --text.",
+            )
 
 
 def _ambiguous_mark(distinct: pd.Series) -> RFormulaError:

@@ -1,4 +1,4 @@
-"""CSV files and their relatives, and the sheets of Excel workbooks."""
+"""CSV files and their relatives."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ import io
 import lzma
 import re
 import tempfile
-import warnings
-import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,16 +19,15 @@ from typing import IO, Any
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, suggestion, unused_argument
-from rformula.base.extras import optional_module
 from rformula.sources.cells import ColumnType, column_type
 from rformula.sources.dialects import find_dialect
 from rformula.sources.files import PART_CELLS, File, Parts, Spool
+from rformula.sources.workbooks import WORKBOOKS, sheet_as_csv
 from rformula.syntax.names import make_name
 from rformula.values.labels import made_unique
 
 _LOADED_BYTES = 32 << 20  # a larger file is streamed
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
-_WORKBOOKS = (".xlsx", ".xlsm")
 _TOTALS = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
@@ -64,13 +61,13 @@ class DelimitedFile(File):
         self._settings = settings
         self._spool: Spool | None = None
         suffix = path.suffix.lower()
-        if settings.sheet is not None and suffix not in _WORKBOOKS:
+        if settings.sheet is not None and suffix not in WORKBOOKS:
             raise unused_argument("sheet", hint="Only an Excel workbook has sheets.")
         if settings.dec not in (None, ".", ",") or (settings.sep is not None and len(settings.sep) != 1):
             raise RFormulaError(
                 "invalid 'sep' or 'dec' value", hint="'sep' is one character, and 'dec' is . or ,"
             )
-        self._sheet = self._sheet_text() if suffix in _WORKBOOKS else None
+        self._sheet = sheet_as_csv(self.path, settings.sheet, settings.sep) if suffix in WORKBOOKS else None
         with self._opened() as (lines, _):
             first_lines = list(islice(lines, 1000 + (settings.skip or 0)))
         if any("\0" in line for line in first_lines):
@@ -101,21 +98,6 @@ class DelimitedFile(File):
             if i not in self._dialect.blank
         )
 
-    def _sheet_text(self) -> str:
-        optional_module("openpyxl", "an Excel workbook", "excel")
-        try:
-            sheets = pd.read_excel(self.path, sheet_name=None, header=None, dtype=object, na_filter=False)
-        except (OSError, ValueError, zipfile.BadZipFile) as error:
-            raise RFormulaError(f"cannot read '{self.path.name}' as a workbook", hint=str(error)) from error
-        wanted = self._settings.sheet
-        found = [name for name, sheet in sheets.items() if name == wanted or (wanted is None and sheet.size)]
-        if len(found) != 1:
-            hint = f"Its sheets are {', '.join(sheets)}. Name one: sheet= in data_file(), or --sheet."
-            raise RFormulaError(f"cannot tell which sheet of '{self.path.name}' to read", hint=hint)
-        return sheets[found[0]].to_csv(
-            header=False, index=False, sep=self._settings.sep or ",", lineterminator="\n"
-        )
-
     def _not_text(self) -> RFormulaError:
         hint = "Save it as CSV in UTF-8, or name its encoding: encoding= in data_file(), or --encoding."
         return RFormulaError(
@@ -136,7 +118,7 @@ class DelimitedFile(File):
                     yield lines, raw
         except UnicodeError as error:
             raise self._not_text() from error
-        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+        except pd.errors.ParserError as error:
             hint = f"Counting from below the header: {str(error).rpartition('C error: ')[2].strip()}"
             raise RFormulaError(f"the rows of '{self.path.name}' do not fit its header", hint=hint) from error
         except (OSError, EOFError, LookupError, lzma.LZMAError, csv.Error) as error:
@@ -230,9 +212,7 @@ class DelimitedFile(File):
 
 
 def _next_part(reader: Any, size: int | None) -> pd.DataFrame | None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", pd.errors.ParserWarning)
-        try:
-            return reader.read(size)
-        except StopIteration:
-            return None
+    try:
+        return reader.read(size)
+    except StopIteration:
+        return None

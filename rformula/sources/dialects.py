@@ -70,9 +70,20 @@ def find_dialect(lines: list[str], sep: str | None, dec: str | None, skip: int |
     one_short = bool(body) and len(header.cells) == width - 1
     has_row_names = one_short and any(row.cells[-1] for row in body)
     names = header.cells + [""] * (one_short and not has_row_names)
+    if body:
+        names += _nameless(body[0], has_row_names + len(names))
     filled = {place - has_row_names for row in body for place, cell in enumerate(row.cells) if cell}
     blank = {place for place, name in enumerate(names) if not name and place not in filled}
     return Dialect(sep, dec or _decimal_mark(body, sep), header.last_line, names, has_row_names, blank)
+
+
+def _nameless(first: _Row, expected: int) -> list[str]:
+    """A name for each empty cell too many. pandas refuses a row that is too long, but cuts the first."""
+    surplus = first.cells[expected:]
+    if any(surplus):
+        hint = f"Line {first.last_line} has {len(first.cells)} cells, where {expected} are expected."
+        raise RFormulaError("the rows of the file do not fit its header", hint=hint)
+    return surplus
 
 
 def _is_number(cell: str) -> bool:
@@ -81,14 +92,11 @@ def _is_number(cell: str) -> bool:
 
 def _is_title(row: _Row, following: _Row, width: int) -> bool:
     """A title or a note fills few of the cells, and the header comes below it."""
-    if len(row.cells) < width - 1 or (
-        row.cells[0].startswith("#") and not any(map(_is_number, following.cells))
-    ):
+    header_follows = not any(map(_is_number, following.cells))
+    if len(row.cells) < width - 1 or (row.cells[0].startswith("#") and header_follows):
         return width > 1
     is_sparse = row.filled < following.filled and (row.filled == 1 or 2 * row.filled <= following.filled)
-    return (is_sparse or row.filled == 1 < width - 1 or len(row.cells) > width) and not any(
-        map(_is_number, following.cells)
-    )
+    return header_follows and (is_sparse or row.filled == 1 < width - 1 or len(row.cells) > width)
 
 
 def _decimal_mark(rows: list[_Row], sep: str) -> str:

@@ -16,6 +16,7 @@ from rformula.syntax.operators import (
     needs_parentheses_after,
     needs_parentheses_before,
     prefix_level,
+    takes_else,
 )
 from rformula.syntax.tree import Argument, Call, Constant, Data, Lambda, Node, Symbol, tree_bytes
 
@@ -54,18 +55,12 @@ def deparse_lines(node: Node, cutoff: float = 60, backtick: bool = True) -> list
 @bounded_cache(512, lambda _, node, *settings: tree_bytes(node))
 def _lines(node: Node, cutoff: float, scipen: int) -> list[str]:
     """Trees never change, so a call that is made in a loop is written once. Numbers depend on `scipen`."""
-    writer = _Writer(cutoff)
-    writer.expression(node)
-    writer.end_line()
-    return writer.lines
+    return _Writer(cutoff).lines_of(node)
 
 
 def deparse_loosely(node: Node) -> str:
     """`deparse` with nothing to tell integers from doubles, or one type of NA from another."""
-    writer = _Writer(inf, typed=False)
-    writer.expression(node)
-    writer.end_line()
-    return node.name if isinstance(node, Symbol) else "\n".join(writer.lines)
+    return node.name if isinstance(node, Symbol) else "\n".join(_Writer(inf, typed=False).lines_of(node))
 
 
 def _constant(node: Constant, typed: bool) -> str:
@@ -99,6 +94,11 @@ class _Writer:
         self.line = bytearray()  # R measures a line in bytes of UTF-8
         self.indent = 0
         self.open_blocks = 0
+
+    def lines_of(self, node: Node) -> list[str]:
+        self.expression(node)
+        self.end_line()
+        return self.lines
 
     def write(self, text: str) -> None:
         if not self.line:
@@ -193,7 +193,7 @@ class _Writer:
             self.write(")")
 
     def callee(self, function: Node) -> None:
-        if isinstance(function, Lambda) or (isinstance(function, Call) and function.name in (None, *_JUMPS)):
+        if isinstance(function, Call) and function.name in (None, *_JUMPS):
             self.parenthesised(function)
         else:
             self.left_operand(function, Level.INDEX)
@@ -262,7 +262,10 @@ class _Writer:
         if own_line:
             self.end_line()
         self.indent += own_line
-        self.expression(consequence)
+        if alternative and takes_else(consequence):
+            self.parenthesised(consequence)
+        else:
+            self.expression(consequence)
         self.indent -= own_line
         if alternative:
             if self.open_blocks:

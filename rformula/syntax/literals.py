@@ -6,12 +6,12 @@ import re
 from math import inf, nan
 
 from rformula.base.errors import RFormulaError, Span, Unsupported, warn
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.syntax.lexer import UNKNOWN, Token
 from rformula.syntax.mistakes import unexpected
 from rformula.syntax.names import ESCAPED_LETTERS, is_name_character
 from rformula.syntax.tree import Constant, ConstantKind, Symbol
 
-_LARGEST_INTEGER = 2**31 - 1
 _CONSTANTS: dict[str, tuple[float | None, ConstantKind]] = {
     "TRUE": (1.0, "logical"),
     "FALSE": (0.0, "logical"),
@@ -63,7 +63,7 @@ def read_number(text: str, span: Span) -> Constant:
         value = inf
     if digits == text:
         return Constant(value, "double", span)
-    if value.is_integer() and value <= _LARGEST_INTEGER:
+    if value.is_integer() and value <= LARGEST_INTEGER:
         return Constant(value, "integer", span)
     if "." in digits and "e" not in digits.lower():
         warn(f"integer literal {text} contains decimal; using numeric value")

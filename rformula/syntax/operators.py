@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from rformula.syntax.tree import Call, Constant, Node, Symbol
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 
 class Level(IntEnum):
@@ -85,6 +85,8 @@ def _can_name_member(node: Node | None) -> bool:
 
 def prefix_level(node: Node | None) -> Level | None:
     """How tightly the node binds what follows, if it starts with an operator or a keyword."""
+    if isinstance(node, Lambda):
+        return Level.KEYWORD
     if not isinstance(node, Call) or node.name is None:
         return None
     if len(node.arguments) in _KEYWORD_OPERANDS.get(node.name, ()):
@@ -109,3 +111,15 @@ def needs_parentheses_after(operand: Node | None, level: Level, following: Level
 def _swallows(operand: Node | None, following: Level) -> bool:
     prefix = prefix_level(operand)
     return prefix is not None and prefix < following
+
+
+def takes_else(node: Node | None) -> bool:
+    """Whether it ends in an `if` that would claim an `else` which is written after it."""
+    while infix(node) or prefix_level(node):
+        if isinstance(node, Lambda):
+            node = node.body
+        elif isinstance(node, Call):
+            if node.name == "if" and len(node.arguments) == 2:
+                return True
+            node = node.arguments[-1].value
+    return False

@@ -12,6 +12,7 @@ from lark import Lark, UnexpectedToken
 
 from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError, Span
+from rformula.base.limits import MAX_LENGTH, MAX_NESTING
 from rformula.syntax.builder import TreeBuilder
 from rformula.syntax.lexer import END, tokenize
 from rformula.syntax.mistakes import guess_intention, unexpected
@@ -19,8 +20,6 @@ from rformula.syntax.operators import Level, infix, needs_parentheses_before
 from rformula.syntax.pipes import Placeholder
 from rformula.syntax.tree import Call, Lambda, Node, tree_bytes
 
-MAX_LENGTH = 1_000_000
-MAX_NESTING = 100
 _MAX_STACK = 10 * MAX_NESTING  # no level of nesting holds this many unfinished parts
 
 

@@ -17,6 +17,7 @@ from rformula.syntax.deparser import deparse_loosely
 from rformula.values.clocks import as_fields, time_texts
 from rformula.values.code import outline_of
 from rformula.values.collation import collation_key
+from rformula.values.labels import spread_names
 from rformula.values.times import is_time
 from rformula.values.vectors import (
     KINDS,
@@ -181,10 +182,7 @@ def frame_as_matrix(frame: Frame) -> Vector:
         if not column.holds_numbers:
             hint = f"Column '{name}' does not hold numbers."
             raise RFormulaError("a data frame that is used as a matrix must be numeric", hint=hint)
-        if column.dim and len(column.dim) == 2 and column.dim[1] > 1:
-            names += [f"{name}.{part}" for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
-        else:
-            names.append(name)
+        names += spread_names(name, column.parts)
     data = np.concatenate([column.data for column in frame.data] or [np.empty(0)])
     values = data.reshape((frame.row_count, len(names)), order="F")
     return matrix(

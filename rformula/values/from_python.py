@@ -37,6 +37,11 @@ from rformula.values.vectors import (
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _SCALARS = (bool, int, float, str, np.generic, datetime.date, datetime.timedelta, type(pd.NA))
 _CONTAINERS = (np.ndarray, pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray, range)
+# R's type for each of pandas' words for what a column of Python objects holds.
+_NUMBER_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("boolean", "empty"), "logical"),
+    **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal"), "double"),
+}
 _last_columns: list[tuple[pd.Index, tuple[str, ...]]] = []
 
 
@@ -237,10 +242,13 @@ def _from_array(array: NDArray[Any]) -> Vector:
 
 
 def _from_numbers(numbers: NDArray[Any], owner: Any = None) -> Vector:
-    code = numbers.dtype.kind
-    return _Column(
-        "double" if code == "f" else "logical" if code == "b" else _whole_number_kind(numbers), numbers, owner
-    )
+    return _Column(_number_kind(numbers), numbers, owner)
+
+
+def _number_kind(numbers: NDArray[Any]) -> Kind:
+    if numbers.dtype.kind == "f":
+        return "double"
+    return "logical" if numbers.dtype.kind == "b" else _whole_number_kind(numbers)
 
 
 def _whole_number_kind(numbers: NDArray[Any]) -> Kind:
@@ -260,9 +268,7 @@ def _from_series(series: pd.Series, time_unit: int | None = None) -> Vector:
     if isinstance(dtype, pd.StringDtype) or dtype.kind == "U":
         return _Column("character", series)
     if dtype.kind in "biuf":
-        kind = _from_numbers(
-            series.dropna().to_numpy(dtype.numpy_dtype if hasattr(dtype, "numpy_dtype") else float)
-        ).kind
+        kind = _number_kind(series.dropna().to_numpy(getattr(dtype, "numpy_dtype", float)))
         return _Column(kind, series.to_numpy(float, na_value=np.nan))
     if dtype.kind in "Mm":
         index = pd.DatetimeIndex if dtype.kind == "M" else pd.TimedeltaIndex
@@ -284,20 +290,17 @@ def _from_categorical(values: pd.Categorical) -> Factor:
 
 
 def _from_objects(series: pd.Series, time_unit: int | None) -> Vector:
-    contents = pd.api.types.infer_dtype(series, skipna=True)
-    if contents == "string":
+    if pd.api.types.infer_dtype(series, skipna=True) == "string":
         return _Column("character", series)
     present = series.dropna()
-    if len(present) < len(series):  # a NaT or an NA among them hides what the others are
-        contents = pd.api.types.infer_dtype(present)
+    contents = pd.api.types.infer_dtype(present)  # a NaT or an NA among them hid what the others are
     if contents == "string":
         return _Column("character", series)
-    if contents in ("boolean", "empty", "integer", "floating", "mixed-integer-float", "decimal"):
-        numbers = series.where(series.notna(), np.nan).to_numpy(float)
-        kinds: dict[str, Kind] = {"boolean": "logical", "empty": "logical"}
-        if contents == "integer":
-            return _Column(_whole_number_kind(present.to_numpy(float)), numbers)
-        return _Column(kinds.get(contents, "double"), numbers)
+    if contents in _NUMBER_KINDS:
+        kind = (
+            _whole_number_kind(present.to_numpy(float)) if contents == "integer" else _NUMBER_KINDS[contents]
+        )
+        return _Column(kind, series.where(series.notna(), np.nan).to_numpy(float))
     if contents in ("date", "datetime", "datetime64"):
         return from_pandas_times(pd.DatetimeIndex(series), time_unit or (DAY if contents == "date" else None))
     if contents == "timedelta":

@@ -48,6 +48,11 @@ def take_labels(labels: Labels, positions: NDArray[Any]) -> Labels:
     return [known[position] if position >= 0 else NA_NAME for position in positions.tolist()]
 
 
+def spread_names(name: str, parts: Sequence[str]) -> list[str]:
+    """What a column of a data frame is called once a matrix in it has been spread out: `m.1`, `m.2`."""
+    return [f"{name}.{part}" for part in parts] or [name]
+
+
 def made_unique(names: Sequence[str], separator: str = ".") -> list[str]:
     """R's `make.unique`: a repeated name takes the first free suffix."""
     taken = set(names)

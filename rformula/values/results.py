@@ -19,6 +19,7 @@ from rformula.base.errors import Unsupported
 from rformula.base.numbers import with_na_marked
 from rformula.base.result import Result, python_name
 from rformula.values.from_python import PandasFrame, as_r, data_form
+from rformula.values.labels import spread_names
 from rformula.values.to_python import SPECIAL_COLUMNS
 from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, Vector, integers, matrix, r_list
 
@@ -112,7 +113,7 @@ def _model_frame(x: pd.DataFrame) -> Frame:
     columns: list[tuple[str, Vector]] = list(zip(map(str, x.columns), PandasFrame(x).data))
     for name, parts in x.attrs[SPECIAL_COLUMNS].items():
         names = [own for own, _ in columns]
-        spread = [f"{name}.{part}" for part in parts] or [name]
+        spread = spread_names(name, parts)
         start = names.index(spread[0]) if spread[0] in names else 0
         place = slice(start, start + len(spread))
         pieces = [column for _, column in columns[place]]

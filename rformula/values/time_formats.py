@@ -11,7 +11,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.values.clocks import seconds_at
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()  # noqa: SIM905
 _SHORT_FOR = {"F": "%Y-%m-%d", "D": "%y/%m/%d", "x": "%y/%m/%d", "c": "%a %b %d %H:%M:%S %Y"}
 _SHORT_FOR |= {"T": "%H:%M:%S", "X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p"}
@@ -22,7 +22,7 @@ _RANGES |= {"U": (0, 53), "W": (0, 53), "u": (1, 7), "w": (0, 6)}
 _RANGES |= {"H": (0, 24), "I": (1, 12), "M": (0, 59), "S": (0, 60), "s": (0, 10**15)}
 _PATTERNS = {
     **{code: rf"\d{{1,{len(str(most))}}}+" for code, (_, most) in _RANGES.items()},
-    "b": f"(?i:{'|'.join([*_MONTHS, *(name[:3] for name in _MONTHS)])})",
+    "b": f"(?i:{'|'.join([*MONTHS, *(name[:3] for name in MONTHS)])})",
     "a": f"(?i:{'|'.join([*_DAYS, *(name[:3] for name in _DAYS)])})",
     "p": "(?i:[AP]M)",
     "OS": r"\d++\.?+\d*+",
@@ -60,7 +60,7 @@ def _day(parts: dict[str, str], numbers: dict[str, int]) -> tuple[int, int, int]
     year = numbers.get("Y", today.year)
     if "y" in numbers:
         year = numbers["y"] + (2000 if numbers["y"] < 69 else 1900)
-    month = _number_of(parts["b"], _MONTHS) + 1 if "b" in parts else numbers.get("m")
+    month = _number_of(parts["b"], MONTHS) + 1 if "b" in parts else numbers.get("m")
     weekday = _number_of(parts["a"], _DAYS) if "a" in parts else numbers.get("u", numbers.get("w"))
     if month is not None or "d" in numbers:
         month, day = month or today.month, numbers.get("d", 32)

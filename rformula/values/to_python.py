@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.numbers import with_nan_marked
-from rformula.values.labels import Labels
+from rformula.values.labels import Labels, spread_names
 from rformula.values.lists import NamedList
 from rformula.values.times import seconds_per_unit, to_pandas_times
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
@@ -86,30 +86,36 @@ def to_python(value: Value) -> Any:
         return value.origin
     if isinstance(value, Frame):
         return _to_frame(value)
-    labels = value.attributes.get("names")
     if value.kind == "list":
         items = [to_python(item) for item in value.data]
-        return items if labels is None else NamedList(zip(value.names or (), items))
+        return items if value.names is None else NamedList(zip(value.names, items))
     if value.dim and len(value.dim) > 1:
-        array = np.asarray(_plain(value), object if value.kind == "character" else None)
-        array = array.reshape(value.dim, order="F")
-        has_names = len(value.dim) == 2 and "dimnames" in value.attributes
-        return (
-            with_r_attributes(matrix_frame(array, *value.attributes["dimnames"]), value.other_attributes())
-            if has_names
-            else array
-        )
-    plain = _plain(value)
+        return _to_array(value)
     if (labels := value.row_labels) is not None:
-        series = pd.Series(plain, index=as_index(labels), copy=False)
-        return (
-            series
-            if isinstance(value, Factor) or seconds_per_unit(value)
-            else with_r_attributes(series, value.other_attributes())
-        )
+        return _to_series(value, labels)
+    plain = _plain(value)
     if len(value) == 1 and not isinstance(value, Factor):
         return plain[0].item() if isinstance(plain[0], np.generic) else plain[0]
     return plain.copy()
+
+
+def _to_array(value: Vector) -> NDArray[Any] | pd.DataFrame:
+    """A matrix with names is a DataFrame."""
+    cells = np.asarray(_plain(value), object if value.kind == "character" else None)
+    cells = cells.reshape(value.array.shape, order="F")
+    if cells.ndim > 2 or "dimnames" not in value.attributes:
+        return cells
+    return with_r_attributes(matrix_frame(cells, *value.attributes["dimnames"]), value.other_attributes())
+
+
+def _to_series(value: Vector, labels: Labels) -> pd.Series:
+    series = pd.Series(_plain(value), index=as_index(labels), copy=False)
+    if isinstance(value, Factor) or seconds_per_unit(value):  # pandas' own type says all that R's class does
+        return series
+    # A one-way array has its labels as `dimnames`, and not as names.
+    return with_r_attributes(
+        series, {"names": None, **value.attributes} if value.dim else value.other_attributes()
+    )
 
 
 def _plain(vector: Vector) -> Any:
@@ -122,22 +128,18 @@ def _plain(vector: Vector) -> Any:
     if vector.kind not in ("logical", "integer"):
         return plain_array(vector.data)
     if vector.missing().any():
-        return pd.array(vector.data, dtype="Float64").astype(
-            "boolean" if vector.kind == "logical" else "Int64"
-        )
+        nullable = "boolean" if vector.kind == "logical" else "Int64"
+        return pd.array(vector.data, dtype="Float64").astype(nullable)
     return vector.data.astype(bool if vector.kind == "logical" else np.int64)
 
 
 def _to_frame(frame: Frame) -> pd.DataFrame:
     """A DataFrame has no matrix columns, so each spreads out under the names that R prints."""
-    names, columns = [], []
+    names: list[str] = []
+    columns: list[Any] = []
     for name, column in zip(frame.names, frame.data):
-        if column.dim and column.dim[-1] > 1 and len(column.dim) == 2:
-            names += [f"{name}.{part}" for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
-            columns += list(column.array.T)
-        else:
-            names.append(name)
-            columns.append(_plain(column))
+        names += spread_names(name, column.parts)
+        columns += list(column.array.T) if column.parts else [_plain(column)]
     result = pd.DataFrame(dict(enumerate(columns)), index=frame.index)
     result.columns = as_index(names)
     return result

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from rformula.base.limits import LARGEST_INTEGER as LARGEST_INTEGER
 from rformula.base.numbers import NA, Floats
 from rformula.values.labels import Labels, is_automatic, label_texts, take_labels
 
@@ -20,7 +21,6 @@ Mask = NDArray[np.bool_]
 Value = Any
 
 KINDS: tuple[Kind, ...] = ("logical", "integer", "double", "character", "list")
-LARGEST_INTEGER = 2**31 - 1
 _SHAPE_ATTRIBUTES = ("names", "dim", "dimnames")
 _TIME_ATTRIBUTES = ("class", "units", "tzone")
 
@@ -80,6 +80,13 @@ class Vector:
     @property
     def row_labels(self) -> Labels | None:
         return self.attributes.get("dimnames", (None,))[0] if self.dim else self.attributes.get("names")
+
+    @property
+    def parts(self) -> Sequence[str]:
+        """The titles of a matrix's columns, if it has several. In a data frame, each shows as a column."""
+        if self.dim is None or len(self.dim) != 2 or self.dim[1] < 2:
+            return ()
+        return self.dimnames(1) or [str(number) for number in range(1, self.dim[1] + 1)]
 
     @property
     def array(self) -> NDArray[Any]:

@@ -80,6 +80,8 @@ def test_other_containers(tmp_path):
         (TEXT.replace("3.25,", "3,25,"), "do not fit its header", None),
         (TEXT.replace("2.5,", "2,5,"), "do not fit its header", None),
         ("arm,y\na,1\na,2\nb,4\nb,3\nTotal,10\n", "labelled 'Total'", {"text": "arm"}),
+        ("arm,y\nLow,1\nlow,2\nHigh,4\nHigh,3\n", "both 'Low' and 'low'", {"text": "arm"}),
+        ("x,y\n1,2,9\n2,3\n3,5\n4,4\n", "Line 2 has 3 cells", None),
         ("1,2\n3,4\n5,7\n", "numbers where the header should be", None),
         ("y,x\n", "no rows", None),
         ("", "no lines available", None),

@@ -5,8 +5,9 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from rformula.base.errors import RFormulaError, RFormulaWarning
+from rformula.base.limits import MAX_LENGTH, MAX_NESTING
 from rformula.syntax.deparser import deparse, deparse_lines
-from rformula.syntax.parser import MAX_LENGTH, MAX_NESTING, parse, parse_line, parse_program
+from rformula.syntax.parser import parse, parse_line, parse_program
 from rformula.syntax.tree import Call, Constant, Lambda, Symbol, call, walk
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
@@ -176,7 +177,7 @@ ATOMS = [
     "r'(x)'",
     "next",
 ]
-# Like R, the deparser drops names from operands, and adds no parentheses to a function that is an operand.
+# Like R, the deparser drops names from operands.
 FORMS = [
     *(f"@ {operator} @" for operator in "<- -> <<- ~ | && == < + - * / %in% %% : ^ **".split()),  # noqa: SIM905
     *[
@@ -212,7 +213,8 @@ FORMS = [
         "for (i in @) @",
         "while (@) @",
         "repeat @",
-        "(function(x, y = @) @)",
+        "`if`(@, @, @)",
+        "function(x, y = @) @",
         "f(\\(...) @)",
     ],
 ]
@@ -253,3 +255,8 @@ def test_a_script_is_the_same_read_line_by_line(lines):
         found, position = parse_line(text, position)
         statements += found
     assert list(map(shape, statements)) == list(map(shape, whole))
+
+
+@pytest.mark.parametrize("text", ["`if`(a, `if`(b, c), d)", "`if`(a, b + if (c) d, e)", "`+`(\\(x) a, b)"])
+def test_brackets_keep_the_meaning_where_r_would_lose_it(text):
+    assert shape(parse(deparse(parse(text)))) == shape(parse(text))
