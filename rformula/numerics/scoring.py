@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from math import isfinite
 from typing import NamedTuple
 
-import numpy as np
-
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats, format_number
-from rformula.numerics.least_squares import RANK_TOLERANCE, Solution, solve
+from rformula.numerics.least_squares import RANK_TOLERANCE, Solution
 
 NO_VALID_START = "cannot find valid starting values: please specify some"
 NO_FIT = "object 'fit' not found"  # R's words where no row has any weight
@@ -30,15 +29,33 @@ class Standing(NamedTuple):
     """What a pass over the rows finds at one set of coefficients."""
 
     deviance: float
-    is_valid: bool  # whether the linear predictor and the mean are in their ranges
+    eta_is_valid: bool
+    mu_is_valid: bool
     least_mean: float
     greatest_mean: float
-    informative: int  # rows with a working weight above zero
-    # The triangle of the weighted regression that gives the next step. The last pass never needs it.
-    triangle: Callable[[], Floats]
+    informative: int  # rows that take part in the next regression
+
+    @property
+    def is_valid(self) -> bool:
+        return self.eta_is_valid and self.mu_is_valid
+
+    @property
+    def is_usable(self) -> bool:
+        return self.is_valid and isfinite(self.deviance)
+
+    def merge(self, other: Standing) -> Standing:
+        return Standing(
+            self.deviance + other.deviance,
+            self.eta_is_valid and other.eta_is_valid,
+            self.mu_is_valid and other.mu_is_valid,
+            min(self.least_mean, other.least_mean),
+            max(self.greatest_mean, other.greatest_mean),
+            self.informative + other.informative,
+        )
 
 
 class Scored(NamedTuple):
+    coefficients: Floats  # an aliased one is zero, unless the last step was halved
     solution: Solution  # of the last regression, with the final coefficients as its estimates
     weighted_at: Floats | None  # the coefficients that gave that regression its weights; None is the start
     standing: Standing
@@ -48,35 +65,41 @@ class Scored(NamedTuple):
 
 
 def fisher_scoring(
-    assess: Callable[[Floats], Standing], standing: Standing, start: Floats | None, control: Control
+    assess: Callable[[Floats], Standing],
+    regress: Callable[[float], Solution],
+    standing: Standing,
+    fallback: Floats | None,
+    control: Control,
 ) -> Scored:
-    """Iterate from `standing`. A first step that fails is halved towards `start`, if there is one."""
+    """Iterate from `standing`. A first step that fails is halved towards the `fallback`, if there is one.
+
+    `regress` takes a rank tolerance, and solves the weighted regression at the point last assessed.
+    """
     if not standing.is_valid:
         raise RFormulaError(NO_VALID_START, hint="Give start, etastart or mustart.")
-    current, weighted_at, at_boundary, converged, iteration = start, None, False, False, 0
-    while not converged and iteration < control.maxit:
-        iteration += 1
+    current = fallback
+    for iteration in range(1, control.maxit + 1):
         if not standing.informative:
             hint = f"There are no observations informative at iteration {iteration}: every weight is zero."
             raise RFormulaError(NO_FIT, hint=hint)
-        triangle = standing.triangle()
-        solution = solve(triangle, len(triangle) - 1, control.rank_tolerance, standing.informative)
+        solution = regress(control.rank_tolerance)
         proposed = solution.coefficients(aliased=0)[:, 0]
         if not isfinite(proposed.sum()):
             raise RFormulaError(f"non-finite coefficients at iteration {iteration}")
         previous, standing = standing.deviance, assess(proposed)
         if control.trace:
             print(f"Deviance = {format_number(standing.deviance)} Iterations - {iteration}")
-        if at_boundary := not (standing.is_valid and isfinite(standing.deviance)):
+        if at_boundary := not standing.is_usable:
             proposed, standing = _halved(assess, proposed, current, standing, control)
             solution = _with_estimates(solution, proposed)
         weighted_at, current = current if iteration > 1 else None, proposed
-        converged = abs(standing.deviance - previous) / (abs(standing.deviance) + 0.1) < control.epsilon
+        if converged := abs(standing.deviance - previous) / (abs(standing.deviance) + 0.1) < control.epsilon:
+            break
     if not converged:
         warn("glm.fit: algorithm did not converge")
     if at_boundary:
         warn("glm.fit: algorithm stopped at boundary value")
-    return Scored(solution, weighted_at, standing, iteration, converged, at_boundary)
+    return Scored(proposed, solution, weighted_at, standing, iteration, converged, at_boundary)
 
 
 _REMEDIES: tuple[tuple[str, Callable[[Standing], bool]], ...] = (
@@ -110,6 +133,7 @@ def _halved(
 
 
 def _with_estimates(solution: Solution, coefficients: Floats) -> Solution:
-    reduced = np.array(solution.reduced)
-    reduced[: solution.rank, solution.rank] = solution.factor @ coefficients[solution.kept]
-    return Solution(solution.triangle, solution.predictors, solution.kept, reduced)
+    """The regression as it was, with its cached estimates replaced."""
+    changed = copy(solution)
+    vars(changed)["estimates"] = coefficients[solution.kept, None]
+    return changed

@@ -6,12 +6,14 @@ The formulas are those of McCullagh and Nelder (1989), Generalized Linear Models
 from __future__ import annotations
 
 from dataclasses import dataclass
-from sys import float_info
 
 import numpy as np
 from scipy.special import gammaln, xlog1py, xlogy
 
 from rformula.base.numbers import Floats
+from rformula.numerics.distributions import dgamma
+from rformula.numerics.distributions.family import is_fractional
+from rformula.numerics.elementary import log, power
 from rformula.numerics.links import all_between
 
 
@@ -27,19 +29,24 @@ class Variance:
     def validmu(self, mu: Floats) -> bool:
         return True
 
-    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return np.square(y - mu)
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        """Each row's part of the deviance."""
+        return weighted(np.square(y - mu), weights)
 
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
         """Each row's part of the log-likelihood."""
         return -(np.log(2 * np.pi * dispersion / weights) + 1) / 2
 
 
+def weighted(values: Floats, weights: Floats | None) -> Floats:
+    return values if weights is None else weights * values
+
+
 def _y_log_ratio(y: Floats, mu: Floats) -> Floats:
     """y log(y / mu), which is zero where y is."""
     ratios = y / mu
     np.putmask(ratios, y == 0, 1)
-    return np.multiply(y, np.log(ratios, out=ratios), out=ratios)
+    return np.multiply(y, log(ratios), out=ratios)
 
 
 class _Binomial(Variance):
@@ -49,8 +56,8 @@ class _Binomial(Variance):
     def validmu(self, mu: Floats) -> bool:
         return all_between(mu, 0, 1)
 
-    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu))
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        return weighted(2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)), weights)
 
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
         """The weights are the numbers of trials."""
@@ -60,13 +67,13 @@ class _Binomial(Variance):
         return ways + xlogy(successes, mu) + xlog1py(failures, -mu)
 
 
-def binary_deviances(y: Floats, mu: Floats) -> Floats:
-    """The binomial's unit deviances where y is 0 or 1 and mu between them, for one logarithm, not two."""
+def binary_deviances(y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+    """The binomial's deviances where y is 0 or 1 and mu between them, for one logarithm, not two."""
     chances = y - 1
     chances += mu
     # The reciprocal is rounded as in the general form, which shows when the deviance is next to nothing.
-    logs = np.log(np.reciprocal(np.abs(chances, out=chances), out=chances), out=chances)
-    return np.multiply(logs, 2, out=logs)
+    logs = log(np.reciprocal(np.abs(chances, out=chances), out=chances))
+    return weighted(np.multiply(logs, 2, out=logs), weights)
 
 
 class _Positive(Variance):
@@ -78,48 +85,56 @@ class _Poisson(_Positive):
     def __call__(self, mu: Floats) -> Floats:
         return mu
 
-    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (_y_log_ratio(y, mu) - (y - mu))
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        return weighted(2 * (_y_log_ratio(y, mu) - (y - mu)), weights)
 
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
         return weights * np.where(is_fractional(y), -np.inf, xlogy(y, mu) - mu - gammaln(y + 1))
-
-
-def is_fractional(counts: Floats) -> np.ndarray:
-    return np.abs(counts - np.rint(counts)) > 1e-9 * np.maximum(1, counts)
 
 
 class _Gamma(_Positive):
     def __call__(self, mu: Floats) -> Floats:
         return mu * mu
 
-    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        # Only a quasi-likelihood meets a response of zero, whose deviance would be infinite.
-        return np.maximum(-2 * (np.log((y + (y == 0)) / mu) - (y - mu) / mu), 0)
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        return weighted(-2 * (log(y / mu) - (y - mu) / mu), weights)
 
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
-        shape = 1 / max(dispersion, float_info.min)
-        return weights * (shape * (np.log(shape * y / mu) - y / mu) - np.log(y) - gammaln(shape))
+        if not 0 < dispersion < np.inf:
+            return np.full(len(y), np.nan)
+        return weights * dgamma(y, 1 / dispersion, scale=mu * dispersion, log=True)
 
 
-class _InverseGaussian(_Positive):
+class _QuasiGamma(_Gamma):
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        """It meets responses of zero, whose deviance would be infinite."""
+        return np.maximum(weighted(-2 * (log((y + (y == 0)) / mu) - (y - mu) / mu), weights), 0)
+
+
+class _InverseGaussian(Variance):
+    """R lets its mean take any value."""
+
     def __call__(self, mu: Floats) -> Floats:
-        return mu * mu * mu
+        return power(mu, 3)
 
-    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return np.square(y - mu) / (y * mu * mu)
+    def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
+        return weighted(np.square(y - mu), weights) / (y * np.square(mu))
 
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
         return -weights * (np.log(2 * np.pi * dispersion) + 1 + 3 * np.log(y)) / 2
 
 
+class _QuasiInverseGaussian(_InverseGaussian, _Positive):
+    """Its mean must be above zero."""
+
+
+NORMAL = Variance("constant")
+BINOMIAL = _Binomial("mu(1-mu)")
+POISSON = _Poisson("mu")
+GAMMA = _Gamma("mu^2")
+INVERSE_GAUSSIAN = _InverseGaussian("mu^3")
+# Those that `quasi` offers.
 VARIANCES = {
     variance.name: variance
-    for variance in (
-        Variance("constant"),
-        _Binomial("mu(1-mu)"),
-        _Poisson("mu"),
-        _Gamma("mu^2"),
-        _InverseGaussian("mu^3"),
-    )
+    for variance in (NORMAL, BINOMIAL, POISSON, _QuasiGamma("mu^2"), _QuasiInverseGaussian("mu^3"))
 }

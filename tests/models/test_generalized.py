@@ -51,7 +51,7 @@ def test_blocks_streams_and_the_written_out_design_agree(frame, model, tmp_path,
     monkeypatch.setattr(delimited, "PART_CELLS", 30_000)
     frame.to_csv(tmp_path / "d.csv", index=False)
     assert report(tmp_path / "d.csv", *model) == by_blocks
-    monkeypatch.setattr(estimation, "_DENSE_VALUES", np.inf)
+    monkeypatch.setattr(estimation, "FEW_ROWS", ROWS)
     assert report(frame, *model) == by_blocks
 
 

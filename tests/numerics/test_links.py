@@ -22,14 +22,14 @@ def test_a_link_has_its_inverse_and_that_its_derivative(link):
 @pytest.mark.parametrize("variance", VARIANCES.values(), ids=lambda variance: variance.name)
 def test_a_deviance_is_the_quasi_likelihood_of_its_variance(variance):
     y = MEANS[::-1]
-    change = variance.unit_deviances(y, MEANS + STEP) - variance.unit_deviances(y, MEANS - STEP)
+    change = variance.deviances(y, MEANS + STEP) - variance.deviances(y, MEANS - STEP)
     assert np.allclose(change / (2 * STEP), -2 * (y - MEANS) / variance(MEANS))
-    assert np.allclose(variance.unit_deviances(y, y), 0)
+    assert np.allclose(variance.deviances(y, y), 0)
 
 
 def test_the_binary_deviance_is_the_binomial_one():
     y = np.rint(MEANS[::-1])
-    assert np.allclose(binary_deviances(y, MEANS), VARIANCES["mu(1-mu)"].unit_deviances(y, MEANS))
+    assert np.allclose(binary_deviances(y, MEANS), VARIANCES["mu(1-mu)"].deviances(y, MEANS))
 
 
 @pytest.mark.parametrize("points", [3, 4, 11])

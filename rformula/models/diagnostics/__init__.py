@@ -1,6 +1,6 @@
 """Leverage, residuals and influence."""
 
-from rformula.models.diagnostics.deletion import influence, lm_influence
+from rformula.models.diagnostics.lists import influence, lm_influence
 from rformula.models.diagnostics.measures import (
     cooks_distance,
     covratio,

@@ -11,19 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
-from rformula.evaluation.functions import builtin
+from rformula.models.diagnostics.leverages import leverages
 from rformula.models.dispatch import no_method
 from rformula.models.fits import NO_COLUMNS, Fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generics import deviance
 from rformula.models.linear.multivariate import MultivariateModel
-from rformula.numerics.blocks import multiplied
-from rformula.numerics.least_squares import Solution
+from rformula.numerics.least_squares import SmallSolution
 from rformula.values.from_python import as_r, as_vector
-from rformula.values.lists import NamedList
 from rformula.values.to_python import matrix_frame, named_matrix, named_series, plain_array
 from rformula.values.vectors import Positions, Vector, matrix
 
@@ -48,6 +46,11 @@ def is_generalized(fit: Fit) -> bool:
 def lacks_names(fit: Fit) -> bool:
     """R's deviance residuals of a saturated fit are plain zeros, and what is built on them has no names."""
     return is_generalized(fit) and not fit.df_residual
+
+
+def _rounds_as_r(fit: Fit) -> bool:
+    """Whether its rounding errors are R's, and so are shown. Those of a larger fit are taken as zero."""
+    return isinstance(fit.solution, SmallSolution)
 
 
 def require_rank(fit: Fit) -> None:
@@ -89,14 +92,14 @@ class Deletions:
         """The residual standard deviation without each row."""
         if self.given_sigma is not None:
             return self.given_sigma
-        if lacks_names(self.fit):
-            return np.zeros(self.residuals.shape)
         if not self.fit.rank:  # R does not go through the rows of an empty model
             return np.full(self.residuals.shape, self.scale)
         with np.errstate(all="ignore"):
             own = np.where(self.hat < 1, np.square(self.residuals) / (1 - self.hat), 0)
-            # With one degree of freedom nothing is left but rounding.
-            left = (self.deviance - own) * (self.fit.df_residual != 1 or is_generalized(self.fit))
+            if _rounds_as_r(self.fit) or lacks_names(self.fit):
+                left = np.nancumsum(np.square(self.residuals), axis=-1)[..., -1:] - own
+            else:  # a linear fit with one degree of freedom has none without the row
+                left = (self.deviance - own) * (self.fit.df_residual != 1 or is_generalized(self.fit))
             sigma = np.sqrt(left / (self.fit.df_residual - 1)) + 0.0
             if self.fit.design.omitted_count:  # R then fills every gap, and not only those of missing rows
                 sigma = np.where(np.isnan(sigma), self.scale, sigma)
@@ -141,7 +144,7 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     several = isinstance(fit, MultivariateModel)
     if several and with_changes:
         hint = "Fit each response by itself."
-        raise RFormulaError('changes in the coefficients are not implemented for "mlm" models', hint=hint)
+        raise Unsupported('changes in the coefficients are not implemented for "mlm" models', hint=hint)
     measured = fit.design.per_row(lambda part: _measured(fit, part, with_changes))
     values, labels = measured.array.T, measured.row_labels
     assert isinstance(labels, pd.Index)
@@ -152,6 +155,8 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     if fit.design.omitted_count:
         excluded = np.isnan(values[0])
         values[0, excluded] = values[end:, excluded] = 0
+        if lacks_names(fit) and deviance(fit) < 0:  # R takes its root, to fill the gaps in `sigma`
+            warn("NaNs produced")
     _zap(values, end)
     residuals, pearson = (values[1:end],) * 2 if several else (values[1], values[end - 1])
     found = Deletions(fit, labels, values[0], residuals, pearson, values[end:] if with_changes else None)
@@ -173,38 +178,23 @@ def _zap(values: Floats, end: int) -> None:
         values[1, zapped] = values[end:, zapped] = 0
 
 
+@np.errstate(all="ignore")
 def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
     """For each row: its leverage, its residuals, and the changes in the coefficients."""
-    solution, (weights, residuals) = fit.solution, weighted_rows(fit, part)
+    weights, residuals = weighted_rows(fit, part)
     end = 1 + len(residuals)
     values = np.empty((end + with_changes * fit.rank, part.size))
     values[1:end] = residuals
-    whitening = np.zeros((fit.rank, solution.predictors))
-    whitening[:, solution.kept] = solution.inverse_factor.T
-    with np.errstate(all="ignore"):
-        for place, block in part.blocks(dense=True):
-            basis = block.times(whitening)  # the rows of Q in the QR decomposition
-            if weights is not None:
-                basis *= np.sqrt(weights[place])
-            hat = np.einsum("ij,ij->j", basis, basis, out=values[0, place])
-            if len(exact := np.flatnonzero(hat > 0.5)):
-                exact = exact[hat[exact] > 1 - _leverage_rounding(solution)]
-                hat[exact] = 1
-                if not is_generalized(fit):  # a linear fit passes through such a row
-                    values[1, place][exact] = 0
-            if with_changes:
-                basis *= values[1, place] / (1 - hat)
-                basis[:, exact] = 0
-                values[end:, place] = multiplied(solution.inverse_factor, basis)
+    for rows, hat, pulls in leverages(fit, part, weights, with_changes):
+        values[0, rows] = hat
+        if pulls is not None:
+            pulls *= np.where(hat < 1, values[1, rows] / (1 - hat), 0)
+            values[end:, rows] = pulls
+    if not is_generalized(fit) and not _rounds_as_r(fit):
+        values[1:end, values[0] == 1] = 0  # the fit passes through such a row
     if weights is not None:
         values[0, weights == 0] = _NO_WEIGHT
     return matrix(values.T)
-
-
-def _leverage_rounding(solution: Solution) -> float:
-    """How far rounding can take a leverage from one. It grows with the condition of the scaled design."""
-    inflations = np.square(solution.factor).sum(axis=0) * solution.unscaled_variances
-    return 100 * float_info.epsilon * float(np.sqrt(inflations.max(initial=1)))
 
 
 def _overridden(found: Deletions, infl: Any) -> Deletions:
@@ -220,46 +210,3 @@ def _overridden(found: Deletions, infl: Any) -> Deletions:
         if infl.get(name) is not None
     }
     return replace(found, **given)
-
-
-def _listed(found: Deletions) -> NamedList:
-    # R's list has a nameless gap where the coefficients would be.
-    changes = (
-        {"<NA>": None} if found.changes is None else {"coefficients": found.by_coefficient(found.changes)}
-    )
-    return NamedList({"hat": found.labelled(found.hat), **changes, "sigma": found.labelled(found.sigma)})
-
-
-@builtin
-def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
-    """Each row's leverage and weighted residual, and the coefficients' changes and `sigma` without it.
-
-    Rows with a weight of zero are left out, here and in every measure that is built on these.
-
-    >>> from rformula import lm, lm_influence, rprint
-    >>> from rformula.datasets import cars
-    >>> rprint(lm_influence(lm("dist ~ speed", cars)).sigma.head(3))
-           1        2        3
-    15.53088 15.43338 15.51624
-    """
-    found = deletions(model, "lm.influence", with_changes=do_coef)
-    return NamedList({**_listed(found), "wt.res": found.like_residuals(found.residuals)})
-
-
-@builtin
-def influence(model: Any, do_coef: bool = True) -> NamedList:
-    """As `lm_influence`, but a generalised model gets both its deviance and its Pearson residuals.
-
-    >>> from rformula import influence, lm
-    >>> from rformula.datasets import cars
-    >>> list(influence(lm("dist ~ speed", cars)))
-    ['hat', 'coefficients', 'sigma', 'wt.res']
-    """
-    if not is_generalized(checked_fit(model, "influence")):
-        return lm_influence(model, do_coef)
-    found = deletions(model, "influence", with_changes=do_coef)
-    residuals = {
-        "dev.res": found.like_residuals(found.residuals),
-        "pear.res": found.like_residuals(found.pearson, is_pearson=True),
-    }
-    return NamedList({**_listed(found), **residuals})

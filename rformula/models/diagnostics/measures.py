@@ -22,6 +22,7 @@ from rformula.models.diagnostics.deletion import (
     weighted_rows,
 )
 from rformula.models.linear.multivariate import MultivariateModel
+from rformula.numerics.elementary import power
 from rformula.numerics.least_squares import solve
 from rformula.numerics.triangles import upper_triangle
 from rformula.values.coercion import frame_as_matrix
@@ -72,7 +73,7 @@ def scaled_changes(found: Deletions) -> Floats:
 @np.errstate(all="ignore")
 def covariance_ratios(found: Deletions) -> Floats:
     df, studentized = found.fit.df_residual, _standardized(found.residuals, found.hat, found.sigma)
-    return 1 / ((1 - found.hat) * np.exp(found.fit.rank * np.log1p((np.square(studentized) - 1) / df)))
+    return 1 / ((1 - found.hat) * power((df - 1 + np.square(studentized)) / df, found.fit.rank))
 
 
 @np.errstate(all="ignore")
@@ -81,14 +82,18 @@ def studentized_residuals(found: Deletions) -> Floats:
         return _standardized(found.residuals, found.hat, found.sigma)
     squares = np.square(found.residuals) + found.hat * np.square(found.pearson) / (1 - found.hat)
     values = _finite(np.sign(found.residuals) * np.sqrt(squares))
-    return values if found.fit.family.family in ("binomial", "poisson") else values / found.sigma
+    return values if found.fit.has_fixed_dispersion else values / found.sigma
 
 
 @np.errstate(all="ignore")
 def cook_distances(found: Deletions, variance: Any = None) -> Floats:
-    if variance is None:
-        variance = found.fit.dispersion if is_generalized(found.fit) else np.square(found.scale)
-    return _finite(np.square(found.pearson / (1 - found.hat)) * found.hat / (variance * found.fit.rank))
+    """The two forms are equal, and each rounds as R's does for its kind of fit."""
+    fit, hat = found.fit, found.hat
+    if is_generalized(fit):
+        dispersion = fit.dispersion if variance is None else variance
+        return _finite(np.square(found.pearson / (1 - hat)) * hat / (dispersion * fit.rank))
+    scale = found.scale if variance is None else np.sqrt(variance)
+    return _finite(np.square(found.residuals / (scale * (1 - hat))) * hat / fit.rank)
 
 
 @builtin
@@ -106,6 +111,7 @@ def hatvalues(model: Any, infl: Any = None) -> pd.Series:
 
 
 @builtin
+@np.errstate(all="ignore")
 def rstandard(model: Any, infl: Any = None, sd: Any = None, type: str | None = None) -> Any:
     """Residuals scaled to unit variance.
 
@@ -123,13 +129,11 @@ def rstandard(model: Any, infl: Any = None, sd: Any = None, type: str | None = N
         _refuse("sd", sd, "lm")
         is_pearson = choose(type or "deviance", ("deviance", "pearson"), "type") == "pearson"
         residuals = found.pearson if is_pearson else found.residuals
-        return found.like_residuals(
-            _standardized(residuals, found.hat, np.sqrt(model.dispersion)), is_pearson
-        )
-    with np.errstate(all="ignore"):
-        if choose(type or "sd.1", ("sd.1", "predictive"), "type") == "predictive":
-            return found.like_residuals(_finite(found.residuals / (1 - found.hat)))
-        scale = found.scale if sd is None else found.per_row(sd, "sd")
+        standardized = _finite(residuals / np.sqrt(model.dispersion * (1 - found.hat)))
+        return found.like_residuals(standardized, is_pearson)
+    if choose(type or "sd.1", ("sd.1", "predictive"), "type") == "predictive":
+        return found.like_residuals(_finite(found.residuals / (1 - found.hat)))
+    scale = found.scale if sd is None else found.per_row(sd, "sd")
     return found.like_residuals(_standardized(found.residuals, found.hat, scale))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
+from rformula.models.generalized.scores import score_statistic
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse
@@ -39,7 +40,8 @@ def deviance_anova(
 
 def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     labels, assign = fit.terms.term_labels, fit.assign
-    if fit.terms.members[-1:] == ((fit.terms.response,),):
+    ends_in_response = fit.terms.members[-1:] == ((fit.terms.response,),)
+    if ends_in_response and len(labels) > 1:
         raise RFormulaError("invalid 'dimnames' given for data frame", hint="The last term is the response.")
     columns = [np.flatnonzero(assign <= number).tolist() for number in range(len(labels) + 1)]
     null = [fit.submodel(columns[0])] if with_scores else []
@@ -54,8 +56,9 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
         "Resid. Dev": deviances,
     }
     if with_scores:
-        smaller = [*null, *steps]
-        table["Rao"] = np.array([NA, *(step.score_statistic(own) for step, own in zip(smaller, columns[1:]))])
+        pairs = zip([*null, *steps], columns[1:])
+        scores = (score_statistic(step, fit.design, own, centred=fit.terms.intercept) for step, own in pairs)
+        table["Rao"] = np.array([NA, *([NA] if ends_in_response else scores)])
     heading = (
         f"{_TITLE}\nModel: {fit.family.family}, link: {fit.family.link}\n\n"
         f"Response: {deparse(fit.terms.variables[0], backtick=False)}\n\n"
@@ -76,9 +79,8 @@ def _comparison(fits: Sequence[GeneralizedModel], with_scores: bool) -> AnovaTab
 
 def _score(first: GeneralizedModel, second: GeneralizedModel) -> float:
     """Negative where the second model is the smaller."""
-    if first.df_residual > second.df_residual:
-        return first.estimate.score_statistic(design=second.design)
-    score = second.estimate.score_statistic(design=first.design)
+    smaller, larger = (first, second) if first.df_residual > second.df_residual else (second, first)
+    score = score_statistic(smaller.estimate, larger.design, centred=smaller.terms.intercept)
     return -score if first.df_residual < second.df_residual else score
 
 

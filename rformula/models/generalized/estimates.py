@@ -13,14 +13,14 @@ import numpy as np
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design, Rows
-from rformula.models.generalized.estimation import Estimation, Start, linear_predictor
+from rformula.models.generalized.estimation import Estimation, Point, Start, Working
 from rformula.models.generalized.families import Family
+from rformula.models.generalized.passes import run_scoring
 from rformula.models.generalized.responses import Observed
-from rformula.models.linear.reduction import weighted_triangle
-from rformula.numerics.least_squares import Solution, solve
+from rformula.numerics.distributions.family import is_fractional
+from rformula.numerics.elementary import summed
+from rformula.numerics.least_squares import Solution
 from rformula.numerics.scoring import Control, Scored
-from rformula.numerics.triangles import merged, upper_triangle
-from rformula.numerics.variances import is_fractional
 
 _MOST_WARNINGS = 50  # as many as R keeps
 
@@ -44,10 +44,7 @@ class Estimate:
 
     @classmethod
     def of(cls, design: Rows, estimation: Estimation, start: Start, control: Control) -> Estimate:
-        scored = estimation.run(design, start, control)
-        # The pending triangle holds arrays as long as the data.
-        standing = scored.standing._replace(triangle=scored.solution.triangle.copy)
-        return cls(design, estimation, start, control, scored._replace(standing=standing))
+        return cls(design, estimation, start, control, run_scoring(estimation, design, start, control))
 
     def refitted(
         self,
@@ -60,14 +57,14 @@ class Estimate:
         estimation = replace(self.estimation, columns=np.array(columns, np.intp), held=held)
         if design is not None and design is not self.design:
             survey = estimation.response.survey(design)
-            estimation = replace(estimation, survey=survey, width=design.layout.width)
+            estimation = replace(estimation, survey=survey)
         return Estimate.of(
             self.design if design is None else design, estimation, start or Start(), self.control
         )
 
     @property
     def family(self) -> Family:
-        return self.estimation.response.family
+        return self.estimation.family
 
     @property
     def solution(self) -> Solution:
@@ -90,39 +87,29 @@ class Estimate:
         """Of the columns that were fitted, with NA for the aliased."""
         return self.solution.coefficients()[:, 0]
 
-    @cached_property
-    def point(self) -> Floats:
-        """The coefficients of all the design's columns, with zero for those that play no part."""
-        return self.estimation.spread(self.solution.coefficients(aliased=0)[:, 0])
+    @property
+    def point(self) -> Point:
+        return Point(self.estimation, self.scored.coefficients)
 
     @np.errstate(all="ignore")
     def means_of(self, part: Design) -> Floats:
-        return self.family.link_function.linkinv(linear_predictor(part, self.point))
-
-    def _earlier_predictor(self, part: Design, observed: Observed) -> Floats:
-        """The linear predictor that the last regression started from."""
-        if self.scored.weighted_at is None:
-            return self.start.linear_predictor(self.estimation.response, part, observed)
-        return linear_predictor(part, self.estimation.spread(self.scored.weighted_at))
+        return self.family.link_function.linkinv(self.point.linear_predictor(part))
 
     @np.errstate(all="ignore")
-    def working_response(self, part: Design) -> Floats:
-        observed = self.estimation.response.read(part)
-        eta = self._earlier_predictor(part, observed)
-        mu, slope = self.family.link_function.mean_and_slope(eta)
-        return eta - (0 if part.offset is None else part.offset) + (observed.y - mu) / slope
+    def last_regression(self, part: Design, observed: Observed) -> Working:
+        if self.scored.weighted_at is None:
+            eta = self.start.linear_predictor(self.estimation.response, part, observed)
+        else:
+            eta = self.estimation.linear_predictor(part, self.scored.weighted_at)
+        return self.estimation.working(observed, eta, self.estimation.offset_of(part))
 
     @np.errstate(all="ignore")
     def rows_of(self, part: Design) -> FittedRows:
-        response, link = self.estimation.response, self.family.link_function
-        observed, eta = response.read(part), linear_predictor(part, self.point)
-        prior, (mu, slope) = (
-            observed.prior_weights,
-            link.mean_and_slope(self._earlier_predictor(part, observed)),
-        )
-        weights = np.where(prior > 0, prior * slope * slope / self.family.variance_function(mu), 0)
-        mu, slope = link.mean_and_slope(eta)
-        return FittedRows(observed.y, prior, eta, mu, weights, (observed.y - mu) / slope)
+        observed, eta = self.estimation.response.read(part), self.point.linear_predictor(part)
+        mu, slope = self.family.link_function.mean_and_slope(eta)
+        # R keeps only the roots, and squares them again.
+        weights = np.square(np.sqrt(self.last_regression(part, observed).weights))
+        return FittedRows(observed.y, observed.prior_weights, eta, mu, weights, (observed.y - mu) / slope)
 
     @cached_property
     def pearson_statistic(self) -> float:
@@ -131,7 +118,7 @@ class Estimate:
         @np.errstate(all="ignore")
         def total(part: Design) -> float:
             *_, weights, residuals = self.rows_of(part)
-            return float((weights * residuals * residuals).sum(where=weights > 0))
+            return summed((weights * np.square(residuals))[weights > 0])
 
         return self.design.reduce(total, operator.add)
 
@@ -142,56 +129,24 @@ class Estimate:
             return NA
         penalty = 2 * (self.rank + (not family.has_fixed_dispersion))
         # The saturated model's likelihood is one. Next to that, the two ways of rounding show.
-        if not survey.not_binary and not survey.weighted and self.deviance > 1e-6:
+        if survey.is_binary and not survey.is_weighted and self.deviance > 1e-6:
             return self.deviance + penalty
         total, fractions = self.design.reduce(self._log_likelihood, _added)
         for count in fractions:
             warn(f"non-integer x = {count:f}")
-        if family.family == "Gamma" and np.isnan(total):
-            warn("NaNs produced")
         return penalty - 2 * total
 
     @np.errstate(all="ignore")
     def _log_likelihood(self, part: Design) -> tuple[float, list[float]]:
         """With the Poisson counts that are not whole."""
         family, survey, observed = self.family, self.estimation.survey, self.estimation.response.read(part)
-        y, weights, mu = observed.y, observed.prior_weights, self.means_of(part)
-        log_densities = family.variance_function.log_densities
-        if family.counts_successes and survey.several_trials and observed.trials is not None:
-            repeats = np.where(observed.trials > 0, weights / observed.trials, 0)
-            return float((repeats * log_densities(y, mu, observed.trials, 1)).sum()), []
-        count = self.design.size if family.family == "gaussian" else survey.total_weight
-        total = float(log_densities(y, mu, weights, self.deviance / count).sum())
+        y, trials = observed.y, observed.trials if survey.has_several_trials else None
+        dispersion = family.likeliest_dispersion(self.deviance, self.design.size, survey.total_weight)
+        total = summed(
+            family.log_densities(y, self.means_of(part), observed.prior_weights, trials, dispersion)
+        )
         is_suspect = family.family == "poisson" and not np.isfinite(total)
         return total, y[is_fractional(y)][:_MOST_WARNINGS].tolist() if is_suspect else []
-
-    def score_statistic(
-        self, columns: Sequence[int] | None = None, design: Rows | None = None, centred: bool = True
-    ) -> float:
-        """Rao's statistic, before division by the dispersion, for this fit within a larger model.
-
-        That model has `columns`, or all, of this design or of another `design` on the same rows.
-        The statistic is what they explain of the working residuals.
-        """
-        larger = self.design if design is None else design
-        if larger is self.design:
-            factor = larger.reduce(lambda part: self._residual_triangle(part, part), merged)
-        else:
-            factor = self._residual_triangle(self.design.in_memory(), larger.in_memory())
-        chosen = range(larger.layout.width) if columns is None else columns
-        factor = upper_triangle(factor[:, [*chosen, -1]])
-        effects = solve(factor, len(chosen), self.control.rank_tolerance).effects[:, 0]
-        # In R's tables it is measured from the residuals' mean, which is zero but for the last step.
-        have_intercepts = self.design.layout.terms.intercept and larger.layout.terms.intercept
-        is_centred = centred and have_intercepts and 0 in self.estimation.columns and chosen[0] == 0
-        explained = np.square(effects[1:] if is_centred else effects).sum()
-        # R takes it as a difference of deviances, in which mere rounding error comes out as zero.
-        total = np.square(factor[:, -1]).sum()
-        return float(explained) if total + explained != total else 0.0
-
-    def _residual_triangle(self, own: Design, larger: Design) -> Floats:
-        rows = self.rows_of(own)
-        return weighted_triangle(larger, [rows.working_residuals], rows.working_weights)
 
 
 def _added(first: tuple[float, list[float]], second: tuple[float, list[float]]) -> tuple[float, list[float]]:

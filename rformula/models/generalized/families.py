@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result, python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
 from rformula.evaluation.functions import Builtin, RCode, builtin
+from rformula.numerics.elementary import summed
 from rformula.numerics.links import LINKS, Link, power_link
-from rformula.numerics.variances import VARIANCES, Variance
+from rformula.numerics.variances import (
+    BINOMIAL,
+    GAMMA,
+    INVERSE_GAUSSIAN,
+    NORMAL,
+    POISSON,
+    VARIANCES,
+    Variance,
+)
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node
@@ -112,25 +121,35 @@ class Family(_WithLink):
 
     def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
         """Each row's part of the deviance."""
-        return _elementwise(lambda y, mu, wt: wt * self.variance_function.unit_deviances(y, mu), y, mu, wt)
+        return _elementwise(self.variance_function.deviances, y, mu, wt)
 
     def aic(self, y: Any, n: Any = 1, mu: Any = NA, wt: Any = 1, dev: Any = NA) -> float:
         """Minus twice the log-likelihood, plus two for any dispersion. `n` are a binomial's trials."""
-
+        if not self.has_likelihood:
+            return NA
         deviance = as_vector(dev, "dev").data[0]
 
         def parts(y: Floats, n: Floats, mu: Floats, wt: Floats) -> Floats:
-            if self.counts_successes and (n > 1).any():
-                return np.where(n > 0, wt / n, 0) * self.variance_function.log_densities(y, mu, n, 1)
-            count = len(y) if self.family == "gaussian" else wt.sum()
-            return self.variance_function.log_densities(y, mu, wt, deviance / count)
+            dispersion = self.likeliest_dispersion(deviance, len(y), summed(wt))
+            return self.log_densities(y, mu, wt, n if (n > 1).any() else None, dispersion)
 
-        total = float(np.sum(np.asarray(_elementwise(parts, y, n, mu, wt))))
-        return 2 * (not self.has_fixed_dispersion) - 2 * total if self.has_likelihood else NA
+        return 2 * (not self.has_fixed_dispersion) - 2 * summed(np.ravel(_elementwise(parts, y, n, mu, wt)))
 
     def validmu(self, mu: Any) -> bool:
-        # R lets the mean of an inverse Gaussian take any value.
-        return self.family == "inverse.gaussian" or self.variance_function.validmu(np.asarray(mu, float))
+        return self.variance_function.validmu(np.asarray(mu, float))
+
+    def likeliest_dispersion(self, deviance: float, rows: int, total_weight: float) -> float:
+        """R takes the likelihood at it. A Gaussian's weights are precisions, and the others' are counts."""
+        return np.divide(deviance, rows if self.family == "gaussian" else total_weight)
+
+    def log_densities(
+        self, y: Floats, mu: Floats, weights: Floats, trials: Floats | None, dispersion: float
+    ) -> Floats:
+        """Each row's part of the log-likelihood. Without `trials`, a binomial's are its weights."""
+        if trials is None or not self.counts_successes:
+            return self.variance_function.log_densities(y, mu, weights, dispersion)
+        repeats = np.where(trials > 0, weights / trials, 0)
+        return repeats * self.variance_function.log_densities(y, mu, trials, dispersion)
 
 
 def _named(given: Any, known: Any, scope: Environment) -> Any:
@@ -141,14 +160,14 @@ def _named(given: Any, known: Any, scope: Environment) -> Any:
     return to_python(given) if isinstance(given, Vector) else given
 
 
-def _family(name: str, variance: str, link: Any, scope: Environment) -> Family:
+def _family(name: str, variance: Variance, link: Any, scope: Environment) -> Family:
     link = _named(link, LINKS, scope)
     if isinstance(link, str):
         link = make_link(link)
     if not isinstance(link, LinkObject):
         hint = 'Name the link, as in link="log", or give power() or make_link().'
         raise RFormulaError(f'link "{link}" not available for {name} family', hint=hint)
-    return Family(link.link_function, name, VARIANCES[variance])
+    return Family(link.link_function, name, variance)
 
 
 @builtin("make.link")
@@ -187,7 +206,7 @@ def gaussian(link: RCode = "identity", *, scope: Environment = _NO_VARIABLES) ->
     Family: gaussian
     Link function: identity
     """
-    return _family("gaussian", "constant", link, scope)
+    return _family("gaussian", NORMAL, link, scope)
 
 
 @builtin
@@ -199,7 +218,7 @@ def binomial(link: RCode = "logit", *, scope: Environment = _NO_VARIABLES) -> Fa
     Family: binomial
     Link function: logit
     """
-    return _family("binomial", "mu(1-mu)", link, scope)
+    return _family("binomial", BINOMIAL, link, scope)
 
 
 @builtin
@@ -211,7 +230,7 @@ def poisson(link: RCode = "log", *, scope: Environment = _NO_VARIABLES) -> Famil
     Family: poisson
     Link function: log
     """
-    return _family("poisson", "mu", link, scope)
+    return _family("poisson", POISSON, link, scope)
 
 
 @builtin
@@ -223,7 +242,7 @@ def Gamma(link: RCode = "inverse", *, scope: Environment = _NO_VARIABLES) -> Fam
     Family: Gamma
     Link function: inverse
     """
-    return _family("Gamma", "mu^2", link, scope)
+    return _family("Gamma", GAMMA, link, scope)
 
 
 @builtin
@@ -235,7 +254,7 @@ def inverse_gaussian(link: RCode = "1/mu^2", *, scope: Environment = _NO_VARIABL
     Family: inverse.gaussian
     Link function: 1/mu^2
     """
-    return _family("inverse.gaussian", "mu^3", link, scope)
+    return _family("inverse.gaussian", INVERSE_GAUSSIAN, link, scope)
 
 
 @builtin
@@ -247,7 +266,7 @@ def quasibinomial(link: RCode = "logit", *, scope: Environment = _NO_VARIABLES) 
     Family: quasibinomial
     Link function: logit
     """
-    return _family("quasibinomial", "mu(1-mu)", link, scope)
+    return _family("quasibinomial", BINOMIAL, link, scope)
 
 
 @builtin
@@ -259,7 +278,7 @@ def quasipoisson(link: RCode = "log", *, scope: Environment = _NO_VARIABLES) -> 
     Family: quasipoisson
     Link function: log
     """
-    return _family("quasipoisson", "mu", link, scope)
+    return _family("quasipoisson", POISSON, link, scope)
 
 
 @builtin
@@ -276,7 +295,7 @@ def quasi(
     if name not in VARIANCES:
         choices = '"mu(1-mu)", "mu", "mu^2", "mu^3" and "constant"'
         raise RFormulaError(f"'variance' \"{name}\" is invalid: possible values are {choices}")
-    return _family("quasi", name, link, scope)
+    return _family("quasi", VARIANCES[name], link, scope)
 
 
 _MAKERS: dict[str, Callable[[], Family]] = {
@@ -299,6 +318,10 @@ def as_family(given: Any) -> Family:
     maker = given.body if isinstance(given, Builtin) else getattr(given, "__wrapped__", given)
     if any(maker is known for known in _MAKERS.values()):
         return maker()
+    if isinstance(given, Mapping) and "family" in given:
+        raise Unsupported(
+            "a family of your own is not supported", hint=f"The families are {', '.join(_MAKERS)}."
+        )
     if not isinstance(given, Family):
         hint = "The second argument of glm is the family, so name the data: data=..."
         raise RFormulaError("'family' not recognized", hint=hint if isinstance(given, pd.DataFrame) else None)

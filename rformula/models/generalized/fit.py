@@ -113,10 +113,10 @@ class GeneralizedModel(Fit):
         if type == "response":
             return y - mu
         if type == "pearson":
-            return (y - mu) * np.sqrt(weights / variance(mu))
+            return (y - mu) * np.sqrt(weights) / np.sqrt(variance(mu))
         if not self.df_residual:
             return np.zeros(part.size)
-        return np.copysign(np.sqrt(np.maximum(weights * variance.unit_deviances(y, mu), 0)), y - mu)
+        return np.copysign(np.sqrt(np.maximum(variance.deviances(y, mu, observed.weights), 0)), y - mu)
 
     def _field(self, name: str) -> pd.Series:
         return self.series(lambda part: getattr(self.rows_of(part), name), padded=False)
@@ -153,7 +153,8 @@ class GeneralizedModel(Fit):
 
     def _last_regression(self) -> tuple[Householder, pd.Series]:
         design = self.design.in_memory()
-        return self.rotated(self.rows_of(design).working_weights, self.estimate.working_response(design))
+        working = self.estimate.last_regression(design, self.estimate.estimation.response.read(design))
+        return self.rotated(working.weights, working.response)
 
     @property
     def effects(self) -> pd.Series | None:

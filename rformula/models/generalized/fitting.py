@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -10,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, suggestion, unused_argument, warn
-from rformula.design.designs import Design
+from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.keywords import refuse_others
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Setup, fit_call
 from rformula.models.generalized.estimates import Estimate
-from rformula.models.generalized.estimation import Estimation, Start
+from rformula.models.generalized.estimation import Estimation, Point, Start
 from rformula.models.generalized.families import as_family
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.responses import Response
@@ -79,7 +78,7 @@ def glm(
     Residual Deviance: 19.18    AIC: 23.18
     """
     if method not in ("glm.fit", "model.frame"):
-        raise RFormulaError("invalid 'method' argument", hint='It is "glm.fit" or "model.frame".')
+        raise Unsupported("invalid 'method' argument", hint='It is "glm.fit" or "model.frame".')
     settings = {
         "family": as_family(family), "start": None if start is None else as_vector(start, "start"),
         "control": control, "epsilon": epsilon, "maxit": maxit, "trace": trace,
@@ -114,14 +113,20 @@ def _control(settings: Mapping[str, Any]) -> Control:
         raise RFormulaError("invalid 'control' argument", hint="Give glm_control(...) or a dict.")
     chosen = dict(listed) if isinstance(listed, Mapping) else {}
     chosen |= {name: settings[name] for name in Control._fields if settings[name] is not None}
-    for name in chosen.keys() - Control._fields:
-        raise unused_argument(name, hint=suggestion(name, Control._fields))
+    refuse_others(chosen, Control._fields)
     return Control(**glm_control(**chosen)) if chosen else Control()
 
 
-def _start(setup: Setup) -> Start:
+def _start(setup: Setup, estimation: Estimation) -> Start:
     given, names = setup.settings["start"], setup.design.layout.column_names
-    if given is None or "etastart" in setup.request.extras or not names:
+    if given is None or not names:
+        return Start(as_called=True)
+    if "etastart" in setup.request.extras:  # it takes precedence, and R stumbles only on a `start` too long
+        if len(given) > len(names):
+            message = (
+                "non-conformable arguments" if len(names) > 1 else "(subscript) logical subscript too long"
+            )
+            raise RFormulaError(message, hint=f"'start' has {len(given)} values for {len(names)} columns.")
         return Start(as_called=True)
     if len(given) != len(names):
         texts = [Constant(name, "character") for name in names]
@@ -130,7 +135,7 @@ def _start(setup: Setup) -> Start:
         raise RFormulaError(
             f"length of 'start' should equal {len(names)} and correspond to initial coefs for {listed}"
         )
-    return Start(np.array(as_numbers(given)), is_fallback=True, as_called=True)
+    return Start(Point(estimation, np.array(as_numbers(given))), as_called=True)
 
 
 def fit_generalized(setup: Setup) -> GeneralizedModel:
@@ -139,8 +144,8 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
     _check_some_rows(setup)
     response = Response.of(setup.settings["family"], design, setup.blueprint.classes[0])
     survey = response.survey(design)
-    estimation = Estimation(response, survey, width, np.arange(width))
-    estimate = Estimate.of(design, estimation, _start(setup), control)
+    estimation = Estimation(response, survey, np.arange(width))
+    estimate = Estimate.of(design, estimation, _start(setup, estimation), control)
     check_not_singular(setup, estimate.solution)
     _ = estimate.aic  # for its warnings
     if design.is_streamed and not response.family.has_fixed_dispersion:
@@ -169,29 +174,13 @@ def _with_family_as_code(setup: Setup) -> Setup:
 
 
 def _null_deviance(setup: Setup, estimate: Estimate) -> float:
-    terms, estimation, family = setup.request.terms, estimate.estimation, estimate.family
-    if terms.intercept and (terms.offsets or "offset" in setup.request.extras):
-        null = estimate.refitted([0], start=Start(estimate.point, by_means=True))
-        if not null.scored.converged:
-            warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
-        return null.deviance
-    survey = estimation.survey
-
-    @np.errstate(all="ignore")
-    def deviance(part: Design) -> float:
-        if terms.intercept:
-            mu = np.array([survey.weighted_sum]) / survey.total_weight
-        else:
-            mu = family.link_function.linkinv(np.zeros(1) if part.offset is None else part.offset)
-        y, weights, _ = estimation.response.read(part)
-        if not survey.not_binary and len(mu) == 1 and 0 < mu[0] < 1:  # there are only two different rows
-            ones = y.sum() if weights is None else (y * weights).sum()
-            zeros = (len(y) if weights is None else weights.sum()) - ones
-            y, weights = np.array([0.0, 1.0]), np.array([zeros, ones])
-        deviances = family.variance_function.unit_deviances(y, mu)
-        return float((deviances if weights is None else weights * deviances).sum())
-
-    return setup.design.reduce(deviance, operator.add)
+    terms = setup.request.terms
+    if not terms.intercept or not (terms.offsets or "offset" in setup.request.extras):
+        return estimate.estimation.null_deviance(setup.design, centred=terms.intercept)
+    null = estimate.refitted([0], start=Start(estimate.point, by_means=True))
+    if not null.scored.converged:
+        warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
+    return null.deviance
 
 
 GeneralizedModel.fitter = glm

@@ -14,6 +14,7 @@ from rformula.models.dispatch import field_of, method_of, no_method
 from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.generalized.families import Family, gaussian
 from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
 
 
 @builtin
@@ -43,10 +44,10 @@ def weights(object: Any, type: str = "prior") -> pd.Series | np.ndarray | None:
     kind = choose(type, ("prior", "working"), "type")
     if isinstance(object, GeneralizedModel):
         return object.series(lambda part: getattr(object.rows_of(part), f"{kind}_weights"))
-    if not isinstance(object, Fit):
+    if not isinstance(object, LinearModel):
         raise no_method(object, "weights")
-    is_weighted = "weights" in object.setup.request.extras
-    return object.series(lambda part: part.weights).to_numpy() if is_weighted else None  # R's have no names
+    # A linear model's have no names.
+    return object.series(lambda part: part.weights).to_numpy() if object.is_weighted else None
 
 
 @builtin("confint.default")

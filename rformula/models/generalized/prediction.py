@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, choose
+from rformula.design.designs import Rows
+from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.linear.prediction import (
     leverages_of,
@@ -47,12 +49,19 @@ def predict_generalized(
     if kind == "terms":
         values = term_contributions(fit, design, terms)
     elif kind == "response":
-        values = Vector(
-            "double", np.where(np.isnan(eta.data), eta.data, fit.family.linkinv(eta.data)), eta.attributes
-        )
+        means = np.where(np.isnan(eta.data), eta.data, fit.family.linkinv(eta.data))
+        values = Vector("double", means, eta.attributes)
     if not se_fit:
         return to_python(values)
     scale = sqrt(dispersion_and_df(fit, dispersion or None)[0])
+    errors = _standard_errors(fit, design, kind, terms, scale)
+    if kind == "response":
+        errors = _on_response_scale(fit, errors, eta)
+    return NamedList({"fit": to_python(values), "se.fit": to_python(errors), "residual.scale": Named(scale)})
+
+
+def _standard_errors(fit: GeneralizedModel, design: Rows, kind: str, terms: Any, scale: float) -> Vector:
+    """Of the linear predictor, or of its terms."""
     if fit.rank and decompose(fit.solution.factor, RANK_TOLERANCE).rank < fit.rank:
         hint = "The weighted columns are too nearly collinear for standard errors."
         raise RFormulaError("singular matrix 'a' in solve", hint=hint)
@@ -61,14 +70,16 @@ def predict_generalized(
     else:
         leverages = design.per_row(lambda part: doubles(leverages_of(fit, part)))
     errors = np.sqrt(leverages.data) * scale
-    if kind == "response":
-        with np.errstate(invalid="ignore"):
-            errors *= np.abs(fit.family.mu_eta(eta.data))
-    elif kind == "terms" and np.isnan(scale):  # a term whose columns are all aliased has no error even then
+    if kind == "terms" and np.isnan(scale):  # a term whose columns are all aliased has no error even then
         errors[leverages.data == 0] = 0
     # Several of R's ways to the standard errors lose the rows' names.
     is_named = kind == "terms" or (fit.rank > 1 and design.size > 1)
-    shown = Vector("double", errors, leverages.attributes) if is_named else unnamed_errors(fit, errors)
-    if kind == "response" and fit.family.link != "identity":
-        shown = Vector("double", errors, eta.attributes)
-    return NamedList({"fit": to_python(values), "se.fit": to_python(shown), "residual.scale": Named(scale)})
+    return Vector("double", errors, leverages.attributes) if is_named else unnamed_errors(fit, errors)
+
+
+def _on_response_scale(fit: GeneralizedModel, errors: Vector, eta: Vector) -> Vector:
+    """The delta method. The slopes of the identity link have no names to pass on."""
+    attributes = {} if fit.family.link == "identity" else eta.attributes
+    with np.errstate(all="ignore"):
+        slopes = Vector("double", np.abs(fit.family.link_function.mu_eta(eta.data)), attributes)
+        return arithmetic("*", errors, slopes)

@@ -8,25 +8,30 @@ digits that it prints, where exact roots would differ in the fourth.
 from __future__ import annotations
 
 import sys
-from math import sqrt
+from math import copysign, isfinite, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.estimation import Start
+from rformula.models.generalized.scores import score_statistic
 from rformula.numerics.distributions import qt
 from rformula.numerics.interpolation import cubic_spline
+from rformula.numerics.scoring import NO_VALID_START
 
 if TYPE_CHECKING:
     from rformula.models.generalized.fit import GeneralizedModel
 
 _STEPS_TO_THE_END = 5  # if the profile is straight
 _MOST_STEPS = 9
+_SLACK = 1e-3  # how far below the fit's own a scaled deviance may be, for want of convergence
+_UNDEFINED = "missing value where TRUE/FALSE needed"
 
 
 def profile_intervals(
@@ -40,10 +45,7 @@ def profile_intervals(
     chosen, tails = chosen_parameters(parm, fit.column_names), tail_probabilities(level)
     if not set(chosen) <= set(fit.column_names):
         hint = f"The coefficients are {', '.join(fit.column_names) or 'none'}."
-        message = (
-            "missing value where TRUE/FALSE needed" if "<NA>" in chosen else "argument is of length zero"
-        )
-        raise RFormulaError(message, hint=hint)
+        raise RFormulaError(_UNDEFINED if "<NA>" in chosen else "argument is of length zero", hint=hint)
     print("Waiting for profiling to be done...", file=sys.stderr)
     # The profile goes on to a quarter of the tails that are asked for.
     df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)
@@ -64,13 +66,13 @@ class _Profile:
 
     def of(self, position: int) -> tuple[Floats, Floats]:
         """Values of one of the kept coefficients, in order, and the signed root of the statistic at each."""
-        if not self.dispersion > 0 or not np.isfinite(self.reach):
+        if not self.dispersion > 0 or not isfinite(self.reach):
             hint = "A profile needs a dispersion above zero, and a level below one."
-            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
+            raise RFormulaError(_UNDEFINED, hint=hint)
         solution = self.fit.solution
         column, error = solution.kept[position], sqrt(solution.unscaled_variances[position] * self.dispersion)
         step = error * self.reach / _STEPS_TO_THE_END
-        centre = self.fit.estimate.point[column], 0.0
+        centre = self.fit.estimate.coefficients[column], 0.0
         points = np.array([*self._walk(column, -step)[::-1], centre, *self._walk(column, step)])
         return points[:, 0], points[:, 1]
 
@@ -79,25 +81,44 @@ class _Profile:
         others = [other for other in best.solution.kept if other != column]
         points: list[tuple[float, float]] = []
         while len(points) < _MOST_STEPS and (not points or abs(points[-1][1]) < self.reach):
-            held = np.zeros(len(best.point))
-            held[column] = best.point[column] + (len(points) + 1) * step
+            if points and last.rank < len(others):  # R starts from its coefficients, NA and all
+                hint = "The profile went so far that columns became aliased."
+                raise RFormulaError(NO_VALID_START, hint=hint)
+            held = np.zeros(best.solution.predictors)
+            held[column] = best.coefficients[column] + (len(points) + 1) * step
             last = best.refitted(others, start=Start(last.point), held=held)
-            if (statistic := (last.deviance - best.deviance) / self.dispersion) < -1e-3:
-                raise RFormulaError(
-                    "profiling has found a better solution, so original fit had not converged"
-                )
-            if self.by_score:
-                statistic = last.score_statistic(best.solution.kept, centred=False) / self.dispersion
-            points.append((held[column], np.copysign(sqrt(max(statistic, 0)), step)))
+            points.append((held[column], copysign(self._root(last), step)))
         return points
+
+    def _root(self, constrained: Estimate) -> float:
+        """Of the statistic that tests the value at which a coefficient was held."""
+        best = self.fit.estimate
+        statistic = (constrained.deviance - best.deviance) / self.dispersion
+        if statistic < -_SLACK:
+            raise RFormulaError("profiling has found a better solution, so original fit had not converged")
+        if self.by_score:
+            score = score_statistic(constrained, best.design, best.solution.kept, centred=False)
+            statistic = score / self.dispersion
+        if not isfinite(statistic):
+            raise RFormulaError(_UNDEFINED, hint="The profile reached a fit that has no finite deviance.")
+        return sqrt(max(statistic, 0))
 
 
 def _limits(values: Floats, roots: Floats, cutoffs: Floats) -> list[float]:
     """Read the cutoffs, by straight lines, off a spline through the profile at three times as many points."""
+    values, roots = _without_ties(values, roots)
     grid = np.linspace(values[0], values[-1], 3 * len(values))
-    heights, places = np.unique(cubic_spline(values, roots, grid), return_inverse=True)
-    if len(heights) < 2:
+    heights = cubic_spline(values, roots, grid) if len(values) > 2 else np.interp(grid, values, roots)
+    heights, grid = _without_ties(heights, grid)
+    return np.interp(cutoffs, heights, grid, left=NA, right=NA).tolist()
+
+
+def _without_ties(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Points to interpolate between: each distinct `x` in order, with the mean of its `y`."""
+    distinct, places = np.unique(x, return_inverse=True)
+    if len(distinct) < 2:
         hint = "The likelihood is flat in a coefficient, as it is when the responses are separated."
         raise RFormulaError("need at least two non-NA values to interpolate", hint=hint)
-    means = np.bincount(places, grid) / np.bincount(places)
-    return np.interp(cutoffs, heights, means, left=NA, right=NA).tolist()
+    if len(distinct) < len(x):
+        warn("collapsing to unique 'x' values")
+    return distinct, np.bincount(places, y) / np.bincount(places)

@@ -13,7 +13,9 @@ from rformula.design.designs import Design, Rows
 from rformula.design.frames import TextFactor
 from rformula.models.generalized.families import Family
 from rformula.models.linear.reduction import first_label
+from rformula.numerics.elementary import summed
 from rformula.numerics.scoring import NO_VALID_START
+from rformula.numerics.variances import weighted
 from rformula.values.coercion import as_numbers
 from rformula.values.collation import collation_key
 from rformula.values.vectors import Factor
@@ -37,6 +39,10 @@ class Observed(NamedTuple):
     def prior_weights(self) -> Floats:
         return np.ones(len(self.y)) if self.weights is None else self.weights
 
+    def at(self, place: slice) -> Observed:
+        y, *others = self
+        return Observed(y[place], *(None if own is None else own[place] for own in others))
+
 
 class Survey(NamedTuple):
     """Totals over the rows, from the pass that checks them."""
@@ -44,18 +50,27 @@ class Survey(NamedTuple):
     observations: int
     total_weight: float
     weighted_sum: float
-    not_binary: int  # parts with a response that is neither 0 nor 1, or is not a proportion at all
-    fractional: int  # parts with a count of successes or failures that is not whole
-    fractional_weighted: int  # the same once the counts are weighted
-    several_trials: int  # parts where two columns of counts add up to more than one
-    weighted: int  # parts with prior weights
+    is_binary: bool  # whether the responses are proportions, and each is 0 or 1
+    is_weighted: bool
+    has_several_trials: bool  # whether two columns of counts ever add up to more than one
+    has_fractions: bool  # whether some count of successes or failures is not whole
+    has_weighted_fractions: bool  # the same once the counts are weighted
 
     def merge(self, other: Survey) -> Survey:
-        return Survey._make(own + more for own, more in zip(self, other))
+        return Survey(
+            self.observations + other.observations,
+            self.total_weight + other.total_weight,
+            self.weighted_sum + other.weighted_sum,
+            self.is_binary and other.is_binary,
+            self.is_weighted,
+            self.has_several_trials or other.has_several_trials,
+            self.has_fractions or other.has_fractions,
+            self.has_weighted_fractions or other.has_weighted_fractions,
+        )
 
     def warn_of_proportions(self) -> None:
         """R fits a smaller model to the proportions and prior weights, and checks them anew."""
-        if self.fractional_weighted:
+        if self.has_weighted_fractions:
             warn("non-integer #successes in a binomial glm!")
 
 
@@ -104,7 +119,7 @@ class Response:
     def survey(self, design: Rows) -> Survey:
         """Check the rows, with R's errors and warnings."""
         survey = design.reduce(self._survey, Survey.merge)
-        if survey.fractional:
+        if survey.has_fractions:
             counted = "counts" if getattr(design.layout.variables[0], "width", 1) == 2 else "#successes"
             warn(f"non-integer {counted} in a binomial glm!")
         return survey
@@ -117,14 +132,20 @@ class Response:
         if trials is None:
             self._check_range(part, y)
         is_binary = self.family.counts_successes and bool(((y == 0) | (y == 1)).all())
-        fractional = fractional_weighted = False
+        successes, fractions, weighted_fractions = weighted(y, weights), False, False
         if self.family.family == "binomial" and not (is_binary and weights is None):
-            fractional_weighted = _has_fractions(y if weights is None else y * weights)
-            fractional = fractional_weighted if trials is None else any(map(_has_fractions, part.responses))
-        flags = not is_binary, fractional, fractional_weighted, int(trials is not None and trials.max() > 1)
-        if weights is None:
-            return Survey(part.size, part.size, y.sum(), *flags, False)
-        return Survey(int(np.count_nonzero(weights)), weights.sum(), (weights * y).sum(), *flags, True)
+            weighted_fractions = _has_fractions(successes)
+            fractions = weighted_fractions if trials is None else any(map(_has_fractions, part.responses))
+        return Survey(
+            observations=part.size if weights is None else int(np.count_nonzero(weights)),
+            total_weight=part.size if weights is None else summed(weights),
+            weighted_sum=summed(successes),
+            is_binary=is_binary,
+            is_weighted=weights is not None,
+            has_several_trials=trials is not None and bool(trials.max() > 1),
+            has_fractions=fractions,
+            has_weighted_fractions=weighted_fractions,
+        )
 
     def _check_range(self, part: Design, y: Floats) -> None:
         if (message := _OUT_OF_RANGE.get(self.family.family)) is None:

@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import NA, Floats
-from rformula.design.designs import Design
+from rformula.base.numbers import NA
 from rformula.models.comparison import chi_squared_tests
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.fit import GeneralizedModel
-from rformula.models.linear.reduction import weighted_triangle
+from rformula.models.generalized.scores import score_statistic
+from rformula.models.selection.candidates import Rules, Table, addition_columns, f_columns, gaps
 from rformula.models.selection.criteria import criterion, misfit
-from rformula.models.selection.linear import Rules, Table, Term, addition_columns, f_columns, gaps
 from rformula.models.selection.pool import Model
-from rformula.numerics.least_squares import solve
-from rformula.numerics.triangles import upper_triangle
+from rformula.models.selection.scopes import Term
 
 
 def generalized_deletions(model: Model, terms: Sequence[Term], rules: Rules) -> Table:
     fit, everything = model.source, set(range(model.solution.predictors))
     smaller = [fit.submodel(sorted(everything.difference(model.columns[term]))) for term in terms]
-    scores = [_score(estimate) for estimate in smaller if rules.test == "Rao"]
+    scores = [score_statistic(own, fit.design, centred=True) for own in smaller if rules.test == "Rao"]
     return _table(fit, [fit.estimate, *smaller], scores, rules, adding=False)
 
 
@@ -33,36 +30,10 @@ def generalized_additions(model: Model, combined: Model, terms: Sequence[Term], 
     base, groups = addition_columns(model, combined, terms)
     choices = [sorted([*base, *group]) for group in groups]
     start, *larger = (fit.submodel(columns, design) for columns in [base, *choices])
-    scores = [_added_score(start, columns) for columns in choices if rules.test == "Rao"]
+    # Only here does R take any offset off the working residuals before it regresses them.
+    scored = choices if rules.test == "Rao" else []
+    scores = [score_statistic(start, design, columns, centred=True, with_offset=True) for columns in scored]
     return _table(fit, [start, *larger], scores, rules, adding=True)
-
-
-def _score(smaller: Estimate, columns: Sequence[int] | None = None) -> float:
-    """Here R measures from the mean of the working residuals even if the model has no intercept."""
-    score = smaller.score_statistic(columns)
-    if smaller.design.layout.terms.intercept:
-        return score
-
-    def sums(part: Design) -> Floats:
-        *_, weights, residuals = smaller.rows_of(part)
-        return np.array([weights @ residuals, weights.sum()])
-
-    total, weight = smaller.design.reduce(sums, operator.add)
-    return max(score - total**2 / weight, 0)
-
-
-def _added_score(smaller: Estimate, columns: Sequence[int]) -> float:
-    """In adding a term, R takes any offset off the working residuals before it regresses them."""
-    design = smaller.design.in_memory()
-    if design.offset is None:
-        return _score(smaller, columns)
-    *_, weights, residuals = smaller.rows_of(design)
-    factor = upper_triangle(
-        weighted_triangle(design, [residuals - design.offset], weights)[:, [*columns, -1]]
-    )
-    explained = np.square(solve(factor, len(columns), smaller.control.rank_tolerance).effects).sum()
-    total = weights @ np.square(residuals - np.average(residuals, weights=weights))
-    return max(total - (np.square(factor[:, -1]).sum() - explained), 0)
 
 
 @np.errstate(all="ignore")
@@ -90,8 +61,10 @@ def _table(
         hint = "With no residual degrees of freedom there is no dispersion to test by."
         raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
     if rules.test == "Rao":
-        statistics, titles = np.array([NA, *scores]) / dispersion, ("Rao score", "scaled Rao sc.")
+        statistics = np.maximum([NA, *scores], 0) / dispersion
+        title = "Rao score" if dispersion == 1 else "scaled Rao sc."
     else:
-        statistics, titles = np.maximum(gaps(misfits, adding), 0), ("LRT", "scaled dev.")
+        statistics = np.maximum(gaps(misfits, adding), 0)
+        title = "LRT" if dispersion == 1 else "scaled dev."
     statistics[0] = NA
-    return table | {titles[int(dispersion != 1)]: statistics} | chi_squared_tests(statistics, df, 1)
+    return table | {title: statistics} | chi_squared_tests(statistics, df, 1)

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from rformula.design.building import designed
 from rformula.design.designs import Rows
 from rformula.design.formulas import Formula
-from rformula.design.layout import Categorical, Layout, Numeric, reduced_factors
+from rformula.design.layout import Categorical, Numeric, reduced_factors
 from rformula.design.terms import Terms
 from rformula.evaluation.environments import Environment
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.refitting import data_with_new_columns, refit
-from rformula.models.selection.scopes import TermLabels, changed, labels_of
+from rformula.models.selection.scopes import Term, TermLabels, extended, labels_of
 from rformula.numerics.least_squares import RANK_TOLERANCE, Solution
 
 # A term with whether each of its factors takes contrasts, which depends on the other terms present.
@@ -35,8 +35,8 @@ class Model:
     """Some terms, and the columns of `source` that make their design."""
 
     terms: Terms
-    source: Any
-    columns: dict[frozenset[str], list[int]]  # for each term in order, with the intercept as the empty one
+    source: Any  # a fit of either kind, or an `_Unfitted`
+    columns: dict[Term, list[int]]  # for each term in order, with the intercept as the empty one
 
     @classmethod
     def of(cls, fit: Fit | _Unfitted) -> Model:
@@ -60,7 +60,7 @@ class Model:
         return self.source.solution.restricted([own for group in self.columns.values() for own in group])
 
     @cached_property
-    def own_columns(self) -> dict[frozenset[str], list[int]]:
+    def own_columns(self) -> dict[Term, list[int]]:
         """Each term's columns in `solution`."""
         end = 0
         return {term: list(range(end, end := end + len(group))) for term, group in self.columns.items()}
@@ -80,13 +80,16 @@ class Model:
         return self.solution.rss if self.df_residual else 0.0
 
 
+def _repeats_response(terms: Terms) -> bool:
+    return (terms.response,) in terms.members
+
+
 class _Source:
     """A fit as a supplier of columns."""
 
     def __init__(self, fit: Fit | _Unfitted) -> None:
-        layout: Layout = fit.design.layout
         self.fit = fit
-        self.variables = dict(zip(fit.terms.variable_labels, layout.variables))
+        self.variables = dict(zip(fit.terms.variable_labels, fit.design.layout.variables))
         intercept, *groups = Model.of(fit).columns.values()
         self.intercept, self.groups = intercept, dict(zip(self._coded(fit.terms), groups))
 
@@ -104,6 +107,8 @@ class _Source:
         """Fewer variables may bring back rows that missing values took out, and then a fit is no guide."""
         if self.fit.design.omitted_count and self.variables.keys() != set(terms.variable_labels):
             return None
+        if _repeats_response(terms):  # R's warning of it tells its place in these very terms
+            return None
         coded = self._coded(terms)
         if not all(term in self.groups for term in coded):
             return None
@@ -112,6 +117,8 @@ class _Source:
 
 
 class Pool:
+    """The fits that a search has made so far, and the means to make more."""
+
     def __init__(self, start: Fit, caller: Environment, upper: TermLabels | None = None) -> None:
         self._start, self._caller, self._upper = start, caller, upper
         self._is_linear = isinstance(start, LinearModel)
@@ -130,8 +137,9 @@ class Pool:
         """A design from which to take columns, on the rows that all of its terms can use."""
         found = self._known(terms)
         if found is None and self._upper and len(self._upper) <= _UPPER_GROWTH * len(terms.members):
-            upper, self._upper = changed(terms, "+ " + " + ".join(self._upper.values())), None
-            self._supplier(upper)
+            upper, self._upper = extended(terms, self._upper.values()), None
+            if not _repeats_response(upper):
+                self._supplier(upper)
             found = self._known(terms)
         return found or Model.of(self._supplier(terms))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rformula.base.caches import bounded_cache
@@ -14,8 +14,8 @@ from rformula.syntax.tree import Call, tree_bytes
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
 
-# Each term as the set of its variables, which is the same however it is written, with its label.
-TermLabels = Mapping[frozenset[str], str]
+Term = frozenset[str]  # its variables, which are the same however it is written
+TermLabels = Mapping[Term, str]
 
 
 def labels_of(terms: Terms) -> TermLabels:
@@ -28,6 +28,10 @@ def labels_of(terms: Terms) -> TermLabels:
 def changed(terms: Terms, change: str) -> Terms:
     """The terms after a change such as "- x" or "+ a:b + c"."""
     return _changed(terms.tree, change)
+
+
+def extended(terms: Terms, labels: Iterable[str]) -> Terms:
+    return changed(terms, "+ " + " + ".join(labels))
 
 
 @bounded_cache(256, lambda terms, tree, change: terms.footprint + tree_bytes(tree))
@@ -50,7 +54,7 @@ def given_labels(scope: Any) -> list[str] | None:
     return None if len(labels) == 1 and is_formula(labels.data[0]) else labels.data.tolist()
 
 
-def term_of(label: str) -> frozenset[str]:
+def term_of(label: str) -> Term:
     terms = labels_of(terms_of(as_formula(f"~ {label}")))
     if len(terms) != 1:
         raise RFormulaError(f"'{label}' is not a single term", span=parse(label).span, hint="Give a formula.")
@@ -69,10 +73,8 @@ def bounds(terms: Terms, scope: Any) -> tuple[TermLabels, TermLabels | None]:
         if name not in ("lower", "upper"):
             hint = suggestion(str(name), ("lower", "upper")) or "It takes 'lower' and 'upper'."
             raise RFormulaError(f"invalid component '{name}' in 'scope'", hint=hint)
-    lower, upper = scope.get("lower"), scope.get("upper")
-    return {} if lower is None else scope_terms(terms, lower), None if upper is None else scope_terms(
-        terms, upper
-    )
+    given = {name: scope_terms(terms, bound) for name, bound in scope.items() if bound is not None}
+    return given.get("lower", {}), given.get("upper")
 
 
 def droppable(present: TermLabels, lower: TermLabels) -> TermLabels:

@@ -12,10 +12,12 @@ from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.selection import scopes
+from rformula.models.selection.candidates import Rules, Table
 from rformula.models.selection.criteria import checked
 from rformula.models.selection.generalized import generalized_additions, generalized_deletions
-from rformula.models.selection.linear import Rules, Table, Term, linear_additions, linear_deletions
+from rformula.models.selection.linear import linear_additions, linear_deletions
 from rformula.models.selection.pool import Model, Pool
+from rformula.models.selection.scopes import Term
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse_lines
 
@@ -36,7 +38,7 @@ def deletions(model: Model, terms: Sequence[Term], rules: Rules, all_columns: bo
 
 
 def additions(model: Model, pool: Pool, labels: Sequence[str], terms: Sequence[Term], rules: Rules) -> Table:
-    combined = pool.combined(scopes.changed(model.terms, "+ " + " + ".join(labels)))
+    combined = pool.combined(scopes.extended(model.terms, labels))
     if combined.rows < model.rows:
         warn(f"using the {combined.rows}/{model.rows} row{'s' * (combined.rows > 1)} from a combined fit")
         if rules.by_mass and not isinstance(model.source, LinearModel):

@@ -17,8 +17,8 @@ from rformula.evaluation.environments import Environment
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.selection import scopes
+from rformula.models.selection.candidates import Rules, Table
 from rformula.models.selection.criteria import criterion, linear_criterion, one_number
-from rformula.models.selection.linear import Rules, Table
 from rformula.models.selection.path import Arrival, Move, Path
 from rformula.models.selection.pool import Model, Pool
 from rformula.models.selection.single_terms import additions, deletions, rules_for
@@ -31,6 +31,7 @@ class _Outcome(NamedTuple):
     model: Model
     moves: list[Move]
     kept: list[Any]
+    has_moved: bool  # even if the move was then found to be no better, and left out of `moves`
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,11 @@ class _Search:
     keep: Callable[[Any, float], Any] | None
 
     def selected(self, steps: float) -> Fit:
-        model, moves, kept = self._run(Model.of(self.start), one_number(steps, "steps"))
+        model, moves, kept, has_moved = self._run(Model.of(self.start), one_number(steps, "steps"))
         fit = self._fitted(model)
         # Even where nothing changed, the call has the formula itself, with any dot written out.
         fit = replace(fit, setup=replace(fit.setup, written={**fit.setup.written, "formula": fit.terms.tree}))
-        uses_cp = self.rules.scale > 0 and isinstance(fit, LinearModel) and len(moves) > 1
+        uses_cp = self.rules.scale > 0 and isinstance(fit, LinearModel) and has_moved
         initial = self.start.terms if self.name == "stepAIC" else None
         fields = {"anova": Path(fit, tuple(moves), "Cp" if uses_cp else "AIC", initial)}
         return _with_fields(fit, {**fields, "keep": kept} if self.keep else fields)
@@ -62,11 +63,11 @@ class _Search:
             raise RFormulaError(f"AIC is {state} for this model, so '{self.name}' cannot proceed")
         self._show(Arrival(True, model.terms, value))
         moves = [Move("", model.df_residual, model.deviance, value)]
-        kept, rows = self._kept(model, value), model.rows
+        kept, first = self._kept(model, value), model
         while len(moves) - 1 < steps and (change := self._best_change(model)):
             model = self.pool.model(scopes.changed(model.terms, change))
-            if model.rows != rows:
-                hint = f"With {change} the fit has {model.rows} rows, and before it had {rows}."
+            if model.rows != first.rows:
+                hint = f"With {change} the fit has {model.rows} rows, and before it had {first.rows}."
                 raise RFormulaError("number of rows in use has changed: remove missing values?", hint=hint)
             value = self._criterion(model)
             self._show(Arrival(False, model.terms, value))
@@ -77,7 +78,7 @@ class _Search:
             deviance = moves[-1].deviance if is_same else model.deviance
             moves.append(Move(change, model.df_residual, deviance, value))
             kept += self._kept(model, value)
-        return _Outcome(model, moves, kept)
+        return _Outcome(model, moves, kept, model is not first)
 
     def _fitted(self, model: Model) -> Fit:
         return model.source if model.is_fitted else self.pool.fit(model.terms)

@@ -1,4 +1,4 @@
-"""Random draws that are R's, and the F test with its power and its simulation."""
+"""Responses drawn from a fit, and the F test with its power and its simulation."""
 
 from rformula.models.simulation.f_tests import f_test
 from rformula.models.simulation.responses import simulate

@@ -33,6 +33,7 @@ from rformula.values.scalars import Named
 
 # A noncentrality this many times what rejection needs leaves no chance of a miss, and would overwhelm `pf`.
 _CERTAIN = 1e4
+_PERFECT = 1e-20  # a share of the explained sum of squares, below which what is left is rounding
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -167,7 +168,7 @@ def _tested(reduced: LinearModel, full: LinearModel, alpha: float) -> FTest:
     added = extension(reduced, full)
     if not full.df_residual:
         raise RFormulaError("residual degrees of freedom are 0", hint="The full model fits every row.")
-    if full.deviance() <= 1e-20 * np.square(full.solution.effects).sum():
+    if full.deviance() <= _PERFECT * np.square(full.solution.effects).sum():
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     df = len(added.names), full.df_residual
     # This is SSE_R - SSE_F, without the digits that the subtraction would lose.
@@ -219,11 +220,7 @@ def _coefficients(given: Any, names: Sequence[str]) -> Floats:
     """A value for each added coefficient, in order."""
     listed = f"The added coefficients are {', '.join(names)}."
     vector = as_vector(pd.Series(dict(given)) if isinstance(given, Mapping) else given, "coefficients")
-    if (
-        vector.kind not in ("double", "integer")
-        or not vector.holds_numbers
-        or not np.isfinite(vector.data).all()
-    ):
+    if not (vector.holds_numbers and vector.kind != "logical" and np.isfinite(vector.data).all()):
         raise RFormulaError("'coefficients' must be finite numbers", hint=listed)
     labels = None if isinstance(given, Real) else vector.row_labels
     if labels is None or (isinstance(labels, pd.Index) and labels.dtype.kind in "iu"):

@@ -61,7 +61,7 @@ def extension(reduced: LinearModel, full: LinearModel) -> Extension:
     return Extension(names, only_appends, estimates, null_values, factor, larger, directions)
 
 
-def weighted_rows(design: Design) -> Design:
+def rows_with_weight(design: Design) -> Design:
     """The design without its rows of weight zero, which play no part in a fit."""
     weights = design.weights
     return design if weights is None or weights.all() else design.only(np.flatnonzero(weights))
@@ -80,7 +80,7 @@ def _matched_rows(reduced: LinearModel, full: LinearModel) -> tuple[Design, Desi
     if (differs := _differs(*weights)).any():
         hint = f"They differ in row {first_label(larger, differs)}."
         raise RFormulaError("models were not fitted with the same weights", hint=hint)
-    smaller, larger = weighted_rows(smaller), weighted_rows(larger)
+    smaller, larger = rows_with_weight(smaller), rows_with_weight(larger)
     if (differs := _differs(smaller.responses[0], larger.responses[0])).any():
         first, second = (fit.terms.variable_labels[0] for fit in (reduced, full))
         hint = f"The reduced model's {first} is not the full model's {second}"

@@ -8,7 +8,7 @@ from scipy.linalg import solve_triangular
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.models.linear.fit import LinearModel
-from rformula.models.simulation.nesting import Extension, weighted_rows
+from rformula.models.simulation.nesting import Extension, rows_with_weight
 from rformula.numerics.random import rnorm
 
 _BATCH_VALUES = 1 << 16  # draws in a batch, so that it stays in the processor's cache
@@ -20,7 +20,7 @@ def refits(full: LinearModel, added: Extension, count: int, coefficients: Floats
 
     Neither depends on the part of the mean that the reduced model can fit, so only the errors are drawn.
     """
-    design = weighted_rows(full.design.in_memory())
+    design = rows_with_weight(full.design.in_memory())
     to_effects = np.zeros((full.rank, design.layout.width))
     to_effects[:, full.solution.kept] = solve_triangular(added.full_factor, np.eye(full.rank), trans="T")
     to_coefficients = sigma * solve_triangular(added.factor, np.eye(len(added.names)))

@@ -34,20 +34,20 @@ def _drawn(draw: Callable[..., Any], nsim: int, rows: int, *parameters: Any) -> 
     return as_r(draw(nsim * rows, *parameters)).data.reshape(nsim, rows)
 
 
-def _gaussian(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
+def _gaussian(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
     # Under `na.exclude`, R draws for excluded rows too, and recycles the other rows' weights over them all.
     spread = np.sqrt(np.divide(deviance(fit), fit.df_residual) / weights[~np.isnan(means)])
     errors = _drawn(rnorm, nsim, len(means), 0, spread)
     return [doubles(means + each) for each in errors]
 
 
-def _poisson(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
+def _poisson(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
     if (weights != 1).any():
         warn("ignoring prior weights")
     return [integers(each) for each in _drawn(rpois, nsim, len(means), means)]
 
 
-def _binomial(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
+def _binomial(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
     """In the form of the response: a factor, two columns of counts, or proportions."""
     if (weights % 1).any():
         raise RFormulaError("cannot simulate from non-integer prior.weights")
@@ -79,14 +79,19 @@ def _gamma_shape(fit: GeneralizedModel) -> float:
     return shape
 
 
-def _gamma(fit: Any, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
+def _gamma(fit: GeneralizedModel, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
     if (weights != 1).any():
         print("using weights as shape parameters", file=sys.stderr)
     shapes = _gamma_shape(fit) * weights
     return [doubles(each) for each in _drawn(rgamma, nsim, len(means), shapes, shapes / means)]
 
 
-_FAMILIES = {"gaussian": _gaussian, "poisson": _poisson, "binomial": _binomial, "Gamma": _gamma}
+_FAMILIES: dict[str, Callable[..., list[Vector]]] = {
+    "gaussian": _gaussian,
+    "poisson": _poisson,
+    "binomial": _binomial,
+    "Gamma": _gamma,
+}
 
 
 def _family_of(fit: Fit) -> str:

@@ -19,24 +19,6 @@ from rformula.numerics.random.sampling import sample, sample_int
 from rformula.numerics.random.stream import seeded, set_seed
 
 __all__ = [
-    "rbeta",
-    "rbinom",
-    "rcauchy",
-    "rchisq",
-    "rexp",
-    "rf",
-    "rgamma",
-    "rgeom",
-    "rlnorm",
-    "rlogis",
-    "rnbinom",
-    "rnorm",
-    "rpois",
-    "rt",
-    "runif",
-    "rweibull",
-    "sample",
-    "sample_int",
-    "seeded",
-    "set_seed",
-]
+    "rbeta", "rbinom", "rcauchy", "rchisq", "rexp", "rf", "rgamma", "rgeom", "rlnorm", "rlogis", "rnbinom",
+    "rnorm", "rpois", "rt", "runif", "rweibull", "sample", "sample_int", "seeded", "set_seed",
+]  # fmt: skip

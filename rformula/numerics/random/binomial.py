@@ -13,8 +13,8 @@ import numpy as np
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions import qbinom
 from rformula.numerics.distributions.arguments import Values
-from rformula.numerics.random.samplers import Sampler, run
-from rformula.numerics.random.stream import Stream, Uniform, in_blocks
+from rformula.numerics.random.samplers import WORTH_INVERTING_AT_ONCE, Sampler, inverted, run
+from rformula.numerics.random.stream import Stream, Uniform
 from rformula.values.vectors import LARGEST_INTEGER, Positions
 
 _INVERTED_BELOW = 30  # the mean
@@ -135,10 +135,8 @@ def _sampler(n: float, prob: float) -> Sampler:
 
 def binomials(stream: Stream, count: int, n: Values, prob: Values) -> Floats:
     p = np.minimum(prob, 1 - prob)
-    if count < 100 or np.max(n * p) >= _INVERTED_BELOW or np.max(n) >= LARGEST_INTEGER:
+    if count < WORTH_INVERTING_AT_ONCE or np.max(n * p) >= _INVERTED_BELOW or np.max(n) >= LARGEST_INTEGER:
         rarer = run(_sampler, stream, count, n, prob)
-    elif np.ndim(p):
-        rarer = _all_by_inversion(n, p, stream.take(count))
     else:
-        rarer = in_blocks(lambda size: _all_by_inversion(n, p, stream.take(size)), count)
+        rarer = inverted(_all_by_inversion, stream, count, n, p)
     return np.subtract(n, rarer, out=rarer, where=prob > 0.5)

@@ -8,15 +8,15 @@ from math import inf, nan, pi, sqrt, tan
 from typing import Any
 
 import numpy as np
-from scipy.special import inv_boxcox
 
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.distributions.gamma import scale_from
+from rformula.numerics.elementary import exact_exp, exact_log, one_at_a_time
 from rformula.numerics.random.arguments import draw_count, parameter
 from rformula.numerics.random.drawing import Law, as_result, draw, draw_values
 from rformula.numerics.random.gamma import EXPONENTIAL, beta_sampler, gamma_sampler
-from rformula.numerics.random.normal import exact_log, normal, normals, normals_from
+from rformula.numerics.random.normal import normal, normals, normals_from
 from rformula.numerics.random.poisson import poisson
 from rformula.numerics.random.samplers import Sampler, run
 from rformula.numerics.random.stream import Stream, Uniform, current_stream, in_blocks
@@ -33,7 +33,7 @@ def _logistics(stream: Stream, count: int) -> Floats:
 
 
 def _cauchys(stream: Stream, count: int) -> Floats:
-    return np.fromiter(map(tan, (pi * stream.take(count)).tolist()), float, count)
+    return one_at_a_time(tan)(pi * stream.take(count))
 
 
 def _placed(
@@ -101,7 +101,9 @@ def _noncentral_sampler(df: float, ncp: float) -> Sampler:
 def _certain_gamma(shape: float, scale: float) -> float:
     if shape != shape or scale != scale:
         return nan
-    return 0 if shape == 0 or scale == 0 else inf if shape > 0 and scale > 0 else nan
+    if shape == 0 or scale == 0:
+        return 0
+    return inf if shape > 0 and scale > 0 else nan
 
 
 def _certain_beta(a: float, b: float) -> float:
@@ -160,15 +162,15 @@ def _reciprocal(rate: Any) -> Values:
         return 1 / rates if type(rates) is float and rates else np.divide(1, rates)
 
 
-@np.errstate(all="ignore")
-def _noncentral(combine: Callable[..., Floats], n: Any, above: tuple[Any, ...], df: Values) -> Values:
+def _ratio_parts(n: Any, law: Law, parameters: tuple[Any, ...], df: Values) -> tuple[Floats, Floats]:
     """R draws all of a noncentral ratio's numerators, and then all of its chi-squared denominators."""
-    count, (law, *parameters) = draw_count(n), above
+    count = draw_count(n)
     with current_stream().lock:
-        first = draw_values(law, count, *map(parameter, parameters))
-        return as_result(
-            combine(first, draw_values(_CHI_SQUARED, count, df), partial(np.resize, new_shape=count))
-        )
+        return draw_values(law, count, *map(parameter, parameters)), draw_values(_CHI_SQUARED, count, df)
+
+
+def _over(values: Floats, df: Values) -> Floats:
+    return values / np.resize(df, len(values))
 
 
 def runif(n: Any, min: Any = 0, max: Any = 1) -> Values:
@@ -203,7 +205,7 @@ def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> Values:
     [1] 0.5344838 1.2015872 0.4336018
     """
     logs = draw_values(_NORMAL, draw_count(n), parameter(meanlog), parameter(sdlog))
-    return as_result(inv_boxcox(logs, 0.0))  # the C library's `exp`, as in R
+    return as_result(exact_exp(logs))
 
 
 def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Values:
@@ -273,6 +275,7 @@ def rchisq(n: Any, df: Any, ncp: Any = None) -> Values:
     return draw(_CHI_SQUARED, n, df) if ncp is None else draw(_NONCENTRAL, n, df, ncp)
 
 
+@np.errstate(all="ignore")
 def rt(n: Any, df: Any, ncp: Any = None) -> Values:
     """Draws of Student's t, noncentral if `ncp` is given.
 
@@ -284,9 +287,11 @@ def rt(n: Any, df: Any, ncp: Any = None) -> Values:
     if ncp is None:
         return draw(_T, n, df)
     df = parameter(df)
-    return _noncentral(lambda z, chi, recycled: z / np.sqrt(chi / recycled(df)), n, (_NORMAL, ncp, 1), df)
+    above, below = _ratio_parts(n, _NORMAL, (ncp, 1), df)
+    return as_result(above / np.sqrt(_over(below, df)))
 
 
+@np.errstate(all="ignore")
 def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> Values:
     """Draws of F, noncentral if `ncp` is given.
 
@@ -298,11 +303,11 @@ def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> Values:
     if ncp is None:
         return draw(_F, n, df1, df2)
     df1, df2 = parameter(df1), parameter(df2)
-    return _noncentral(
-        lambda x, y, recycled: (x / recycled(df1)) / (y / recycled(df2)), n, (_NONCENTRAL, df1, ncp), df2
-    )
+    above, below = _ratio_parts(n, _NONCENTRAL, (df1, ncp), df2)
+    return as_result(_over(above, df1) / _over(below, df2))
 
 
+@np.errstate(all="ignore")
 def rbeta(n: Any, shape1: Any, shape2: Any, ncp: Any = None) -> Values:
     """Beta draws, noncentral if `ncp` is given.
 
@@ -313,5 +318,5 @@ def rbeta(n: Any, shape1: Any, shape2: Any, ncp: Any = None) -> Values:
     """
     if ncp is None:
         return draw(_BETA, n, shape1, shape2)
-    above = _NONCENTRAL, 2 * parameter(shape1), ncp
-    return _noncentral(lambda x, y, _: x / (x + y), n, above, 2 * parameter(shape2))
+    own, other = _ratio_parts(n, _NONCENTRAL, (2 * parameter(shape1), ncp), 2 * parameter(shape2))
+    return as_result(own / (own + other))

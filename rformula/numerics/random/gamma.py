@@ -158,7 +158,8 @@ def _odds_up_to_one(small: float, large: float, uniform: Uniform) -> float:
     while True:
         u1, u2 = uniform(), uniform()
         z = u1 * u1 * u2
-        if 0.25 * u2 + z - u1 * u2 >= k1 if u1 < 0.5 else z >= k2:
+        is_rejected = 0.25 * u2 + z - u1 * u2 >= k1 if u1 < 0.5 else z >= k2
+        if is_rejected:
             continue
         v, w = _log_logistic(u1, spread, large)
         if (u1 >= 0.5 and z <= 0.25) or total * (log(total) - log(small + w) + v) - _LN4 >= log(z):

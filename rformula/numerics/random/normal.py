@@ -9,15 +9,16 @@ from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
-from scipy.special import xlogy
 
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values
+from rformula.numerics.elementary import exact_log
 from rformula.numerics.random.stream import Stream, Uniform, in_blocks
 
 # One uniform has too few bits for the tails, so it gives the leading 27 and a second gives the rest.
 _LEADING = 2.0**27
 _FEW = 150  # below this, NumPy's overhead outweighs its speed
+_TAIL_ENDS = 3.39  # just short of where AS 241 turns to a third formula, which few values need
 _quantile = NormalDist().inv_cdf  # the standard library's AS 241
 
 # Numerators and denominators, from the highest power down.
@@ -35,12 +36,8 @@ _TAIL = (
 )  # fmt: skip
 
 
-def exact_log(values: Floats) -> Floats:
-    """The C library's logarithm, as in R. NumPy's own differs in the last bit on some processors."""
-    return xlogy(1.0, values)
-
-
 def polynomial(coefficients: Sequence[float], x: Values) -> Values:
+    """`np.polyval`, but quick on a float and in place on an array."""
     total = coefficients[0] * x
     for coefficient in coefficients[1:-1]:
         total += coefficient
@@ -61,7 +58,7 @@ def normals_from(leading: Floats, trailing: Floats) -> Floats:
     outer = p[tails]
     r = np.sqrt(-exact_log(np.minimum(outer, 1 - outer))) - 1.6
     z[tails] = np.copysign(polynomial(_TAIL[0], r) / polynomial(_TAIL[1], r), outer - 0.5)
-    for far in tails[r > 3.39]:
+    for far in tails[r > _TAIL_ENDS]:
         z[far] = _quantile(p[far])
     return z
 

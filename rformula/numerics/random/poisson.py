@@ -11,8 +11,8 @@ from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.random.gamma import exponential
 from rformula.numerics.random.normal import normal, normals_from, polynomial
-from rformula.numerics.random.samplers import Sampler, run
-from rformula.numerics.random.stream import Stream, Uniform, in_blocks
+from rformula.numerics.random.samplers import WORTH_INVERTING_AT_ONCE, Sampler, inverted, run
+from rformula.numerics.random.stream import Stream, Uniform
 from rformula.values.vectors import Positions
 
 _NEARLY_NORMAL = 10
@@ -110,8 +110,6 @@ def _sampler(mu: float) -> Sampler:
 
 
 def poissons(stream: Stream, count: int, mu: Values) -> Floats:
-    if count < 100 or np.max(mu) >= _NEARLY_NORMAL:
+    if count < WORTH_INVERTING_AT_ONCE or np.max(mu) >= _NEARLY_NORMAL:
         return run(_sampler, stream, count, mu)
-    if np.ndim(mu):
-        return _all_by_inversion(mu, stream.take(count))
-    return in_blocks(lambda size: _all_by_inversion(mu, stream.take(size)), count)
+    return inverted(_all_by_inversion, stream, count, mu)

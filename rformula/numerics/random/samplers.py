@@ -18,6 +18,8 @@ from rformula.numerics.random.stream import Stream, Uniform, in_blocks
 from rformula.values.vectors import Positions
 
 _WORTH_A_WALK = 200
+_WALKED_AT_ONCE = 4096
+WORTH_INVERTING_AT_ONCE = 100
 _SPARE = 400  # uniforms beyond the expected need, far more than any one value takes
 
 
@@ -69,5 +71,12 @@ def run(set_up: Callable[..., Sampler], stream: Stream, count: int, *parameters:
         return np.array(stream.one_by_one(lambda uniform: (s.one(uniform) for s in samplers), count), float)
     sampler = set_up(*parameters)
     if sampler.first_step and count >= _WORTH_A_WALK:
-        return in_blocks(lambda wanted: _walk(stream, sampler, min(wanted, 4096)), count)
+        return in_blocks(lambda wanted: _walk(stream, sampler, min(wanted, _WALKED_AT_ONCE)), count)
     return np.array(stream.one_by_one(lambda uniform: map(sampler.one, repeat(uniform, count)), count), float)
+
+
+def inverted(method: Callable[..., Floats], stream: Stream, count: int, *parameters: Any) -> Floats:
+    """Draw by a method that takes the parameters and then exactly one uniform for each value."""
+    if any(map(np.ndim, parameters)):
+        return method(*parameters, stream.take(count))
+    return in_blocks(lambda size: method(*parameters, stream.take(size)), count)

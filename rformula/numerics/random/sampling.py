@@ -69,7 +69,8 @@ def _positions(n: float, size: Any, replace: Any, prob: Any, use_hash: Any = Non
             return positions.weighted_without_replacement(stream, chances, count)
         if not count:
             return np.empty(0, np.intp)
-        if can_hash and (n > _HASHED_FROM if use_hash is None else use_hash or n > LARGEST_INTEGER):
+        wants_hash = n > _HASHED_FROM if use_hash is None else use_hash
+        if can_hash and (wants_hash or n > LARGEST_INTEGER):
             return positions.without_repeats(stream, whole, count)
         if replace or count < 2:
             return positions.with_replacement(stream, whole, count)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import sqrt
 
 import numpy as np
@@ -24,15 +24,9 @@ def without_each(solution: Solution, groups: Sequence[Columns], all_columns: boo
             solution.restricted([own for own in columns if own not in group]) for group in map(set, groups)
         )
         return [_measured(fit, solution) for fit in fits]
-    rss = solution.rss
     singles = (np.square(solution.estimates[:, 0]) / solution.unscaled_variances).tolist()
-    return [
-        (
-            solution.rank - len(group),
-            rss + (singles[group[0]] if len(group) == 1 else _wald_sum(solution, group)),
-        )
-        for group in groups
-    ]
+    rises = (singles[group[0]] if len(group) == 1 else _wald_sum(solution, group) for group in groups)
+    return [(solution.rank - len(group), solution.rss + rise) for group, rise in zip(groups, rises)]
 
 
 def _wald_sum(solution: Solution, group: Columns) -> float:
@@ -54,19 +48,24 @@ def _measured(fit: Solution, reference: Solution) -> RankAndRss:
 def with_each(whole: Solution, base: Columns, groups: Sequence[Columns]) -> list[RankAndRss]:
     """The fit on the `base` columns, and then those that each have one more group."""
     start = whole.restricted(base)
-    kept, rank = [base[i] for i in start.kept], start.rank
-    singles = [group[0] for group in groups if len(group) == 1]
-    rotated = upper_triangle(whole.triangle[:, [*kept, *singles, -1]])
+    kept = [base[i] for i in start.kept]
+    singles = _with_each_column(whole, start, kept, [group[0] for group in groups if len(group) == 1])
+    larger = (
+        next(singles) if len(group) == 1 else _measured(whole.restricted([*kept, *group]), start)
+        for group in groups
+    )
+    return [(start.rank, start.rss), *larger]
+
+
+def _with_each_column(
+    whole: Solution, start: Solution, kept: Columns, added: Columns
+) -> Iterator[RankAndRss]:
+    """All at once, by regressing the residuals of `start` on what it leaves of each column."""
+    rank = start.rank
+    rotated = upper_triangle(whole.triangle[:, [*kept, *added, -1]])
     left, residuals = rotated[rank:, rank:-1], rotated[rank:, -1:]
     squares = np.square(left).sum(axis=0)
     is_new = squares > RANK_TOLERANCE**2 * np.square(rotated[:, rank:-1]).sum(axis=0)
     slopes = (left * residuals).sum(axis=0) / np.where(is_new, squares, np.inf)
     sums = np.where(is_new, np.square(residuals - left * slopes).sum(axis=0), start.rss)
-    found = zip((rank + is_new).tolist(), sums.tolist())
-    return [
-        (rank, start.rss),
-        *(
-            next(found) if len(group) == 1 else _measured(whole.restricted([*kept, *group]), start)
-            for group in groups
-        ),
-    ]
+    return zip((rank + is_new).tolist(), sums.tolist())
