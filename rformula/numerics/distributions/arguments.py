@@ -32,6 +32,11 @@ def either(condition: Values, yes: Values, no: Values) -> Values:
     return np.asarray(np.where(condition, yes, no), float)[()]
 
 
+def first_of(value: Values, *_: Values) -> Values:
+    """The kernel that leaves a value as it is, for `piecewise`."""
+    return value
+
+
 def piecewise(condition: Values, special: Kernel, usual: Kernel, *arguments: Values) -> Values:
     """`special(*arguments)` where the condition holds and `usual` elsewhere. Each sees only its own part."""
     if not isinstance(condition, np.ndarray):
@@ -117,7 +122,6 @@ def _undefined(*values: Values) -> Values:
     return either(reduce(np.logical_or, marked), NA, either(np.isnan(given), given, np.nan))
 
 
-@np.errstate(all="ignore")
 def vectorised(kernel: Kernel, valid: Kernel, arguments: Sequence[Any]) -> Values:
     """Apply the kernel as R would. Where `valid(*arguments)` fails the result is NaN, with a warning."""
     shape, values = _recycled([_as_floats(value) for value in arguments])
@@ -126,7 +130,8 @@ def vectorised(kernel: Kernel, valid: Kernel, arguments: Sequence[Any]) -> Value
     present = values[0] == values[0]
     for value in values[1:]:
         present = present & (value == value)
-    result = piecewise(~(present & valid(*values)), _undefined, kernel, *values)
+    with np.errstate(all="ignore"):
+        result = piecewise(~(present & valid(*values)), _undefined, kernel, *values)
     produced = present & (result != result)
     if produced.any() if shape else produced:
         warn("NaNs produced")

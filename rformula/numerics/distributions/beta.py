@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
@@ -10,14 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from rformula.base.errors import warn
 from rformula.numerics.distributions.arguments import Kernel, Values, either, one_at_a_time, piecewise
-from rformula.numerics.distributions.family import Family, Member, half_line, unless_point
+from rformula.numerics.distributions.family import Family, half_line, unless_point
 from rformula.numerics.distributions.gamma import (
     gamma_inverse,
     log_gamma_density,
     noncentral_chisq_log_density,
     noncentral_chisq_log_tail,
 )
+from rformula.numerics.distributions.saddle_point import log_poisson
 from rformula.numerics.distributions.special import (
     beta_tail,
     counts_around,
@@ -25,11 +26,12 @@ from rformula.numerics.distributions.special import (
     far_gamma_tail,
     gamma_tail,
     log_beta_front,
-    log_poisson,
     log_sum,
 )
+from rformula.numerics.elementary import exact_exp
 
 _SERIES_ERROR = 1e-9  # where R's non-central series stops; it shows in the digits of small upper tails
+_LARGEST_DF = 4e5  # R's F quantile takes any more as infinite
 
 
 def _log_density(x: Values, y: Values, a: Values, b: Values) -> Values:
@@ -52,12 +54,27 @@ def _noncentral_log_density(x: float, y: float, a: float, b: float, ncp: float) 
 def _noncentral_tail(x: float, y: float, lower: bool, a: float, b: float, ncp: float) -> float:
     """The Poisson mixture of Lenth (1987), Algorithm AS 226, cut off by that paper's error bound."""
     counts = counts_around(ncp / 2)
-    weights = np.exp(log_poisson(counts, ncp / 2))
+    # An upper tail is what the sum leaves of one, so its last digits need the weights in extended precision.
+    ratios = np.append(exact_exp(log_poisson(counts[0], ncp / 2)), np.longdouble(ncp / 2) / counts[1:])
+    weights = ratios.cumprod()
     tails = beta_tail(x, y, True, a + counts, b)
     bounds = (1 - np.cumsum(weights))[1:-1] * tails[2:]
     terms = np.argmax(bounds <= _SERIES_ERROR) + 2
     below = min(weights[:terms] @ tails[:terms], 1)
-    return below if lower else 1 - below
+    return float(below if lower else 1 - below)
+
+
+def _with_warning(family: Family) -> Family:
+    """R warns of a non-central upper tail that is lost beside one."""
+
+    def tail(x: Values, lower: bool, *parameters: Values) -> Values:
+        assert family.tail
+        chance = family.tail(x, lower, *parameters)
+        if not lower and np.any(chance < 1e-10):
+            warn("full precision may not have been achieved in 'pnbeta'")
+        return chance
+
+    return replace(family, tail=tail)
 
 
 _BETA = Family(
@@ -87,15 +104,13 @@ def _by_df(finite: Kernel, infinite: Kernel) -> Kernel:
     return lambda *arguments: piecewise(arguments[-2] + arguments[-1] == inf, infinite, finite, *arguments)
 
 
-def _f_tail(of_beta: Kernel, of_gamma: Callable[[Values, bool, Values], Values]) -> Kernel:
+def _f_tail(of_beta: Kernel, of_gamma: Kernel) -> Kernel:
     def finite(f: Values, lower: bool, df1: Values, df2: Values) -> Values:
         return of_beta(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2)
 
     def infinite(f: Values, lower: bool, df1: Values, df2: Values) -> Values:
-        numerator, denominator = (
-            of_gamma(f * df1 / 2, lower, df1 / 2),
-            of_gamma(df2 / 2 / f, not lower, df2 / 2),
-        )
+        numerator = of_gamma(f * df1 / 2, lower, df1 / 2)
+        denominator = of_gamma(df2 / 2 / f, not lower, df2 / 2)
         return either(df2 == inf, numerator, denominator)
 
     return _by_df(finite, infinite)
@@ -126,22 +141,26 @@ _F = Family(
     log_density=_by_df(_f_log_density, _limiting_f_log_density),
     tail=_f_tail(beta_tail, gamma_tail),
     log_tail=_f_tail(far_beta_tail, far_gamma_tail),
-    # R's quantile takes a df above 400,000 as infinite.
     inverse=lambda p, lower, df1, df2: piecewise(
-        (df1 > 4e5) | (df2 > 4e5), _limiting_f_inverse, _f_inverse, p, lower, df1, df2
+        (df1 > _LARGEST_DF) | (df2 > _LARGEST_DF), _limiting_f_inverse, _f_inverse, p, lower, df1, df2
     ),
 )
 
 
 def _noncentral_f_log_density(f: Values, ncp: Values, df1: Values, df2: Values) -> Values:
-    x, y = _shares(f, df1, df2)
-    return _noncentral_log_density(x, y, df1 / 2, df2 / 2, ncp) + np.log(df1 / df2) + 2 * np.log(y)
+    def finite(f: Values, ncp: Values, df1: Values, df2: Values) -> Values:
+        x, y = _shares(f, df1, df2)
+        return _noncentral_log_density(x, y, df1 / 2, df2 / 2, ncp) + np.log(df1 / df2) + 2 * np.log(y)
+
+    def chi_squared(f: Values, ncp: Values, df1: Values, _: Values) -> Values:
+        return noncentral_chisq_log_density(f * df1, df1, ncp) + np.log(df1)
+
+    def central(f: Values, _: Values, df1: Values, df2: Values) -> Values:
+        return _limiting_f_log_density(f, df1, df2)
+
+    return piecewise(df1 == inf, central, _by_df(finite, chi_squared), f, ncp, df1, df2)
 
 
-_noncentral_density_of_f = _by_df(
-    _noncentral_f_log_density,
-    lambda f, ncp, df1, _: noncentral_chisq_log_density(f * df1, df1, ncp) + np.log(df1),
-)
 _NONCENTRAL_F = Family(
     valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & np.isfinite(df1 + ncp),
     support=half_line,
@@ -155,24 +174,13 @@ _NONCENTRAL_DF = replace(
     _NONCENTRAL_F,
     valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & (ncp < inf),
     support=lambda _, df1, df2: _F.support(df1, df2),
-    log_density=lambda f, ncp, df1, df2: piecewise(
-        df1 == inf,
-        lambda f, _, *df: _limiting_f_log_density(f, *df),
-        _noncentral_density_of_f,
-        f,
-        ncp,
-        df1,
-        df2,
-    ),
+    log_density=_noncentral_f_log_density,
 )
 
 
-def _beta(shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike | None) -> Member:
-    return (_BETA, (shape1, shape2)) if ncp is None else (_NONCENTRAL_BETA, (shape1, shape2, ncp))
-
-
-def _f(df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike | None, shifted: Family = _NONCENTRAL_F) -> Member:
-    return (_F, (df1, df2)) if ncp is None else (shifted, (ncp, df1, df2))
+_NONCENTRAL_PBETA = _with_warning(_NONCENTRAL_BETA).with_ends(0, 1)
+_NONCENTRAL_PF = _with_warning(_NONCENTRAL_F)
+_QBETA, _QF = _BETA.with_ends(0, 1, checked=True), _F.with_ends(0, inf, checked=True)
 
 
 def dbeta(
@@ -183,8 +191,9 @@ def dbeta(
     >>> round(dbeta(0.3, 2, 5), 5)
     2.1609
     """
-    family, parameters = _beta(shape1, shape2, ncp)
-    return family.d(x, parameters, log)
+    if ncp is None:
+        return _BETA.d(x, (shape1, shape2), log)
+    return _NONCENTRAL_BETA.d(x, (shape1, shape2, ncp), log)
 
 
 def pbeta(
@@ -200,8 +209,9 @@ def pbeta(
     >>> round(pbeta(0.3, 2, 5), 5)
     0.57983
     """
-    family, parameters = _beta(shape1, shape2, ncp)
-    return family.p(q, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _BETA.p(q, (shape1, shape2), lower_tail, log_p)
+    return _NONCENTRAL_PBETA.p(q, (shape1, shape2, ncp), lower_tail, log_p)
 
 
 def qbeta(
@@ -217,8 +227,9 @@ def qbeta(
     >>> round(qbeta(0.95, 2, 5), 5)
     0.5818
     """
-    family, parameters = _beta(shape1, shape2, ncp)
-    return family.q(p, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _QBETA.q(p, (shape1, shape2), lower_tail, log_p)
+    return _NONCENTRAL_BETA.q(p, (shape1, shape2, ncp), lower_tail, log_p)
 
 
 def df(
@@ -229,8 +240,9 @@ def df(
     >>> round(df(3.938, 1, 98), 5)
     0.02852
     """
-    family, parameters = _f(df1, df2, ncp, _NONCENTRAL_DF)
-    return family.d(x, parameters, log)
+    if ncp is None:
+        return _F.d(x, (df1, df2), log)
+    return _NONCENTRAL_DF.d(x, (ncp, df1, df2), log)
 
 
 def pf(
@@ -246,8 +258,9 @@ def pf(
     >>> round(pf(3.938, 1, 98), 5)
     0.95
     """
-    family, parameters = _f(df1, df2, ncp)
-    return family.p(q, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _F.p(q, (df1, df2), lower_tail, log_p)
+    return _NONCENTRAL_PF.p(q, (ncp, df1, df2), lower_tail, log_p)
 
 
 def qf(
@@ -263,5 +276,6 @@ def qf(
     >>> round(qf(0.95, 1, 98), 5)
     3.93811
     """
-    family, parameters = _f(df1, df2, ncp)
-    return family.q(p, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _QF.q(p, (df1, df2), lower_tail, log_p)
+    return _NONCENTRAL_F.q(p, (ncp, df1, df2), lower_tail, log_p)

@@ -9,21 +9,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.numerics.distributions.arguments import Kernel, Values
-from rformula.numerics.distributions.family import Family, Member, is_fractional, unless_point
-from rformula.numerics.distributions.saddle_point import binomial_chance, log_binomial_chance
+from rformula.numerics.distributions.arguments import Kernel, Values, either, piecewise
+from rformula.numerics.distributions.family import Family, is_fractional, unless_point
+from rformula.numerics.distributions.saddle_point import (
+    binomial_chance,
+    log_binomial,
+    log_binomial_chance,
+    log_poisson,
+)
 from rformula.numerics.distributions.special import (
     beta_tail,
     far_beta_tail,
     far_gamma_tail,
     gamma_tail,
-    log_binomial,
-    log_poisson,
 )
+from rformula.numerics.elementary import exact_exp, exact_log
+
+_FEW_TRIALS = 8  # with fewer, the chance of a run of heads can lie on a rounding tie in a p-value
 
 
-def _binomial_tail(of_beta: Kernel) -> Kernel:
-    return lambda k, lower, size, prob: of_beta(prob, 1 - prob, not lower, k + 1, np.rint(size) - k)
+def _binomial_tail(k: Values, lower: bool, size: Values, prob: Values) -> Values:
+    def by_beta(k: Values, n: Values, prob: Values) -> Values:
+        return beta_tail(prob, 1 - prob, not lower, k + 1, n - k)
+
+    def of_a_run(_: Values, n: Values, prob: Values) -> Values:
+        """prob^n, with R's last bit."""
+        return exact_exp(n * exact_log(prob) + exact_log(n)) / n
+
+    n = np.rint(size)
+    is_run = (k == (0 if lower else n - 1)) & (prob == 0.5) & (n < _FEW_TRIALS)
+    return piecewise(is_run, of_a_run, by_beta, k, n, prob)
 
 
 def _is_binomial(size: Values, prob: Values) -> Values:
@@ -43,13 +58,13 @@ _BINOMIAL = Family(
     ),
     log_density=lambda k, size, prob: log_binomial_chance(k, np.rint(size) - k, prob, 1 - prob),
     density=lambda k, size, prob: binomial_chance(k, np.rint(size) - k, prob, 1 - prob),
-    tail=_binomial_tail(beta_tail),
-    log_tail=_binomial_tail(far_beta_tail),
+    tail=_binomial_tail,
+    log_tail=lambda k, lower, size, prob: far_beta_tail(prob, 1 - prob, not lower, k + 1, np.rint(size) - k),
     discrete=True,
 )
 # Given a fractional size, R's dbinom gives NaN, pbinom also names the size, and qbinom rounds it.
 _PBINOM = replace(_BINOMIAL, valid=_has_whole_size)
-_QBINOM = replace(_BINOMIAL, valid=_is_binomial)
+_QBINOM = replace(_BINOMIAL, valid=_is_binomial, support=lambda size, _: (0, np.rint(size)))
 
 _POISSON = Family(
     valid=lambda mean: mean >= 0,
@@ -89,17 +104,34 @@ def _trials_for_mean(size: Values, mu: Values) -> tuple[Values, Values, Values]:
     return size, size / (size + mu), mu / (size + mu)
 
 
+def _chance_of_wait(k: Values, size: Values, prob: Values) -> Values:
+    """R's last bit, but for a size so large that this way would lose digits."""
+
+    def as_binomial(k: Values, size: Values, prob: Values) -> Values:
+        return either(k == 0, 1, size / (size + k)) * binomial_chance(size, k, prob, 1 - prob)
+
+    def by_logs(k: Values, size: Values, prob: Values) -> Values:
+        return np.exp(log_binomial(size, k, prob, 1 - prob)) / (1 + k / size)
+
+    return piecewise((size > 1e4) & (k > 0), by_logs, as_binomial, k, size, prob)
+
+
 _GEOMETRIC = replace(
     _negative_binomial(lambda prob: (prob > 0) & (prob <= 1), lambda prob: (np.float64(1), prob, 1 - prob)),
     density=lambda k, prob: prob * binomial_chance(0 * k, k, prob, 1 - prob),
 )
-_NBINOM_BY_PROB = _negative_binomial(
-    lambda size, prob: (size >= 0) & (prob > 0) & (prob <= 1), lambda size, prob: (size, prob, 1 - prob)
+_NBINOM_BY_PROB = replace(
+    _negative_binomial(
+        lambda size, prob: (size >= 0) & (prob > 0) & (prob <= 1), lambda size, prob: (size, prob, 1 - prob)
+    ),
+    density=_chance_of_wait,
 )
 _NBINOM_BY_MEAN = _negative_binomial(lambda size, mu: (size >= 0) & (mu >= 0), _trials_for_mean)
 
 
-def _nbinom(size: ArrayLike, prob: ArrayLike | None, mu: ArrayLike | None) -> Member:
+def _nbinom(
+    size: ArrayLike, prob: ArrayLike | None, mu: ArrayLike | None
+) -> tuple[Family, tuple[ArrayLike | None, ...]]:
     if prob is None and mu is None:
         raise RFormulaError('argument "prob" is missing, with no default', hint="Give either prob or mu.")
     if prob is not None and mu is not None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import comb, prod
+from dataclasses import replace
+from math import comb, exp, ldexp, log, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,11 +27,8 @@ def _as_binomials(chance: Kernel, x: Values, *sizes: Values) -> Values:
     """The chances of the white balls, of the black, and of all, were each drawn independently."""
     x, m, n, k = np.broadcast_arrays(x, *map(np.rint, sizes))
     drawn, balls, shares = np.array([x, k - x, k]), np.array([m, n, m + n]), np.array([k, m + n - k])
-    return chance(
-        drawn,
-        balls - drawn,
-        *(np.broadcast_to(share, drawn.shape) for share in shares / np.maximum(m + n, 1)),
-    )
+    p, q = (np.broadcast_to(share, drawn.shape) for share in shares / np.maximum(m + n, 1))
+    return chance(drawn, balls - drawn, p, q)
 
 
 def hyper_log_density(x: Values, *sizes: Values) -> Values:
@@ -89,7 +87,8 @@ def signed_rank_chances(n: int) -> Floats:
     for rank in range(1, n + 1):  # each rank joins the sum or not, evenly
         chances[rank:] += chances[:-rank]
         chances /= 2
-    return chances
+    # R's 2^-n is off in its last bit, which decides whether 1/128 prints as 0.007813.
+    return chances * ldexp(exp(-n * log(2)), n) if n < 1000 else chances
 
 
 @bounded_cache(16, lambda chances, *_: chances.nbytes)
@@ -105,18 +104,25 @@ def rank_sum_chances(m: int, n: int) -> Floats:
     return (counts / comb(m + n, m)).astype(float)
 
 
+def symmetric_tail(chances: Floats, x: int, lower: bool) -> float:
+    """P(X <= x) or P(X > x), for a symmetric table of chances. As in R, the shorter tail is summed."""
+    count = x + 1
+    if 2 * x >= len(chances):
+        count, lower = len(chances) - count, not lower
+    summed = float(chances[:count].cumsum()[-1]) if count else 0.0
+    return summed if lower else 1 - summed
+
+
 def _tabulated(chances: Callable[..., Floats], largest: Kernel, limit: int, unit: str) -> Family:
     """The family of a statistic from 0 to `largest(*sizes)` whose probabilities are `chances(*sizes)`."""
 
     def tail(x: float, lower: bool, *sizes: float) -> float:
-        table, cut = chances(*map(round, sizes)), int(x) + 1
-        return min((table[:cut] if lower else table[cut:]).sum(), 1)
+        return symmetric_tail(chances(*map(round, sizes)), int(x), lower)
 
     def valid(*sizes: Values) -> Values:
         accepted = (np.rint(sizes[0]) > 0) & (np.rint(sizes[-1]) > 0) & np.isfinite(sum(sizes))
-        checked_size(
-            np.max(either(accepted, prod(map(np.rint, sizes)), 0)), limit, unit
-        )  # before any is made
+        largest_table = np.max(either(accepted, prod(map(np.rint, sizes)), 0))
+        checked_size(largest_table, limit, unit)  # before any is made
         return accepted
 
     return Family(
@@ -130,6 +136,7 @@ def _tabulated(chances: Callable[..., Floats], largest: Kernel, limit: int, unit
 
 
 _SIGNED_RANK = _tabulated(signed_rank_chances, lambda n: n * (n + 1) / 2, MAX_SIGNED_RANKS, "ranks")
+_PSIGNRANK = replace(_SIGNED_RANK, to_count=np.rint)
 _RANK_SUM = _tabulated(rank_sum_chances, lambda m, n: m * n, MAX_RANKED_PAIRS, "pairs")
 
 
@@ -179,7 +186,7 @@ def psignrank(q: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool =
     >>> round(psignrank(8, 10), 5)
     0.02441
     """
-    return _SIGNED_RANK.p(q, (n,), lower_tail, log_p)
+    return _PSIGNRANK.p(q, (n,), lower_tail, log_p)
 
 
 def qsignrank(p: ArrayLike, n: ArrayLike, lower_tail: bool = True, log_p: bool = False) -> Values:

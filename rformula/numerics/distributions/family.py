@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from math import inf, nan
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.numerics.distributions.arguments import Kernel, Values, either, piecewise, vectorised
+from rformula.numerics.distributions.arguments import Kernel, Values, either, first_of, piecewise, vectorised
 
 TINY = 1e-280  # below this a probability is about to underflow, so it is worked out as a log
 SMALLEST = 5e-324  # the least positive double
@@ -23,10 +23,6 @@ _MAGNITUDE = np.int64(2**63 - 1)  # the bits of a double other than its sign
 
 def is_fractional(x: Values) -> Values:
     return np.abs(x - np.rint(x)) > 1e-9 * np.maximum(1, np.abs(x))
-
-
-def always(*_: Values) -> Values:
-    return np.True_
 
 
 def whole_line(*_: Values) -> tuple[float, float]:
@@ -81,26 +77,48 @@ class Family:
     inverse: Kernel | None = None  # (p, lower, *parameters); without it, quantiles are searched for
     discrete: bool = False
     warns_of_fractions: bool = True
+    to_count: Kernel = np.floor  # what a discrete tail makes of a fraction
+    # Some of R's functions answer at fixed ends, even where the distribution has collapsed to a point, and
+    # some of those before they look at the parameters.
+    ends: tuple[float, float] | None = None
+    checks_at_ends: bool = True
+
+    def with_ends(self, low: float, high: float, checked: bool = False) -> Family:
+        return replace(self, ends=(low, high), checks_at_ends=checked)
 
     def d(self, x: Any, parameters: tuple[Any, ...], log: Any) -> Values:
-        return vectorised(partial(self._density, _flag(log, "log")), self._accepts, (x, *parameters))
+        kernel = partial(self._density, _flag(log, "log"))
+        return vectorised(kernel, lambda _, *parameters: self.valid(*parameters), (x, *parameters))
 
     def p(self, q: Any, parameters: tuple[Any, ...], lower_tail: Any, log_p: Any) -> Values:
+        def accepts(x: Values, *parameters: Values) -> Values:
+            if self.checks_at_ends:
+                return self.valid(*parameters)
+            low, high = self._ends(*parameters)
+            return self.valid(*parameters) | (x <= low) | (x >= high)
+
         kernel = partial(self.probability, _flag(lower_tail, "lower.tail"), _flag(log_p, "log.p"))
-        return vectorised(kernel, self._accepts, (q, *parameters))
+        return vectorised(kernel, accepts, (q, *parameters))
 
     def q(self, p: Any, parameters: tuple[Any, ...], lower_tail: Any, log_p: Any) -> Values:
-        log = _flag(log_p, "log.p")
+        lower, log = _flag(lower_tail, "lower.tail"), _flag(log_p, "log.p")
+        none, everything = (-inf, 0) if log else (0, 1)
 
         def accepts(p: Values, *parameters: Values) -> Values:
-            return (p <= 0 if log else (p >= 0) & (p <= 1)) & self.valid(*parameters)
+            accepted = (p >= none) & (p <= everything) & self.valid(*parameters)
+            return accepted if self.checks_at_ends else accepted | (p == none) | (p == everything)
 
-        return vectorised(
-            partial(self._quantile, _flag(lower_tail, "lower.tail"), log), accepts, (p, *parameters)
-        )
+        def end(p: Values, *parameters: Values) -> Values:
+            return either((p == none) == lower, *self._ends(*parameters))
 
-    def _accepts(self, _: Values, *parameters: Values) -> Values:
-        return self.valid(*parameters)
+        def quantile(p: Values, *parameters: Values) -> Values:
+            inside = partial(self._inner_quantile, lower, log)
+            return piecewise((p == none) | (p == everything), end, inside, p, *parameters)
+
+        return vectorised(quantile, accepts, (p, *parameters))
+
+    def _ends(self, *parameters: Values) -> tuple[Values, Values]:
+        return self.ends or self.support(*parameters)
 
     def _density(self, log: bool, x: Values, *parameters: Values) -> Values:
         assert self.log_density
@@ -121,27 +139,15 @@ class Family:
         result = either(impossible, -inf, result)
         return result if log else np.exp(result)
 
-    def with_ends(self, low: float, high: float) -> Family:
-        """For the quantile functions of R's that answer at 0 and 1 before they look at the parameters."""
-        inverse = self.inverse
-        assert inverse
-
-        def checked(p: Values, lower: bool, *parameters: Values) -> Values:
-            least, most = self.support(*parameters)
-            inside = either(least == most, least, inverse(p, lower, *parameters))
-            return either(self.valid(*parameters), inside, nan)
-
-        return replace(self, valid=always, support=lambda *_: (low, high), inverse=checked)
-
     def probability(self, lower: bool, log: bool, x: Values, *parameters: Values) -> Values:
         """One tail at any x, for valid parameters."""
-        low, high = self.support(*parameters)
+        low, high = self._ends(*parameters)
         if self.discrete:
-            x = np.floor(x + _WHOLE)
+            x = self.to_count(x + _WHOLE)
         outside = (x >= high) | (x < low if self.discrete else x <= low)
 
         def certain(x: Values, lower: bool, *parameters: Values) -> Values:
-            chance = ((x >= self.support(*parameters)[1]) == lower) * 1.0
+            chance = ((x >= self._ends(*parameters)[1]) == lower) * 1.0
             return np.log(chance) if log else chance
 
         return piecewise(outside, certain, self._log_tail if log else self._tail, x, lower, *parameters)
@@ -150,7 +156,7 @@ class Family:
         if self.tail is None:
             return self._far_tail(0, *arguments)
         p = self.tail(*arguments)
-        return piecewise(p < TINY, self._far_tail, lambda p, *_: p, p, *arguments) if self.log_tail else p
+        return piecewise(p < TINY, self._far_tail, first_of, p, *arguments) if self.log_tail else p
 
     def _far_tail(self, p: Values, *arguments: Values) -> Values:
         return np.exp(self._far_log_tail(p, *arguments))
@@ -164,21 +170,18 @@ class Family:
 
         p = self.tail(*arguments) if self.tail else np.float64(0)
         log = piecewise(p < TINY, self._far_log_tail, lambda p, *_: np.log(p), p, *arguments)
-        return piecewise(log > LOG_HALF, from_other_tail, lambda log, *_: log, log, *arguments)
+        return piecewise(log > LOG_HALF, from_other_tail, first_of, log, *arguments)
 
-    def _quantile(self, lower: bool, log: bool, p: Values, *parameters: Values) -> Values:
-        none, everything = (-inf, 0) if log else (0, 1)
-        low, high = self.support(*parameters)
-
-        def end(p: Values, lower: bool, *parameters: Values) -> Values:
-            low, high = self.support(*parameters)
-            return either((p == none) == lower, low, high)
+    def _inner_quantile(self, lower: bool, log: bool, p: Values, *parameters: Values) -> Values:
+        def only_point(_: Values, lower: bool, *parameters: Values) -> Values:
+            return np.float64(self.support(*parameters)[0])
 
         if self.inverse is None:
-            inside: Kernel = partial(self._search, log)
+            spread_out: Kernel = partial(self._search, log)
         else:
-            inside = self._inverse_of_log if log else self.inverse
-        return piecewise((p == none) | (p == everything) | (low == high), end, inside, p, lower, *parameters)
+            spread_out = self._inverse_of_log if log else self.inverse
+        low, high = self.support(*parameters)
+        return piecewise(np.equal(low, high), only_point, spread_out, p, lower, *parameters)
 
     def _inverse_of_log(self, log: Values, lower: bool, *parameters: Values) -> Values:
         inverse = self.inverse
@@ -205,6 +208,3 @@ class Family:
         # A quantile beyond the range of doubles is the end of the support.
         x = either(np.nextafter(x, -inf) == low, low, x)
         return np.rint(x) if self.discrete else either(np.abs(x) <= SMALLEST, 0.0, x)
-
-
-Member = tuple[Family, tuple[Any, ...]]  # a family, with the parameters that the caller gave

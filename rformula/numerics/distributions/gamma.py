@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, nan
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +10,20 @@ from scipy import special
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
-from rformula.numerics.distributions.arguments import Values, either, one_at_a_time, vectorised
-from rformula.numerics.distributions.family import SMALLEST, Family, Member, half_line, unless_point
+from rformula.numerics.distributions.arguments import (
+    Values,
+    either,
+    first_of,
+    one_at_a_time,
+    piecewise,
+    vectorised,
+)
+from rformula.numerics.distributions.family import SMALLEST, Family, half_line, unless_point
+from rformula.numerics.distributions.saddle_point import log_poisson
 from rformula.numerics.distributions.special import (
     counts_around,
     far_gamma_tail,
     gamma_tail,
-    log_poisson,
     log_sum,
 )
 
@@ -33,11 +40,17 @@ def gamma_inverse(p: Values, lower: bool, shape: Values, scale: Values) -> Value
     )
 
 
+def _tail(x: Values, lower: bool, shape: Values, scale: Values) -> Values:
+    """With an infinite shape, R has no answer below the scale."""
+    chance = gamma_tail(x / scale, lower, shape)
+    return piecewise((shape == inf) & (x < scale), lambda _: np.float64(nan), first_of, chance)
+
+
 GAMMA = Family(
     valid=lambda shape, scale: (shape >= 0) & (scale > 0),
     support=lambda shape, _: unless_point(shape == 0, 0, 0, inf),
     log_density=log_gamma_density,
-    tail=lambda x, lower, shape, scale: gamma_tail(x / scale, lower, shape),
+    tail=_tail,
     log_tail=lambda x, lower, shape, scale: far_gamma_tail(x / scale, lower, shape),
     inverse=gamma_inverse,
 )
@@ -45,10 +58,11 @@ _CHISQ = Family(
     valid=lambda df: df >= 0,
     support=lambda df: GAMMA.support(df, 2),
     log_density=lambda x, df: log_gamma_density(x, df / 2, 2),
-    tail=lambda x, lower, df: gamma_tail(x / 2, lower, df / 2),
+    tail=lambda x, lower, df: _tail(x, lower, df / 2, 2),
     log_tail=lambda x, lower, df: far_gamma_tail(x / 2, lower, df / 2),
     inverse=lambda p, lower, df: gamma_inverse(p, lower, df / 2, 2),
 )
+_PGAMMA, _PCHISQ = GAMMA.with_ends(0, inf, checked=True), _CHISQ.with_ends(0, inf, checked=True)
 _QGAMMA, _QCHISQ = GAMMA.with_ends(0, inf), _CHISQ.with_ends(0, inf)
 
 
@@ -78,6 +92,7 @@ _NONCENTRAL_CHISQ = Family(
     log_density=noncentral_chisq_log_density,
     log_tail=noncentral_chisq_log_tail,
 )
+_NONCENTRAL_QCHISQ = _NONCENTRAL_CHISQ.with_ends(0, inf, checked=True)
 
 
 def _log_tail_of_hazard(hazard: Values, lower: bool) -> Values:
@@ -120,10 +135,6 @@ def scale_from(rate: ArrayLike | None, scale: ArrayLike | None) -> Values:
     return scale
 
 
-def _chisq(df: ArrayLike, ncp: ArrayLike | None, central: Family = _CHISQ) -> Member:
-    return (central, (df,)) if ncp is None else (_NONCENTRAL_CHISQ, (df, ncp))
-
-
 def dgamma(
     x: ArrayLike,
     shape: ArrayLike,
@@ -152,7 +163,7 @@ def pgamma(
     >>> round(pgamma(2, 3, rate=2), 5)
     0.7619
     """
-    return GAMMA.p(q, (shape, scale_from(rate, scale)), lower_tail, log_p)
+    return _PGAMMA.p(q, (shape, scale_from(rate, scale)), lower_tail, log_p)
 
 
 def qgamma(
@@ -177,8 +188,9 @@ def dchisq(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool 
     >>> round(dchisq(3.84, 2), 5)
     0.0733
     """
-    family, parameters = _chisq(df, ncp)
-    return family.d(x, parameters, log)
+    if ncp is None:
+        return _CHISQ.d(x, (df,), log)
+    return _NONCENTRAL_CHISQ.d(x, (df, ncp), log)
 
 
 def pchisq(
@@ -189,8 +201,9 @@ def pchisq(
     >>> round(pchisq(3.84, 2), 5)
     0.85339
     """
-    family, parameters = _chisq(df, ncp)
-    return family.p(q, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _PCHISQ.p(q, (df,), lower_tail, log_p)
+    return _NONCENTRAL_CHISQ.p(q, (df, ncp), lower_tail, log_p)
 
 
 def qchisq(
@@ -201,8 +214,9 @@ def qchisq(
     >>> round(qchisq(0.95, 2), 5)
     5.99146
     """
-    family, parameters = _chisq(df, ncp, _QCHISQ)
-    return family.q(p, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _QCHISQ.q(p, (df,), lower_tail, log_p)
+    return _NONCENTRAL_QCHISQ.q(p, (df, ncp), lower_tail, log_p)
 
 
 def dexp(x: ArrayLike, rate: ArrayLike = 1, log: bool = False) -> Values:

@@ -34,7 +34,8 @@ def log_normal_density(z: Values) -> Values:
 
 
 def _cauchy_inverse(p: Values) -> Values:
-    return np.sign(p - 0.5) / np.tan(np.pi * np.minimum(p, 1 - p))
+    tail = np.minimum(p, 1 - p)
+    return np.sign(p - 0.5) / either(tail == 0.25, 1, np.tan(np.pi * tail))  # the quartiles are exact
 
 
 def _on_log_scale(kernel: Kernel | None) -> Kernel:
@@ -79,7 +80,7 @@ _UNIFORM = Family(
 # R's functions of one distribution differ over a scale of zero.
 _DUNIF = replace(_UNIFORM, valid=lambda low, high: low < high)
 _QNORM, _QLNORM = _NORMAL.with_ends(-inf, inf), _LOG_NORMAL.with_ends(0, inf)
-_QLOGIS = replace(_LOGISTIC, valid=_NORMAL.valid).with_ends(-inf, inf)
+_QLOGIS = replace(_LOGISTIC, valid=_NORMAL.valid, support=_NORMAL.support).with_ends(-inf, inf)
 _QCAUCHY = replace(_CAUCHY, valid=_NORMAL.valid, support=_NORMAL.support)
 
 

@@ -12,24 +12,9 @@ from scipy import special
 
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values, either, piecewise
+from rformula.numerics.distributions.saddle_point import log_binomial, log_poisson
 
 _DEPTH = 40  # far into a tail the continued fractions settle within a dozen terms
-
-
-def log_poisson(k: Values, mean: Values) -> Values:
-    """log(mean^k exp(-mean) / k!) for real k, arranged as by Loader (2000) so that no large terms cancel."""
-    gap = k - mean
-    near = k * np.log1p(gap / mean)
-    deviance = np.where(np.abs(gap) < mean / 2, near, special.xlogy(k, k) - special.xlogy(k, mean)) - gap
-    stirling = np.log(2 * np.pi * k) / 2 + 1 / (12 * k) - 1 / (360 * k**3) + 1 / (1260 * k**5)
-    remainder = np.where(k > 50, stirling, special.gammaln(k + 1) - special.xlogy(k, k) + k)
-    return either(np.isinf(mean), -np.inf, -deviance - remainder)
-
-
-def log_binomial(successes: Values, failures: Values, x: Values, y: Values) -> Values:
-    """The log of the binomial probability, for real counts."""
-    n = successes + failures
-    return log_poisson(successes, n * x) + log_poisson(failures, n * y) - log_poisson(n, n)
 
 
 def log_beta_front(x: Values, y: Values, a: Values, b: Values) -> Values:

@@ -11,12 +11,14 @@ from scipy import special
 
 from rformula.base.errors import warn
 from rformula.numerics.distributions.arguments import Values, either, one_at_a_time, piecewise
-from rformula.numerics.distributions.family import Family, Member, whole_line
+from rformula.numerics.distributions.family import Family, whole_line
 from rformula.numerics.distributions.location import log_normal_density
-from rformula.numerics.distributions.special import beta_tail, counts_around, far_beta_tail, log_poisson
+from rformula.numerics.distributions.saddle_point import log_poisson
+from rformula.numerics.distributions.special import beta_tail, counts_around, far_beta_tail
 
 _LARGEST_NCP = 37.62  # beyond this, or beyond the next, R uses a normal approximation
 _LARGEST_DF = 4e5
+_SERIES_ERROR, _LAST_DIGITS = 1e-12, 1e-5
 
 
 def _log_density(t: Values, df: Values) -> Values:
@@ -51,13 +53,20 @@ def _noncentral_tail(t: float, lower: bool, df: float, ncp: float) -> float:
     if df > _LARGEST_DF or abs(ncp) > _LARGEST_NCP:  # Abramowitz and Stegun, 26.7.10
         z = (t * (1 - 1 / (4 * df)) - ncp) / np.hypot(1, t / np.sqrt(2 * df))
         return special.ndtr(z if lower else -z)
-    counts = counts_around(ncp * ncp / 2)
-    x, y = 1 / (1 + df / (t * t)), df / (df + t * t)
-    even, odd = (
-        np.exp(log_poisson(j, ncp * ncp / 2)) @ beta_tail(x, y, lower, j + 0.5, df / 2)
-        for j in (counts, counts + 0.5)
-    )
-    return np.clip((even + np.sign(ncp) * odd) / 2 + lower * special.ndtr(-ncp), 0, 1)
+    # For a small t the first terms outweigh the likeliest, so the counts start from zero.
+    counts = counts_around(0, ncp * ncp / 2)
+    halves = np.array([counts, counts + 0.5])
+    weights = np.exp(log_poisson(halves, ncp * ncp / 2)) * [[0.5], [np.sign(ncp) / 2]]
+    tails = beta_tail(1 / (1 + df / (t * t)), df / (df + t * t), lower, halves + 0.5, df / 2)
+    chance = np.clip((weights * tails).sum() + lower * special.ndtr(-ncp), 0, 1)
+
+    # R stops at the paper's error bound. That is followed where it moves only the last printed digits.
+    below = tails if lower else 1 - tails
+    bounds = (1 - 2 * weights[0].cumsum())[1:-1] * below[0, 2:]
+    left_out = (weights * below)[:, np.argmax(bounds < _SERIES_ERROR) + 2 :].sum()
+    if abs(left_out) > _LAST_DIGITS * chance:
+        return chance
+    return chance - left_out if lower else chance + left_out
 
 
 def _reported_tail(t: Values, lower: bool, df: Values, ncp: Values) -> Values:
@@ -95,18 +104,15 @@ _NONCENTRAL_T = Family(
 _QT, _NONCENTRAL_PT = _T.with_ends(-inf, inf), replace(_NONCENTRAL_T, tail=_reported_tail)
 
 
-def _t(df: ArrayLike, ncp: ArrayLike | None, central: Family = _T, shifted: Family = _NONCENTRAL_T) -> Member:
-    return (central, (df,)) if ncp is None else (shifted, (df, ncp))
-
-
 def dt(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, log: bool = False) -> Values:
     """The t density. With `ncp` it is non-central.
 
     >>> round(dt(2.1, 10), 5)
     0.05217
     """
-    family, parameters = _t(df, ncp)
-    return family.d(x, parameters, log)
+    if ncp is None:
+        return _T.d(x, (df,), log)
+    return _NONCENTRAL_T.d(x, (df, ncp), log)
 
 
 def pt(
@@ -117,8 +123,9 @@ def pt(
     >>> round(pt(2.1, 10), 5)
     0.96896
     """
-    family, parameters = _t(df, ncp, shifted=_NONCENTRAL_PT)
-    return family.p(q, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _T.p(q, (df,), lower_tail, log_p)
+    return _NONCENTRAL_PT.p(q, (df, ncp), lower_tail, log_p)
 
 
 def qt(
@@ -129,5 +136,6 @@ def qt(
     >>> round(qt(0.95, 10), 5)
     1.81246
     """
-    family, parameters = _t(df, ncp, _QT)
-    return family.q(p, parameters, lower_tail, log_p)
+    if ncp is None:
+        return _QT.q(p, (df,), lower_tail, log_p)
+    return _NONCENTRAL_T.q(p, (df, ncp), lower_tail, log_p)

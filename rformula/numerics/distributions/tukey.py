@@ -5,9 +5,10 @@ Tukey's intervals print more digits than that method gets right, so its rules an
 
 from __future__ import annotations
 
-from dataclasses import replace
+from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache, lru_cache
-from math import log, nan, sqrt
+from math import ceil, inf, log, nan, sqrt
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebval, chebvander
@@ -18,16 +19,24 @@ from scipy import special
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values, one_at_a_time
-from rformula.numerics.distributions.family import Family, always, half_line
+from rformula.numerics.distributions.family import Family, half_line
 from rformula.numerics.distributions.gamma import log_gamma_density
+from rformula.numerics.zeros import find_zero
 
 _LARGEST_DF = 25000  # R takes any more as infinite
 _WIDEST = 16  # a range of normal values is as good as certain to be below this
-_PIECE, _DEGREE = 0.5, 15  # of the polynomials that stand in for the range's distribution
-_SMALL_CHANCE = 0.01  # below this the polynomials' absolute error would show
-_NEGLIGIBLE = np.exp(-30)  # a chance for the range that R takes as zero
+# R's far tails show that it takes as zero a factor below the first of these, and a piece of the outer
+# integral below the second. It claims no more accuracy than the third.
+_NEGLIGIBLE, _NEGLIGIBLE_PIECE, _ACCURACY = np.exp(-30), 1e-14, 1e-8
+_INNER_NODES, _OUTER_NODES = 12, 16
+
+_FEW_POINTS = 16  # for more, polynomials stand in for the range's distribution, with an error near 1e-13
+_PIECE, _DEGREE = 0.5, 15  # of those polynomials
+_SMALL_CHANCE = 0.01  # below this their error would show
 _BATCH = 256
+
 _SEARCH_TOLERANCE, _SEARCH_STEPS = 1e-4, 50
+_LARGEST_QUANTILE = 1e4
 
 
 @cache
@@ -37,17 +46,20 @@ def _legendre(points: int, pieces: int) -> tuple[Floats, Floats]:
     return (np.arange(pieces)[:, None] + (nodes + 1) / 2).ravel(), np.tile(weights / 2, pieces)
 
 
-def _range_integral(w: Floats, means: float) -> Floats:
-    """The chance that the range of standard normal values is at most w."""
+def _unless_negligible(factors: Floats, negligible: float = _NEGLIGIBLE) -> Floats:
+    return np.where(factors > negligible, factors, 0)
+
+
+def _range_integral(w: Floats, means: float, negligible: float = _NEGLIGIBLE) -> Floats:
+    """The chance that the range of standard normal values is at most w, which is below `_WIDEST`."""
     # Either all lie within w / 2 of zero, or the one furthest from zero is some z beyond that.
     # A wide range takes two pieces, which leaves the third where there is no density to speak of.
-    nodes, weights = _legendre(12, 3)
-    pieces = np.where(w > 3, 2, 3)
-    step = (_WIDEST - w) / 2 / pieces
+    nodes, weights = _legendre(_INNER_NODES, 3)
+    step = (_WIDEST - w) / 2 / np.where(w > 3, 2, 3)
     z = w[..., None] / 2 + step[..., None] * nodes
-    others = (special.ndtr(z) - special.ndtr(z - w[..., None])) ** (means - 1)
-    beyond = (np.exp(-z * z / 2) * others) @ weights * step / np.sqrt(2 * np.pi)
-    return special.erf(w / np.sqrt(8)) ** means + 2 * means * beyond
+    density = _unless_negligible(np.exp(-z * z / 2)) / np.sqrt(2 * np.pi)
+    others = _unless_negligible((special.ndtr(z) - special.ndtr(z - w[..., None])) ** (means - 1), negligible)
+    return special.erf(w / np.sqrt(8)) ** means + 2 * means * step * ((density * others) @ weights)
 
 
 @lru_cache(maxsize=64)
@@ -58,38 +70,61 @@ def _range_polynomials(means: float) -> Floats:
     return np.asarray(np.linalg.solve(chebvander(nodes, _DEGREE), _range_integral(w, means)), float)
 
 
-def _range_below(w: Floats, means: float) -> Floats:
-    place, piece = np.modf(np.where(w < _WIDEST, w, 0) / _PIECE)
-    chances = chebval(2 * place - 1, _range_polynomials(means)[:, piece.astype(int)], tensor=False)
-    chances[w >= _WIDEST] = 1
-    # Small chances count only where they are all there is.
-    if (small := chances.max(axis=1) < _SMALL_CHANCE).any():
-        chances[small] = _range_integral(np.minimum(w[small], _WIDEST), means)
-    return np.where(chances > _NEGLIGIBLE, np.minimum(chances, 1), 0)
+def _range_below(w: Floats, means: float, interpolated: bool) -> Floats:
+    """`_range_integral` of any widths, which come in a row for each point."""
+    chances, to_integrate = np.ones(w.shape), w < _WIDEST
+    if interpolated:
+        place, piece = np.modf(w[to_integrate] / _PIECE)
+        coefficients = _range_polynomials(means)[:, piece.astype(int)]
+        chances[to_integrate] = chebval(2 * place - 1, coefficients, tensor=False)
+        # Small chances count only where they are all there is.
+        to_integrate &= chances.max(axis=1, keepdims=True) < _SMALL_CHANCE
+    chances[to_integrate] = _range_integral(w[to_integrate], means)
+    return np.minimum(chances, 1)
+
+
+def _piece_width(df: float) -> float:
+    """With these widths the outer rule errs as R's does, which shows in the digits for a small df."""
+    return 1 / 2 ** bisect_left((100, 800, 5000), df)
 
 
 @lru_cache(maxsize=64)
 def _deviations(df: float) -> tuple[Floats, Floats]:
-    """Nodes and weights for averaging over the estimate of a unit standard deviation."""
+    """Nodes and weights, a row to a piece, for averaging over the estimate of a unit standard deviation."""
     if df > _LARGEST_DF:
-        return np.ones(1), np.ones(1)
-    # With these widths the rule errs as R's does, which shows in the digits for a small df.
-    step = 1 if df <= 100 else 0.5 if df <= 800 else 0.25 if df <= 5000 else 0.125
-    nodes, weights = _legendre(16, int((1 + 12 / np.sqrt(df) + 40 / df) / step) + 1)
-    weights = step * weights * np.exp(log_gamma_density(step * nodes, df / 2, 2 / df))
-    matter = weights > 1e-18
-    return np.sqrt(step * nodes[matter]), weights[matter]
+        return np.ones((1, 1)), np.ones((1, 1))
+    width, largest_variance = _piece_width(df), 1 + 12 / sqrt(df) + 50 / df
+    nodes, weights = _legendre(_OUTER_NODES, ceil(largest_variance / width))
+    variances, weights = width * nodes.reshape(-1, _OUTER_NODES), 2 * weights.reshape(-1, _OUTER_NODES)
+    densities = width / 2 * np.exp(log_gamma_density(variances, df / 2, 2 / df))
+    return np.sqrt(variances), weights * _unless_negligible(densities)
+
+
+def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: bool) -> Floats:
+    """The chance that the studentized range is at most each q."""
+    deviations, weights = _deviations(df)
+    matter, terms = weights > 0, np.zeros((len(q), *weights.shape))
+    below = _range_below(np.outer(q, deviations[matter]), means, interpolated)
+    terms[:, matter] = _unless_negligible(below**ranges) * weights[matter]
+    pieces = terms.sum(axis=2)
+    if df > _LARGEST_DF:
+        return pieces[:, 0]
+    # R stops at the first negligible piece that reaches a variance of one. The rest can be far from
+    # negligible, when many means have few degrees of freedom, and then it is kept.
+    reaches_one = np.arange(1, len(weights) + 1) * _piece_width(df) >= 1
+    stopped = np.logical_or.accumulate(reaches_one & (pieces <= _NEGLIGIBLE_PIECE), axis=1)
+    summed, rest = pieces.sum(axis=1, where=~stopped), pieces.sum(axis=1, where=stopped)
+    return np.minimum(np.where(rest > _ACCURACY, summed + rest, summed), 1)
 
 
 def _chances(q: Values, lower: bool, means: float, df: float, ranges: float) -> Values:
     """One tail of one distribution, at any number of points."""
-    if not _TUKEY.valid(means, df, ranges):
-        return q * nan
-    deviations, weights = _deviations(df)
-    points = np.reshape(q, (-1, 1))
-    batches = [points[start : start + _BATCH] for start in range(0, len(points), _BATCH)]
-    below = [_range_below(batch * deviations, means) ** ranges @ weights for batch in batches]
-    chances = np.minimum(np.concatenate(below), 1).reshape(np.shape(q))[()]
+    points = np.ravel(q)
+    below = [
+        _averaged(points[start : start + _BATCH], means, df, ranges, len(points) > _FEW_POINTS)
+        for start in range(0, len(points), _BATCH)
+    ]
+    chances = np.where(points == inf, 1, np.concatenate(below)).reshape(np.shape(q))[()]
     return chances if lower else 1 - chances
 
 
@@ -102,11 +137,11 @@ def _tail(q: Values, lower: bool, *parameters: Values) -> Values:
 def _normal_deviate(tail: float) -> float:
     """Odeh and Evans's (1974) approximation to the normal quantile of an upper tail, roughly.
 
-    R's output is matched only with the numerator's cubic coefficient ten times theirs and its constant
-    negated. The search starts from here, so that decides the last digits.
+    The search starts from here, so the numerator is the one that R's output implies. Its constant has the
+    other sign, its cubic coefficient is ten times theirs, and each of the two differs in a late digit.
     """
     y = sqrt(-2 * log(tail))
-    above = np.polyval((0.453642210148e-4, 0.204231210245, 0.342242088547, 1, -0.322232431088), y)
+    above = np.polyval((0.453642210148e-4, 0.204231210125, 0.342242088547, 1, -0.322232421088), y)
     below = np.polyval((0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495, 0.0993484626060), y)
     return float(y - above / below)
 
@@ -119,26 +154,47 @@ def _first_guess(p: float, means: float, df: float) -> float:
     return t * (slope * log(means - 1) + 1.4142)
 
 
+def _secant_root(excess: Callable[[float], float], before: float) -> float:
+    """NaN if the search strays to where the function is flat."""
+    missed = excess(before)
+    guess = max(before - 1, 0) if missed > 0 else before + 1
+    for _ in range(_SEARCH_STEPS):
+        if (miss := excess(guess)) == missed:
+            return nan
+        before, missed, guess = guess, miss, max(guess - miss * (guess - before) / (miss - missed), 0)
+        if abs(guess - before) < _SEARCH_TOLERANCE:
+            break
+    return guess
+
+
 @lru_cache(maxsize=256)
-def _secant_root(p: float, means: float, df: float, ranges: float) -> float:
+def _quantile(p: float, means: float, df: float, ranges: float) -> float:
+    """R's answer, unless its search comes to rest far from the quantile, as it can in a far tail."""
+
     def excess(q: float) -> float:
         return (float(_chances(q, True, means, df, ranges)) if q > 0 else 0) - p
 
-    before = _first_guess(p, means, df)
-    missed = excess(before)
-    guess = before - 1 if missed > 0 and before > 1 else before + 1
-    for _ in range(_SEARCH_STEPS):
-        if (miss := excess(guess)) == missed:
-            break
-        before, missed, guess = guess, miss, max(guess - miss * (guess - before) / (miss - missed), 0)
-        if abs(guess - before) < _SEARCH_TOLERANCE:
-            return guess
-    return nan
+    root = _secant_root(excess, _first_guess(p, means, df))
+    margin = _SEARCH_TOLERANCE * max(root, 1)
+    if root != root or excess(root - margin) <= 0 <= excess(root + margin):
+        return root
+    return _bracketed_quantile(p, means, df, ranges)
+
+
+def _bracketed_quantile(p: float, means: float, df: float, ranges: float) -> float:
+    """By a search that cannot stray, and with no small chance left out."""
+    deviations, weights = _deviations(df)
+
+    def excess(q: float) -> float:
+        below = _range_integral(np.minimum(q * deviations, _WIDEST), means, negligible=0)
+        return float((below**ranges * weights).sum()) - p
+
+    return find_zero(excess, 0, _LARGEST_QUANTILE, 1e-12) if excess(_LARGEST_QUANTILE) > 0 else nan
 
 
 @one_at_a_time
 def _inverse(p: float, lower: bool, *parameters: float) -> float:
-    root = _secant_root(float(p if lower else 1 - p), *map(float, parameters))
+    root = _quantile(float(p if lower else 1 - p), *map(float, parameters))
     if root != root:
         warn("convergence failed in 'qtukey'")
     return root
@@ -150,7 +206,7 @@ _TUKEY = Family(
     tail=_tail,
     inverse=_inverse,
 )
-_PTUKEY = replace(_TUKEY, valid=always)  # R answers at the ends before it looks at the parameters
+_PTUKEY = _TUKEY.with_ends(0, nan)  # R answers at zero before it looks at the parameters, but not at Inf
 
 
 def ptukey(
