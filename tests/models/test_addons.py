@@ -89,3 +89,25 @@ def test_augment_adds_up_and_leaves_the_data_alone() -> None:
     assert rows[".hat"].sum() == pytest.approx(fit.rank)
     assert rf.augment(fit, data)[".fitted"].isna().tolist() == data["x"].isna().tolist()
     pd.testing.assert_frame_equal(data, before)
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).eps == np.finfo(float).eps, reason="needs a longer type")
+def test_the_exact_durbin_watson_p_value_is_not_lost_to_cancellation() -> None:
+    data = synthetic(16, 99)
+    forwards, backwards = (rf.dwtest("y ~ x + g", data=rows).p_value for rows in (data, data[::-1]))
+    assert forwards == pytest.approx(backwards, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "vcovHC(lm(cbind(mpg, hp) ~ wt, mtcars))",
+        "coeftest(rlm(mpg ~ wt, mtcars))",
+        "vif(lm(mpg ~ wt + hp, mtcars), type = 'predictor')",
+        "tidy(prcomp(cars))",
+        "tidy(power.t.test(n = 20, delta = 1))",
+    ],
+)
+def test_a_script_cannot_catch_the_refusal_of_what_r_would_do(code: str) -> None:
+    with pytest.raises(rf.RFormulaError, match="supported"):
+        rf.run(f"try({code})")

@@ -7,6 +7,7 @@ from rformula.models.addons.coefficient_tests import coefci, coeftest
 from rformula.models.addons.durbin_watson import dwtest
 from rformula.models.addons.heteroscedastic import hccm, meat, sandwich, vcovHC
 from rformula.models.addons.inflation import vif
+from rformula.models.addons.levene import leveneTest
 from rformula.models.addons.linear_hypothesis import linearHypothesis
 from rformula.models.addons.nested import lrtest, waldtest
 from rformula.models.addons.outliers import outlierTest
@@ -14,7 +15,7 @@ from rformula.models.addons.scores import bread, estfun
 from rformula.models.addons.segments import gqtest, raintest
 from rformula.models.addons.serial_bootstrap import durbinWatsonTest
 from rformula.models.addons.term_tests import Anova
-from rformula.models.addons.unequal_variance import bptest, leveneTest, ncvTest
+from rformula.models.addons.unequal_variance import bptest, ncvTest
 
 dwt = durbinWatsonTest
 

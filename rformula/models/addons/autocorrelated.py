@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import row_order
+
+from rformula.models.addons.arguments import Model
 from rformula.models.addons.scores import Scores
+from rformula.models.addons.variables import row_order
 
 
 @builtin
@@ -42,7 +43,7 @@ def NeweyWest(
     0.3084
     """
     if diagnostics or ar_method != "ols":
-        raise RFormulaError("only diagnostics = FALSE with ar.method = 'ols' is supported")
+        raise Unsupported("only diagnostics = FALSE with ar.method = 'ols' is supported")
     if prewhite < 0 or (lag is not None and lag < 0):
         raise RFormulaError("'lag' and 'prewhite' must not be negative")
     scores = Scores.of(x)
@@ -73,12 +74,13 @@ def _prewhitened(rows: Floats, order: int) -> tuple[Floats, Floats]:
     return rows[order:] - past @ slopes, recolouring
 
 
-def _slopes_summed(fit: Any) -> Floats:
+def _slopes_summed(fit: Model) -> Floats:
     """What turns a row of orthonormal scores into the sum of its scores other than the intercept's."""
     return fit.solution.factor[:, int(fit.terms.intercept and fit.rank > 1) :].sum(axis=1)
 
 
 def _chosen_lag(series: Floats, size: int, prewhitened: bool) -> int:
+    """By Newey and West's (1994) rule for Bartlett's weights, with their constants."""
     pilot = min(floor((3 if prewhitened else 4) * (size / 100) ** (2 / 9)), len(series) - 1)
     products = np.array([series[lag:] @ series[: len(series) - lag] for lag in range(pilot + 1)])
     level, slope = 2 * products.sum() - products[0], 2 * np.arange(pilot + 1) @ products

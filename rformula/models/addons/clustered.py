@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats
 from rformula.design.formulas import is_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import frame_beside, vector_beside
-from rformula.models.addons.scores import Scores
 from rformula.values.coercion import distinct_values
 from rformula.values.vectors import Factor, Positions, Vector
 
+from rformula.models.addons.scores import Scores
+from rformula.models.addons.variables import frame_beside, vector_beside
+
 _LEVERAGE_POWERS = {"HC2": -0.5, "HC3": -1.0}
+_CELLS_AT_ONCE = 2**20
+
+
+class _Clustering(NamedTuple):
+    codes: Positions  # each row's cluster
+    clusters: int
+
+    @classmethod
+    def of_single_rows(cls, size: int) -> _Clustering:
+        return cls(np.arange(size), size)
 
 
 @builtin
@@ -56,19 +66,18 @@ def vcovCL(
         for count in range(1, len(clusterings) + 1):
             for chosen in combinations(clusterings, count):
                 if multi0 and count == len(clusterings):
-                    last = chosen[0] if count == 1 else (np.arange(scores.size), scores.size)
-                    products = _products(scores, *last, kind, cadjust=False)
+                    last = chosen[0] if count == 1 else _Clustering.of_single_rows(scores.size)
+                    products = _products(scores, last, kind, cadjust=False)
                 else:
-                    products = correction * _products(scores, *_crossed(chosen), kind, cadjust)
-                total -= (-1) ** count * products
+                    products = correction * _products(scores, _crossed(chosen), kind, cadjust)
+                total -= (-1) ** count * products  # by inclusion and exclusion
     covariance = scores.covariance(total, sandwich)
     return scores.named(_semi_definite(covariance.to_numpy())) if fix else covariance
 
 
-def _clusterings(site: CallSite, scores: Scores, cluster: Any) -> list[tuple[Positions, int]]:
-    """For each way of clustering, the rows' clusters and their number."""
+def _clusterings(site: CallSite, scores: Scores, cluster: Any) -> list[_Clustering]:
     if cluster is None:
-        return [(np.arange(scores.size), scores.size)]
+        return [_Clustering.of_single_rows(scores.size)]
     if is_formula(cluster):
         variables = frame_beside(site, scores.fit, cluster).columns()
     else:
@@ -85,28 +94,32 @@ def _members(cluster: Any) -> Sequence[Any]:
     if isinstance(cluster, pd.DataFrame | Mapping):
         return [column for _, column in cluster.items()]
     if isinstance(cluster, Vector):
-        return list(cluster.data) if cluster.kind == "list" else [cluster]
+        if cluster.kind == "list":
+            return list(cluster.data)
+        return [Vector(cluster.kind, column) for column in cluster.array.T] if cluster.dim else [cluster]
     if isinstance(cluster, np.ndarray) and cluster.ndim == 2:
         return list(cluster.T)
     return cluster if isinstance(cluster, list | tuple) and cluster and np.ndim(cluster[0]) else [cluster]
 
 
-def _numbered(variable: Vector) -> tuple[Positions, int]:
+def _numbered(variable: Vector) -> _Clustering:
     if isinstance(variable, Factor):  # as in R, a level that no row has still counts
-        return variable.codes.astype(np.intp), len(variable.levels)
+        return _Clustering(variable.codes.astype(np.intp), len(variable.levels))
     codes, values = distinct_values(variable)
-    return codes, len(values)
+    return _Clustering(codes, len(values))
 
 
-def _crossed(clusterings: Sequence[tuple[Positions, int]]) -> tuple[Positions, int]:
+def _crossed(clusterings: Sequence[_Clustering]) -> _Clustering:
     codes, count = clusterings[0]
     for other, other_count in clusterings[1:]:
         codes, distinct = pd.factorize(codes * other_count + other)
         count = len(distinct)
-    return codes, count
+    return _Clustering(codes, count)
 
 
-def _products(scores: Scores, codes: Positions, count: int, kind: str, cadjust: bool) -> Floats:
+def _products(scores: Scores, clustering: _Clustering, kind: str, cadjust: bool) -> Floats:
+    """The summed outer products of the clusters' sums of scores."""
+    codes, count = clustering
     adjustment = np.divide(count, count - 1) if cadjust else 1
     if kind not in _LEVERAGE_POWERS:
         columns, solution = scores.design.matrix().T, scores.fit.solution
@@ -129,7 +142,7 @@ def _corrected_sums(scores: Scores, codes: Positions, power: float) -> Floats:
     for size, count in zip(*np.unique(sizes[sizes > 0], return_counts=True)):
         members = order[start : start + size * count].reshape(count, size)
         start += members.size
-        step = max(1, (1 << 20) // (size * rows.shape[1]))
+        step = max(1, _CELLS_AT_ONCE // (size * rows.shape[1]))
         for own in np.split(members, range(step, count, step)):
             sums.append(_corrected(rows[own], scores.weights[own], scores.residuals[own], power))
     return np.concatenate(sums)

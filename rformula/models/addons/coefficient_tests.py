@@ -8,23 +8,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
-
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import as_fit, either_spelling, estimates_of, is_glm
 from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.generalized.fit import GeneralizedModel
 from rformula.numerics.distributions import qt
+from rformula.values.from_python import as_vector
 from rformula.values.to_python import named_matrix
+from scipy.special import stdtr
+
+from rformula.models.addons.arguments import as_fit, either_spelling
+from rformula.models.addons.estimates import estimates_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CoefficientTests(Result):
     """Index it by column, `tests["Std. Error"]`, by row and column, `tests["wt", "t value"]`, or by `loc`."""
 
-    fit: Any
+    fit: Any  # None once a script has changed the table
     row_names: tuple[str, ...]
     table: Floats
     df: float  # infinite for z tests
@@ -62,6 +65,8 @@ class CoefficientTests(Result):
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
         limits = self.table[:, :1] + self.table[:, 1:2] * qt(tail_probabilities(level), self.df)
         chosen = chosen_parameters(parm, self.row_names)
+        if parm is not None and as_vector(parm, "parm").kind == "character":  # lmtest keeps the fit's order
+            chosen = [name for name in self.row_names if name in chosen]
         return interval_table(dict(zip(self.row_names, limits)), chosen, level)
 
     def to_frame(self) -> pd.DataFrame:
@@ -100,7 +105,7 @@ def coeftest(
     vcov = either_spelling(vcov, arguments, "vcov_")
     names, values, covariance = estimates_of(fit, vcov, complete=True, **arguments)
     if df is None:
-        df = inf if is_glm(fit) else fit.df_residual
+        df = inf if isinstance(fit, GeneralizedModel) else fit.df_residual
     df = df if df > 0 else inf
     with np.errstate(all="ignore"):
         errors = np.sqrt(covariance.diagonal())

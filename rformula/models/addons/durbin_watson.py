@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
-
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import fit_or_formula, is_glm, row_order
-from rformula.models.addons.auxiliary import model_name, plain_regression
 from rformula.models.classical.htest import HTest, p_value_for
 from rformula.values.scalars import Named
+from scipy.special import ndtr
+
+from rformula.models.addons.arguments import fit_or_formula
+from rformula.models.addons.regressions import has_padded_weights, model_name, plain_regression
+from rformula.models.addons.variables import row_order
 
 _CLAIMS = {"greater": "greater than", "two.sided": "not", "less": "less than"}
 _EXACT_BELOW = 100
@@ -44,16 +45,16 @@ def dwtest(
     alternative = choose(alternative, tuple(_CLAIMS), "alternative")
     fit = fit_or_formula(site, formula, data, "dwtest")
     weights = fit.design.in_memory().weights
-    # A generalised fit always has weights, among which na.exclude puts NA.
-    has_gaps = is_glm(fit) and fit.design.omitted_count and fit.setup.request.na_action == "na.exclude"
-    if has_gaps or (weights is not None and not np.allclose(weights, 1)):
+    if has_padded_weights(fit) or (weights is not None and not np.allclose(weights, 1)):
         raise RFormulaError("weighted regressions are not supported")
     design, solution, _, residuals = plain_regression(fit)
     rows = slice(None) if order_by is None else row_order(site, fit, order_by, data)
     basis = (design.matrix()[:, solution.kept] @ solution.inverse_factor)[rows]
     statistic = float(np.square(np.diff(residuals[rows])).sum() / (residuals @ residuals or np.nan))
+    if exact is None:
+        exact = design.size < _EXACT_BELOW
     tails = None
-    if design.size < _EXACT_BELOW if exact is None else exact:
+    if exact:
         # R takes one eigenvalue for each row beyond the columns, and loses one to each aliased column.
         has_roots = design.size - solution.predictors > solution.predictors - solution.rank
         below = _exact_probability(_eigenvalues(basis, tol), statistic, iterations) if has_roots else 1
@@ -80,7 +81,7 @@ def _eigenvalues(basis: Floats, tolerance: float) -> Floats:
 
 def _exact_probability(roots: Floats, statistic: float, nodes: int) -> float:
     """Pan's method: a sum of integrals between the roots on the side of the statistic that has fewer."""
-    if not len(roots) or np.isnan(statistic):
+    if not len(roots) or np.isnan(statistic) or nodes < 1:
         return np.nan
     if np.count_nonzero(roots < statistic) < np.count_nonzero(roots > statistic):
         return _lower_tail(roots - statistic, nodes)
@@ -88,10 +89,14 @@ def _exact_probability(roots: Floats, statistic: float, nodes: int) -> float:
 
 
 def _lower_tail(roots: Floats, nodes: int) -> float:
-    """The chance that a sum of ascending roots times chi-squares is negative, by Gauss-Chebyshev."""
-    count = np.count_nonzero(roots < 0)
-    cosines = np.cos((np.arange(nodes) + 0.5) * np.pi / nodes)
-    total = 0.0
+    """The chance that a sum of ascending roots times chi-squares is negative, by Gauss-Chebyshev.
+
+    Near 100 rows the terms cancel to a third of a double's digits, so they are held in a longer type.
+    """
+    roots, count = roots.astype(np.longdouble), np.count_nonzero(roots < 0)
+    half_turn = np.arccos(np.longdouble(-1))
+    cosines = np.cos((np.arange(nodes) + 0.5) * half_turn / nodes)
+    total = np.longdouble(0)
     for first in range(0, count, 2):
         is_last = first + 1 == count  # its interval ends at zero
         low, high = roots[first], 0 if is_last else roots[first + 1]
@@ -103,6 +108,7 @@ def _lower_tail(roots: Floats, nodes: int) -> float:
 
 
 def _normal_tails(basis: Floats, statistic: float) -> tuple[float, float]:
+    """By the normal distribution with the statistic's own mean and variance."""
     size, rank = basis.shape
     if size < max(5, rank + 2):
         warn("not enough observations for computing an approximate p value, set to 1")

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.keywords import refuse_others
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import as_fit, called, either_spelling, is_glm, refuse_others
-from rformula.models.addons.scores import Scores, bread
+from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.labels import label_texts
+
+from rformula.models.addons.arguments import Model, as_fit, either_spelling, result_of
+from rformula.models.addons.scores import Scores, bread
 
 _TYPES = ("HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5")
 _NEARLY_ONE = 1 - float_info.epsilon**0.5
@@ -80,7 +82,9 @@ def _exponents(kind: str, relative: Floats) -> Floats | int:
 def _given_variances(scores: Scores, omega: Any) -> Floats:
     dispersion = scores.dispersion
     if callable(omega):
-        omega = called(omega, scores.residuals / dispersion, scores.leverages, scores.size - scores.fit.rank)
+        omega = result_of(
+            omega, scores.residuals / dispersion, scores.leverages, scores.size - scores.fit.rank
+        )
     variances = as_numbers(as_vector(omega, "omega"))
     if len(variances) not in (1, scores.size):
         raise RFormulaError("non-conformable arrays", hint="'omega' needs one variance for each row.")
@@ -96,7 +100,7 @@ def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
     >>> print(round(hccm(lm("dist ~ speed", cars), "hc1").loc["speed", "speed"], 4))
     0.1656
     """
-    if is_glm(as_fit(model, "hccm")):
+    if isinstance(as_fit(model, "hccm"), GeneralizedModel):
         raise RFormulaError("requires an lm object")
     scores, kind = Scores.of(model), choose(type, ("hc3", "hc0", "hc1", "hc2", "hc4"), "type")
     if rows := _rows_fitted_exactly(scores):
@@ -110,6 +114,16 @@ def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
         used = np.flatnonzero(scores.weights)
         scores = Scores(model, scores.design.only(used), scores.weights[used], scores.residuals[used])
     return scores.covariance(scores.products(_variances(scores, kind.upper())))
+
+
+def adjusted_covariance(fit: Model, vcov: Any, white_adjust: Any) -> Any:
+    """The covariances that `white_adjust` asks for, or else `vcov`."""
+    kind = as_vector(white_adjust, "white.adjust").data[0]
+    if not kind:
+        return vcov
+    if vcov is not None:
+        raise Unsupported("give either 'vcov.' or 'white.adjust', and not both")
+    return hccm(fit, kind if isinstance(kind, str) else "hc3")
 
 
 @builtin
@@ -146,11 +160,12 @@ def sandwich(x: Any, bread_: Any = None, meat_: Any = None, **arguments: Any) ->
     return scores.named(outer @ _slice(meat if meat_ is None else meat_, x, arguments) @ outer / scores.size)
 
 
-def _slice(given: Any, fit: Any, arguments: dict[str, Any]) -> Floats:
+def _slice(given: Any, fit: Model, arguments: dict[str, Any]) -> Floats:
+    """The bread or the meat, from a matrix or a function."""
     if callable(given):
-        given = called(given, fit, **arguments)
+        given = result_of(given, fit, **arguments)
     else:
-        refuse_others(arguments)
+        refuse_others(arguments, ())
     cells = as_numbers(as_vector(np.asarray(given) if isinstance(given, pd.DataFrame) else given, "meat."))
     if len(cells) != fit.rank**2:
         raise RFormulaError("non-conformable arguments")

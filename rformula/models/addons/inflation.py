@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import as_fit
 from rformula.values.to_python import named_matrix, named_series
+
+from rformula.models.addons.arguments import as_fit, is_aliased
 
 
 @builtin
@@ -23,9 +24,9 @@ def vif(mod: Any, type: str = "terms") -> Any:
     1.766625 1.766625
     """
     fit = as_fit(mod, "vif")
-    if type != "terms":
-        raise RFormulaError("only type = 'terms' is supported")
-    if fit.rank < len(fit.column_names):
+    if choose(type, ("terms", "predictor"), "type") != "terms":
+        raise Unsupported("only type = 'terms' is supported")
+    if is_aliased(fit):
         aliased = ", ".join(name for name in fit.column_names if name not in fit.kept_names)
         raise RFormulaError("there are aliased coefficients in the model", hint=f"Aliased: {aliased}.")
     if not fit.terms.intercept:
@@ -40,12 +41,11 @@ def vif(mod: Any, type: str = "terms") -> Any:
     df = np.sum(members, axis=1)
     if (df == 1).all():
         return named_series(factors, labels)
-    return named_matrix(
-        np.array([factors, df, factors ** (0.5 / df)]).T, labels, ("GVIF", "Df", "GVIF^(1/(2*Df))")
-    )
+    table = np.column_stack([factors, df, factors ** (0.5 / df)])
+    return named_matrix(table, labels, ("GVIF", "Df", "GVIF^(1/(2*Df))"))
 
 
-def _log_volume(columns: np.ndarray) -> float:
+def _log_volume(columns: Floats) -> float:
     """The log of the determinant of the columns' cross-products."""
     if columns.shape[1] == 1:
         return float(np.log(np.square(columns).sum()))

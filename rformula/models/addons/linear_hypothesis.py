@@ -6,24 +6,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-
 from rformula.base.errors import RFormulaError, choose
+from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import (
-    as_fit,
-    either_spelling,
-    is_glm,
-    kept_estimates,
-    quadratic_form,
-    refuse_others,
-)
-from rformula.models.addons.heteroscedastic import hccm
-from rformula.models.addons.nested import wald_columns
 from rformula.models.addons.restrictions import left_side, restrictions
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse_lines
-from rformula.values.from_python import as_vector
+
+from rformula.models.addons.arguments import Model, as_fit, either_spelling, is_aliased, require_residuals
+from rformula.models.addons.estimates import kept_estimates, quadratic_form, wald_columns
+from rformula.models.addons.heteroscedastic import adjusted_covariance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,9 +56,11 @@ def linearHypothesis(
     require_residuals(fit)
     vcov = adjusted_covariance(fit, either_spelling(vcov, arguments, "vcov_"), white_adjust)
     refuse_others(arguments, ["rhs", "test", "vcov", "white_adjust", "singular_ok"])
-    test = choose(test or ("Chisq" if is_glm(fit) else "F"), ("F", "Chisq"), "test")
-    if fit.rank < len(fit.column_names) and not singular_ok:
-        message = "there are aliased coefficients in the model" + "." * (not is_glm(fit))
+    test = choose(test or ("Chisq" if isinstance(fit, GeneralizedModel) else "F"), ("F", "Chisq"), "test")
+    if is_aliased(fit) and not singular_ok:
+        message = "there are aliased coefficients in the model" + "." * (
+            not isinstance(fit, GeneralizedModel)
+        )
         raise RFormulaError(message, hint="Pass singular_ok=True to test the others.")
     names, estimates, covariance = kept_estimates(fit, vcov)
     matrix, right, equations = restrictions(hypothesis_matrix, rhs, names)
@@ -81,29 +78,11 @@ def linearHypothesis(
     return replace(table, left_sides=sides, rhs=right, value=value, vcov=spread)
 
 
-def _columns(fit: Any, statistic: float, count: int, test: str, own_covariance: bool) -> dict[str, Floats]:
+def _columns(fit: Model, statistic: float, count: int, test: str, own_covariance: bool) -> dict[str, Floats]:
     df, statistics = np.array([NA, count]), np.array([NA, statistic])
     columns = {"Res.Df": np.array([fit.df_residual + count, fit.df_residual]), "Df": df}
-    if own_covariance and not is_glm(fit):
+    if own_covariance and isinstance(fit, LinearModel):
         change = statistic * fit.residual_variance
         rss = np.array([fit.deviance() + change, fit.deviance()])
         columns = {"Res.Df": columns["Res.Df"], "RSS": rss, "Df": df, "Sum of Sq": np.array([NA, change])}
     return columns | wald_columns(test, statistics, df, fit.df_residual)
-
-
-def adjusted_covariance(fit: Any, vcov: Any, white_adjust: Any) -> Any:
-    """The covariances that `white_adjust` asks for, or else `vcov`."""
-    kind = as_vector(white_adjust, "white.adjust").data[0]
-    if not kind:
-        return vcov
-    if vcov is not None:
-        raise RFormulaError("give either 'vcov.' or 'white.adjust', and not both")
-    return hccm(fit, kind if isinstance(kind, str) else "hc3")
-
-
-def require_residuals(fit: Any) -> None:
-    if not fit.df_residual:
-        raise RFormulaError("residual df = 0")
-    if not is_glm(fit) and np.min(fit.deviance()) < 2**-26:
-        hint = "If the response is merely in very small units, rescale it."
-        raise RFormulaError("residual sum of squares is 0 (within rounding error)", hint=hint)

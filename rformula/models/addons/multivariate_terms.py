@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
+from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.tables import AnovaTable
 from rformula.numerics.multivariate import STATISTICS
 
@@ -18,7 +18,7 @@ from rformula.numerics.multivariate import STATISTICS
 class Hypotheses(Result):
     """Each term's sums of squares and products, with its degrees of freedom."""
 
-    fit: Any
+    fit: MultivariateModel
     kind: str  # "II" or "III"
     terms: Mapping[str, tuple[Floats, int]]
 

@@ -8,20 +8,21 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc
-
 from rformula.base.errors import RFormulaError, choose, warn
-from rformula.base.numbers import NA, Floats, format_number
+from rformula.base.keywords import refuse_others
+from rformula.base.numbers import NA, format_number
 from rformula.design.formulas import as_formula, is_formula
 from rformula.design.terms import terms_of, updated
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import called, fit_or_formula, kept_estimates
 from rformula.models.comparison import drops, model_list
 from rformula.models.fits import Fit
 from rformula.models.refitting import refit
 from rformula.models.tables import AnovaTable
 from rformula.values.from_python import as_vector
+
+from rformula.models.addons.arguments import Model, either_spelling, fit_or_formula, is_aliased, result_of
+from rformula.models.addons.estimates import kept_estimates, wald_columns
 
 
 @builtin
@@ -34,13 +35,13 @@ def waldtest(
     test: str = "F",
     name: Any = None,
     data: Any = None,
-    vcov_: Any = None,
+    **arguments: Any,
 ) -> AnovaTable:
     """Wald tests of nested models, with `test` "F" or "Chisq".
 
     Each further model is a fit, a formula that updates the one before, or the names or numbers of terms to
-    drop from it. One model alone is compared with its intercept. `vcov` is a function of a fit, or for
-    two models the larger one's matrix. `name` is a function that describes a fit.
+    drop from it. One model alone is compared with its intercept. `vcov` (or `vcov_`) is a function of a fit,
+    or for two models the larger one's matrix. `name` is a function that describes a fit.
 
     >>> from rformula import lm, waldtest
     >>> from rformula.datasets import mtcars
@@ -53,9 +54,12 @@ def waldtest(
     1     29
     2     30 -1 0.9781 0.3309
     """
-    test, vcov = choose(test, ("F", "Chisq"), "test"), vcov_ if vcov is None else vcov
+    test, vcov = choose(test, ("F", "Chisq"), "test"), either_spelling(vcov, arguments, "vcov_")
+    refuse_others(arguments, ["vcov", "test", "name", "data"])
     first = fit_or_formula(site, object, data, "waldtest")
-    fits = _with_one_response(_models(site, first, others or [". ~ 1" if first.terms.intercept else ". ~ 0"]))
+    # lmtest minds a missing intercept only when it is given no further argument.
+    null_model = ". ~ 0" if not first.terms.intercept and vcov is None and name is None else ". ~ 1"
+    fits = _with_one_response(_models(site, first, others or [null_model]))
     if len(fits) > 2 and vcov is not None and not callable(vcov):
         raise RFormulaError("to compare more than 2 models `vcov' needs to be a function")
     residual_df = np.array([fit.df_residual for fit in fits], float)
@@ -64,16 +68,6 @@ def waldtest(
     larger_df = np.minimum(residual_df, np.roll(residual_df, 1))
     columns = {"Res.Df": residual_df, "Df": df, **wald_columns(test, statistics, np.abs(df), larger_df)}
     return AnovaTable.of(["Wald test\n", _listed(fits, name)], None, columns)
-
-
-def wald_columns(test: str, statistics: Floats, df: Floats, residual_df: Any) -> dict[str, Floats]:
-    """Chi-squared statistics as they are or as F statistics, with their p-values."""
-    with np.errstate(all="ignore"):
-        shown = statistics / df if test == "F" else statistics
-    size = np.maximum(shown, 0)
-    tails = fdtrc(df, residual_df, size) if test == "F" else np.where(df == 0, size == 0, chdtrc(df, size))
-    missing = np.isnan(statistics)
-    return {test: np.where(missing, statistics, shown), f"Pr(>{test})": np.where(missing, statistics, tails)}
 
 
 @builtin
@@ -101,13 +95,13 @@ def lrtest(site: CallSite, object: Any, *others: Any, name: Any = None, data: An
 def _listed(fits: Sequence[Fit], name: Any) -> str:
     if name is None:
         return model_list(fits)
-    return "\n".join(f"Model {number}: {called(name, fit)}" for number, fit in enumerate(fits, start=1))
+    return "\n".join(f"Model {number}: {result_of(name, fit)}" for number, fit in enumerate(fits, start=1))
 
 
-def _models(site: CallSite, first: Fit, others: Sequence[Any]) -> list[Any]:
+def _models(site: CallSite, first: Model, others: Sequence[Any]) -> list[Model]:
     fits = [first]
     for other in others:
-        fits.append(other if isinstance(other, Fit) else _updated(site, fits[-1], other))
+        fits.append(other if isinstance(other, Model) else _updated(site, fits[-1], other))
     if len({fit.observations for fit in fits}) > 1:
         sizes = ", ".join(str(fit.observations) for fit in fits)
         raise RFormulaError(
@@ -116,7 +110,7 @@ def _models(site: CallSite, first: Fit, others: Sequence[Any]) -> list[Any]:
     return fits
 
 
-def _updated(site: CallSite, fit: Fit, change: Any) -> Fit:
+def _updated(site: CallSite, fit: Model, change: Any) -> Model:
     """The changed model, on no rows but those that the fit could use."""
     if not is_formula(change):
         change = " - ".join([". ~ .", *_terms_to_drop(fit, change)])
@@ -147,7 +141,7 @@ def _terms_to_drop(fit: Fit, given: Any) -> list[str]:
     return found
 
 
-def _with_one_response(fits: Sequence[Fit]) -> list[Any]:
+def _with_one_response(fits: Sequence[Model]) -> list[Model]:
     responses = [fit.terms.variable_labels[0] for fit in fits]
     if removed := [f'"{response}"' for response in responses if response != responses[0]]:
         listed = removed[0] if len(removed) == 1 else f"c({', '.join(removed)})"
@@ -157,13 +151,13 @@ def _with_one_response(fits: Sequence[Fit]) -> list[Any]:
     return [fit for fit, response in zip(fits, responses) if response == responses[0]]
 
 
-def _wald_statistic(first: Fit, second: Fit, vcov: Any) -> float:
+def _wald_statistic(first: Model, second: Model, vcov: Any) -> float:
     smaller, larger = sorted((first, second), key=lambda fit: fit.rank)
-    if larger.rank < len(larger.column_names):
+    if is_aliased(larger):
         raise RFormulaError("there are aliased coefficients in the model")
     shared = set(smaller.kept_names)
-    if not shared <= set(larger.kept_names) or (vcov is not None and not shared):
-        hint = "The smaller model must have some of the larger one's coefficients, and no others."
+    if not shared <= set(larger.kept_names):
+        hint = "The smaller model must have no coefficient that the larger one lacks."
         raise RFormulaError("nesting of models cannot be determined", hint=hint)
     tested = [place for place, name in enumerate(larger.kept_names) if name not in shared]
     if not tested:

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
-
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import as_fit, is_glm
 from rformula.models.classical.arguments import single_number
 from rformula.models.diagnostics.deletion import deletions
 from rformula.models.diagnostics.measures import studentized_residuals
+from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.to_python import named_series
+from scipy.special import stdtr, stdtrit
+
+from rformula.models.addons.arguments import as_fit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +68,8 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
     known = np.flatnonzero(~np.isnan(studentized))
     if not len(known):
         raise RFormulaError("no studentized residual can be computed", hint="The fit is exact.")
-    df, count, sizes = np.inf if is_glm(fit) else fit.df_residual - 1, len(known), np.abs(studentized[known])
+    df = np.inf if isinstance(fit, GeneralizedModel) else fit.df_residual - 1
+    count, sizes = len(known), np.abs(studentized[known])
     # Only the largest, and those near the cutoff or past it, need a p-value.
     known = known[~(sizes < min(-0.99 * stdtrit(df, min(cutoff / count, 1) / 2), sizes.max()))]
     values = studentized[known]

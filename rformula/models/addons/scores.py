@@ -9,19 +9,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
-from rformula.models.addons.arguments import as_fit, is_glm
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import leverages_of
 from rformula.values.to_python import named_matrix
+
+from rformula.models.addons.arguments import Model, as_fit
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     """Sums of scores are formed on columns made orthonormal, where collinearity costs no digits."""
 
-    fit: Any
+    fit: Model
     design: Design
     weights: Floats  # the working weights
     residuals: Floats  # the working residuals times those weights
@@ -30,7 +32,7 @@ class Scores:
     def of(cls, value: Any) -> Scores:
         fit = as_fit(value, "estfun")
         design = fit.design.in_memory()
-        if is_glm(fit):
+        if isinstance(fit, GeneralizedModel):
             rows = fit.rows_of(design)
             weights, residuals = rows.working_weights, rows.working_residuals
         else:
@@ -49,7 +51,7 @@ class Scores:
     @property
     def dispersion(self) -> float:
         """What sandwich divides a generalised model's scores by."""
-        if not is_glm(self.fit) or self.fit.has_fixed_dispersion:
+        if isinstance(self.fit, LinearModel) or self.fit.has_fixed_dispersion:
             return 1.0
         return float(self.residuals @ self.residuals / self.weights.sum())
 

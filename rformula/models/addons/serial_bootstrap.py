@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
-from rformula.models.addons.arguments import as_fit, is_glm
 from rformula.models.classical.arguments import check_flags, numbers, single_number
 from rformula.models.fits import Fit
+from rformula.models.linear.fit import LinearModel
 from rformula.numerics.random import rnorm
 from rformula.numerics.random.positions import with_replacement
 from rformula.numerics.random.stream import current_stream
 from rformula.values.to_python import to_python
 from rformula.values.vectors import doubles
+
+from rformula.models.addons.arguments import Model, as_fit
 
 _DRAWS = 2**20  # made at once
 
@@ -56,9 +57,8 @@ def durbinWatsonTest(
     """
     check_flags(simulate=simulate)
     is_fit = isinstance(model, Fit)
-    residuals = numbers(
-        as_fit(model, "durbinWatsonTest").resid() if is_fit else model, "'model' must be a fit"
-    )
+    given = as_fit(model, "durbinWatsonTest").resid() if is_fit else model
+    residuals = numbers(given, "'model' must be a fit")
     if np.isnan(residuals).any():
         raise RFormulaError("residuals include missing values")
     most = single_number(
@@ -86,19 +86,19 @@ def _statistics(residuals: Floats, lags: range) -> Floats:
     return (np.array(steps) / np.square(residuals).sum(-1)).T
 
 
-def _simulated(fit: Any, residuals: Floats, lags: range, count: int, method: str) -> Floats:
+def _simulated(fit: Model, residuals: Floats, lags: range, count: int, method: str) -> Floats:
     """As in car, the new responses are fitted by plain least squares, whatever the fit was."""
-    if is_glm(fit) and method == "normal":
-        raise RFormulaError("method = 'normal' needs a linear model")
     n, batches = len(residuals), []
     basis = np.linalg.qr(fit.design.in_memory().matrix()[:, fit.solution.kept])[0]
     fitted, batch = fit.fitted_values.to_numpy(), _DRAWS // n + 1
     for done in range(0, count, batch):
         size = n * min(batch, count - done)
-        if method == "normal":
+        if method == "resample":
+            errors = residuals[with_replacement(current_stream(), n, size)]
+        elif isinstance(fit, LinearModel):
             errors = rnorm(size, 0, np.sqrt(fit.residual_variance))
         else:
-            errors = residuals[with_replacement(current_stream(), n, size)]
+            raise RFormulaError("invalid arguments", hint='method = "normal" needs a linear model.')
         responses = fitted + errors.reshape(-1, n)
         batches.append(_statistics(responses - responses @ basis @ basis.T, lags))
     return np.concatenate(batches)

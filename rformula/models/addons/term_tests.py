@@ -6,20 +6,24 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from rformula.base.errors import RFormulaError, choose, unused_argument, warn
+from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import as_fit, either_spelling, is_glm, kept_estimates, refuse_others
-from rformula.models.addons.linear_hypothesis import adjusted_covariance, require_residuals
-from rformula.models.addons.multivariate_terms import Hypotheses
-from rformula.models.addons.nested import wald_columns
 from rformula.models.fits import Fit
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.tables import AnovaTable
 from rformula.numerics.multivariate import STATISTICS
 from rformula.syntax.deparser import deparse_lines
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
+
+from rformula.models.addons.arguments import Model, as_fit, either_spelling, is_aliased, require_residuals
+from rformula.models.addons.estimates import kept_estimates, wald_columns
+from rformula.models.addons.heteroscedastic import adjusted_covariance
+from rformula.models.addons.multivariate_terms import Hypotheses
 
 _ERROR_ESTIMATES = {
     "pearson": "Pearson residuals",
@@ -37,7 +41,7 @@ class _Term(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    fit: Any
+    fit: Model
     kind: str  # "II" or "III"
     terms: dict[str, _Term]
 
@@ -80,14 +84,14 @@ def Anova(
     test, vcov = either_spelling(test_statistic, arguments, "test"), either_spelling(vcov, arguments, "vcov_")
     refuse_others(arguments, ["type", "test_statistic", "vcov", "white_adjust", "singular_ok"])
     test = test and as_texts(as_vector(test, "test.statistic"))[0]
-    if not is_glm(fit):
+    if isinstance(fit, LinearModel):
         require_residuals(fit)
     plan, vcov = _planned(fit, type, singular_ok), adjusted_covariance(fit, vcov, white_adjust)
-    if is_glm(fit):
-        return _generalized(plan, test or "LR", vcov, error, error_estimate)
-    if "mlm" in fit.r_class:
+    if isinstance(fit, GeneralizedModel):
+        return _generalized(fit, plan, test or "LR", vcov, error, error_estimate)
+    if isinstance(fit, MultivariateModel):
         _refuse(error=error, vcov=vcov, error_estimate=error_estimate)
-        return _multivariate(plan, choose(test or "Pillai", STATISTICS, "test.statistic"))
+        return _multivariate(fit, plan, choose(test or "Pillai", STATISTICS, "test.statistic"))
     _refuse(error_estimate=error_estimate, test_statistic=None if test == "F" else test)
     if vcov is None:
         return _linear(plan, fit if error is None else as_fit(error, "Anova"))
@@ -101,17 +105,15 @@ def _refuse(**given: Any) -> None:
             raise unused_argument(name, hint="It does not apply to this model and test.")
 
 
-def _is_aliased(fit: Fit) -> bool:
-    return fit.rank < len(fit.column_names)
-
-
-def _planned(fit: Fit, given_type: Any, singular_ok: bool | None) -> _Plan:
+def _planned(fit: Model, given_type: Any, singular_ok: bool | None) -> _Plan:
     chosen = choose(as_texts(as_vector(given_type, "type"))[0], ("II", "III", "2", "3"), "type")
     kind = "II" if chosen in ("II", "2") else "III"
     if kind == "II" and not fit.terms.members and fit.terms.intercept:
         warn("the model contains only an intercept: Type III test substituted")
         kind = "III"
-    if _is_aliased(fit) and not (kind == "II" if singular_ok is None else singular_ok):
+    if singular_ok is None:
+        singular_ok = kind == "II"
+    if is_aliased(fit) and not singular_ok:
         hint = "Pass singular_ok=True to test what can be tested."
         raise RFormulaError("there are aliased coefficients in the model", hint=hint)
     labels, members = ("(Intercept)", *fit.terms.term_labels), [set(), *map(set, fit.terms.members)]
@@ -119,8 +121,12 @@ def _planned(fit: Fit, given_type: Any, singular_ok: bool | None) -> _Plan:
     for number in range(0 if kind == "III" and fit.terms.intercept else 1, len(labels)):
         term = terms[labels[number]] = _Term([], [], [])
         for column, owner in enumerate(fit.design.layout.assign):
-            contains = kind == "II" and members[number] < members[owner]
-            (term.own if owner == number else term.containing if contains else term.others).append(column)
+            if owner == number:
+                term.own.append(column)
+            elif kind == "II" and members[number] < members[owner]:
+                term.containing.append(column)
+            else:
+                term.others.append(column)
     return _Plan(fit, kind, terms)
 
 
@@ -131,7 +137,7 @@ def _effects(fit: Fit, term: _Term) -> Floats:
 
 
 def _linear(plan: _Plan, error: Any) -> AnovaTable:
-    aliased = _is_aliased(plan.fit)
+    aliased = is_aliased(plan.fit)
     plan = plan.without_intercept() if aliased else plan
     effects = [_effects(plan.fit, term) for term in plan.terms.values()]
     sums, df = np.array([np.square(own).sum() for own in effects]), np.array([len(own) for own in effects])
@@ -146,12 +152,13 @@ def _f_columns(
     with np.errstate(all="ignore"):
         tests = wald_columns("F", tested / np.divide(error_sum, error_df), all_df, error_df)
     shown = np.append(tested[:-1] if plan.kind == "II" else sums, error_sum)
+    # car heads the column differently where it compares refitted models.
     title = "F values" if by_comparison and plan.kind == "III" else "F value"
     return {"Sum Sq": shown, "Df": all_df, title: tests["F"], "Pr(>F)": tests["Pr(>F)"]}
 
 
 def _wald(plan: _Plan, test: str, vcov: Any) -> AnovaTable:
-    if _is_aliased(plan.fit):
+    if is_aliased(plan.fit):
         raise RFormulaError(
             "non-standard coefficient covariance matrix\n"
             "  may not be used for model with aliased coefficients"
@@ -168,7 +175,9 @@ def _wald(plan: _Plan, test: str, vcov: Any) -> AnovaTable:
     return plan.table("Analysis of Deviance Table", {"Df": df, **tests})
 
 
-def _generalized(plan: _Plan, test: str, vcov: Any, error: Any, error_estimate: str | None) -> AnovaTable:
+def _generalized(
+    fit: GeneralizedModel, plan: _Plan, test: str, vcov: Any, error: Any, error_estimate: str | None
+) -> AnovaTable:
     test = choose(test, ("LR", "Wald", "F"), "test.statistic")
     if test != "F":
         _refuse(error=error, error_estimate=error_estimate)
@@ -176,23 +185,25 @@ def _generalized(plan: _Plan, test: str, vcov: Any, error: Any, error_estimate: 
         return _wald(plan, "Chisq", vcov)
     _refuse(vcov=vcov)
     plan = plan.without_intercept()
-    changes, df = _deviance_changes(plan)
+    changes, df = _deviance_changes(fit, plan)
     if test == "LR":
-        scaled = np.where(df > 0, changes, NA if plan.kind == "II" else 0) / plan.fit.dispersion
+        scaled = np.where(df > 0, changes, NA if plan.kind == "II" else 0) / fit.dispersion
         tails = wald_columns("Chisq", np.where(df > 0, scaled, NA), df, None)["Pr(>Chisq)"]
         return plan.table("Analysis of Deviance Table", {"LR Chisq": scaled, "Df": df, "Pr(>Chisq)": tails})
-    error = plan.fit if error is None else as_fit(error, "Anova")
+    error = fit if error is None else as_fit(error, "Anova")
     estimate, error_sum = _error_sum(error, error_estimate or "pearson")
     columns = _f_columns(plan, changes, df, error_sum, error.df_residual, by_comparison=True)
     note = f"Error estimate based on {_ERROR_ESTIMATES[estimate]} \n"
     return plan.table("Analysis of Deviance Table", columns, note)
 
 
-def _deviance_changes(plan: _Plan) -> tuple[Floats, Floats]:
+def _deviance_changes(fit: GeneralizedModel, plan: _Plan) -> tuple[Floats, Floats]:
+    """What each term takes from the deviance of the others, and adds to their rank."""
+
     @cache
     def measured(*columns: int) -> tuple[float, int]:
-        fit = plan.fit if len(columns) == len(plan.fit.column_names) else plan.fit.submodel(list(columns))
-        return fit.deviance, -fit.solution.rank
+        part = fit if len(columns) == len(fit.column_names) else fit.submodel(list(columns))
+        return part.deviance, -part.solution.rank
 
     pairs = [
         (measured(*term.others), measured(*sorted(term.others + term.own))) for term in plan.terms.values()
@@ -211,9 +222,9 @@ def _error_sum(fit: Any, wanted: str) -> tuple[str, float]:
     return estimate, fit.deviance if estimate == "deviance" else fit.dispersion * fit.df_residual
 
 
-def _multivariate(plan: _Plan, test: str) -> AnovaTable:
-    if _is_aliased(plan.fit):
+def _multivariate(fit: MultivariateModel, plan: _Plan, test: str) -> AnovaTable:
+    if is_aliased(plan.fit):
         raise RFormulaError("model is singular")
     effects = {name: _effects(plan.fit, term) for name, term in plan.terms.items()}
     products = {name: (own.T @ own, len(own)) for name, own in effects.items()}
-    return Hypotheses(plan.fit, plan.kind, products).by_term(test)
+    return Hypotheses(fit, plan.kind, products).by_term(test)

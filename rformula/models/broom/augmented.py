@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
-
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import names_in
@@ -16,14 +14,19 @@ from rformula.design.request import as_data
 from rformula.evaluation.evaluator import evaluate
 from rformula.models.broom.tibbles import tibble
 from rformula.models.diagnostics import cooks_distance, influence, rstandard
+from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.linear.fit import LinearModel
 from rformula.values.coercion import as_numbers
 from rformula.values.labels import is_automatic, label_texts
 from rformula.values.to_python import SPECIAL_COLUMNS, to_python
 from rformula.values.vectors import Vector, doubles
+from scipy.special import stdtrit
+
+from rformula.models.addons.arguments import Model
 
 
 def augment_linear(
-    x: Any,
+    x: LinearModel,
     data: Any = None,
     newdata: Any = None,
     se_fit: bool = False,
@@ -39,25 +42,18 @@ def augment_linear(
     columns = _predictions(predictions, se_fit)
     if is_widened:
         columns |= _for_new_responses(x, columns, conf_level)
-    if newdata is None:
-        is_numeric = x.design.in_memory().frame.variables[0].kind != "logical"
-        columns |= {".resid": x.resid()} if is_numeric else {}
-        predicted = (
-            f'pred_obj{"$fit" * se_fit}[, "fit"]'
-            if ".lower" in columns
-            else _unnamed("na.action = na.pass, ...", se_fit)
-        )
-        return _beside_own_rows(x, data, columns | _influence(x, rstandard(x)), predicted)
-    if set(names_in(x.terms.variables[0])) <= set(newdata.columns):
-        scope, bases = x.setup.request.on(as_data(newdata)).data_scope(), x.setup.blueprint.bases
-        response = evaluate(x.terms.variables[0], scope, bases[0] if bases else None)
-        if isinstance(response, Vector) and response.kind != "logical":
-            columns[".resid"] = as_numbers(response) - columns[".fitted"]
-    return _beside(newdata, columns)
+    if newdata is not None:
+        if (response := _response_in(x, newdata)) is not None:
+            columns[".resid"] = response - columns[".fitted"]
+        return _beside(newdata, columns)
+    if x.design.in_memory().frame.variables[0].kind != "logical":
+        columns[".resid"] = x.resid()
+    assigned = _assigned("na.action = na.pass, ...", se_fit, has_limits=kind != "none")
+    return _beside_own_rows(x, data, columns | _influence(x, rstandard(x)), assigned)
 
 
 def augment_generalized(
-    x: Any,
+    x: GeneralizedModel,
     data: Any = None,
     newdata: Any = None,
     type_predict: str = "link",
@@ -73,10 +69,20 @@ def augment_generalized(
     if se_fit and data is None and len(columns[".fitted"]) > x.design.in_memory().size:
         raise RFormulaError("Must specify either `data` or `newdata` argument.", hint="Fit with na.omit.")
     columns |= {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
-    return _beside_own_rows(x, data, columns, _unnamed("type = type.predict", se_fit))
+    return _beside_own_rows(x, data, columns, _assigned("type = type.predict", se_fit))
 
 
-def _for_new_responses(fit: Any, columns: Mapping[str, Floats], level: float) -> dict[str, Floats]:
+def _response_in(fit: LinearModel, table: pd.DataFrame) -> Floats | None:
+    """If the table has its variables, and it is a number."""
+    written = fit.terms.variables[0]
+    if not set(names_in(written)) <= set(table.columns):
+        return None
+    scope, bases = fit.setup.request.on(as_data(table)).data_scope(), fit.setup.blueprint.bases
+    response = evaluate(written, scope, bases[0] if bases else None)
+    return as_numbers(response) if isinstance(response, Vector) and response.kind != "logical" else None
+
+
+def _for_new_responses(fit: LinearModel, columns: Mapping[str, Floats], level: float) -> dict[str, Floats]:
     """broom predicts for the fit's own rows as it would for new ones, which have no weights."""
     if fit.is_weighted:
         warn("Assuming constant prediction variance even though model fit is weighted\n")
@@ -85,7 +91,10 @@ def _for_new_responses(fit: Any, columns: Mapping[str, Floats], level: float) ->
     return {".lower": columns[".fitted"] - reach, ".upper": columns[".fitted"] + reach}
 
 
-def _unnamed(arguments: str, se_fit: bool) -> str:
+def _assigned(arguments: str, se_fit: bool, has_limits: bool = False) -> str:
+    """How R's error names the predictions, when they do not match the rows of the data."""
+    if has_limits:
+        return f'pred_obj{"$fit" * se_fit}[, "fit"]'
     return "unname(pred_obj$fit)" if se_fit else f"unname(predict(x, {arguments}))"
 
 
@@ -104,14 +113,14 @@ def _predictions(predicted: Any, se_fit: bool) -> dict[str, Any]:
     return columns | ({".se.fit": np.atleast_1d(predicted["se.fit"])} if se_fit else {})
 
 
-def _influence(fit: Any, standardized: pd.Series) -> dict[str, Floats]:
+def _influence(fit: Model, standardized: pd.Series) -> dict[str, Floats]:
     """R's measures leave out the rows of weight zero, and broom fills those in."""
     design, found = fit.design.in_memory(), influence(fit, do_coef=False)
     measures = {".hat": found["hat"], ".sigma": found["sigma"], ".cooksd": cooks_distance(fit)}
     measures[".std.resid"] = standardized
     if fit.observations == design.size:
         return measures
-    weights = fit.prior_weights.to_numpy() if "glm" in fit.r_class else design.weights
+    weights: Any = fit.prior_weights if isinstance(fit, GeneralizedModel) else design.weights
     weighted = design.frame.labelled(doubles(weights)).data != 0
     filled = {name: np.full(len(weighted), NA if name == ".std.resid" else 0.0) for name in measures}
     for name, values in measures.items():
@@ -119,15 +128,15 @@ def _influence(fit: Any, standardized: pd.Series) -> dict[str, Floats]:
     return filled
 
 
-def _beside_own_rows(fit: Any, data: Any, columns: Mapping[str, Any], predicted: str) -> pd.DataFrame:
-    """`predicted` is the call that R's error names."""
+def _beside_own_rows(fit: Model, data: Any, columns: Mapping[str, Any], assigned: str) -> pd.DataFrame:
     frame = fit.design.in_memory().frame
     table = frame.to_pandas(drop_unused_levels=True) if data is None else _as_table(data)
-    if len(columns[".fitted"]) > frame.size and {".se.fit", ".lower"} & {*columns}:  # R's are not padded
+    is_padded = len(columns[".fitted"]) > frame.size
+    if frame.omitted is not None and is_padded and {".se.fit", ".lower"} & {*columns}:  # R's are not, then
         columns = {name: np.delete(np.asarray(own), frame.omitted) for name, own in columns.items()}
     if len(table) != (size := len(columns[".fitted"])):
         raise RFormulaError(
-            f"Assigned data `{predicted}` must be compatible with existing data.\n"
+            f"Assigned data `{assigned}` must be compatible with existing data.\n"
             f"✖ Existing data has {len(table)} row{'s' * (len(table) != 1)}.\n"
             f"✖ Assigned data has {size} rows.\n"
             "ℹ Only vectors of size 1 are recycled.\n"

@@ -1,4 +1,4 @@
-"""The classical tests."""
+"""The rows that broom makes of the classical tests."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
 from rformula.base.errors import RFormulaError
 from rformula.models.broom.tibbles import lacking_column, one_row, tibble
 from rformula.models.classical.htest import HTest
+from rformula.models.classical.pairwise import PairwiseTest
 from rformula.syntax.names import make_name
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
@@ -45,7 +45,7 @@ def _estimates(x: HTest) -> dict[str, Any]:
     return difference | {f"estimate{number}": value for number, value in enumerate(values, start=1)}
 
 
-def tidy_pairwise(x: Any) -> pd.DataFrame:
+def tidy_pairwise(x: PairwiseTest) -> pd.DataFrame:
     table = x.to_frame()
     if table.empty:
         raise lacking_column("select", "group1", "There is only one group.")
@@ -68,10 +68,8 @@ def augment_test(x: HTest) -> pd.DataFrame:
     }
     if counts.ndim == 2:
         with np.errstate(invalid="ignore"):
-            shares |= {
-                ".row.prop": counts / counts.sum(1, keepdims=True),
-                ".col.prop": counts / counts.sum(0),
-            }
+            shares[".row.prop"] = counts / counts.sum(axis=1, keepdims=True)
+            shares[".col.prop"] = counts / counts.sum(axis=0)
     fields = {".expected": x.expected, ".resid": x.residuals, ".std.resid": x.stdres}
     figures = {name: own.ravel("F") for name, own in shares.items()}
     figures |= {name: as_vector(own, name).data for name, own in fields.items()}

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
-
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
+
 from rformula.models.broom import augmented, classical, fits, variance
 
 Methods = Mapping[str, Callable[..., pd.DataFrame]]
@@ -42,13 +42,21 @@ _AUGMENT: Methods = {
     "glm": augmented.augment_generalized,
     "htest": classical.augment_test,
 }
+_ONLY_IN_BROOM = {
+    "tidy": {"power.htest", "durbinWatsonTest"},
+    "glance": {"mlm", "durbinWatsonTest"},
+    "augment": {"mlm", "loess"},
+}
 
 
 def _applied(verb: str, methods: Methods, x: Any, arguments: Any, named: dict[str, Any]) -> pd.DataFrame:
-    classes = x.r_class if isinstance(x, Result) else (type(x).__name__,)
+    classes = x.r_class if isinstance(x, Result) else getattr(x, "classes", ()) or (type(x).__name__,)
     method = next((methods[name] for name in classes if name in methods), None)
-    if method is None or ("mlm" in classes and verb != "tidy"):
-        raise RFormulaError(f"No `{verb}()` method for objects of class <{'/'.join(classes)}>.")
+    listed = "/".join(classes)
+    if not isinstance(x, Result) or not _ONLY_IN_BROOM[verb].isdisjoint(classes):
+        raise Unsupported(f"`{verb}()` is not supported for objects of class <{listed}>")
+    if method is None:
+        raise RFormulaError(f"No `{verb}()` method for objects of class <{listed}>.")
     refuse_unknown(method, named)
     return method(x, *arguments, **named)
 

@@ -8,13 +8,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA
-from rformula.models.addons.linear_hypothesis import HypothesisTable
 from rformula.models.broom.tibbles import counts, lacking_column, one_row, tibble
 from rformula.models.tables import AnovaTable
+from rformula.models.variance.fit import Aov, Manova
+from rformula.models.variance.partition import AovSummary
+from rformula.models.variance.strata import StratifiedFit
+from rformula.models.variance.tukey import TukeyIntervals
 from rformula.numerics.multivariate import STATISTICS
+
+from rformula.models.addons.linear_hypothesis import HypothesisTable
 
 _NAMES = {
     "AIC": "AIC", "BIC": "BIC", "Df": "df", "Sum Sq": "sumsq", "Sum of Sq": "sumsq", "Mean Sq": "meansq",
@@ -54,7 +58,7 @@ def tidy_anova(x: AnovaTable) -> pd.DataFrame:
     if x.heading and x.heading[0].startswith("Levene"):
         df, residual_df = counts(columns.pop("df"))
         return one_row(
-            {**{name: own[0] for name, own in columns.items()}, "df": df, "df.residual": residual_df}
+            {name: own[0] for name, own in columns.items()} | {"df": df, "df.residual": residual_df}
         )
     if _is_sequential(x):
         columns |= {name: counts(columns[name]) for name in {"df", "df.residual"} & {*columns}}
@@ -90,17 +94,17 @@ def glance_anova(x: AnovaTable) -> pd.DataFrame:
     return tibble({"deviance": columns["rss"][tested], "df.residual": columns["df.residual"][tested]})
 
 
-def _terms(summary: Any) -> dict[str, Any]:
+def _terms(summary: AovSummary) -> dict[str, Any]:
     """The columns of an `aov` summary, which has no tests where it has no residuals."""
     table = summary[0]
     return {"term": [name.strip() for name in table.row_names], **_renamed(table)}
 
 
-def tidy_aov(x: Any, intercept: bool = False) -> pd.DataFrame:
+def tidy_aov(x: Aov, intercept: bool = False) -> pd.DataFrame:
     return tibble(_terms(x.summary(intercept=intercept)))
 
 
-def tidy_strata(x: Any) -> pd.DataFrame:
+def tidy_strata(x: StratifiedFit) -> pd.DataFrame:
     parts = [
         tibble({"stratum": [title.removeprefix("Error: ")] * len(summary[0]), **_terms(summary)})
         for title, summary in x.summary().items()
@@ -108,7 +112,7 @@ def tidy_strata(x: Any) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def tidy_manova(x: Any, test: str = "Pillai") -> pd.DataFrame:
+def tidy_manova(x: Manova, test: str = "Pillai") -> pd.DataFrame:
     if not x.df_residual:
         raise RFormulaError("missing value where TRUE/FALSE needed", hint="No error degrees of freedom.")
     table = x.summary(test=(test := choose(test, STATISTICS, "test")))
@@ -116,7 +120,7 @@ def tidy_manova(x: Any, test: str = "Pillai") -> pd.DataFrame:
     return tibble({"term": table.row_names, **dict(zip(names, map(table.column, table.columns)))})
 
 
-def tidy_tukey(x: Any) -> pd.DataFrame:
+def tidy_tukey(x: TukeyIntervals) -> pd.DataFrame:
     table = x.to_frame()
     terms, contrasts = zip(*table.index)
     figures = dict(zip(("estimate", "conf.low", "conf.high", "adj.p.value"), table.to_numpy().T))

@@ -100,7 +100,7 @@ def density(
     if not finite.any():
         raise RFormulaError("non-finite 'from'", hint="'x' has no finite value.")
     values, masses = values[finite], _masses(values, weights)
-    if not (width := adjust * _bandwidth(bw, values, is_weighted=np.ptp(masses) > 0)) > 0:
+    if not (width := adjust * _bandwidth(bw, values, is_weighted=bool(np.ptp(masses)))) > 0:
         raise RFormulaError("'bw' is not positive.")
     checked_size(n)
     at = np.linspace(
