@@ -14,9 +14,8 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from rformula.base.errors import RFormulaError
-from rformula.base.options import options
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.scripts.console import is_unfinished, run_reporting
+from rformula.scripts.console import run_reporting
 from rformula.scripts.running import Quit
 from rformula.scripts.session import Session
 from rformula.syntax.names import backticked
@@ -34,7 +33,7 @@ def converse(session: Session) -> int:
     read = _editor(session) if session.interactive else lambda _: input()
     failed = False
     try:
-        with options(), session.active(), session.on_close:
+        with session.lifetime():
             while True:
                 try:
                     failed |= not run_reporting(session, _whole_code(read))
@@ -72,7 +71,7 @@ def _is_unfinished(code: str) -> bool:
     try:
         parse_program(code)
     except RFormulaError as error:
-        return is_unfinished(error)
+        return error.message.startswith(("unexpected end of input", "unexpected INCOMPLETE_STRING"))
     return False
 
 

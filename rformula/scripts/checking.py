@@ -14,7 +14,7 @@ from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.scripts.data_sets import loaded_by
 from rformula.scripts.library import function_in_r
-from rformula.scripts.running import read_script
+from rformula.scripts.running import line_of, read_script
 from rformula.syntax.parser import parse_line
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -40,10 +40,10 @@ def lacks_of(path: Path) -> list[Lack]:
     files = _with_sourced(path, {})
     defined = {name for nodes in files.values() for node in nodes for name in _names_bound(node)}
     found = (
-        Lack(str(file), _line(node), what)
+        Lack(str(file), line_of(node.span), what)
         for file, nodes in files.items()
         for node in nodes
-        if isinstance(node, Call)
+        if isinstance(node, Call) and node.span
         for what in _lacks(node, defined)
     )
     return list(dict.fromkeys(found))
@@ -69,8 +69,9 @@ def _nodes_in(text: str, file_name: str) -> Iterator[Node]:
             if (span := error.span) is None:
                 raise
             if not error.message.startswith("complex numbers"):
-                error.place = f"{file_name}:{text.count(chr(10), 0, span.start) + 1}"
+                error.place = f"{file_name}:{line_of(span)}"
                 raise
+            # The parser refuses a complex number. Report it, and read the line again with zeros in its place.
             yield Call(Symbol("complex"), (), span)
             text = text[: span.start] + "0" * (span.end - span.start) + text[span.end :]
             continue
@@ -81,9 +82,13 @@ def _nodes_in(text: str, file_name: str) -> Iterator[Node]:
 
 
 def _reads_console(node: Node) -> bool:
-    if not isinstance(node, Call) or node.name != "scan":
-        return isinstance(node, Call) and node.name == "stdin"
-    return all(name not in (None, "file", "text") or _text(value) == "" for name, value in node.arguments)
+    match node:
+        case Call(Symbol("stdin")):
+            return True
+        case Call(Symbol("scan"), arguments):
+            sources = (value for name, value in arguments if name in (None, "file", "text"))
+            return all(_text(source) == "" for source in sources)
+    return False
 
 
 def _evaluated(tree: Node) -> Iterator[Node]:
@@ -100,10 +105,6 @@ def _evaluated(tree: Node) -> Iterator[Node]:
             pending += [*reversed(operands), node.function]
 
 
-def _line(node: Node) -> int:
-    return node.span.source.count("\n", 0, node.span.start) + 1 if node.span else 0
-
-
 def _text(node: Node | None) -> str | None:
     match node:
         case Symbol(name) | Constant(str(name)):
@@ -112,9 +113,9 @@ def _text(node: Node | None) -> str | None:
 
 
 def _names_bound(node: Node) -> list[str | None]:
-    if isinstance(node, Lambda):
-        return [parameter.name for parameter in node.parameters]
     match node:
+        case Lambda(parameters):
+            return [parameter.name for parameter in parameters]
         case Call(Symbol("<-" | "=" | "<<-" | "assign"), [(_, target), (_, value), *_]):
             return [_text(target)] if _may_be_function(value, _text(target)) else []
         case Call(Symbol("for"), [(_, variable), *_]):
@@ -144,9 +145,9 @@ def _lacks(node: Call, defined: set[str | None]) -> Iterator[str]:
     for argument, _ in node.arguments:
         if argument and not _accepts(function, argument):
             yield f"argument '{argument}' of '{name}'"
-    for data_set in (_text(value) for label, value in node.arguments if name == "data" and not label):
-        if data_set and not loaded_by(data_set):
-            yield f"data set '{data_set}'"
+    if name == "data":
+        wanted = filter(None, (_text(value) for label, value in node.arguments if not label))
+        yield from (f"data set '{data_set}'" for data_set in wanted if not loaded_by(data_set))
     for passed in _functions_passed(function, node):
         if passed not in defined and function_in_r(passed) is None:
             yield f"function '{passed}'"
@@ -156,8 +157,8 @@ def _package(node: Call) -> str | None:
     named = dict(node.arguments)
     if node.name in ("::", ":::") or (node.name in _LOADERS and node.operands):
         first = named.get("package") or node.operands[0]
-        is_variable = isinstance(first, Symbol) and ("character.only" in named or node.name == _LOADERS[-1])
-        return None if is_variable else _text(first)
+        is_evaluated = "character.only" in named or node.name == "requireNamespace"
+        return None if is_evaluated and isinstance(first, Symbol) else _text(first)
     return _text(named.get("package")) if node.name == "data" else None
 
 
@@ -176,5 +177,6 @@ def _functions_passed(function: Builtin, node: Call) -> Iterator[str]:
         matched, _ = match_arguments(function.formals, supplied, python_name)
     except RFormulaError:
         return
-    wanted = [matched[name] for name in function.function_formals if name in matched]
+    formals = ["what"] if function.name == "do_call" else function.function_formals
+    wanted = [matched[name] for name in formals if name in matched]
     yield from filter(None, (_text(item.node) for item in wanted))

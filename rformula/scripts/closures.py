@@ -13,10 +13,10 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.scripts.session import current_session, running_session
-from rformula.syntax.tree import Call, Lambda, Node, Symbol
+from rformula.syntax.tree import Argument, Call, Lambda, Node, Symbol
 from rformula.values.vectors import Value, texts
 
-_DEEPEST_CALLS = 1700
+_DEEPEST_CALLS = 1700  # about where R's limit of 5,000 nested expressions stops a simple recursion
 
 
 class Return(BaseException):
@@ -32,6 +32,8 @@ class MissingArgument(RFormulaError):
 
 
 class LoopExit(BaseException):
+    """`next`, which goes on, or `break`."""
+
     def __init__(self, goes_on: bool) -> None:
         self.goes_on = goes_on
 
@@ -41,6 +43,16 @@ class Dispatch(NamedTuple):
 
     generic: str
     classes: Sequence[str]
+
+
+def match_own_arguments(
+    formals: Sequence[str], supplied: Sequence[Supplied]
+) -> tuple[dict[str, Supplied], list[Supplied]]:
+    """For a function of the script's own, an unused argument is an error in R too, which `try` may catch."""
+    try:
+        return match_arguments(formals, supplied)
+    except Unsupported as error:
+        raise RFormulaError(error.message, hint=error.hint) from None
 
 
 class CallEnvironment(Environment):
@@ -54,16 +66,18 @@ class CallEnvironment(Environment):
     ) -> None:
         super().__init__(parent=closure.scope)
         self.closure, self.supplied, self.caller, self.call = closure, supplied, caller, call
-        try:
-            self.given, dots = match_arguments(closure.formals, supplied)
-        except Unsupported as error:  # R too refuses what a function of the script's own does not take
-            raise RFormulaError(error.message, hint=error.hint) from None
+        self.given, dots = match_own_arguments(closure.formals, supplied)
         self.on_exit: list[Node] = []
         for name, default in closure.definition.parameters:
             if name is not None:
                 self.variables[name] = (
                     dots if name == DOTS else self.given.get(name) or Supplied(name, default, self, value_of)
                 )
+
+    def as_called(self) -> Call:
+        """R's `sys.call`. A function that a command called has no call of its own, and goes by `FUN`."""
+        arguments = (Argument(item.name, item.node) for item in self.supplied)
+        return self.call or Call(Symbol("FUN"), tuple(arguments))
 
     def own(self, name: str) -> Value:
         value = self.variables.get(name, ABSENT)

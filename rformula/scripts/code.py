@@ -8,17 +8,16 @@ from itertools import repeat
 
 from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Formula, Language
+from rformula.evaluation.builtins.combining import list_
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import Held, value_of
-from rformula.evaluation.functions import Builtin
+from rformula.evaluation.functions import Dot
 from rformula.evaluation.matching import EMPTY, Supplied
-from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure
-from rformula.scripts.registry import r_name
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
+from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
 from rformula.values.code import tree_of
 from rformula.values.coercion import as_kind, type_name
-from rformula.values.vectors import Value, Vector, r_list, texts
+from rformula.values.vectors import Value, Vector, texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,14 +65,14 @@ def parts_of(code: Language) -> list[Argument]:
     """The elements of a call, with the function first, or of an expression vector."""
     if not isinstance(tree := code.tree, Call):
         return [Argument(None, tree)]
+    if isinstance(code, Expression):
+        return list(tree.arguments)
     head = Argument(code.first_name if isinstance(code, _Arguments) else None, tree.function)
-    return [*([] if isinstance(code, Expression) else [head]), *tree.arguments]
+    return [head, *tree.arguments]
 
 
 def as_items(code: Language) -> Vector:
-    parts = parts_of(code)
-    labels = [part.name or "" for part in parts]
-    return r_list((quoted(part.value) for part in parts), labels if any(labels) else None)
+    return list_([Dot(name, quoted(node), node) for name, node in parts_of(code)])
 
 
 def arguments_from(items: Vector) -> tuple[Argument, ...]:
@@ -135,9 +134,3 @@ def embedded(value: Value) -> Node:
 @tree_of.register
 def _definition(function: Closure) -> Node:
     return function.definition
-
-
-@tree_of.register
-def _own_name(function: Builtin) -> Node:
-    name = r_name(function)
-    return call(".Primitive", Constant(name, "character")) if primitive_type(function) else Symbol(name)

@@ -11,8 +11,8 @@ from itertools import islice, takewhile
 from typing import TextIO
 
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.scripts.session import Session, current_session
-from rformula.values.coercion import as_texts
+from rformula.scripts.fields import as_words
+from rformula.scripts.session import ScriptText, current_session
 from rformula.values.vectors import Value, Vector
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
@@ -23,25 +23,16 @@ class Connection:
 
     r_type = "integer"
 
-    def __init__(self, name: str = "", encoding: str = "", text: str | None = None) -> None:
-        self.name, self.encoding = name, encoding
-        self.r_class: tuple[str, ...] = ("file" if text is None else "textConnection", "connection")
-        self.unread = None if text is None else io.StringIO(text)
+    def __init__(self, kind: str, name: str = "", encoding: str = "") -> None:
+        self.kind, self.name, self.encoding = kind, name, encoding
+        self.r_class = (kind, "connection")
+        self.unread: io.StringIO | None = None
         self.write: Callable[[str], object] | None = None
         self.pushed_until = 0  # where in the unread text the lines that were pushed back end
         self.blocking = True
         self.unfinished = ""  # the start of a line that has been written
+        self.is_closed = False
         self.on_close = ExitStack()
-
-
-class ScriptText(io.StringIO):
-    """The script itself, which is the console's input. The parser and `scan()` take turns at it."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-
-    def begin(self, code: str) -> None:
-        super().__init__(code)
 
 
 def data_text(source: io.StringIO, most_lines: int | None = None) -> str:
@@ -53,9 +44,9 @@ def data_text(source: io.StringIO, most_lines: int | None = None) -> str:
 
 def console_input() -> io.StringIO:
     session = current_session()
-    if session.interactive or not session.part(ScriptText).getvalue():
-        raise RFormulaError("only a script file can read from the console", hint="Use text=.")
-    return session.part(ScriptText)
+    if session.script is None:
+        raise Unsupported("only a script file can read from the console", hint="Use text=.")
+    return session.script
 
 
 @contextmanager
@@ -70,7 +61,9 @@ def opening(name: str) -> Iterator[None]:
 
 
 def file_name(file: Value) -> str:
-    if isinstance(file, Connection) and file.r_class[0] in ("file", "gzfile"):
+    if isinstance(file, Connection) and file.is_closed:
+        raise RFormulaError("invalid connection", hint="It has been closed.")
+    if isinstance(file, Connection) and file.kind in ("file", "gzfile"):
         return file.name
     if isinstance(file, Vector) and file.kind == "character" and len(file) == 1 and file.data[0] is not None:
         return file.data[0]
@@ -110,15 +103,17 @@ def reader(file: Value, encoding: str = "") -> io.StringIO:
         text = read_bytes(name).decode(_codec(encoding), "strict" if encoding else "surrogateescape")
     except UnicodeError as error:
         hint = f"File '{name}': {error}. Give its encoding, such as fileEncoding = \"latin1\"."
-        raise RFormulaError("invalid multibyte string", hint=hint) from None
+        raise Unsupported("invalid multibyte string", hint=hint) from None
     if "\0" in text:
         hint = 'R would cut lines short there. For Unicode text from Windows, use fileEncoding = "UTF-16".'
-        raise RFormulaError(f"file '{name}' appears to contain embedded nulls", hint=hint)
+        raise Unsupported(f"file '{name}' appears to contain embedded nulls", hint=hint)
     return io.StringIO(text.removeprefix("\ufeff"), newline=None)
 
 
 def text_connection(lines: Vector) -> Connection:
-    return Connection(text="".join(f"{'NA' if line is None else line}\n" for line in as_texts(lines)))
+    connection = Connection("textConnection")
+    connection.unread = io.StringIO("".join(f"{line}\n" for line in as_words(lines)))
+    return connection
 
 
 def split_lines(text: str) -> list[str]:
@@ -126,9 +121,11 @@ def split_lines(text: str) -> list[str]:
 
 
 def opened_for_writing(file: Value, append: bool = False, encoding: str = "") -> TextIO:
-    if getattr(file, "r_class", ("",))[0] == "gzfile":
-        raise Unsupported("writing text to a compressed file is not supported")
-    name, codec = file_name(file), _codec(encoding or getattr(file, "encoding", ""))
+    if isinstance(file, Connection):
+        if file.kind == "gzfile":
+            raise Unsupported("writing text to a compressed file is not supported")
+        encoding = encoding or file.encoding
+    name, codec = file_name(file), _codec(encoding)
     with opening(name):
         path = current_session().path(name, writing=True)
         return path.open("a" if append else "w", buffering=1, encoding=codec, errors="replace", newline="")

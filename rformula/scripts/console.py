@@ -6,27 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rformula.base.errors import RFormulaError, warnings_to
-from rformula.base.options import options
-from rformula.scripts.connections import ScriptText
 from rformula.scripts.running import Quit, located, run_statement
-from rformula.scripts.session import Session, current_session
+from rformula.scripts.session import ScriptText, Session, current_session
 from rformula.syntax.parser import parse_line
 from rformula.syntax.tree import Node
 
 _MOST_LISTED = 10
 
 
-def is_unfinished(error: RFormulaError) -> bool:
-    return error.message.startswith(("unexpected end of input", "unexpected INCOMPLETE_STRING"))
-
-
 def script_statements(code: str, file_name: str | None = None) -> Iterator[Node]:
     """Like R, this parses no further than it must, since the lines after `scan()` are data."""
     session = current_session()
-    if file_name is not None:
-        session.file_names[code] = file_name
-    script = session.part(ScriptText)
-    script.begin(code)
+    script = ScriptText(code)
+    if file_name is not None:  # what is typed at the prompt has no name, and no lines that follow
+        session.file_names[code], session.script = file_name, script
     while script.tell() < len(code):
         with located():
             statements, rest = parse_line(code, script.tell())
@@ -37,7 +30,7 @@ def script_statements(code: str, file_name: str | None = None) -> Iterator[Node]
 def run_script(session: Session, code: str, file_name: str) -> int:
     """Run a whole script, and return the exit status."""
     try:
-        with options(), session.active(), session.on_close:
+        with session.lifetime():
             return 0 if run_reporting(session, code, file_name) else 1
     except Quit as leaving:
         return leaving.status

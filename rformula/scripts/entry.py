@@ -6,7 +6,6 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from rformula.base.errors import RFormulaError, calling_frame
-from rformula.base.options import options
 from rformula.evaluation.functions import Function
 from rformula.scripts.crossing import for_python, for_r, value_among
 from rformula.values.from_python import PandasFrame
@@ -41,7 +40,7 @@ def run(code: str, /, **variables: Any) -> NamedList:
 
     session = new_session()
     session.workspace.variables.update({name: for_r(value) for name, value in variables.items()})
-    with options(), session.active(), session.on_close:
+    with session.lifetime():
         try:
             for statement in script_statements(code, "<code>"):
                 run_statement(statement, session.workspace)

@@ -12,12 +12,13 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
-from rformula.values.coercion import read_number
+from rformula.values.coercion import as_texts, read_number
 from rformula.values.vectors import LARGEST_INTEGER, Kind, Vector, objects
 
 _TRUTHS = {"T": 1.0, "TRUE": 1.0, "F": 0.0, "FALSE": 0.0}
 _WHOLE = re.compile(r"\s*[+-]?\d+", re.ASCII)
-_EXPECTED = {"logical": "a logical", "integer": "an integer", "double": "a real"}
+_NOTHING = "(?!)"  # a pattern that never matches
+_EXPECTED: dict[Kind, str] = {"logical": "a logical", "integer": "an integer", "double": "a real"}
 
 
 class Dialect(NamedTuple):
@@ -28,19 +29,23 @@ class Dialect(NamedTuple):
     skip_blank: bool = True
 
 
+def as_words(x: Vector) -> list[str]:
+    """The elements as text, with NA spelt out."""
+    return ["NA" if text is None else text for text in as_texts(x)]
+
+
 @cache
 def _patterns(dialect: Dialect) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One field with whatever ends it, and a quoted stretch within a field."""
-    if len(dialect.sep) > 1 or len(dialect.comment) > 1:
-        raise RFormulaError(
-            "invalid 'sep' value: must be one byte" if dialect.sep[1:] else "invalid 'comment.char' value"
-        )
-    sep, quotes, comment = map(re.escape, dialect[:3])
+    if len(dialect.sep) > 1:
+        raise RFormulaError("invalid 'sep' value: must be one byte")
+    if len(dialect.comment) > 1:
+        raise RFormulaError("invalid 'comment.char' value")
+    sep, quotes, comment = map(re.escape, (dialect.sep, dialect.quote, dialect.comment))
+    # Inside a quotation, its mark is doubled where there is a separator, and otherwise follows a backslash.
     inner = "(?:[^{0}]|{0}{0})*+" if sep else r"(?:\\.|[^{0}])*+"
-    quoted = (
-        "|".join(f"{mark}{inner.format(mark)}(?:{mark}|\\Z)" for mark in map(re.escape, dialect.quote))
-        or "(?!)"
-    )
+    marks = map(re.escape, dialect.quote)
+    quoted = "|".join(f"{mark}{inner.format(mark)}(?:{mark}|\\Z)" for mark in marks) or _NOTHING
     line_end = (f"(?:{comment}[^\\n]*)?" if comment else "") + r"(?:\n|\Z)"
     if sep:
         field = f"((?:[^{sep}{quotes}{comment}\\n]++|{quoted})*+)(?:{sep}|({line_end}))"
@@ -83,6 +88,24 @@ def _read_as(kind: Kind, text: str, dec: str) -> float | None:
     return read_number(text.replace(dec, ".").replace("nan", "NaN"))
 
 
+def _guessed_as(kind: Kind, words: Sequence[str | None], dec: str) -> tuple[Kind, list[float]] | None:
+    numbers = []
+    for word in words:
+        if (number := _read_as(kind, word, dec) if word and word.strip() else NA) is None:
+            return None
+        numbers.append(number)
+    return kind, numbers
+
+
+def _known_as(kind: Kind, word: str | None, na_strings: Collection[str], dec: str) -> float:
+    """A value whose kind is known may be spelt in more ways."""
+    if word is None or not word.strip() or word.strip() in na_strings:
+        return NA
+    if (number := _read_as(kind, word.strip().upper() if kind == "logical" else word, dec)) is None:
+        raise RFormulaError(f"scan() expected '{_EXPECTED[kind]}', got '{word}'")
+    return number
+
+
 def converted(
     cells: Sequence[str | None] | np.ndarray,
     na_strings: Collection[str],
@@ -92,20 +115,12 @@ def converted(
     """The cells as `kind`, or else as the first of logical, integer, double and text that holds them all."""
     codes, distinct = pd.factorize(np.asarray(cells, object))
     words = [None if word in na_strings else word for word in distinct.tolist()]
-    if kind == "logical":  # a column that is known to be logical may be spelt in more ways
-        words = [word and word.strip().upper() for word in words]
-    kinds: Sequence[Kind] = (
-        ("logical", "integer", "double") if kind is None else (kind,) * (kind != "character")
-    )
-    for candidate in kinds:
-        numbers = []
-        for word in words:
-            is_missing = word is None or not word.strip() or (kind is not None and word.strip() in na_strings)
-            if (number := NA if word is None or is_missing else _read_as(candidate, word, dec)) is None:
-                if kind is None:
-                    break
-                raise RFormulaError(f"scan() expected '{_EXPECTED[kind]}', got '{word}'")
-            numbers.append(number)
-        else:
-            return Vector(candidate, np.array([*numbers, NA], float)[codes])
-    return Vector("character", objects([*words, None])[codes])
+    if kind is None:
+        guesses = (_guessed_as(candidate, words, dec) for candidate in _EXPECTED)
+        kind, numbers = next(filter(None, guesses), ("character", []))
+    elif kind != "character":
+        numbers = [_known_as(kind, word, na_strings, dec) for word in words]
+    # The code of a missing cell is -1, which takes the last item.
+    if kind == "character":
+        return Vector(kind, objects([*words, None])[codes])
+    return Vector(kind, np.array([*numbers, NA], float)[codes])

@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,13 @@ from rformula.values.vectors import KINDS, Value, Vector
 _SOLE_HOLDER = 2  # the holder's reference, and the one that counting takes
 
 
+class Step(NamedTuple):
+    """One call on the left of an assignment, such as `[i]` in `x$a[i]`, with its further arguments."""
+
+    call: Call
+    arguments: Sequence[Supplied]
+
+
 def _unshared(holder: Any, key: str | int) -> Vector | None:
     """The plain vector in this place, if nothing else refers to it or to its data."""
     if type(holder[key]) is not Vector or sys.getrefcount(holder[key]) > _SOLE_HOLDER:
@@ -36,37 +43,40 @@ def _unshared(holder: Any, key: str | int) -> Vector | None:
     return x if x.data.flags.owndata and x.data.flags.writeable else None
 
 
-def _unshared_item(x: Vector, step: Call, arguments: Sequence[Supplied]) -> Vector | None:
-    if x.kind != "list" or len(arguments) != 1:
+def _unshared_item(x: Vector, step: Step) -> Vector | None:
+    if x.kind != "list" or len(step.arguments) != 1:
         return None
-    if step.name == "$" and (name := getattr(arguments[0].node, "name", None)) in (names := x.names or ()):
+    if (name := _member_name(step)) in (names := x.names or ()):
         return _unshared(x.data, names.index(name))
-    position = position_of(x, [arguments[0].value]) if step.name == "[[" else None
+    position = position_of(x, [step.arguments[0].value]) if step.call.name == "[[" else None
     return None if position is None else _unshared(x.data, position)
 
 
-def set_in_place(
-    variables: dict[str, Value], name: str, steps: Sequence[tuple[Call, Sequence[Supplied]]], value: Value
-) -> bool:
+def _member_name(step: Step) -> str | None:
+    node = step.arguments[0].node if step.call.name == "$" else None
+    return node.name if isinstance(node, Symbol) else None
+
+
+def set_in_place(variables: dict[str, Value], name: str, steps: Sequence[Step], value: Value) -> bool:
     """Put the value where the steps lead, if that is safe and keeps the type, and say whether so."""
-    (last, arguments), *outer = steps
-    if (operator := last.name) not in ("[", "[["):
+    last, *inner = steps
+    if (operator := last.call.name) not in ("[", "[["):
         return False
-    while outer and type(variables.get(name)) is Environment and not variables[name].attributes:
-        step, inner = outer.pop()
-        if step.name != "$" or not isinstance(inner[0].node, Symbol):
+    # An environment is always changed in place, so `e$x[i]` starts again from the variable `x` in it.
+    while inner and type(variables.get(name)) is Environment and not variables[name].attributes:
+        if (member := _member_name(inner.pop())) is None:
             return False
-        variables, name = variables[name].variables, inner[0].node.name
+        variables, name = variables[name].variables, member
     if name not in variables or (x := _unshared(variables, name)) is None:
         return False
     whole = x
-    for step, inner in reversed(outer):
-        if (x := _unshared_item(x, step, inner)) is None:
+    for step in reversed(inner):
+        if (x := _unshared_item(x, step)) is None:
             return False
     # The code of an index may itself share the vector, or assign to its variable.
     holders = sys.getrefcount(whole), sys.getrefcount(x), sys.getrefcount(x.data)
     try:
-        indices = [argument.value for argument in arguments]
+        indices = [argument.value for argument in last.arguments]
     except MissingArgument:  # which stands for an empty index
         return False
     if holders != (sys.getrefcount(whole), sys.getrefcount(x), sys.getrefcount(x.data)):
@@ -83,6 +93,7 @@ def set_in_place(
 
 
 def _set_element(x: Vector, indices: Sequence[Value], item: Any) -> bool:
+    """One that is there already, or the next one after the end of a bare vector."""
     if (position := position_of(x, indices)) is None:
         position = len(x.data)
         if x.attributes or len(indices) != 1 or single_number(indices[0]) != position + 1:

@@ -23,19 +23,7 @@ from rformula.values.vectors import Value
 
 _PYTHON_ONLY = {"rprint", "data_file", "RFormulaError", "RFormulaWarning"}
 # A script may name the method that it wants, as in `predict.lm`.
-_CLASSES = (
-    "lm",
-    "glm",
-    "aov",
-    "default",
-    "data_frame",
-    "formula",
-    "factor",
-    "matrix",
-    "table",
-    "htest",
-    "anova",
-)
+_CLASSES = "lm glm aov default data_frame formula factor matrix table htest anova"
 
 
 @cache
@@ -44,9 +32,11 @@ def _functions() -> dict[str, Builtin]:
     by_rule = {name: Public(name, body) for name, body in public.items() if name not in _PYTHON_ONLY}
     functions = {**by_rule, **BUILTINS, **COMMANDS}
     for name in GENERICS:
-        if default := functions.get(spelt := python_name(name)):
-            functions[spelt] = Generic(name, default)
-            for kind in _CLASSES if name[0].isalpha() and name not in GROUPS else ():
+        if (default := functions.get(spelt := python_name(name))) is None:
+            continue
+        functions[spelt] = Generic(name, default)
+        if name[0].isalpha() and name not in GROUPS:
+            for kind in _CLASSES.split():
                 functions.setdefault(f"{spelt}_{kind}", default)
     for name, quick in SHORTCUTS.items():
         add_shortcut(functions[name], quick)
@@ -69,7 +59,9 @@ def function_in_r(name: str) -> Builtin | None:
 
 
 class Library(Environment):
-    """It has functions only while a script is running. So text that Python adds to the formula of a script's
+    """What lies behind the workspace: R's functions and data sets.
+
+    It has functions only while a script is running. So text that Python adds to the formula of a script's
     fit reaches the built-ins and what that script defined, and never a command.
     """
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rformula.evaluation.environments import Environment
+from rformula.scripts.closures import CallEnvironment
 
 _FIRST_SIZE = 29
 _FULLEST = 0.85
@@ -45,5 +46,6 @@ def in_stored_order(scope: Environment) -> list[str]:
     names = scope.own_names()
     if scope.is_hashed:
         return _in_table(names)
-    arguments = [name for name in getattr(getattr(scope, "closure", None), "formals", ()) if name in names]
+    formals = scope.closure.formals if isinstance(scope, CallEnvironment) else ()
+    arguments = [name for name in formals if name in names]
     return [name for name in reversed(names) if name not in arguments] + arguments

@@ -10,8 +10,11 @@ from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Body, Builtin
 from rformula.evaluation.matching import Supplied
+from rformula.evaluation.primitives import primitive_type
+from rformula.scripts.code import embedded
 from rformula.scripts.session import Session, current_session
-from rformula.syntax.tree import Call
+from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
+from rformula.values.code import tree_of
 from rformula.values.vectors import Value
 
 # Under their Python names. A command hides a built-in or a public function of the same name.
@@ -20,6 +23,7 @@ COMMANDS: dict[str, Builtin] = {}
 METHODS: defaultdict[str, dict[str | type, Builtin]] = defaultdict(dict)
 # R's variables whose values depend on the session, such as `.GlobalEnv`.
 CHANGING: dict[str, Callable[[Session], Value]] = {}
+# The few of R's own names that have an underscore.
 UNDERSCORED = {"seq_along", "seq_len", "rep_len", "cairo_pdf", "get_all_vars", "f_test", ".row_names_info"}
 
 
@@ -48,8 +52,6 @@ class Keyword(Command):
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
     ) -> Value:
-        from rformula.scripts.code import embedded
-
         # Arguments that came through `...` belong to the scope where they were written.
         origin = next((argument.scope for argument in supplied if argument.scope), scope)
         code = (argument.node if argument.scope else embedded(argument.value) for argument in supplied)
@@ -57,7 +59,7 @@ class Keyword(Command):
 
 
 def _named(name: str) -> Any:
-    from rformula.scripts.library import function_named
+    from rformula.scripts.library import function_named  # which imports every command
 
     return function_named(name)
 
@@ -83,7 +85,8 @@ def method(generic: str, *kinds: str | type) -> Callable[[Body], Body]:
     """Stand in for one of `dispatch.GENERICS`, where the first argument is of one of the kinds."""
 
     def register(body: Body) -> Body:
-        METHODS[generic] |= dict.fromkeys(kinds, Command(generic, body))
+        for kind in kinds:
+            METHODS[generic][kind] = Command(generic, body)
         return body
 
     return register
@@ -91,7 +94,8 @@ def method(generic: str, *kinds: str | type) -> Callable[[Body], Body]:
 
 def keyword(*names: str) -> Callable[[Body], Body]:
     def register(body: Body) -> Body:
-        COMMANDS.update({name: Keyword(name, body) for name in names})
+        for name in names:
+            COMMANDS[name] = Keyword(name, body)
         return body
 
     return register
@@ -100,3 +104,11 @@ def keyword(*names: str) -> Callable[[Body], Body]:
 def r_name(function: Builtin) -> str:
     """Nearly all of R's names have dots where ours have underscores."""
     return function.name if function.name in UNDERSCORED else function.name.replace("_", ".")
+
+
+@tree_of.register
+def _own_name(function: Builtin) -> Node:
+    name = r_name(function)
+    if not primitive_type(function):
+        return Symbol(name)
+    return Call(Symbol(".Primitive"), (Argument(None, Constant(name, "character")),))

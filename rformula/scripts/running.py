@@ -10,8 +10,9 @@ from rformula.base.errors import RFormulaError, Span, Unsupported, warn, warning
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import call_under_way, evaluate, is_from_user
+from rformula.scripts.calling import called
 from rformula.scripts.closures import LoopExit, Return
-from rformula.scripts.session import current_session
+from rformula.scripts.session import GivenWarning, current_session
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Node
 from rformula.values.vectors import Value
@@ -62,9 +63,7 @@ def run_statement(statement: Node, scope: Environment, printing: bool = True) ->
         except LoopExit:
             raise RFormulaError("no loop for break/next, jump to top level") from None
         if printing and session.is_visible(value):
-            print_ = session.library.find_function("print")
-            assert print_ is not None
-            print_(scope, value)
+            called("print", scope, value)
     return value
 
 
@@ -85,14 +84,17 @@ def own_faults_as_errors() -> Iterator[None]:
 
 
 class Said(str):
-    """The text of a warning that the script gave, with its condition."""
+    """The text of a warning that the script gave. Warnings travel as text, so it carries the condition."""
 
     condition: Value
     call: Value
 
 
 def warning_call(text: str) -> Value:
-    """The call that R names for a warning that is being given. None where that is the caller's affair."""
+    """The call that R names for a warning that is being given.
+
+    None for a coercion, which R blames on the enclosing function, and for `glm.fit`, which names no call.
+    """
     if isinstance(text, Said):
         return text.call
     call = call_under_way()
@@ -105,13 +107,13 @@ def warning_call(text: str) -> Value:
 def _warnings_kept() -> Iterator[None]:
     """Remember a statement's warnings for `warnings()`, or make errors of them, as option `warn` asks."""
     session = current_session()
-    given: list[tuple[str, Value]] = []
+    given: list[GivenWarning] = []
 
     def keep(text: str) -> None:
         if session.warn_level >= 2:
             raise RFormulaError(f"(converted from warning) {text}")
         if session.warn_level == 0 and len(given) < _MOST_WARNINGS:
-            given.append((text, warning_call(text)))
+            given.append(GivenWarning(str(text), warning_call(text)))
         if session.warn_level >= 0:
             warn(text)
 
@@ -131,13 +133,9 @@ def located(statement: Node | None = None) -> Iterator[None]:
         whole = statement.span if statement else None
         error.span = error.span or whole
         error.place = error.place or _place(error.span) or _place(whole)
-        if (
-            whole
-            and error.span
-            and not _lies_in(error.span, whole)
-            and _place(whole) not in (None, error.place)
-        ):
-            error.hint = "\n".join(filter(None, (error.hint, f"Called from {_place(whole)}.")))
+        is_elsewhere = whole and error.span and not _lies_in(error.span, whole)
+        if is_elsewhere and (caller := _place(whole)) not in (None, error.place):
+            error.hint = "\n".join(filter(None, (error.hint, f"Called from {caller}.")))
         raise
 
 
@@ -148,4 +146,8 @@ def _lies_in(part: Span, whole: Span) -> bool:
 def _place(span: Span | None) -> str | None:
     if span is None or (name := current_session().file_names.get(span.source)) is None:
         return None
-    return f"{name}:{span.source.count(chr(10), 0, span.start) + 1}"
+    return f"{name}:{line_of(span)}"
+
+
+def line_of(span: Span) -> int:
+    return span.source.count("\n", 0, span.start) + 1

@@ -16,6 +16,13 @@ class Attached(Environment):
 
     name = ""
 
+    @classmethod
+    def behind(cls, front: Environment, name: str) -> Attached:
+        """A new and empty one, put into the search path."""
+        front.parent = attached = cls(parent=front.parent)
+        attached.name = name
+        return attached
+
 
 class Package(Environment):
     """A view of the library, which holds what we have of all packages."""

@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
+from rformula.base.options import options
 from rformula.base.result import encodable
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.values.vectors import Value
 
+if TYPE_CHECKING:
+    from rformula.scripts.closures import CallEnvironment
+
 Part = TypeVar("Part")
 _PYTHON_FRAMES = 30_000  # a call of an R function takes about a dozen
 _current: ContextVar[Session] = ContextVar("session")
+
+
+class GivenWarning(NamedTuple):
+    message: str
+    call: Value
+
+
+class ScriptText(io.StringIO):
+    """The script itself, which is the console's input. The parser and `scan()` take turns at it."""
 
 
 class Session:
@@ -26,13 +40,12 @@ class Session:
         self.empty = Environment()
         self.warn_level = 0
         self.last_value: Value = None
-        self.last_warnings: list[
-            tuple[str, Value]
-        ] = []  # of the last statement that gave any, with their calls
+        self.last_warnings: list[GivenWarning] = []  # of the last statement that gave any
         self.folder = Path.cwd()
-        self.calls: list[Any] = []  # the environments of the R functions that are running
+        self.calls: list[CallEnvironment] = []  # of the R functions that are running
         self.file_names: dict[str, str] = {}  # by their source text
         self.arguments: list[str] = []  # what follows the script on the command line
+        self.script: ScriptText | None = None
         self.interactive = False
         self.on_close = ExitStack()
         self._hidden: Value = ABSENT
@@ -67,7 +80,7 @@ class Session:
         """Where a file that the script names is. Every command finds its files through this."""
         if "://" in name:
             hint = "Scripts have no network access. Download the file, and give its path."
-            raise RFormulaError(f"cannot open the connection to '{name}'", hint=hint)
+            raise Unsupported(f"cannot open the connection to '{name}'", hint=hint)
         return self.folder / Path(name).expanduser()
 
     def write(self, text: str) -> None:
@@ -93,6 +106,12 @@ class Session:
         finally:
             _current.reset(token)
 
+    @contextmanager
+    def lifetime(self) -> Iterator[None]:
+        """Active, with options of its own, and closed at the end."""
+        with options(), self.active(), self.on_close:
+            yield
+
     def close(self) -> None:
         with self.active():
             self.on_close.close()
@@ -104,9 +123,8 @@ def running_session() -> Session | None:
 
 def current_session() -> Session:
     """A function from a script may be called after the script has ended, and then gets a new session."""
-    from_script = _current.get(None)
-    if from_script is not None:
-        return from_script
-    from rformula.scripts.library import Library
+    if (running := _current.get(None)) is not None:
+        return running
+    from rformula.scripts.library import Library  # whose commands all import this module
 
     return Session(Library())

@@ -54,7 +54,8 @@ def _arithmetic(operate: Callable[[float, float], float], values: list[Value]) -
     result = operate(x, y)
     if values[0].kind == "double" or values[1].kind == "double":
         return Vector("double", np.array([result]))
-    return Vector("integer", np.array([result + 0.0])) if abs(result) <= LARGEST_INTEGER else None
+    result += 0.0  # an integer has no negative zero
+    return Vector("integer", np.array([result])) if abs(result) <= LARGEST_INTEGER else None
 
 
 def _square(values: list[Value]) -> Vector | None:
@@ -80,11 +81,18 @@ def _element(opens_lists: bool, values: list[Value]) -> Value:
     return Vector(x.kind, x.data[position : position + 1].copy())
 
 
-_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "%%": "mod"}
-_COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", ">": "gt", "<=": "le", ">=": "ge"}
 SHORTCUTS: dict[str, Callable[[list[Value]], Value]] = {
-    **{symbol: partial(_arithmetic, getattr(operator, name)) for symbol, name in _ARITHMETIC.items()},
-    **{symbol: partial(_comparison, getattr(operator, name)) for symbol, name in _COMPARISONS.items()},
+    "+": partial(_arithmetic, operator.add),
+    "-": partial(_arithmetic, operator.sub),
+    "*": partial(_arithmetic, operator.mul),
+    "/": partial(_arithmetic, operator.truediv),
+    "%%": partial(_arithmetic, operator.mod),
+    "==": partial(_comparison, operator.eq),
+    "!=": partial(_comparison, operator.ne),
+    "<": partial(_comparison, operator.lt),
+    ">": partial(_comparison, operator.gt),
+    "<=": partial(_comparison, operator.le),
+    ">=": partial(_comparison, operator.ge),
     "^": _square,
     "[": partial(_element, False),
     "[[": partial(_element, True),

@@ -51,6 +51,7 @@ def test_an_error_names_its_place_in_a_sourced_file(capsys):
         ("require(lme4)", 1, "there is no package called ‘lme4’"),
         ("install.packages('lme4')", 0, "does nothing"),
         ("?lm", 0, "Fit a linear model"),
+        ("?nls", 0, "R has nls in package stats"),
         ("x <- (", 1, "unexpected end of input"),
         ("f <- function() f(); f()", 1, "nested too deeply"),
         ("as.call(1)", 1, "In -e:1:"),
@@ -73,7 +74,7 @@ def test_check_lists_what_is_lacking_and_runs_nothing(capsys):
         "cat('x', file = 'made'); own <- function(g) g(1)\n"
         "lmer <- lmer(y ~ x); own(sqrt); quote(anything())\n"
         "lm(y ~ x, dat = d, robust = TRUE)\n"
-        "sapply(d, skewness); units2(d) <- 1\n"
+        "sapply(d, skewness); units2(d) <- 1; do.call('nls', list())\n"
     )
     assert main(["check", "a.R"]) == 1
     assert capsys.readouterr().out.splitlines() == [
@@ -82,6 +83,7 @@ def test_check_lists_what_is_lacking_and_runs_nothing(capsys):
         "a.R:4: argument 'robust' of 'lm'",
         "a.R:5: function 'skewness'",
         "a.R:5: function 'units2<-'",
+        "a.R:5: function 'nls'",
     ]
     assert not Path("made").exists()
     assert main(["check", str(ROOT / "examples/lecture.R")]) == 0
@@ -175,7 +177,21 @@ def test_check_reads_past_complex_numbers_and_data_in_the_script(capsys):
     assert capsys.readouterr().out.splitlines() == lacking
 
 
-@pytest.mark.parametrize("lack", ["nls(y ~ x)", "library(lme4)", "cumsum(1, foo = 2)"])
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "nls(y ~ x)",
+        "get('nls')",
+        "library(lme4)",
+        "cumsum(1, foo = 2)",
+        "object.size(1)",
+        "vector('complex', 1)",
+        "saveRDS(lm(dist ~ speed, cars), 'fit.rds')",
+        "options(encoding = 'latin1')",
+        "str(cars, strict.width = 'wrap')",
+        "q('yes')",
+    ],
+)
 def test_try_does_not_hide_what_we_lack(lack, capsys):
     assert main(["run", "-e", f"try({lack}); cat('went on')"]) == 1
     assert not capsys.readouterr().out

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from rformula import run
+from rformula.scripts.library import function_in_r
 
 NAMES = (Path(__file__).parent / "common_functions.txt").read_text(encoding="utf-8").split()
 
 
 def test_the_functions_that_scripts_call_most_are_there():
-    code = 'lacking <- as.list(wanted[!vapply(wanted, exists, TRUE, mode = "function")])'
-    assert list(run(code, wanted=[*NAMES, "no.such.function"])["lacking"]) == ["no.such.function"]
+    assert [name for name in [*NAMES, "nls"] if function_in_r(name) is None] == ["nls"]

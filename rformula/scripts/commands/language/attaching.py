@@ -10,6 +10,7 @@ from rformula.scripts.registry import command
 from rformula.scripts.search_path import Attached, Package, search_path
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
+from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector, texts
 
 
@@ -23,9 +24,8 @@ def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts
     source = as_scope(what.value, Environment())
     if isinstance(front := path[pos - 2][1], Package):
         raise Unsupported("attaching behind R's own packages is not supported")
-    attached = Attached({own: source.own(own) for own in source.own_names()}, front.parent)
-    attached.name = name or (deparse(what.node) if what.node else "")
-    front.parent = attached
+    attached = Attached.behind(front, name or (deparse(what.node) if what.node else ""))
+    attached.variables |= {own: source.own(own) for own in source.own_names()}
     if warn_conflicts and (masked := sorted(attached.variables.keys() & session.workspace.variables)):
         subject = "objects are" if len(masked) > 1 else "object is"
         session.tell(f"The following {subject} masked _by_ .GlobalEnv:\n\n    {', '.join(masked)}\n\n")
@@ -36,9 +36,11 @@ def attach(what: Supplied, pos: int = 2, name: str | None = None, warn_conflicts
 def detach(
     name: Supplied | None = None, pos: int = 2, unload: bool = False, character_only: bool = False
 ) -> None:
+    """No package is ever loaded, so there is nothing to unload."""
     wanted = str(pos)
     if name is not None:
-        wanted = deparse(name.node).strip('"') if name.node and not character_only else name.value.data[0]
+        node = None if character_only else name.node
+        wanted = deparse(node).strip('"') if node else as_texts(name.value)[0]
     for position, inner in enumerate(current_session().workspace.chain(), 2):
         if isinstance(inner.parent, Attached) and wanted in (str(position), inner.parent.name):
             inner.parent = inner.parent.parent

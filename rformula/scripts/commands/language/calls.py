@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from contextlib import suppress
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA
-from rformula.base.result import python_name
-from rformula.design.formulas import Formula, Language, as_formula
-from rformula.design.terms import updated
-from rformula.evaluation.builtins.indexing import member
+from rformula.design.formulas import Formula, Language
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, value_of
 from rformula.evaluation.functions import Builtin, Function, Promises, as_function
-from rformula.evaluation.matching import DOTS, Supplied, match_arguments, relayed_names
-from rformula.scripts.closures import CallEnvironment, Closure, is_gap, running_call
+from rformula.evaluation.matching import DOTS, Supplied, relayed_names
+from rformula.scripts.closures import CallEnvironment, Closure, is_gap, match_own_arguments, running_call
 from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.language.environments import as_scope, parent_frame
-from rformula.scripts.commands.language.mapping import called
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Argument, Call, Node, Symbol
@@ -65,10 +61,12 @@ def force(x: Value) -> Value:
 
 @command
 def withVisible(x: Supplied) -> Vector:
-    session = current_session()
-    session.reveal()
-    value = x.value
-    return r_list([value, logicals(session.is_visible(value))], ("value", "visible"))
+    current_session().reveal()
+    return with_visibility(x.value)
+
+
+def with_visibility(value: Value) -> Vector:
+    return r_list([value, logicals(current_session().is_visible(value))], ("value", "visible"))
 
 
 @command
@@ -91,21 +89,11 @@ def match_arg(
         return texts(known[:1])
     if not several_ok and len(given) != 1:
         raise RFormulaError("'arg' must be of length 1")
-    matches = (
-        [text] if text and text in known else [k for k in known if text and k and k.startswith(text)]
-        for text in given
-    )
-    if not (chosen := [found[0] for found in matches if len(found) == 1]):
-        raise RFormulaError(f"'arg' should be one of {', '.join(f'“{choice}”' for choice in known)}")
-    return texts(chosen)
-
-
-def _head(own: CallEnvironment) -> Node:
-    return Symbol("FUN") if own.call is None else own.call.function
-
-
-def call_of(own: CallEnvironment) -> Call:
-    return own.call or Call(_head(own), tuple(Argument(item.name, item.node) for item in own.supplied))
+    chosen = []
+    for text in given:
+        with suppress(RFormulaError):  # with several, one that matches nothing is passed over
+            chosen.append(choose(text, known, "arg"))
+    return texts(chosen or [choose(given[0] if given else None, known, "arg")])
 
 
 def _depth(scope: Environment) -> int:
@@ -139,7 +127,7 @@ def sys_frame(scope: Environment, which: int = 0) -> Value:
 @command
 def sys_call(scope: Environment, which: int = 0) -> Value:
     own = _numbered(which, scope)
-    return own and Language(call_of(own))
+    return own and Language(own.as_called())
 
 
 @command
@@ -154,14 +142,16 @@ def match_call(
 ) -> Value:
     if call is None:
         own = _own_call(scope, "match.call")
-        definition, head, supplied = definition or own.closure, _head(own), own.supplied
+        definition, head, supplied = definition or own.closure, own.as_called().function, own.supplied
         relayed = relayed_names(supplied, own.call)
-    else:
+    elif isinstance(call, Language) and isinstance(call.tree, Call):
         head, supplied, relayed = call.tree.function, arguments_of(call.tree, scope), {}
+    else:
+        raise RFormulaError("invalid 'call' argument")
     if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
         raise RFormulaError("invalid 'definition' argument")
     formals = [name if isinstance(function, Closure) else name.replace("_", ".") for name in function.formals]
-    given, rest = match_arguments(formals, supplied)
+    given, rest = match_own_arguments(formals, supplied)
     dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
     arguments: list[Argument] = []
     for name in formals:
@@ -221,42 +211,3 @@ def on_exit(scope: Environment, expr: Node | None = None, add: bool = False, aft
 def Recall(scope: Environment, arguments: Promises) -> Value:
     own = _own_call(scope, "Recall")
     return own.closure.apply(arguments, scope, own.call)
-
-
-@command
-def getCall(x: Value) -> Value:
-    if isinstance(x, Vector):
-        return member(x, Symbol("call")) if x.kind == "list" else None
-    return getattr(x, "call", None)
-
-
-@command
-def update(
-    scope: Environment, object: Value, formula_: Value = None, *, changes: Promises, evaluate: bool = True
-) -> Value:
-    """A fit's call is changed and evaluated again, so the new fit sees the variables as they are now."""
-    if isinstance(object, Formula):
-        new = [formula_, *(item.value for item in changes if item.name in ("new", None))]
-        result = updated(object, as_formula(next(filter(None, new), None)))
-        return Formula(result.tree, object.scope)
-    old = getCall(object)
-    if not isinstance(old, Language) or not isinstance(old.tree, Call):
-        raise RFormulaError("need an object with call component")
-    arguments = {python_name(item.name or str(place)): item for place, item in enumerate(old.tree.arguments)}
-    if formula_ is not None:
-        model = getattr(object, "terms", None) or called("formula", scope, object)
-        tree = updated(model, as_formula(formula_)).tree
-        arguments["formula"] = Argument("formula", tree)
-    for name, node in _named(changes):
-        arguments[python_name(name)] = Argument(name, node)
-    kept = tuple(item for item in arguments.values() if getattr(item.value, "kind", None) != "NULL")
-    call = Call(old.tree.function, kept)
-    if not evaluate:
-        return Language(call)
-    return value_of(call, scope)
-
-
-def _named(changes: Sequence[Supplied]) -> list[tuple[str, Node | None]]:
-    if not all(item.name for item in changes):
-        raise RFormulaError("the arguments to change must be named")
-    return [(str(item.name), written(item)) for item in changes]

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import checked_size
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins import kinds
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
-from rformula.scripts.code import from_items
+from rformula.scripts.code import Expression, from_items
 from rformula.scripts.commands.data.attributes import attributes_of, with_attribute
 from rformula.scripts.dispatch import implicit_classes, own_classes
 from rformula.scripts.registry import command
@@ -55,11 +55,9 @@ def typeof(x: Value) -> str:
 
 @command
 def mode(x: Value) -> str:
-    return (
-        "("
-        if getattr(_tree(x), "name", "") == "(" and isinstance(x, Language)
-        else _MODES.get(typeof(x), typeof(x))
-    )
+    if isinstance(tree := _tree(x), Call) and tree.name == "(":
+        return "("
+    return _MODES.get(kind := typeof(x), kind)
 
 
 @command
@@ -114,7 +112,11 @@ def inherits(x: Value, what: Vector, which: bool = False) -> Value:
 
 @command("is")
 def is_a(object: Value, class2: str) -> bool:
-    return class2 in dispatch_classes(object)
+    classes = class_of(object)
+    if own_classes(object) or not isinstance(object, Vector):
+        return class2 in (*classes, "ANY")
+    wider = ("double", "numeric") if classes == ("integer",) else ()
+    return class2 in (*classes, *wider, "vector", "ANY")
 
 
 @command
@@ -123,6 +125,8 @@ def isa(x: Value, what: Vector) -> bool:
 
 
 def _kind_named(mode: str) -> Kind:
+    if mode in ("complex", "raw", "expression", "pairlist", "name", "symbol", "function"):
+        raise Unsupported(f"making a vector of mode '{mode}' is not supported")
     if mode not in _KINDS:
         raise RFormulaError(f"vector: cannot make a vector of mode '{mode}'.")
     return _KINDS[mode]
@@ -138,13 +142,20 @@ def with_mode(x: Vector, value: str) -> Value:
     return x if kind == x.kind else Vector(kind, as_kind(x, kind), x.attributes)
 
 
-@command("class<-", "oldClass<-")
+@command("oldClass<-")
+def with_class_attribute(x: Value, value: Vector | None) -> Value:
+    return with_attribute(x, "class", value)
+
+
+@command("class<-")
 def with_class(x: Value, value: Vector | None) -> Value:
     """The name of a basic type is no class: it converts."""
     name = value.data[0] if value is not None and len(value) == 1 else None
     if name not in (*_KINDS, "matrix", "array"):
         return with_attribute(x, "class", value)
     plain = with_attribute(x, "class", None)
+    if name not in (*_KINDS, *class_of(plain)):
+        raise RFormulaError(f"invalid to set the class to {name}", hint="Set dim() instead.")
     return with_mode(plain, name) if name in _KINDS else plain
 
 
@@ -173,7 +184,7 @@ def as_null(x: Value) -> None:
 
 @command
 def is_vector(x: Value, mode_: str = "any") -> bool:
-    is_bare = isinstance(x, Vector) and set(attributes_of(x)) <= {"names"}
+    is_bare = isinstance(x, Expression) or (isinstance(x, Vector) and set(attributes_of(x)) <= {"names"})
     return is_bare and mode_ in ("any", typeof(x), mode(x))
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.design.formulas import Language
@@ -12,10 +13,9 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dots, Promises
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.calling import r_function
 from rformula.scripts.closures import running_call
 from rformula.scripts.code import embedded, written
-from rformula.scripts.commands.language.calls import call_of
-from rformula.scripts.commands.language.mapping import r_function
 from rformula.scripts.registry import command, method
 from rformula.scripts.running import Said
 from rformula.scripts.session import Session, current_session
@@ -33,17 +33,44 @@ class Stop(RFormulaError):
         self.condition = condition
 
 
-class Muffle(BaseException):
-    pass
+class Restart(BaseException):
+    """A named place to carry on from. Raising it leaves for that place."""
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
+        self.arguments: Promises | None = None  # once it has been invoked
 
 
-class Handlers(list[Handler]):
-    """Those for messages and plain conditions, the innermost last. Warnings travel by `warnings_to`."""
+class Attempt(NamedTuple):
+    """A `try` or the like that is under way."""
+
+    depth: int  # of calls
+    shown_as: Node  # the call that R names for a condition that arises directly in it
+
+
+class Handling:
+    """What is established at this moment, with the innermost last."""
 
     def __init__(self, session: Session) -> None:
-        self.trying: list[tuple[int, Node]] = []  # the depth of calls at each `try`, and what R calls it
-        self.restarts: list[Supplied] = []
+        self.handlers: list[Handler] = []  # for messages and plain conditions: warnings go by `warnings_to`
+        self.attempts: list[Attempt] = []
+        self.restarts: list[Restart] = []
         self.last_error = ""
+
+
+@contextmanager
+def offering(*names: str | None) -> Iterator[list[Restart]]:
+    """Establish restarts. To invoke one of them ends the block."""
+    established = current_session().part(Handling).restarts
+    before, offered = len(established), [Restart(name) for name in names]
+    established += reversed(offered)
+    try:
+        yield offered
+    except Restart as invoked:
+        if invoked not in offered:
+            raise
+    finally:
+        del established[before:]
 
 
 def make_condition(message: str, call: Value, *classes: str) -> Vector:
@@ -51,24 +78,26 @@ def make_condition(message: str, call: Value, *classes: str) -> Vector:
     return fields.with_attributes({"class": (*classes, "condition")})
 
 
-def _register_maker(name: str, *kinds: str) -> None:
+def _register_simple(name: str, *kinds: str) -> None:
     @command(name)
     def simple(message: str, call: Value = None) -> Vector:
         return make_condition(message, call, name, *kinds)
 
-    for kind in {"error", "warning"}.intersection(kinds):
 
-        @command(f"{kind}Condition")
-        def classed(message: str, fields: Dots, class_: Vector | None = None, call: Value = None) -> Vector:
-            names = ("message", *(field.name or "" for field in fields), "call")
-            made = r_list([texts([message]), *(field.value for field in fields), call], names)
-            return made.with_attributes({"class": (*(class_.data if class_ else ()), *kinds, "condition")})
+def _register_classed(kind: str) -> None:
+    @command(f"{kind}Condition")
+    def classed(message: str, fields: Dots, class_: Vector | None = None, call: Value = None) -> Vector:
+        names = ("message", *(field.name or "" for field in fields), "call")
+        made = r_list([texts([message]), *(field.value for field in fields), call], names)
+        return made.with_attributes({"class": (*(class_.data if class_ else ()), kind, "condition")})
 
 
-_register_maker("simpleCondition")
-_register_maker("simpleError", "error")
-_register_maker("simpleWarning", "warning")
-_register_maker("simpleMessage", "message")
+_register_simple("simpleCondition")
+_register_simple("simpleError", "error")
+_register_simple("simpleWarning", "warning")
+_register_simple("simpleMessage", "message")
+_register_classed("error")
+_register_classed("warning")
 
 
 def _field(condition: Vector, name: str) -> Value:
@@ -87,26 +116,28 @@ def conditionCall(c: Vector) -> Value:
     return _field(c, "call")
 
 
-def condition_text(condition: Vector, heading: str, separator: str = ": ") -> str:
+def _described(condition: Vector, heading: str) -> str:
     call = conditionCall(condition)
     place = f" in {deparse_lines(call.tree)[0]}" if isinstance(call, Language) else ""
-    return f"{heading}{place}{separator if place else ': '}{conditionMessage(condition)}"
+    return f"{heading}{place}: {conditionMessage(condition)}"
 
 
 def current_call(scope: Environment) -> Value:
+    """The call that R names for a condition that arises here."""
     session = current_session()
-    trying = session.part(Handlers).trying
-    if trying and trying[-1][0] == len(session.calls):
-        return Language(trying[-1][1])
+    attempts = session.part(Handling).attempts
+    if attempts and attempts[-1].depth == len(session.calls):
+        return Language(attempts[-1].shown_as)
     own = running_call(scope)
-    return own and Language(call_of(own))
+    return own and Language(own.as_called())
 
 
 def _given(parts: Dots, call: Value, kind: str, ending: str = "") -> Vector:
     """The condition that was passed, or a simple one with the text of the parts."""
     if parts and "condition" in getattr(parts[0].value, "classes", ()):
         return parts[0].value
-    text = "".join(paste([part], collapse="").data[0] for part in parts)
+    # `domain` says where to look for a translation, and we have only English.
+    text = "".join(paste([part], collapse="").data[0] for part in parts if part.name != "domain")
     return make_condition(text + ending, call, f"simple{kind.title()}", kind)
 
 
@@ -124,17 +155,27 @@ def warning(scope: Environment, parts: Dots, call_: bool = True, immediate_: boo
     return str(said)
 
 
-@command("message", "packageStartupMessage", invisible=True)
-def message(call: Call, parts: Dots, appendLF: bool = True) -> None:
-    condition = _given(parts, call and Language(call), "message", "\n" * appendLF)
-    with suppress(Muffle):
+def _tell(condition: Vector) -> None:
+    with offering("muffleMessage"):
         signalCondition(condition)
         current_session().tell(conditionMessage(condition))
 
 
+@command(invisible=True)
+def message(call: Call, parts: Dots, appendLF: bool = True) -> None:
+    _tell(_given(parts, call and Language(call), "message", "\n" * appendLF))
+
+
+@command(invisible=True)
+def packageStartupMessage(call: Call, parts: Dots, appendLF: bool = True) -> None:
+    plain = _given(parts, call and Language(call), "message", "\n" * appendLF)
+    _tell(plain.with_attributes({"class": ("packageStartupMessage", *plain.classes)}))
+
+
 @command
 def signalCondition(cond: Vector, call: Value = None) -> None:
-    handlers = current_session().part(Handlers)
+    """While a handler runs, only those outside it are established."""
+    handlers = current_session().part(Handling).handlers
     established = handlers[:]
     try:
         while handlers:
@@ -165,7 +206,7 @@ def _first_line(node: Node) -> str:
 
 def _verdict(claim: Node, value: Value) -> str:
     if isinstance(claim, Call) and claim.name == "all.equal" and value.kind == "character":
-        differences = [*value.data[:3], *["...."] * (len(value) > 3)]
+        differences = [*value.data[:3], "...."] if len(value) > 3 else value.data
         target, current = map(_first_line, claim.operands[:2])
         return "\n  ".join([f"{target} and {current} are not equal:", *differences])
     is_single = value is not None and not (isinstance(value, Vector) and len(value) != 1)
@@ -174,34 +215,33 @@ def _verdict(claim: Node, value: Value) -> str:
 
 @method("print", "condition")
 def _print_condition(x: Vector) -> Value:
-    current_session().write(f"<{condition_text(x, x.classes[0])}>\n")
+    current_session().write(f"<{_described(x, x.classes[0])}>\n")
     return current_session().hide(x)
 
 
 @method("as.character", "condition")
 def _condition_as_text(x: Vector) -> str:
-    return condition_text(x, "Error" if "error" in x.classes else x.classes[0]) + "\n"
+    return _described(x, "Error" if "error" in x.classes else x.classes[0]) + "\n"
 
 
 @command
 def warnings() -> Value:
     """Those of the last statement that gave any: the calls, named by their messages."""
-    if not (given := current_session().last_warnings):
-        return current_session().hide(None)
-    messages, calls = zip(*given)
-    return r_list(calls, list(map(str, messages))).with_attributes({"class": ("warnings",)})
+    given = current_session().last_warnings
+    calls = r_list((own.call for own in given), [own.message for own in given] or None)
+    return calls.with_attributes({"class": ("warnings",)})
 
 
 @method("print", "warnings")
 def _print_warnings(x: Vector) -> Value:
-    lines = [f"Warning message{'s' * (len(x) > 1)}:"]
+    lines = [f"Warning message{'s' * (len(x) > 1)}:"] if len(x) else []
     for number, (text, call) in enumerate(zip(x.names or (), x.data), 1):
         if call is not None:
             place = _first_line(call.tree)
             is_long = len(place) + len(text.partition("\n")[0]) > _WIDEST_WARNING
             text = f"In {place} :" + ("\n  " if is_long else " ") + text
         lines.append(f"{number}: {text}" if len(x) > 1 else text)
-    current_session().write("\n".join(lines) + "\n")
+    current_session().write("".join(f"{line}\n" for line in lines))
     return current_session().hide(x)
 
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Formula, Language
 from rformula.evaluation.builtins.language import written_name
@@ -16,12 +14,14 @@ from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, LoopExit, Return, running_call
 from rformula.scripts.code import as_items
+from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command, keyword
 from rformula.scripts.session import current_session
+from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Lambda, Node
 from rformula.values.coercion import as_texts
 from rformula.values.results import as_data
-from rformula.values.vectors import Factor, Value, Vector, r_list, texts
+from rformula.values.vectors import Factor, Value, Vector, texts
 
 
 @keyword("{")
@@ -48,9 +48,8 @@ def invisible(x: Value = None) -> Value:
 
 def _holds(cond: Node, scope: Environment) -> bool:
     if not isinstance(value := value_of(cond, scope), Vector):
-        raise RFormulaError(
-            f"argument is {'of length zero' if value is None else 'not interpretable as logical'}"
-        )
+        fault = "of length zero" if value is None else "not interpretable as logical"
+        raise RFormulaError(f"argument is {fault}")
     return condition_holds(value)
 
 
@@ -81,20 +80,15 @@ def elements(values: Vector) -> Iterator[Value]:
         return iter(values.data)
     if isinstance(values, Factor):
         values = texts(as_texts(values))
-    data: np.ndarray = values.data
-    return (Vector(values.kind, data[position : position + 1].copy()) for position in range(len(data)))
+    return (Vector(values.kind, row.copy()) for row in values.data[:, None])
 
 
 @command(invisible=True)
 def for_(scope: Environment, variable: Node, values: Value, body: Node) -> None:
     name = written_name(variable)
-    values = (
-        as_items(values)
-        if isinstance(values, Language)
-        else r_list([])
-        if values is None
-        else as_data(values)
-    )
+    if values is None:
+        return
+    values = as_items(values) if isinstance(values, Language) else as_data(values)
     if not isinstance(values, Vector):
         raise RFormulaError("invalid for() loop sequence")
     for value in elements(values):
@@ -146,13 +140,21 @@ def switch(EXPR: Vector, /, alternatives: Promises) -> Value:
     if len(EXPR) != 1 or EXPR.kind == "list":
         raise RFormulaError("EXPR must be a length 1 vector")
     if EXPR.kind == "character":
-        names = [alternative.name for alternative in alternatives]
-        text = "NA" if EXPR.data[0] is None else EXPR.data[0]
-        wanted = text if text in names else None
-        # An empty alternative falls through to the next.
-        candidates = alternatives[names.index(wanted) :] if wanted in names else []
+        chosen = _alternative_named(as_words(EXPR)[0], alternatives)
     else:
-        candidates = alternatives[int(EXPR.data[0]) - 1 :] if EXPR.data[0] >= 1 else []
-    chosen = next((alternative for alternative in candidates if not alternative.is_empty), None)
+        chosen = alternatives[int(EXPR.data[0]) - 1] if 1 <= EXPR.data[0] < len(alternatives) + 1 else None
+        if chosen is not None and chosen.is_empty:
+            raise RFormulaError("empty alternative in numeric switch")
     current_session().reveal()
     return current_session().hide(None) if chosen is None else chosen.value
+
+
+def _alternative_named(name: str, alternatives: Promises) -> Supplied | None:
+    """An empty alternative falls through to the next, and one with no name is the default."""
+    defaults = [alternative for alternative in alternatives if alternative.name is None]
+    if len(defaults) > 1:
+        first, second = (deparse(default.node) if default.node else "" for default in defaults[:2])
+        raise RFormulaError(f"duplicate 'switch' defaults: '{first}' and '{second}'")
+    names = [alternative.name for alternative in alternatives]
+    candidates = alternatives[names.index(name) :] if name in names else defaults
+    return next((alternative for alternative in candidates if not alternative.is_empty), None)

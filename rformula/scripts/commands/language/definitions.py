@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rformula.base.errors import RFormulaError, Unsupported
+from rformula.evaluation.builtins.combining import list_
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dots, Function, Promises
+from rformula.evaluation.functions import Dot, Dots, Function, Promises
 from rformula.evaluation.primitives import primitive_type
+from rformula.scripts.calling import r_function
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import arguments_from, embedded, quoted
 from rformula.scripts.commands.language.environments import place_of
@@ -26,7 +28,7 @@ def written_in_r(function: Value) -> Closure:
 
 @command(".Primitive")
 def primitive(name: str) -> Value:
-    if (function := current_session().library.find_function(name)) is None or not primitive_type(function):
+    if not primitive_type(function := r_function(name)):
         raise RFormulaError("no such primitive function")
     return function
 
@@ -51,9 +53,8 @@ def body(fun: Function) -> Value:
 
 @command
 def args(name: Function) -> Value:
-    return Closure(
-        replace(written_in_r(name).definition, body=Constant(None, "NULL")), current_session().workspace
-    )
+    header = replace(written_in_r(name).definition, body=Constant(None, "NULL"))
+    return Closure(header, current_session().workspace)
 
 
 def _parameters(items: Vector) -> tuple[Argument, ...]:
@@ -87,12 +88,10 @@ def as_function(scope: Environment, x: Value, envir: Value = None) -> Value:
 
 @command
 def alist(parts: Promises) -> Vector:
-    names = [part.name or "" for part in parts]
-    return r_list((quoted(part.node) for part in parts), names if any(names) else None)
+    return list_([Dot(part.name, quoted(part.node), None) for part in parts])
 
 
 @command
 def pairlist(values: Dots) -> Value:
     """An ordinary list serves, but that an empty one is NULL."""
-    names = [item.name or "" for item in values]
-    return r_list((item.value for item in values), names if any(names) else None) or None
+    return list_(values) or None

@@ -14,14 +14,13 @@ from rformula.base.numbers import NA
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.logic import condition_holds, not_
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Function, Promises, as_function
-from rformula.evaluation.matching import DOTS, EMPTY, Supplied, match_arguments
+from rformula.evaluation.functions import Builtin, Function, Promises
+from rformula.evaluation.matching import DOTS, EMPTY, Supplied
+from rformula.scripts.calling import applied, called, calling
+from rformula.scripts.closures import Closure, match_own_arguments
 from rformula.scripts.commands.language.classes import dispatch_classes
 from rformula.scripts.commands.language.mapping import (
-    applied,
     as_sequence,
-    called,
-    calling,
     items_of,
     lapply,
     mapped,
@@ -103,8 +102,9 @@ def rapply(
 
     def visited(x: Value) -> Value:
         if not isinstance(x, Vector) or x.kind != "list":
-            is_wanted = wanted & {"ANY", *dispatch_classes(x)}
-            return calling(f, dots, scope)(x) if is_wanted else x if how == "replace" else deflt
+            if wanted & {"ANY", *dispatch_classes(x)}:
+                return calling(f, dots, scope)(x)
+            return x if how == "replace" else deflt
         items = objects(map(visited, x.data))
         if how != "replace":
             return r_list(items, x.names)
@@ -165,7 +165,7 @@ class _Vectorized(Function):
     use_names: bool
 
     def apply(self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None) -> Value:
-        matched, fixed = match_arguments(self.formals, supplied)
+        matched, fixed = match_own_arguments(self.formals, supplied)
         named = [Supplied.of(name, matched[name].value) for name in self.formals if name in matched]
         varying = [item for item in named if item.name in self.varying]
         fixed += [item for item in named if item.name not in self.varying]
@@ -174,19 +174,15 @@ class _Vectorized(Function):
 
 @command
 def Vectorize(
-    scope: Environment,
-    FUN: Value,
+    FUN: Function,
     vectorize_args: Vector | None = None,
     SIMPLIFY: Vector | None = None,
     USE_NAMES: bool = True,
 ) -> Function:
-    function = as_function(FUN, scope)
-    formals = getattr(function, "formals", ())
-    varying = (
-        [name for name in formals if name != DOTS]
-        if vectorize_args is None
-        else as_texts(vectorize_args).tolist()
-    )
+    formals = FUN.formals if isinstance(FUN, Closure | Builtin) else ()
+    varying = [name for name in formals if name != DOTS]
+    if vectorize_args is not None:
+        varying = as_texts(vectorize_args).tolist()
     if not set(varying) <= set(formals):
         raise RFormulaError("must specify names of formal arguments for 'vectorize'")
-    return _Vectorized(function, formals, varying, SIMPLIFY, USE_NAMES) if varying else function
+    return _Vectorized(FUN, formals, varying, SIMPLIFY, USE_NAMES) if varying else FUN

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,35 +14,23 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
+from rformula.scripts.calling import applied, called, calling, r_function  # noqa: F401
 from rformula.scripts.registry import command
-from rformula.scripts.session import current_session
 from rformula.syntax.parser import parse
-from rformula.syntax.tree import Call, Constant, Node, Symbol, call
+from rformula.syntax.tree import Constant, Node, Symbol, call
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels
 from rformula.values.results import as_data, field_names, has_fields
-from rformula.values.vectors import KINDS, Value, Vector, integers, objects, r_list, texts
+from rformula.values.vectors import KINDS, Value, Vector, logicals, objects, r_list, texts
 
 _ITEM = parse("X[[i]]")
 
 
 def as_sequence(x: Value, scope: Environment) -> Vector:
     """Whatever is not a vector, such as a fit or a call, is walked as the list that it converts to."""
-    if x is None or isinstance(x, Vector):
-        return r_list([]) if x is None else x
-    return called("as.list", scope, x)
-
-
-def r_function(name: str) -> Function:
-    """One of R's own functions, whatever the script has defined under its name."""
-    function = current_session().library.find_function(name)
-    if function is None:
-        raise RFormulaError(f'could not find function "{name}"')
-    return function
-
-
-def called(name: str, scope: Environment, /, *values: Value, **named: Value) -> Value:
-    return r_function(name)(scope, *values, **named)
+    if x is None:
+        return r_list([])
+    return x if isinstance(x, Vector) else called("as.list", scope, x)
 
 
 def items_of(x: Vector) -> Sequence[Value]:
@@ -55,16 +43,26 @@ def items_of(x: Vector) -> Sequence[Value]:
     return [unnamed.take(position) for position in np.arange(len(x))[:, None]]
 
 
-def applied(function: Function, supplied: Promises, scope: Environment, shown: Call | None = None) -> Value:
-    """What is made of a function's results is printed, even if they themselves are invisible."""
-    value = function.apply(supplied, scope, shown)
-    current_session().reveal()
-    return value
+def _settled(name: str | None, written: Node, scope: Environment, value: Value) -> Supplied:
+    """An argument whose value is at hand, with code that would give it in `scope`."""
+    argument = Supplied(name, written, scope, None)
+    argument.settle(value)
+    return argument
 
 
-def calling(function: Function, dots: Promises, scope: Environment) -> Callable[..., Value]:
-    """The function with its further arguments filled in."""
-    return lambda *values: applied(function, [*(Supplied.of(None, value) for value in values), *dots], scope)
+def _results(
+    function: Function,
+    items: Iterable[Value],
+    dots: Promises,
+    scope: Environment,
+    written: Node,
+    **whole: Value,
+) -> Iterator[Value]:
+    loop = Environment({**whole, "FUN": function, DOTS: dots}, scope)
+    shown = call("FUN", written, Symbol(DOTS))
+    for number, item in enumerate(items, 1):
+        loop.variables["i"] = Vector("integer", np.array([float(number)]))
+        yield applied(function, [_settled(None, written, loop, item), *dots], loop, shown)
 
 
 def called_on_each(
@@ -76,14 +74,7 @@ def called_on_each(
     **whole: Value,
 ) -> list[Value]:
     """The function sees its argument as `written`, which a test then shows as the name of its data."""
-    loop, results = Environment({**whole, "FUN": function, DOTS: dots}, scope), []
-    shown = call("FUN", written, Symbol(DOTS))
-    for number, item in enumerate(items, 1):
-        loop.variables["i"] = Vector("integer", np.array([float(number)]))
-        argument = Supplied(None, written, loop, None)
-        argument.settle(item)
-        results.append(applied(function, [argument, *dots], loop, shown))
-    return results
+    return list(_results(function, items, dots, scope, written, **whole))
 
 
 def with_labels(x: Vector, labels: Sequence[Labels | None], titles: Sequence[str | None] = ()) -> Vector:
@@ -105,9 +96,10 @@ def _is_record(value: Value) -> bool:
 
 def _arranged(cells: Vector, first: Vector, names: Labels | None, count: int, higher: bool) -> Vector:
     """Results of one shape, side by side."""
-    shape, labels = (len(first),), (element_labels(first),)
+    shape: Sequence[int] = [len(first)]
+    labels: Sequence[Labels | None] = [element_labels(first)]
     if higher and first.dim:
-        shape, labels = first.dim, first.attributes.get("dimnames") or (None,) * len(first.dim)  # type: ignore[assignment]
+        shape, labels = first.dim, first.attributes.get("dimnames") or (None,) * len(first.dim)
     return with_labels(Vector(cells.kind, cells.data, {"dim": (*shape, count)}), (*labels, names))
 
 
@@ -181,24 +173,28 @@ def vapply(
     scope: Environment, X: Value, FUN: Function, FUN_VALUE: Vector, dots: Promises, USE_NAMES: bool = True
 ) -> Vector:
     X = as_sequence(X, scope)
-    results = lapply(scope, X, FUN, dots).data
-    for number, result in enumerate(results, 1):
+    results = []
+    for number, result in enumerate(_results(FUN, items_of(X), dots, scope, _ITEM, X=X), 1):
         _check_template(result, FUN_VALUE, number)
+        results.append(result)
     parts = [bare_data(result, FUN_VALUE.kind) for result in results]
     cells = Vector(FUN_VALUE.kind, np.concatenate([FUN_VALUE.data[:0], *parts]))
     names = _result_names(X) if USE_NAMES else None
     if len(FUN_VALUE) == 1:
         return cells.with_attributes({"names": names})
-    model = results[0] if len(results) and not FUN_VALUE.attributes else FUN_VALUE
+    model = results[0] if results and not FUN_VALUE.attributes else FUN_VALUE
     model = Vector(model.kind, model.data, {**(model.attributes if USE_NAMES else {}), "dim": FUN_VALUE.dim})
     return _arranged(cells, model, names, len(results), higher=True)
 
 
-def _item_of(node: Node, position: int) -> Node:
-    return call("[[", node, Constant(position + 1.0, "integer"))
+def _dots_item(argument: int, place: int) -> Node:
+    """`dots[[1L]][[2L]]`, which is how a function that `mapply` calls sees its arguments."""
+    whole = call("[[", Symbol("dots"), Constant(argument + 1.0, "integer"))
+    return call("[[", whole, Constant(place + 1.0, "integer"))
 
 
 def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, scope: Environment) -> Vector:
+    """The results for the first elements of all `dots`, then for the second, each with `more` in full."""
     vectors = [as_sequence(dot.value, scope) for dot in dots]
     count = max(map(len, vectors)) if vectors and all(map(len, vectors)) else 0
     if count and any(count % len(vector) for vector in vectors):
@@ -209,18 +205,14 @@ def mapped(function: Function, dots: Promises, more: Promises, use_names: bool, 
         varying = []
         for number, (name, items) in enumerate(columns):
             place = row % len(items)
-            varying.append(
-                argument := Supplied(name, _item_of(_item_of(Symbol("dots"), number), place), loop, None)
-            )
-            argument.settle(items[place])
+            varying.append(_settled(name, _dots_item(number, place), loop, items[place]))
         results.append(applied(function, [*varying, *more], loop))
     names = _result_names(vectors[0]) if use_names and vectors else None
-    if names is not None and len(names) > count and element_labels(vectors[0]) is not None:
-        raise RFormulaError(f"'names' attribute [{len(names)}] must be the same length as the vector [0]")
-    return r_list(
-        results,
-        None if names is None else [*names, *[NA_NAME] * count][:count] if len(names) != count else names,
-    )
+    if names is not None and len(names) != count:
+        if not count and element_labels(vectors[0]) is not None:
+            raise RFormulaError(f"'names' attribute [{len(names)}] must be the same length as the vector [0]")
+        names = [*names, *[NA_NAME] * count][:count]
+    return r_list(results, names)
 
 
 @command
@@ -244,13 +236,13 @@ def mapply(
 def Map(
     scope: Environment, f: Function, dots: Promises, MoreArgs: Vector | None = None, USE_NAMES: bool = True
 ) -> Vector:
-    return mapply(scope, f, dots, MoreArgs, integers(0), USE_NAMES)
+    return mapply(scope, f, dots, MoreArgs, logicals(False), USE_NAMES)
 
 
 @command
 def replicate(scope: Environment, n: int, expr: Supplied, simplify: Vector | None = None) -> Vector:
     if n < 0:
         raise RFormulaError("invalid 'length' argument")
-    node: Node | None = expr.node
+    node = expr.node
     results = [value_of(node, Environment(parent=expr.scope)) if node else expr.value for _ in range(n)]
     return simplified_as(r_list(results), texts(["array"]) if simplify is None else simplify)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import inspect
 
-from rformula.base.errors import RFormulaError, warn
+from rformula import api
+from rformula.base.errors import RFormulaError, unused_argument, warn
+from rformula.base.result import python_name
 from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.evaluation.functions import Promises
+from rformula.evaluation.functions import Builtin, Promises
+from rformula.evaluation.hints import package_of
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.commands.language.environments import place_of
 from rformula.scripts.data_sets import data_set_names, loaded_by
 from rformula.scripts.registry import command
-from rformula.scripts.search_path import ALWAYS_ATTACHED, Attached
+from rformula.scripts.search_path import Attached, search_path
 from rformula.scripts.session import current_session
-from rformula.syntax.tree import Node, Symbol
+from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Value, Vector, matrix, objects, texts
 
@@ -23,10 +27,8 @@ _DEPENDS = {"car": "carData", "lmtest": "zoo"}  # which R attaches too, and so l
 def _attach_package(name: str) -> None:
     if name in _DEPENDS:
         _attach_package(_DEPENDS[name])
-    workspace, label = current_session().workspace, f"package:{name}"
-    if name not in ALWAYS_ATTACHED and all(getattr(own, "name", "") != label for own in workspace.chain()):
-        workspace.parent = attached = Attached(parent=workspace.parent)
-        attached.name = label
+    if (label := f"package:{name}") not in dict(search_path()):
+        Attached.behind(current_session().workspace, label)
 
 
 def _name_in(argument: Supplied, evaluated: bool = False) -> str:
@@ -56,9 +58,7 @@ def library(
 
 @command(".packages", invisible=True)
 def attached_packages() -> Vector:
-    labels = (own.name for own in current_session().workspace.chain() if isinstance(own, Attached))
-    packages = (label.removeprefix("package:") for label in labels if label.startswith("package:"))
-    return texts((*packages, *ALWAYS_ATTACHED))
+    return texts(name.removeprefix("package:") for name, _ in search_path() if name.startswith("package:"))
 
 
 @command("installed.packages")
@@ -97,8 +97,13 @@ def exported(pkg: Node, name: Node) -> Value:
 
 
 @command(invisible=True)
-def data(named: Promises, list_: Vector | None = None, package: str | None = None) -> Vector:
+def data(
+    named: Promises, list_: Vector | None = None, package: str | None = None, envir: Value = None
+) -> Vector:
     session = current_session()
+    variables = place_of(envir, session.workspace).variables
+    if unknown := [item.name for item in named if item.name]:
+        raise unused_argument(unknown[0])
     if package is not None:
         check_package(package)
     names = [*map(_name_in, named), *(() if list_ is None else as_texts(list_))]
@@ -107,7 +112,7 @@ def data(named: Promises, list_: Vector | None = None, package: str | None = Non
     for name in names:
         if not (members := loaded_by(name)):
             warn(f"data set ‘{name}’ not found")  # as in R, the error comes if it is used
-        session.workspace.variables |= {member: session.library.own(member) for member in members}
+        variables |= {member: session.library.own(member) for member in members}
     return texts(names)
 
 
@@ -116,10 +121,12 @@ def help_(topic: Supplied, package: Supplied | None = None) -> None:
     """Our own page, on standard error so that a script's output stays its results."""
     if package is not None:
         check_package(_name_in(package))
-    name = getattr(topic.node, "name", None)
-    if name in ("::", "?"):
-        name = written_name(topic.node.operands[-1])  # type: ignore[union-attr]
-    current_session().tell(_page(name or _name_in(topic)))
+    match topic.node:
+        case Call(Symbol("::" | "?")) as qualified:  # `?MASS::rlm`, or `??rlm`
+            name = written_name(qualified.operands[-1])
+        case _:
+            name = _name_in(topic)
+    current_session().tell(_page(name))
 
 
 def _page(name: str) -> str:
@@ -127,8 +134,12 @@ def _page(name: str) -> str:
     if name in data_set_names():
         return f"{name} is one of R's data sets. See str({name}).\n"
     function = library.find_function(name)
-    if function is None:
+    if not isinstance(function, Builtin):
+        if package := package_of(name):
+            return f"R has {name} in package {package}. It is not available here.\n"
         return f"No documentation for ‘{name}’ in specified packages and libraries\n"
-    usage = ", ".join(formal.replace("_", ".") for formal in getattr(function, "formals", ()))
-    text = inspect.getdoc(getattr(function, "body", None)) or ""
-    return f"{name}({usage})\n\n{text.partition('>>>')[0]}".rstrip() + "\n"
+    # `env`, and what follows a docstring's first paragraph, are for callers in Python.
+    is_public = python_name(name) in vars(api)
+    usage = ", ".join(own.replace("_", ".") for own in function.formals if not (is_public and own == "env"))
+    summary = (inspect.getdoc(function.body) or "").partition("\n\n")[0]
+    return f"{name}({usage})\n\n{summary}".rstrip() + "\n"

@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rformula.base.errors import RFormulaError
-from rformula.design.formulas import Formula, Language, all_vars, as_formula, two_sided
-from rformula.design.formulas import reformulate as reformulated
+from rformula.design.formulas import Formula, Language, all_vars
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
-from rformula.models import frames
+from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name, as_items, embedded, from_items, quoted, rewritten, written
+from rformula.scripts.commands.language.calls import sys_frame
 from rformula.scripts.commands.language.definitions import written_in_r
-from rformula.scripts.commands.language.environments import as_scope, parent_frame, place_of
+from rformula.scripts.commands.language.environments import as_scope, evaluated_in, parent_frame, place_of
+from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.scripts.running import read_script
 from rformula.scripts.session import current_session
@@ -23,7 +24,7 @@ from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.code import tree_of
-from rformula.values.coercion import as_texts
+from rformula.values.coercion import as_texts, type_name
 from rformula.values.vectors import Value, Vector, texts
 
 
@@ -80,18 +81,15 @@ def bquote(scope: Environment, expr: Node, where: Value = None, splice: bool = F
 
 @command("eval")
 def eval_(scope: Environment, expr: Value, envir: Value = None, enclos: Value = None) -> Value:
-    inside = (
-        place_of(envir, scope)
-        if enclos is None or isinstance(envir, Environment)
-        else as_scope(envir, enclos)
-    )
+    if isinstance(envir, Vector) and envir.holds_numbers and len(envir) == 1:
+        number = int(envir.data[0])  # a negative one counts back from `eval` itself
+        inside = scope if number == -1 else sys_frame(scope, number + (number < 0))
+    else:
+        inside = scope if envir is None and enclos is None else as_scope(envir, place_of(enclos, scope))
     current_session().reveal()
     if isinstance(expr, Formula) or not isinstance(expr, Language):
         return expr
-    value = None
-    for node in expr.tree.operands if isinstance(expr, Expression) else [expr.tree]:
-        value = value_of(node, inside)
-    return value
+    return evaluated_in(expr.tree.operands if isinstance(expr, Expression) else [expr.tree], inside)
 
 
 @command
@@ -126,8 +124,10 @@ def str2expression(text: Vector) -> Value:
 
 @command
 def deparse(expr: Value, width_cutoff: int = 60, backtick: bool = False, *, nlines: int = -1) -> Vector:
-    lines = function_lines(written_in_r(expr)) if isinstance(expr, Function) else None
-    lines = lines or deparse_lines(tree_of(expr), width_cutoff, backtick)
+    if isinstance(expr, Function) and not primitive_type(expr):
+        lines = function_lines(written_in_r(expr))
+    else:
+        lines = deparse_lines(tree_of(expr), width_cutoff, backtick)
     return texts(lines[:nlines] if nlines > 0 else lines)
 
 
@@ -146,9 +146,8 @@ def function_lines(function: Closure) -> list[str]:
 
 @command
 def call(name: str, arguments: Dots) -> Value:
-    return Language(
-        Call(Symbol(name), tuple(Argument(item.name, embedded(item.value)) for item in arguments))
-    )
+    nodes = (Argument(item.name, embedded(item.value)) for item in arguments)
+    return Language(Call(Symbol(name), tuple(nodes)))
 
 
 @command
@@ -160,7 +159,13 @@ def as_call(x: Value) -> Value:
 
 @command("as.name", "as.symbol")
 def as_name(x: Value) -> Value:
-    return x if isinstance(x, Name) else Name(Symbol(as_texts(x)[0]))
+    if isinstance(x, Name):
+        return x
+    if not isinstance(x, Vector) or not len(x):
+        raise RFormulaError(f"invalid data of mode '{type_name(x)}' (too short)")
+    if not (name := as_words(x)[0]):
+        raise RFormulaError("attempt to use zero-length variable name")
+    return Name(Symbol(name))
 
 
 @command("is.name", "is.symbol")
@@ -181,32 +186,6 @@ def is_expression(x: Value) -> bool:
 @command
 def is_language(x: Value) -> bool:
     return isinstance(x, Language)
-
-
-@command("formula", "as.formula")
-def formula(scope: Environment, object: Value = None, env: Value = None, *, x: Value = None) -> Value:
-    """A formula that a script makes from text or a call sees the script's variables and functions."""
-    given = x if object is None else object
-    if type(given) is Vector and given.kind == "list" and given.origin is None:  # a model of the script's own
-        fields = dict(zip(given.names or (), given.data))
-        given = fields.get("formula") or fields.get("terms") or given
-    if isinstance(given, Language) and not isinstance(given, Formula):
-        made = as_formula(value_of(given.tree, scope))
-    elif isinstance(given, Vector) and given.kind == "character":
-        made = as_formula(" ".join(given.data))
-    else:
-        return frames.formula(given)
-    return replace(made, scope=scope if env is None else env)
-
-
-@command
-def reformulate(
-    scope: Environment, termlabels: Vector, response: Value = None, intercept: bool = True, env: Value = None
-) -> Value:
-    is_text = isinstance(response, Vector)
-    made = reformulated(termlabels, response.data[0] if is_text else None, intercept)  # type: ignore[arg-type]
-    tree = two_sided(response.tree, made.right) if isinstance(response, Language) else made.tree
-    return Formula(tree, scope if env is None else env)
 
 
 @command

@@ -1,25 +1,21 @@
-"""R's options, and the clock."""
+"""R's options: those that the whole package heeds, and those that a script only keeps."""
 
 from __future__ import annotations
 
-import os
-import time
 from dataclasses import dataclass
+from itertools import repeat
 
 from rformula.base import options as shared
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.result import python_name
 from rformula.evaluation.builtins.indexing import extract_one, member
-from rformula.evaluation.functions import Dots, Promises
-from rformula.evaluation.matching import Supplied
-from rformula.printing.console import rprint
+from rformula.evaluation.functions import Builtin, Dots, Promises
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import Session, current_session
 from rformula.syntax.tree import Node
 from rformula.values.from_python import as_r
-from rformula.values.times import DAY
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Value, Vector, doubles, integers, r_list, texts
+from rformula.values.vectors import Value, Vector, integers, r_list, texts
 
 # An option that cannot change what a script prints is only remembered. These have defaults.
 _DEFAULTS = {
@@ -37,8 +33,6 @@ _FIXED = {
     **dict.fromkeys(("warnPartialMatchDollar", "warnPartialMatchArgs", "warnPartialMatchAttr"), False),
     **dict.fromkeys(("digits.secs", "str", "error", "deparse.max.lines")),
 }
-_STARTED = time.monotonic()
-_TIME_NAMES = ("user.self", "sys.self", "elapsed", "user.child", "sys.child")
 
 
 def _remembered(session: Session) -> dict[str, Value]:
@@ -57,29 +51,27 @@ def getOption(x: str, default: Value = None) -> Value:
     value = shared.getOption(x)
     if x == "contrasts":
         given = current_session().part(_remembered).get(x)  # with the names that the script gave
-        return (
-            given if given and tuple(given.data) == tuple(value) else texts(value, ("unordered", "ordered"))
-        )
+        is_current = given and tuple(given.data) == tuple(value)
+        return given if is_current else texts(value, ("unordered", "ordered"))
     return integers(value) if type(value) is int else as_r(value)
 
 
 def _set_option(name: str, value: Value) -> None:
     remembered = current_session().part(_remembered)
-    if _is_shared(name):
-        plain = list(value.data) if name == "contrasts" and isinstance(value, Vector) else to_python(value)
-        shared.options({name: getattr(value, "name", None) if callable(value) else plain})
-        remembered |= {name: value} if name == "contrasts" else {}
+    if name == "contrasts" and isinstance(value, Vector):
+        shared.options(contrasts=list(value.data))
+        remembered[name] = value
+    elif _is_shared(name):
+        shared.options({name: value.name if isinstance(value, Builtin) else to_python(value)})
     elif name == "encoding" and to_python(value) not in ("native.enc", "UTF-8", "utf-8"):
-        raise RFormulaError("option 'encoding' is supported only for UTF-8")
+        raise Unsupported("option 'encoding' is supported only for UTF-8")
     elif name in _FIXED and value is not None and to_python(value) != _FIXED[name]:
         raise Unsupported(f"changing option '{name}' is not supported")
     elif name == "warn":
-        if not (
-            isinstance(value, Vector) and value.holds_numbers and len(value) == 1 and not value.missing()[0]
-        ):
+        if not isinstance(value, Vector) or not value.holds_numbers or len(value) != 1 or value.missing()[0]:
             raise RFormulaError("invalid value for 'warn'")
-        current_session().warn_level = int(value.data[0])
-        remembered[name] = integers(int(value.data[0]))
+        current_session().warn_level = level = int(value.data[0])
+        remembered[name] = integers(level)
     else:
         remembered[name] = value
 
@@ -111,17 +103,22 @@ for _generic in ("print", "str", "length", "names", "as.list", "["):
     method(_generic, _AllOptions)(_refuse_listing)
 
 
+def _requests(arguments: Dots) -> list[tuple[str | None, Value]]:
+    """Each option with its new value, or no name and the text of one to show. One list stands for several."""
+    items = [(dot.name, dot.value) for dot in arguments if dot.name or dot.value is not None]
+    match items:
+        case [(None, _AllOptions(saved) | (Vector(kind="list") as saved))]:
+            return list(zip(saved.names or repeat(None), saved.data))
+    return items
+
+
 @command
 def options(arguments: Dots) -> Value:
-    items = [(dot.name, dot.value) for dot in arguments if dot.name or dot.value is not None]
-    if len(items) == 1 and not items[0][0]:
-        saved = items[0][1].values if isinstance(items[0][1], _AllOptions) else items[0][1]
-        if getattr(saved, "kind", None) == "list":
-            items = list(zip(saved.names or [None] * len(saved), saved.data))
     if not arguments:
         known = [name.replace("_", ".") for name in shared.Options.__slots__]
         known += [name for name in current_session().part(_remembered) if name not in known]
         return _AllOptions(r_list(map(getOption, known), known))
+    items = _requests(arguments)
     if not all(name or getattr(value, "kind", None) == "character" for name, value in items):
         raise RFormulaError("invalid argument")
     names = [name or value.data[0] for name, value in items]
@@ -129,45 +126,4 @@ def options(arguments: Dots) -> Value:
     for name, value in items:
         if name:
             _set_option(name, value)
-    return before if any(not name for name, _ in items) else current_session().hide(before)
-
-
-@command("Sys.time")
-def current_time() -> Vector:
-    return doubles(time.time()).with_attributes({"class": ("POSIXct", "POSIXt")})
-
-
-@command("Sys.Date")
-def current_date() -> Vector:
-    return doubles((time.time() + time.localtime().tm_gmtoff) // DAY).with_attributes({"class": ("Date",)})
-
-
-@command("date")
-def date_text() -> str:
-    return time.ctime()
-
-
-@command("proc.time")
-def process_time() -> Vector:
-    used = os.times()
-    seconds = (
-        used.user,
-        used.system,
-        round(time.monotonic() - _STARTED, 3),
-        used.children_user,
-        used.children_system,
-    )
-    return doubles(seconds, _TIME_NAMES).with_attributes({"class": ("proc_time",)})
-
-
-@command("system.time")
-def system_time(expr: Supplied) -> Vector:
-    before = process_time()
-    expr.value  # noqa: B018  # evaluates it
-    return Vector("double", process_time().data - before.data, before.attributes)
-
-
-@method("print", "proc_time")
-def _print_times(x: Vector) -> Value:
-    rprint(doubles(x.data[:3].round(3), ("user", "system", "elapsed")))
-    return current_session().hide(x)
+    return current_session().hide(before) if all(name for name, _ in items) else before

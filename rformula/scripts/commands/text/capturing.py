@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import io
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Any
 
 from rformula.base.errors import choose, warn
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.calling import called
 from rformula.scripts.connections import Connection, emit, opened_for_writing, split_lines
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
@@ -20,7 +21,7 @@ from rformula.values.vectors import Value, texts
 class _Diversion(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, *writers: Any) -> None:
+    def __init__(self, *writers: Callable[[str], object]) -> None:
         self._writers = writers
 
     def write(self, text: str) -> int:
@@ -53,7 +54,7 @@ def sink(file: Value = None, append: bool = False, type: str = "output", split: 
     stack = ExitStack()
     is_open = isinstance(file, Connection) and file.write is not None
     write = file.write if is_open else stack.enter_context(opened_for_writing(file, append)).write
-    diversion: Any = _Diversion(write, *[sys.stdout.write] * split)
+    diversion: Any = _Diversion(write, sys.stdout.write) if split else _Diversion(write)
     stack.enter_context((redirect_stdout if kind == "output" else redirect_stderr)(diversion))
     sinks.append(stack)
 

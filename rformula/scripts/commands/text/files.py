@@ -7,8 +7,9 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from glob import escape, glob
-from itertools import cycle, islice, starmap
+from itertools import compress, cycle, islice, starmap
 from pathlib import Path
 
 from rformula.base.errors import RFormulaError, warn
@@ -16,6 +17,7 @@ from rformula.evaluation.builtins.patterns import grepl
 from rformula.evaluation.builtins.strings import changed_texts, paste
 from rformula.evaluation.functions import Dots
 from rformula.scripts.connections import reader
+from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
 from rformula.values.coercion import as_texts
@@ -55,9 +57,8 @@ def file_remove(files: Dots) -> Vector:
 
 @command("file.create")
 def file_create(files: Dots) -> Vector:
-    return logicals(
-        [_succeeds("create file", name, lambda path: path.write_text("")) for name in _names(files)]
-    )
+    empty = partial(Path.write_text, data="")
+    return logicals([_succeeds("create file", name, empty) for name in _names(files)])
 
 
 def _pairs(first: Vector, second: Vector) -> Iterator[tuple[str, str]]:
@@ -96,9 +97,8 @@ def file_copy(from_: Vector, to: Vector, overwrite: bool = False) -> Vector:
 @command("file.rename")
 def file_rename(from_: Vector, to: Vector) -> Vector:
     def renamed(old: str, new: str) -> bool:
-        return _succeeds(
-            "rename file", old, lambda path: path.rename(current_session().path(new, writing=True))
-        )
+        target = current_session().path(new, writing=True)
+        return _succeeds("rename file", old, lambda path: path.rename(target))
 
     return logicals([*starmap(renamed, _pairs(from_, to))])
 
@@ -118,51 +118,60 @@ def dir_create(path: str, showWarnings: bool = True, recursive: bool = False) ->
     return _succeeds("create dir", path, lambda folder: folder.mkdir(parents=recursive))
 
 
+def _removed(name: str, recursive: bool) -> bool:
+    """Like R, this refuses the working folder, its parent and the home folder."""
+    path = current_session().path(name, writing=True)
+    is_protected = os.path.basename(name.rstrip("/")) in ("", ".", "..") or path == Path.home()
+    try:
+        if path.is_symlink() or not path.is_dir():
+            path.unlink()
+        elif recursive and not is_protected:
+            shutil.rmtree(path)
+        else:
+            return False
+    except OSError:
+        return False
+    return True
+
+
 @command(invisible=True)
 def unlink(x: Vector, recursive: bool = False) -> int:
-    """Like R, this refuses the working folder, its parent and the home folder."""
-    session, failed = current_session(), False
-    for pattern in filter(None, x.data):
-        wildcards = escape(pattern).replace("[*]", "*").replace("[?]", "?")
-        for name in glob(os.path.expanduser(wildcards), root_dir=session.folder):
-            path = session.path(name, writing=True)
-            try:
-                if path.is_symlink() or not path.is_dir():
-                    path.unlink()
-                elif (
-                    recursive
-                    and os.path.basename(name.rstrip("/")) not in ("", ".", "..")
-                    and path != Path.home()
-                ):
-                    shutil.rmtree(path)
-                else:
-                    failed = True
-            except OSError:
-                failed = True
-    return int(failed)
+    """The status is 1 if anything that matches is left. Only `*` and `?` are wildcards."""
+    patterns = (escape(name).replace("[*]", "*").replace("[?]", "?") for name in filter(None, x.data))
+    folder = current_session().folder
+    names = [name for pattern in patterns for name in glob(os.path.expanduser(pattern), root_dir=folder)]
+    failures = [name for name in names if not _removed(name, recursive)]
+    return int(bool(failures))
+
+
+def _files_in(path: str, all_files: bool, recursive: bool) -> list[str]:
+    if not (folder := current_session().path(path)).is_dir():
+        return []
+    names = glob("**" if recursive else "*", root_dir=folder, recursive=True, include_hidden=all_files)
+    if recursive:
+        return [name for name in names if not (folder / name).is_dir()]
+    return [*names, ".", ".."] if all_files else names
 
 
 @command("list.files", "dir")
 def list_files(
-    path: str = ".",
+    path: Vector | None = None,
     pattern: str | None = None,
     all_files: bool = False,
     full_names: bool = False,
     recursive: bool = False,
     ignore_case: bool = False,
 ) -> Vector:
-    folder = current_session().path(path)
-    names = glob("**" if recursive else "*", root_dir=folder, recursive=True, include_hidden=all_files)
-    names = (
-        [name for name in names if not (folder / name).is_dir()]
-        if recursive
-        else names + [".", ".."] * all_files
-    )
+    names = [
+        f"{folder}/{name}" if full_names else name
+        for folder in (["."] if path is None else as_words(path))
+        for name in _files_in(folder, all_files, recursive)
+    ]
     if pattern is not None:
         # R takes a leading *, as in "*.csv", to repeat nothing.
         found = grepl(texts([pattern.lstrip("*")]), texts(map(os.path.basename, names)), ignore_case)
-        names = [name for name, matches in zip(names, found.data) if matches]
-    return texts(f"{path}/{name}" if full_names else name for name in sorted(names, key=collation_key))
+        names = list(compress(names, found.data))
+    return texts(sorted(names, key=collation_key))
 
 
 @command

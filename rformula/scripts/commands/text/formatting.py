@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from sys import float_info
 from typing import Any
 
@@ -10,10 +11,11 @@ import numpy as np
 from rformula.base.errors import RFormulaError, Unsupported, choose, unused_argument, warn
 from rformula.base.options import current_options
 from rformula.base.result import Result, python_name
+from rformula.design.formulas import Language
 from rformula.evaluation.builtins import dates
 from rformula.evaluation.builtins.kinds import unclass
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dots, Promises
+from rformula.evaluation.functions import BUILTINS, Dots, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.descriptions import ColumnSummary
 from rformula.printing.cells import with_texts
@@ -22,12 +24,15 @@ from rformula.printing.descriptions import summary_texts
 from rformula.printing.formatting import Format, Marks, formatted, with_marks
 from rformula.printing.layout import format_pvalues, padded
 from rformula.printing.templates import Field, filled_template, number_text, significant_text, template_pieces
+from rformula.scripts.calling import called
 from rformula.scripts.closures import user_method
-from rformula.scripts.registry import Command, command, method
+from rformula.scripts.dispatch import own_classes
+from rformula.scripts.fields import as_words
+from rformula.scripts.registry import COMMANDS, Command, command, method
 from rformula.syntax.deparser import deparse_lines
-from rformula.syntax.tree import Node
+from rformula.syntax.tree import Call, Node
 from rformula.values.clocks import as_fields
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.coercion import type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_result
 from rformula.values.times import is_time
@@ -35,6 +40,8 @@ from rformula.values.to_python import to_python
 from rformula.values.vectors import Factor, Frame, Value, Vector, objects, texts
 
 _WIDTH_RULES = ("common", "individual", "none")
+_USUAL_DIGITS = 4  # of `formatC`
+_ALWAYS_SCIENTIFIC, _NEVER_SCIENTIFIC = -100, 310  # as values of option `scipen`
 
 
 def _marks(dots: Dots) -> Marks:
@@ -44,7 +51,8 @@ def _marks(dots: Dots) -> Marks:
         if not matches:
             raise unused_argument(name or "without a name")
         if value is not None:
-            given[matches[0]] = (int if "interval" in matches[0] else lambda each: each)(to_python(value))
+            setting = to_python(value)
+            given[matches[0]] = int(setting) if matches[0].endswith("interval") else setting
     return Marks(**given)
 
 
@@ -53,7 +61,9 @@ def _penalty(scientific: Vector | None) -> int | None:
         return None
     if not scientific.holds_numbers or len(scientific) != 1:
         raise RFormulaError("invalid 'scientific' argument")
-    return int(scientific.data[0]) if scientific.kind != "logical" else -100 if scientific.data[0] else 310
+    if scientific.kind == "logical":
+        return _ALWAYS_SCIENTIFIC if scientific.data[0] else _NEVER_SCIENTIFIC
+    return int(scientific.data[0])
 
 
 def with_own_formats(scope: Environment, frame: Frame) -> Frame:
@@ -61,9 +71,8 @@ def with_own_formats(scope: Environment, frame: Frame) -> Frame:
     methods = [user_method("format", column.classes, scope) for column in frame.data]
     if not any(methods):
         return frame
-    return frame.like(
-        frame.names, (own(scope, column) if own else column for own, column in zip(methods, frame.data))
-    )
+    columns = (own(scope, column) if own else column for own, column in zip(methods, frame.data))
+    return frame.like(frame.names, columns)
 
 
 @command("format")
@@ -116,9 +125,8 @@ def format_default(
             raise RFormulaError(f"invalid '{name}' argument")
     justify = justify or ("none" if isinstance(x, Frame) else "left")
     justify = choose(justify, ("left", "right", "centre", "none"), "justify")
-    return formatted(
-        x, Format(trim, digits, nsmall, justify, width or 0, na_encode, _penalty(scientific), _marks(marks))
-    )
+    form = Format(trim, digits, nsmall, justify, width or 0, na_encode, _penalty(scientific), _marks(marks))
+    return formatted(x, form)
 
 
 _FORMAT, _FORMAT_TIMES = Command("format.default", format_default), Command("format.Date", format_dates)
@@ -137,14 +145,13 @@ def prettyNum(
 ) -> Vector:
     if x.kind == "character":
         if _marks(marks).decimal_mark != ".":
-            raise RFormulaError("prettyNum() of text does not support 'decimal.mark'", hint="Pass numbers.")
-        cells = ["NA" if text is None else text for text in x.data]
+            raise Unsupported("prettyNum() of text does not support 'decimal.mark'", hint="Pass numbers.")
+        cells = as_words(x)
     else:
         form = Format(digits=digits, nsmall=nsmall, scipen=_penalty(scientific))
         cells = [formatted(x.take(np.array([place])), form).data[0] for place in range(len(x))]
-    rule = choose(
-        preserve_width or ("common" if x.kind == "character" else "none"), _WIDTH_RULES, "preserve.width"
-    )
+    usual = "common" if x.kind == "character" else "none"
+    rule = choose(preserve_width or usual, _WIDTH_RULES, "preserve.width")
     return with_texts(x, with_marks(cells, _marks(marks)._replace(big_mark=big_mark), rule))
 
 
@@ -160,7 +167,7 @@ def formatC(
     preserve_width: str = "individual",
     marks: Dots,
 ) -> Vector:
-    if x.kind == "list":
+    if as_fields(x).kind == "list":
         raise RFormulaError("default method not implemented for type 'list'")
     if not len(x):
         return texts([])
@@ -173,27 +180,34 @@ def formatC(
         raise RFormulaError("'flag' should contain only characters [0+- #]")
     digits = None if digits is not None and digits < 0 else digits
     width = width or (0 if digits is None or not x.holds_numbers else digits + 1)
-    precision = None if letter in ("d", "o", "x", "X") else 4 if digits is None else digits
+    precision: int | None = _USUAL_DIGITS if digits is None else digits
+    if letter in ("d", "o", "x", "X"):
+        precision = None
     field = Field("", 0, flag + "-" * (width < 0), abs(width), precision, letter)
     if x.kind == "logical" and letter != "s" and format != "d":
         raise RFormulaError("unsupported type")
     if not x.holds_numbers or letter == "s":
-        words = ["NA" if text is None else text for text in as_texts(x)]
-        return with_texts(x, padded(words, "-" not in field.flags, field.width))
+        return with_texts(x, padded(as_words(x), "-" not in field.flags, field.width))
     write = significant_text if letter == "fg" else number_text
     cells = objects(write(value, field) for value in x.data.tolist())
     odd = ~np.isfinite(x.data)
     cells[odd] = padded(cells[odd].tolist(), "-" not in field.flags)
     rule = choose(preserve_width, _WIDTH_RULES, "preserve.width")
     written = with_texts(x, with_marks(cells.tolist(), _marks(marks), rule))
-    return written.with_attributes({"levels": x.attributes.get("levels")})
+    return written.with_attributes({name: x.attributes.get(name) for name in ("levels", "tzone")})
+
+
+def _sprintf_argument(value: Value, number: int) -> Vector:
+    if isinstance(value, Language | Function):
+        raise RFormulaError(f"invalid type of argument[{number}]: '{type_name(value)}'")
+    return texts([]) if value is None else as_vector(as_fields(value), "...")
 
 
 @command("sprintf", "gettextf")
 def sprintf(fmt: Vector, values: Dots) -> Vector:
     if fmt.kind != "character":
         raise RFormulaError("'fmt' is not a character vector")
-    arguments = [texts([]) if dot.value is None else as_vector(as_fields(dot.value), "...") for dot in values]
+    arguments = [_sprintf_argument(dot.value, number) for number, dot in enumerate(values, 1)]
     lengths = [len(fmt), *map(len, arguments)]
     if not min(lengths):
         return texts([])
@@ -201,8 +215,7 @@ def sprintf(fmt: Vector, values: Dots) -> Vector:
     if any(count % length for length in lengths):
         raise RFormulaError("arguments cannot be recycled to the same length")
     written, used = objects([None] * count), set()
-    for place, template in enumerate(fmt.data):
-        template = "NA" if template is None else template
+    for place, template in enumerate(as_words(fmt)):
         written[place :: len(fmt)] = filled_template(template, arguments, range(place, count, len(fmt)))
         for piece in template_pieces(template):
             if isinstance(piece, Field):
@@ -232,3 +245,23 @@ def zapsmall(x: Vector, digits: int | None = None) -> Vector:
         raise RFormulaError("invalid 'x'")
     values = zapped(x.data.tolist(), current_options().digits if digits is None else digits)
     return Vector(x.kind, np.array(values, float), x.attributes)
+
+
+def _as_pasted(argument: Supplied, scope: Environment) -> Supplied:
+    classes = own_classes(argument.value)
+    if classes and ("condition" in classes or user_method("as.character", classes, scope)):
+        return Supplied.of(argument.name, called("as.character", scope, argument.value))
+    return argument
+
+
+class _Paste(Command):
+    """The built-in, which knows no methods, gets text from those of `as.character`."""
+
+    def apply(
+        self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
+    ) -> Value:
+        return super().apply([_as_pasted(argument, scope) for argument in supplied], scope, call, *more)
+
+
+for _name in ("paste", "paste0"):
+    COMMANDS[_name] = _Paste(_name, BUILTINS[_name].body)

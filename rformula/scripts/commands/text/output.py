@@ -1,17 +1,14 @@
-"""Printing values, and writing text."""
+"""Printing values, each by its class."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
-from itertools import cycle
 from sys import float_info
 
-from rformula.base.errors import RFormulaError
-from rformula.base.numbers import format_number
-from rformula.base.options import current_options, options
+from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.options import options
 from rformula.base.result import Result, printed_lines, python_name
 from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
@@ -20,14 +17,17 @@ from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import Style, print_cells
 from rformula.printing.coefficients import coefficient_lines, model_digits
 from rformula.printing.console import rprint
-from rformula.printing.layout import display_width, numbered_rows, padded
-from rformula.scripts.closures import user_method
-from rformula.scripts.code import Name
+from rformula.printing.layout import numbered_rows, padded
+from rformula.scripts.calling import called, r_function
+from rformula.scripts.closures import Closure, user_method
+from rformula.scripts.commands.data.attributes import attributes_of
+from rformula.scripts.commands.language.environments import address_of
+from rformula.scripts.commands.language.quoting import function_lines
 from rformula.scripts.commands.text.formatting import with_own_formats
 from rformula.scripts.connections import emit, split_lines
+from rformula.scripts.crossing import GlobalScope
 from rformula.scripts.registry import METHODS, command, method
 from rformula.scripts.session import current_session
-from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data, as_result
 from rformula.values.to_python import to_python
@@ -46,19 +46,13 @@ def _printed_lines(printed: _Printed) -> list[str]:
     return printed.lines
 
 
-def _print(scope: Environment, x: Value) -> None:
-    print_ = current_session().library.find_function("print")
-    assert print_ is not None
-    print_(scope, x)
-
-
 def _printable_item(scope: Environment, item: Value) -> Value:
     classes = item.r_class if isinstance(item, Result) else getattr(item, "classes", ())
     has_method = any(kind in METHODS["print"] for kind in classes) or user_method("print", classes, scope)
     if item is None or (isinstance(item, Vector | Result) and not has_method):
         return _with_printable_items(scope, as_result(item))
     with redirect_stdout(io.StringIO()) as printed:
-        _print(scope, item)
+        called("print", scope, item)
     return _Printed(split_lines(printed.getvalue()))
 
 
@@ -114,19 +108,16 @@ def print_as_table(scope: Environment, x: Value, dots: Dots) -> Value:
 
 @command(invisible=True)
 def show(scope: Environment, object: Value) -> None:
-    _print(scope, object)
+    called("print", scope, object)
 
 
 def _bears_on(x: Vector, argument: str) -> bool:
     """R's methods for plain values pass over arguments that are not theirs, as in `print("a", sep = "")`."""
     if argument in ("row_names", "max_levels"):
         return x.kind == "list" or (argument == "max_levels" and isinstance(x, Factor))
-    is_short_for_one = any(name.startswith(argument) for name in Style._fields)
-    return (
-        is_short_for_one
-        or argument == "justify"
-        or (argument == "signif_stars" and x.kind == "list" and not isinstance(x, Frame))
-    )
+    if argument == "signif_stars":
+        return x.kind == "list" and not isinstance(x, Frame)
+    return argument == "justify" or any(name.startswith(argument) for name in Style._fields)
 
 
 def _print_argument(name: str | None, x: Value) -> str:
@@ -156,9 +147,8 @@ def with_comment(x: Vector, value: Vector | None) -> Vector:
 
 @method("[", "noquote")
 def _unquoted_part(scope: Environment, x: Vector, indices: Promises) -> Vector:
-    extract = current_session().library.find_function("[")
-    assert extract is not None
-    return noquote(extract.apply([Supplied.of(None, x.with_attributes({"class": None})), *indices], scope))
+    plain = Supplied.of(None, x.with_attributes({"class": None}))
+    return noquote(r_function("[").apply([plain, *indices], scope))
 
 
 @command(invisible=True)
@@ -218,75 +208,19 @@ def printCoefmat(
     return x
 
 
-def _words(value: Value, place: int, nested: bool = False) -> Iterator[str]:
-    if isinstance(value, Name):
-        yield value.tree.name
-    elif not isinstance(value := as_data(value), Vector) or (
-        nested and (value.kind == "list" or len(value) != 1)
-    ):
-        kind = "list" if nested else type_name(value)
-        raise RFormulaError(f"argument {place} (type '{kind}') cannot be handled by 'cat'")
-    elif value.kind == "list":
-        for item in value.data:
-            yield from _words(item, place, nested=True)
-    elif value.kind == "double":
-        yield from map(format_number, value.data.tolist())
+@method("print", Function, Environment)
+def _print_object(scope: Environment, x: Value) -> Value:
+    session = current_session()
+    if isinstance(x, Closure):
+        is_global = x.scope is session.workspace or isinstance(x.scope, GlobalScope)
+        lines = [*function_lines(x), *([] if is_global else [address_of(x.scope)])]
+    elif isinstance(x, Environment):
+        lines = [address_of(x)]
     else:
-        yield from ("NA" if text is None else text for text in as_texts(Vector(value.kind, value.data)))
-
-
-def _filled(words: list[str], separators: list[str], width: float, labels: list[str]) -> str:
-    """Lines that end before the word that, with its separator, would pass the width."""
-    starts = cycle([f"{label} " for label in labels] or [""])
-    lines = [next(starts) if words else ""]
-    for place, (word, separator) in enumerate(zip(words, cycle(separators))):
-        if place and display_width(lines[-1] + word + separator) > width:
-            lines.append(next(starts))
-        lines[-1] += word + separator * (place < len(words) - 1)
-    return "\n".join(lines) + "\n"
-
-
-@command(invisible=True)
-def cat(
-    values: Dots,
-    file: Value = None,
-    sep: Vector | None = None,
-    fill: Vector | None = None,
-    labels: Vector | None = None,
-    append: bool = False,
-) -> None:
-    if sep is not None and (sep.kind != "character" or not len(sep)):
-        raise RFormulaError("invalid 'sep' specification")
-    separators = [" "] if sep is None else sep.data.tolist()
-    words: list[str] = []
-    for place, (_, value, _) in enumerate(values, 1):
-        # An empty argument still takes a separator, and so does a NULL that comes first.
-        words += [""] * (place == 1) if value is None else list(_words(value, place)) or [""]
-    if fill is not None and fill.holds_numbers and len(fill) and fill.data[0] > 0:
-        width = current_options().width if fill.kind == "logical" else fill.data[0]
-        text = _filled(words, separators, width, [] if labels is None else as_texts(labels).tolist())
-    else:
-        text = "".join(map(str.__add__, words[:-1], cycle(separators))) + "".join(words[-1:])
-        text += "\n" * any("\n" in separator for separator in separators)
-    emit(text, file, append)
-
-
-@command(invisible=True)
-def writeLines(text: Vector, con: Value = None, sep: str = "\n") -> None:
-    if text.kind != "character":
-        raise RFormulaError("can only write character objects")
-    emit("".join(("NA" if line is None else line) + sep for line in text.data), con)
-
-
-@command
-def readline(prompt: str = "") -> str:
-    """A script has nobody to ask, so the answer is empty."""
-    if current_session().interactive:
-        return input(prompt).strip()
-    current_session().write(f"{prompt}\n")
-    return ""
-
-
-@command("flush.console", invisible=True)
-def flush_console() -> None:
-    print(end="", flush=True)
+        name = getattr(x, "name", "this function")
+        raise Unsupported(f"cannot print the code of '{name}'", hint="It is not written in R here.")
+    session.write("".join(f"{line}\n" for line in lines))
+    for name, value in attributes_of(x).items():
+        session.write(f'attr(,"{name}")\n')
+        called("print", scope, value)
+    return session.hide(x)

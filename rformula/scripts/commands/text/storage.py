@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.extras import optional_module
 from rformula.base.numbers import NA
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Dot, Promises
 from rformula.scripts.commands.data.attributes import attributes_of, structure
 from rformula.scripts.commands.language.classes import class_of
+from rformula.scripts.commands.language.environments import place_of
+from rformula.scripts.commands.language.variables import names_given
 from rformula.scripts.connections import file_name, opening, read_bytes
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
-from rformula.syntax.tree import Symbol
 from rformula.values.labels import is_automatic
 from rformula.values.vectors import Frame, Kind, Value, Vector, integers, r_list, texts
 
@@ -30,6 +31,7 @@ _KINDS: dict[str, Kind] = {
     "VEC": "list",
 }
 _LATIN1_FLAG = 4
+_NOT_A_WORKSPACE = "bad restore file magic number (file may be corrupted) -- no data loaded"
 _PLAIN_DATA = "Only vectors, factors, dates, matrices, lists and data frames can be saved and loaded."
 
 
@@ -56,7 +58,7 @@ def _from_stored(stored: Any) -> Value:
     if (code := stored.info.type.name) in ("NIL", "NILVALUE"):
         return None
     if (kind := _KINDS.get(code)) is None:
-        raise RFormulaError(f"cannot load an object of R's internal type {code}SXP", hint=_PLAIN_DATA)
+        raise Unsupported(f"cannot load an object of R's internal type {code}SXP", hint=_PLAIN_DATA)
     if kind == "list":
         bare = r_list(map(_from_stored, stored.value))
     elif kind == "character":
@@ -81,7 +83,7 @@ def _to_stored(x: Value) -> Any:
     if x is None:
         return build.build_r_object(build.RObjectType.NILVALUE)
     if not isinstance(x, Vector):
-        raise RFormulaError(f"cannot save an object of class '{class_of(x)[0]}'", hint=_PLAIN_DATA)
+        raise Unsupported(f"cannot save an object of class '{class_of(x)[0]}'", hint=_PLAIN_DATA)
     content: Any = x.data
     if x.kind in ("list", "character"):
         content = list(map(_to_stored if x.kind == "list" else _stored_text, x.data))
@@ -99,24 +101,23 @@ def _to_stored(x: Value) -> Any:
 
 def _read(file: Value, is_workspace: bool) -> Any:
     content, parser = read_bytes(file_name(file)), _rdata("parser")
-    problem = (
-        "bad restore file magic number (file may be corrupted) -- no data loaded"
-        if is_workspace
-        else "unknown input format"
-    )
-    if content.startswith(b"RD") != is_workspace:
-        raise RFormulaError(
-            problem, hint="load() reads what save() wrote, and readRDS() what saveRDS() wrote."
-        )
+    problem = _NOT_A_WORKSPACE if is_workspace else "unknown input format"
+    if not content.startswith(b"RD" if is_workspace else (b"X\n", b"A\n", b"B\n")):
+        hint = "load() reads what save() wrote, and readRDS() what saveRDS() wrote."
+        raise RFormulaError(problem, hint=hint)
     try:
         with warnings.catch_warnings(action="ignore"):
             return parser.parse_data(content, extension=".rda" if is_workspace else ".rds").object
+    except NotImplementedError as error:
+        raise Unsupported(f"cannot load this file: {error}", hint=_PLAIN_DATA) from None
     except Exception as error:  # the library raises many kinds for a damaged file
-        raise RFormulaError(problem, hint=f"{error}. {_PLAIN_DATA}") from None
+        raise RFormulaError(problem, hint=f"{error}.") from None
 
 
 def _write(stored: Any, file: Value, file_type: str, compress: Value) -> None:
-    method = compress.data[0] if compress is not None else True
+    method = True if compress is None else compress.data[0]
+    if not isinstance(method, str):
+        method = "gzip" if method else None
     content = _rdata("conversion").convert_python_to_r_data(None)
     content.object = stored
     with opening(name := file_name(file)):
@@ -124,7 +125,7 @@ def _write(stored: Any, file: Value, file_type: str, compress: Value) -> None:
             current_session().path(name, writing=True),
             content,
             file_type=file_type,
-            compression=method if isinstance(method, str) else "gzip" if method else None,
+            compression=method,
         )
 
 
@@ -141,7 +142,7 @@ def saveRDS(object: Value, file: Value, *, compress: Vector | None = None) -> No
 @command(invisible=True)
 def load(scope: Environment, file: Value, envir: Value = None, verbose: bool = False) -> Vector:
     loaded = dict(_pairs(_read(file, is_workspace=True)))
-    (envir or scope).variables.update(loaded)
+    place_of(envir, scope).variables.update(loaded)
     if verbose:
         current_session().write("Loading objects:\n" + "".join(f"  {name}\n" for name in loaded))
     return texts(loaded)
@@ -152,12 +153,11 @@ def save(
     scope: Environment,
     objects: Promises,
     file: Value,
-    list: Vector | None = None,
+    list_: Vector | None = None,
+    envir: Value = None,
     compress: Vector | None = None,
 ) -> None:
-    names = [*(() if list is None else list.data)]
-    names += [each.node.name if isinstance(each.node, Symbol) else each.value.data[0] for each in objects]
-    values = {name: scope.find(name) for name in names}
+    values = {name: place_of(envir, scope).find(name) for name in names_given(objects, list_)}
     if absent := [name for name, value in values.items() if value is ABSENT]:
         raise RFormulaError(f"object ‘{absent[0]}’ not found")
     _write(_stored_pairs(values) or _to_stored(None), file, "rda", compress)
@@ -166,4 +166,4 @@ def save(
 @command("save.image", invisible=True)
 def save_image(file: Value = None, *, compress: Vector | None = None) -> None:
     workspace = current_session().workspace
-    save(workspace, [], file or texts([".RData"]), texts(workspace.variables), compress)
+    save(workspace, [], file or texts([".RData"]), texts(workspace.variables), compress=compress)

@@ -17,15 +17,12 @@ from rformula.evaluation.builtins.strings import changed_texts, tolower, toupper
 from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.printing.cells import with_texts
 from rformula.printing.layout import aligned, display_width, widest, wrapped
+from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.syntax.names import make_name, quoted
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import made_unique
 from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, objects, r_list, texts
-
-
-def _words(x: Vector) -> list[str]:
-    return ["NA" if text is None else text for text in as_texts(x)]
 
 
 def _trimmed(text: str, width: float) -> str:
@@ -34,7 +31,7 @@ def _trimmed(text: str, width: float) -> str:
 
 @command
 def toString(x: Vector, width: int | None = None, *, collapse: str = ", ") -> str:
-    text = collapse.join(_words(x))
+    text = collapse.join(as_words(x))
     return _trimmed(text, max(width, 6) - 4) + "...." if width and display_width(text) > width else text
 
 
@@ -48,7 +45,7 @@ def _register_quoting(name: str, plain: str, fancy: str) -> None:
     @command(name)
     def quote(x: Vector, q: bool | None = None) -> Vector:
         marks = fancy if (current_options().useFancyQuotes if q is None else q) else plain * 2
-        return texts(marks[0] + word + marks[1] for word in _words(x))
+        return texts(marks[0] + word + marks[1] for word in as_words(x))
 
 
 _register_quoting("sQuote", "'", "‘’")
@@ -62,9 +59,8 @@ def encodeString(
     """A width of NA is that of the widest."""
     na = ("NA" if quote else "<NA>") if na_encode else None
     cells = [na if text is None else quoted(text, quote) for text in as_texts(x)]
-    room = (
-        0 if width is None else widest([*filter(None, cells)]) if width.missing()[0] else int(width.data[0])
-    )
+    room = 0 if width is None else width.data[0]
+    room = widest([*filter(None, cells)]) if np.isnan(room) else int(room)
     side = choose(justify, ("left", "right", "centre", "none"), "justify")
     return with_texts(x, [cell if cell is None else aligned(cell, room, side) for cell in cells])
 
@@ -81,15 +77,19 @@ def strwrap(
 ) -> Vector:
     starts = chain([prefix if initial is None else initial], repeat(prefix))
     paragraphs = []
-    for text, start in zip(_words(x), starts):
+    for text, start in zip(as_words(x), starts):
         # A prefix takes up room, so it is laid out as blanks first.
         lines = wrapped(text, width, indent + len(start), exdent + len(prefix))
-        paragraphs.append(
-            [own + line[len(own) :] for own, line in zip(chain([start], repeat(prefix)), lines)]
-        )
-    return (
-        texts(line for lines in paragraphs for line in lines) if simplify else r_list(map(texts, paragraphs))
-    )
+        prefixes = chain([start], repeat(prefix))
+        paragraphs.append([own + line[len(own) :] for own, line in zip(prefixes, lines)])
+    return texts(chain.from_iterable(paragraphs)) if simplify else r_list(map(texts, paragraphs))
+
+
+def _repeated(text: str | None, times: float) -> str | None:
+    if text is None or np.isnan(times):
+        return None
+    checked_size(len(text) * int(times))
+    return text * int(times)
 
 
 @command
@@ -98,18 +98,19 @@ def strrep(x: Vector, times: Vector) -> Vector:
     counts = recycled(as_numbers(times), count)
     if (counts < 0).any():
         raise RFormulaError("invalid 'times' value")
-    repeated = texts(
-        None if text is None or n != n else text * (checked_size(len(text) * int(n)) and int(n))
-        for text, n in zip(recycled(as_texts(x), count), counts)
-    )
+    repeated = texts(map(_repeated, recycled(as_texts(x), count), counts))
     return repeated.with_attributes(names_attribute(x)) if count == len(x) else repeated
 
 
 @command
 def strtoi(x: Vector, base: int = 0) -> Vector:
+    if base == 1 or not 0 <= base <= 36:
+        raise RFormulaError("invalid 'base' argument")
+
     def read(text: str) -> float:
+        implied = 16 if text.startswith(("0x", "0X")) else 8 if text.startswith("0") else 10
         try:
-            number = int(text, base or (16 if text[:2] in ("0x", "0X") else 8 if text[:1] == "0" else 10))
+            number = int(text, base or implied)
         except ValueError:
             return NA
         return number if abs(number) <= LARGEST_INTEGER and "_" not in text and text == text.rstrip() else NA
@@ -118,9 +119,10 @@ def strtoi(x: Vector, base: int = 0) -> Vector:
 
 
 def _spelt_out(characters: str) -> str:
-    return re.sub(
-        "(.)-(.)", lambda ends: "".join(map(chr, range(ord(ends[1]), ord(ends[2]) + 1))), characters
-    )
+    def letters(ends: re.Match[str]) -> str:
+        return "".join(map(chr, range(ord(ends[1]), ord(ends[2]) + 1)))
+
+    return re.sub("(.)-(.)", letters, characters)
 
 
 @command
@@ -147,7 +149,7 @@ def nzchar(x: Vector, keepNA: Vector | None = None) -> Vector:
 
 @command("make.names")
 def make_names(names: Vector, unique: bool = False, allow__: bool = True) -> Vector:
-    given = _words(names) if allow__ else [word.replace("_", " ") for word in _words(names)]
+    given = as_words(names) if allow__ else [word.replace("_", " ") for word in as_words(names)]
     return texts(unique_names(given) if unique else map(make_name, given))
 
 
@@ -163,7 +165,7 @@ def unique_names(given: list[str]) -> list[str]:
 def make_unique(names: Vector, sep: str = ".") -> Vector:
     if names.kind != "character":
         raise RFormulaError("'names' must be a character vector")
-    made = made_unique(_words(names), sep)
+    made = made_unique(as_words(names), sep)
     return texts(old if new == "NA" else new for old, new in zip(names.data, made))
 
 
@@ -180,13 +182,12 @@ def abbreviate(
     both_sides = choose(method, ("left.kept", "both.sides"), "method") == "both.sides"
     if strict and both_sides:
         raise Unsupported('strict = TRUE is not supported with method = "both.sides"')
-    given = _words(names_arg)
+    given = as_words(names_arg)
     bare = [name.strip(" ") for name in given]
     batches = [[name] for name in bare] if strict else [bare]
     short = [form for batch in batches for form in abbreviated(batch, minlength, use_classes, both_sides)]
-    return texts(
-        (new + "." * (dot and new != old) for old, new in zip(bare, short)), given if named else None
-    )
+    dotted = (f"{new}." if dot and new != old else new for old, new in zip(bare, short))
+    return texts(dotted, given if named else None)
 
 
 def _overwritten(text: str | None, start: float, stop: float, new: str | None) -> str | None:
@@ -227,9 +228,9 @@ def replace_matches(x: Vector, m: Vector, *, value: Vector) -> Vector:
         for place, (found, new) in enumerate(zip(m.data, cycle(as_kind(value, "list")))):
             if (found.data > 0).any():
                 lengths = found.attributes["match.length"].data
-                changed[place] = _with_matches(changed[place], found.data, lengths, cycle(_words(new)))
+                changed[place] = _with_matches(changed[place], found.data, lengths, cycle(as_words(new)))
     else:
-        for place, word in zip(np.flatnonzero(m.data > 0).tolist(), cycle(_words(value))):
+        for place, word in zip(np.flatnonzero(m.data > 0).tolist(), cycle(as_words(value))):
             lengths = m.attributes["match.length"].data[[place]]
             changed[place] = _with_matches(changed[place], m.data[[place]], lengths, [word])
     return Vector("character", changed, x.shape_attributes())

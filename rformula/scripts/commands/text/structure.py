@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -26,10 +27,11 @@ from rformula.scripts.commands.language.classes import class_of
 from rformula.scripts.commands.language.environments import address_of
 from rformula.scripts.commands.language.quoting import function_lines
 from rformula.scripts.connections import split_lines
+from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
-from rformula.values.coercion import as_texts
+from rformula.syntax.tree import Symbol
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time
@@ -42,8 +44,10 @@ _CUT = "| __truncated__"
 
 
 class _View(NamedTuple):
+    """The arguments of `str`, as they hold at one depth."""
+
     max_level: float
-    vec_len: float | None  # with none, text fills the line
+    vec_len: float | None  # as given
     digits: int
     nchar_max: int
     give_attr: bool
@@ -55,11 +59,11 @@ class _View(NamedTuple):
     level: int = 0
 
     def count(self, factor: float) -> int:
+        """How many elements to show, of a kind that is shown `factor` times as fully as text."""
         return round(factor * (_USUAL_COUNT if self.vec_len is None else self.vec_len))
 
     def inner(self, **changes: Any) -> _View:
-        vec_len = _USUAL_COUNT if self.vec_len is None else self.vec_len
-        return self._replace(indent=f"{self.indent} ..", level=self.level + 1, vec_len=vec_len, **changes)
+        return self._replace(indent=f"{self.indent} ..", level=self.level + 1, **changes)
 
 
 def _structure(x: Value, view: _View) -> str:
@@ -71,7 +75,8 @@ def _structure(x: Value, view: _View) -> str:
     if isinstance(x, Language):
         return _code(x, view)
     if isinstance(x, Closure):
-        return " ".join(line.strip() for line in function_lines(x)).partition(") ")[0] + ")  \n"
+        header = function_lines(replace(x, definition=replace(x.definition, body=Symbol("x"))))[:-1]
+        return " ".join(line.strip() for line in header) + "  \n"
     if isinstance(x, Environment):
         return f"{address_of(x)} \n"
     if not isinstance(x := as_data(x), Vector):
@@ -112,11 +117,9 @@ def _code(x: Language, view: _View) -> str:
 
 
 def _shortened(text: str, view: _View, end: str = "") -> str:
-    return (
-        text
-        if display_width(text) <= view.nchar_max
-        else text[: view.nchar_max - len(_CUT + end)] + end + _CUT
-    )
+    if display_width(text) <= view.nchar_max:
+        return text
+    return text[: view.nchar_max - len(_CUT + end)] + end + _CUT
 
 
 def _list(x: Vector, view: _View) -> str:
@@ -163,11 +166,10 @@ def _factor(x: Factor, view: _View) -> str:
 def _times(x: Vector, view: _View) -> str:
     length = f"[1:{len(x)}]" * view.give_length
     if not len(x):
-        return f" '{x.classes[0]}'{' Named' * (x.names is not None)} num(0) \n" + _attributes(
-            x, ("class",), view
-        )
+        named = "" if x.names is None else " Named"
+        return f" '{x.classes[0]}'{named} num(0) \n{_attributes(x, ('class',), view)}"
     words = Vector("character", np.array(time_cells(x.take(np.arange(min(len(x), 1000)))), object))
-    bare = view._replace(give_head=False, vec_len=2 if view.level else _USUAL_COUNT)
+    bare = view._replace(give_head=False, vec_len=min(view.count(1), 2) if view.level else _USUAL_COUNT)
     cells = _texts(words, bare if view.level else view, " Named chr " if x.names else " chr ")
     text = f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), bare)
     if x.names is None or not view.give_attr:
@@ -177,11 +179,10 @@ def _times(x: Vector, view: _View) -> str:
 
 def _texts(x: Vector, view: _View, head: str) -> list[str]:
     room = current_options().width
-    cells = [
-        "NA" if text is None else quoted(text)
-        for text in x.data[: room if view.vec_len is None else view.count(1)]
-    ]
-    if view.vec_len is None:
+    fills_line = view.vec_len is None and not view.level
+    count = room if fills_line else view.count(1)
+    cells = ["NA" if text is None else quoted(text) for text in x.data[:count]]
+    if fills_line:
         ends = accumulate(3 + display_width(text or "") for text in x.data[:room])
         cells = cells[: max(1, sum(end < room - 4 - len(head) for end in ends))]
     return [_shortened(cell, view, '"') for cell in cells]
@@ -192,7 +193,7 @@ def _numbers(x: Vector, view: _View) -> list[str]:
     if x.kind == "logical":
         return formatted(_first(x, view.count(1.5)), Format(trim=True)).data.tolist()
     if "difftime" in x.classes:
-        return ["NA" if text is None else text for text in as_texts(_first(x, view.count(1)))]
+        return as_words(_first(x, view.count(1)))
     sizes = np.abs(x.data[: view.count(2.5)])
     sizes = sizes[sizes > 0]
     is_short = x.kind == "integer" or (
@@ -205,7 +206,7 @@ def _numbers(x: Vector, view: _View) -> list[str]:
 
 def _extent(x: Vector, view: _View) -> str:
     if x.dim:
-        sides = ", ".join(f"1:{side}" if side > 1 else "1" if side else "0 " for side in x.dim)
+        sides = ", ".join({0: "0 ", 1: "1"}.get(side, f"1:{side}") for side in x.dim)
         return f"{' ' * bool(len(x))}[{sides}{'(1d)' * (len(x.dim) == 1)}]"
     if len(x) < 2:
         return "(0)" if not len(x) and view.give_length else ""
@@ -258,8 +259,11 @@ def str_(
     width = width or current_options().width
     with options(width=width):
         lines = split_lines(_structure(object, view))
-    lines = lines[no_list and lines[0].startswith("List of") :]
-    if choose(strict_width, ("no", "cut"), "strict.width") == "cut":
+    if no_list and lines[0].startswith("List of"):
+        del lines[0]
+    if (rule := choose(strict_width, ("no", "cut", "wrap"), "strict.width")) == "wrap":
+        raise Unsupported('strict.width = "wrap" is not supported')
+    if rule == "cut":
         lines = [line if len(line) <= width else _cut(line, width) for line in lines]
     show(*lines)
 

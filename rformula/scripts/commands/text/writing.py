@@ -1,129 +1,91 @@
-"""Writing tables and code as text."""
+"""Writing words, lines and code, to the console or to a file."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import cycle
 
-import numpy as np
-
-from rformula.base.errors import RFormulaError, choose, warn
-from rformula.base.result import python_name
+from rformula.base.errors import RFormulaError
+from rformula.base.numbers import format_number
+from rformula.base.options import current_options
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
-from rformula.evaluation.functions import Dot, Promises
-from rformula.evaluation.matching import Supplied
+from rformula.evaluation.functions import Dot, Dots
+from rformula.printing.layout import display_width
+from rformula.scripts.code import Name
 from rformula.scripts.commands.language.quoting import deparse
-from rformula.scripts.commands.text.output import cat
 from rformula.scripts.connections import emit, reader
-from rformula.scripts.registry import Command, command
-from rformula.scripts.session import current_session
+from rformula.scripts.fields import as_words
+from rformula.scripts.registry import command
 from rformula.syntax.parser import parse_program
-from rformula.values.coercion import as_texts
+from rformula.values.coercion import as_texts, type_name
 from rformula.values.from_python import as_r
-from rformula.values.labels import label_texts
 from rformula.values.results import as_data
-from rformula.values.times import is_time
-from rformula.values.vectors import Frame, Value, Vector, texts
+from rformula.values.vectors import Value, Vector, texts
 
 
-def _as_table(scope: Environment, x: Value) -> Vector:
-    x = as_data(x)
-    if isinstance(x, Frame) or (isinstance(x, Vector) and len(x.dim or ()) == 2):
-        return x
-    make_frame = current_session().library.find_function("data.frame")
-    assert make_frame is not None
-    is_plain = isinstance(x, Vector) and x.kind != "list" and "table" not in x.classes
-    return make_frame(scope, x=x) if is_plain else make_frame(scope, x)
-
-
-def _columns(x: Vector, prefix: str = "") -> Iterator[tuple[str, Vector]]:
-    if isinstance(x, Frame):
-        for name, column in zip(x.names, x.data):
-            is_wide = len(column.dim or ()) == 2 and column.dim[1] > 1
-            yield from _columns(column, f"{name}.") if is_wide else [(name, column)]
+def _words(value: Value, place: int, nested: bool = False) -> Iterator[str]:
+    if isinstance(value, Name):
+        yield value.tree.name
+        return
+    value = as_data(value)
+    if not isinstance(value, Vector) or (nested and (value.kind == "list" or len(value) != 1)):
+        kind = "list" if nested else type_name(value)
+        raise RFormulaError(f"argument {place} (type '{kind}') cannot be handled by 'cat'")
+    if value.kind == "list":
+        for item in value.data:
+            yield from _words(item, place, nested=True)
+    elif value.kind == "double":
+        yield from map(format_number, value.data.tolist())
     else:
-        for place, cells in enumerate(x.array.T):
-            name = names[place] if (names := x.dimnames(1)) else f"{'' if prefix else 'V'}{place + 1}"
-            yield prefix + name, Vector(x.kind, np.ascontiguousarray(cells))
+        yield from as_words(Vector(value.kind, value.data))
 
 
-def _labels(given: Vector | None, own: list[str], what: str) -> list[str] | None:
-    if given is None or given.kind == "logical":
-        return own if given is None or given.data[0] != 0 else None
-    if len(given) != len(own):
-        raise RFormulaError(f"invalid '{what}' specification")
-    return as_texts(given).tolist()
+def _filled(words: list[str], separators: list[str], width: float, labels: list[str]) -> str:
+    """Lines that end before the word that, with its separator, would pass the width."""
+    starts = cycle([f"{label} " for label in labels] or [""])
+    lines = [next(starts) if words else ""]
+    for place, (word, separator) in enumerate(zip(words, cycle(separators))):
+        if place and display_width(lines[-1] + word + separator) > width:
+            lines.append(next(starts))
+        lines[-1] += word + separator * (place < len(words) - 1)
+    return "\n".join(lines) + "\n"
 
 
-@command("write.table", invisible=True)
-def write_table(
-    scope: Environment,
-    x: Value,
+@command(invisible=True)
+def cat(
+    values: Dots,
     file: Value = None,
+    sep: Vector | None = None,
+    fill: Vector | None = None,
+    labels: Vector | None = None,
     append: bool = False,
-    quote: Vector | None = None,
-    sep: str = " ",
-    eol: str = "\n",
-    na: str = "NA",
-    dec: str = ".",
-    row_names: Vector | None = None,
-    col_names: Vector | None = None,
-    qmethod: str = "escape",
-    fileEncoding: str = "",
 ) -> None:
-    table = _as_table(scope, x)
-    columns = list(_columns(table))
-    quotes_all = quote is None or (quote.kind == "logical" and quote.data[0] == 1)
-    chosen = quote.data.tolist() if quote is not None and quote.kind != "logical" else []
-    inner = '\\"' if choose(qmethod, ("escape", "double"), "qmethod") == "escape" else '""'
-
-    def quoted(text: str, wanted: bool = quotes_all or bool(chosen)) -> str:
-        return '"' + text.replace('"', inner) + '"' if wanted else text
-
-    def cells(place: int, column: Vector) -> list[str]:
-        words = zip(as_texts(column).tolist(), column.missing().tolist())
-        if column.holds_numbers:
-            mark = "." if is_time(column) else dec
-            return [na if absent else word.replace(".", mark) for word, absent in words]
-        return [na if absent else quoted(word, quotes_all or place in chosen) for word, absent in words]
-
-    own_rows = (
-        table.row_labels if table.row_labels is not None else [str(i + 1) for i in range(table.row_count)]
-    )
-    rows = _labels(row_names, list(label_texts(own_rows)), "row.names")
-    header = _labels(col_names, [name for name, _ in columns], "col.names")
-    if header is not None and col_names is not None and col_names.missing()[0]:
-        if rows is None:
-            raise RFormulaError("'col.names = NA' makes no sense when 'row.names = FALSE'")
-        header = ["", *header]
-    if header is not None and append:
-        warn("appending column names to file")
-    written = [cells(place, column) for place, (_, column) in enumerate(columns, 1)]
-    lines = list(map(sep.join, zip(*([] if rows is None else [map(quoted, rows)]), *written)))
-    lines[:0] = [] if header is None else [sep.join(map(quoted, header))]
-    emit("".join(line + eol for line in lines), file, append, fileEncoding)
+    if sep is not None and (sep.kind != "character" or not len(sep)):
+        raise RFormulaError("invalid 'sep' specification")
+    separators = [" "] if sep is None else sep.data.tolist()
+    words: list[str] = []
+    for place, (_, value, _) in enumerate(values, 1):
+        # An empty argument still takes a separator, and so does a NULL that comes first.
+        if value is not None:
+            words += list(_words(value, place)) or [""]
+        elif place == 1:
+            words.append("")
+    if fill is not None and fill.holds_numbers and len(fill) and fill.data[0] > 0:
+        width = current_options().width if fill.kind == "logical" else fill.data[0]
+        text = _filled(words, separators, width, [] if labels is None else as_texts(labels).tolist())
+    else:
+        text = "".join(map(str.__add__, words[:-1], cycle(separators))) + "".join(words[-1:])
+        text += "\n" * any("\n" in separator for separator in separators)
+    emit(text, file, append)
 
 
-def _register_variant(name: str, sep: str, dec: str) -> None:
-    general = Command(name, write_table)
-
-    @command(name, invisible=True)
-    def write(scope: Environment, arguments: Promises, row_names: Vector | None = None) -> None:
-        has_rows = row_names is None or row_names.kind != "logical" or row_names.data[0] == 1
-        settings = {"sep": sep, "dec": dec, "qmethod": "double", "append": False, "col_names": None}
-        fixed = {key: as_r(value) for key, value in settings.items()}
-        fixed["col_names"] = Vector("logical", np.array([np.nan if has_rows else 1.0]))
-        kept = [Supplied.of(key, value) for key, value in {**fixed, "row_names": row_names}.items()]
-        for argument in arguments:
-            if python_name(argument.name or "") in fixed:
-                warn(f"attempt to set '{argument.name}' ignored")
-            else:
-                kept.append(argument)
-        general.apply(kept, scope)
-
-
-_register_variant("write.csv", ",", ".")
-_register_variant("write.csv2", ";", ",")
+@command(invisible=True)
+def writeLines(text: Vector, con: Value = None, sep: str = "\n", useBytes: bool = False) -> None:
+    """All text is UTF-8, so its bytes are what is written in any case."""
+    if text.kind != "character":
+        raise RFormulaError("can only write character objects")
+    emit("".join(line + sep for line in as_words(text)), con)
 
 
 @command(invisible=True)
@@ -144,3 +106,8 @@ def dput(x: Value, file: Value = None) -> Value:
 def dget(scope: Environment, file: Value) -> Value:
     values = [value_of(node, scope) for node in parse_program(reader(file).read())]
     return values[-1] if values else None
+
+
+@command("flush.console", invisible=True)
+def flush_console() -> None:
+    print(end="", flush=True)

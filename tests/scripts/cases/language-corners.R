@@ -1,0 +1,41 @@
+failure <- function(code) tryCatch({ code; "no error" }, error = conditionMessage)
+
+# `return` ends the code that is being evaluated, and no more.
+(function() { local(return(1)); eval(quote(return(2))); with(cars, return(3)); 4 })()
+(function() { x <- 2; eval(quote(x), sys.nframe()) })()
+
+# A handler of tryCatch runs inside those that follow it.
+tryCatch(warning("first"), warning = function(w) stop("second"), error = conditionMessage)
+try(stop("plain"), silent = TRUE)
+failure(stop("a", 1, domain = NA))
+failure(invokeRestart("muffleWarning"))
+withCallingHandlers(message("m"), message = function(m) { tryInvokeRestart("muffleWarning"); cat("went on\n") })
+tryCatch(packageStartupMessage("m"), message = class)
+warnings()
+
+failure(switch(2, "a", , "c"))
+failure(switch("z", a = 1, 2, 3))
+failure(Vectorize(function(a, b) 1)(1, 2, 3))
+failure(match.call(function(a) 1, quote(f(1, 2))))
+failure(parent.env(emptyenv()))
+failure(as.name(""))
+failure(rm(1))
+failure(sprintf("%s", y ~ x))
+failure(strtoi("z", 40))
+closed <- file(tempfile(), "w")
+close(closed)
+failure(cat("a", file = closed))
+
+c(exists("nls"), exists("nls", mode = "numeric"), exists("nls", inherits = FALSE), exists("no.such.name"))
+ls(pattern = "^[[:lower:]]+ed$")
+(function() assign("closed", "outside", inherits = TRUE))()
+closed
+(function() { data(women, envir = environment()); ls() })()
+c(is(1L, "double"), is(1, "double"), is(matrix(1), "numeric"), is(list(), "vector"), is(cars, "list"))
+c(mode(as.name("(")), environmentName(NULL), format(globalenv()), deparse(sum))
+`oldClass<-`(1:2, "numeric")
+list.files(c("absent", "neither"), all.files = TRUE)
+source(textConnection("1 + 1"), echo = TRUE)
+Sys.getlocale("LC_NUMERIC")
+str(list(day = as.Date("2020-01-01") + 0:9), vec.len = 1)
+str(function(a = c(1), b) 1)
