@@ -42,7 +42,7 @@ def _is_coded(terms: Terms, position: int) -> bool:
 
 
 def factor_of(variable: Vector, name: str) -> Factor:
-    if variable.dim and variable.dim[1] > 1:
+    if variable.parts:
         hint = f"{name} is a matrix of text or logicals, and a matrix must be numeric."
         raise RFormulaError(f"replacement has {len(variable)} rows, data has {variable.row_count}", hint=hint)
     if isinstance(variable, Factor):
@@ -74,7 +74,18 @@ def layout_for(terms: Terms, variables: list[Vector], contrasts: Any, sparse: bo
         else _numeric(variable)
         for position, variable in enumerate(variables)
     )
+    if terms.response_is_predictor and isinstance(response := described[0], Categorical):
+        _check_response_levels(response, terms)
     return layout_of(terms, described, sparse)
+
+
+def _check_response_levels(response: Categorical, terms: Terms) -> None:
+    """A response among the terms has checks of its own. Its own term is coded before it is dropped."""
+    if not response.levels:
+        raise RFormulaError("variable 1 has no levels", hint="The data or subset has no rows.")
+    if len(response.levels) == 1 and terms.response_term:
+        hint = f"The response is among the terms, and has only the level '{response.levels[0]}'."
+        raise RFormulaError("contrasts not defined for 0 degrees of freedom", hint=hint)
 
 
 def _numeric(variable: Vector) -> Numeric:
@@ -83,11 +94,13 @@ def _numeric(variable: Vector) -> Numeric:
 
 def _categorical(factor: Factor, terms: Terms, position: int, chosen: Mapping[str, Any]) -> Categorical:
     name = terms.variable_names[position]
-    if len(factor.levels) < 2:
+    if len(factor.levels) < 2 and position != terms.response:
         has = f"only the level '{factor.levels[0]}'" if factor.levels else "no level"
         hint = f"In the rows in use, {name} has {has}."
         raise RFormulaError(TOO_FEW_LEVELS, span=terms.variables[position].span, hint=hint)
-    own = chosen_contrasts(chosen[name], factor) if name in chosen else factor.attributes.get("contrasts")
+    own = factor.attributes.get("contrasts")
+    if name in chosen:  # NULL takes away the factor's own
+        own = None if chosen[name] is None else chosen_contrasts(chosen[name], factor)
     if own is None:
         return Categorical(factor.levels, default_scheme(factor))
     return Categorical(factor.levels, own.data[0] if own.kind == "character" else own)

@@ -97,7 +97,7 @@ def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -
         value = frame_as_matrix(value)
     elif value.kind == "list" and _is_list_of_rows(value):
         value = matrix(np.array([row.data for row in value.data]))
-    if not value.holds_numbers:
+    if not value.holds_numbers or value.kind == "logical":
         raise RFormulaError("numeric contrasts or contrast name expected")
     return _completed(value, factor.levels, how_many or len(factor.levels) - 1)
 
@@ -137,6 +137,8 @@ def with_contrasts(
 ) -> Vector:
     """R's `C`. A bare `sum` or `helmert` names a scheme, and is not evaluated."""
     factor = as_factor(object)
+    if how_many is not None and how_many < 1:
+        raise Unsupported("invalid 'how.many' argument", hint="There must be at least one contrast.")
     if contr is None:
         choice: Value = texts([default_scheme(factor)])
     elif isinstance(contr.node, Symbol) and f"contr.{contr.node.name}" in _SCHEMES:

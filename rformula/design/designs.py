@@ -97,13 +97,21 @@ class Design(Rows):
 
     def with_response(self, position: int) -> Design:
         """The design with one of its several responses."""
-        response = doubles(_columns_of(self.frame.variables[0])[position])
+        response = doubles(self._columns_of(self.frame.variables[0])[position])
         return replace(self, frame=replace(self.frame, variables=[response, *self.frame.variables[1:]]))
 
     @cached_property
     def _columns(self) -> list[Sequence[NDArray[Any]]]:
+        return list(map(self._columns_of, self.variables))
+
+    def _columns_of(self, variable: Vector) -> Sequence[NDArray[Any]]:
+        if isinstance(variable, Factor):
+            return [variable.codes]
+        numbers = variable.stored
         # Missing values that stay in must be R's NA, which a column's stored form may not mark.
-        return [_columns_of(own, marked=self.frame.na_action == "na.pass") for own in self.variables]
+        if self.frame.na_action == "na.pass" and numbers.dtype.kind == "f":
+            numbers = variable.data
+        return list(numbers.reshape(variable.dim[::-1])) if variable.dim else [numbers]
 
     def blocks(self, dense: bool = False) -> Iterator[tuple[slice, Block]]:
         """Each block and its place among the rows in use. `dense` ones are sized to be written out."""
@@ -111,6 +119,14 @@ class Design(Rows):
         for start in range(0, self.size, step):
             place = slice(start, min(start + step, self.size))
             yield place, self.whole if step >= self.size else self._block(place)
+
+    def over_rows(self, work: Callable[[Floats], Floats], width: int | None = None) -> Floats:
+        """`work` on the written-out rows, a block at a time. It gives one number for each, or `width`."""
+        results = np.empty((self.size,) if width is None else (self.size, width))
+        with np.errstate(all="ignore"):
+            for place, block in self.blocks(dense=True):
+                results[place] = work(block.filled())
+        return results
 
     def _block_size(self, dense: bool) -> int:
         parts = self.layout.parts
@@ -188,7 +204,7 @@ class Design(Rows):
 
     def _numbers(self, variable: Vector) -> list[Floats]:
         rows = self._rows(slice(None))
-        return [np.asarray(column[rows], float) for column in _columns_of(variable)]
+        return [np.asarray(column[rows], float) for column in self._columns_of(variable)]
 
     @cached_property
     def responses(self) -> list[Floats]:
@@ -217,9 +233,7 @@ class Design(Rows):
             if not part.holds_numbers:
                 raise RFormulaError("'offset' must be numeric")
             if len(part) != part.row_count:
-                raise Unsupported(
-                    "a matrix as an offset is not supported", hint="Give one number for each row."
-                )
+                raise Unsupported("a matrix as an offset is not supported", hint="It must be one vector.")
         return reduce(np.add, [self._numbers(part)[0] for part in parts]) if parts else None
 
     def responses_less_offset(self) -> list[Floats]:
@@ -228,10 +242,3 @@ class Design(Rows):
             return self.responses
         with np.errstate(invalid="ignore"):
             return [response - self.offset for response in self.responses]
-
-
-def _columns_of(variable: Vector, marked: bool = False) -> Sequence[NDArray[Any]]:
-    if isinstance(variable, Factor):
-        return [variable.codes]
-    numbers = variable.data if marked and variable.stored.dtype.kind == "f" else variable.stored
-    return list(numbers.reshape(variable.dim[::-1])) if variable.dim else [numbers]

@@ -111,10 +111,8 @@ class ModelFrame:
         """With a note of its matrices and `I()` columns, which R prints in ways of their own."""
         result, notes = to_python(self.as_frame(drop_unused_levels)), {}
         for name, column in zip(self.names, self.variables):
-            if column.dim and column.dim[1] > 1:
-                notes[name] = [str(part) for part in column.dimnames(1) or range(1, column.dim[1] + 1)]
-            elif "AsIs" in column.classes and not column.dim:
-                notes[name] = []
+            if column.parts or ("AsIs" in column.classes and not column.dim):
+                notes[name] = list(column.parts)
         if notes:
             result.attrs[SPECIAL_COLUMNS] = notes
         return with_r_attributes(result, {"terms": replace(self.informed_terms(), scope=None)})

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.fits import Fit
 from rformula.syntax.deparser import deparse, deparse_lines
@@ -20,9 +20,12 @@ def comparable(first: SomeFit, others: Sequence[object]) -> list[SomeFit]:
     """The fits that have the first one's response. They must have its number of rows."""
     fits, removed = [first], []
     for other in others:
+        if not isinstance(other, Fit):
+            raise RFormulaError(
+                f"cannot compare a fit of class {first.r_class[0]} with a {type(other).__name__}"
+            )
         if not isinstance(other, type(first)):
-            given = other.r_class[0] if isinstance(other, Fit) else type(other).__name__
-            raise RFormulaError(f"cannot compare a fit of class {first.r_class[0]} with a {given}")
+            raise Unsupported(f"cannot compare a fit of class {first.r_class[0]} with a {other.r_class[0]}")
         if other.terms.variable_labels[0] == first.terms.variable_labels[0]:
             fits.append(other)
         else:

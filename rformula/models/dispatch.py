@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import isnan
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
+from rformula.values.vectors import Vector
 
 
 def no_method(value: Any, generic: str) -> RFormulaError:
-    kind = value.r_class[0] if isinstance(value, Result) and value.r_class else type(value).__name__
-    hint = (
-        f"{generic}() takes a fit, such as that of lm(). Fit the formula first."
-        if isinstance(value, str)
-        else None
-    )
-    return RFormulaError(
-        f"no applicable method for '{generic}' applied to an object of class \"{kind}\"", hint=hint
-    )
+    kind = _class_name(value)
+    hint = f"{generic}() takes a fit, such as that of lm(). Fit the formula first."
+    message = f"no applicable method for '{generic}' applied to an object of class \"{kind}\""
+    return RFormulaError(message, hint=hint if isinstance(value, str) else None)
+
+
+def _class_name(value: Any) -> str:
+    if isinstance(value, Vector):
+        return value.classes[0] if value.classes else value.kind
+    return value.r_class[0] if isinstance(value, Result) and value.r_class else type(value).__name__
 
 
 def field_of(value: Any, name: str, generic: str) -> Any:
@@ -38,3 +44,9 @@ def method_of(value: Any, name: str, generic: str | None = None) -> Callable[...
         return method(*arguments, **named)
 
     return checked
+
+
+def one_number(value: Any, argument: str) -> float:
+    if not isinstance(value, Real | np.bool_) or isnan(value):
+        raise RFormulaError(f"invalid '{argument}' argument", hint="It must be one number.")
+    return float(value)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.caches import bounded_cache
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.base.pictured import Pictured
 from rformula.base.result import Result
@@ -21,6 +21,7 @@ from rformula.design.formulas import Formula, Language, as_formula
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
+from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.call_site import CallSite
 from rformula.numerics.householder import Householder, decompose
 from rformula.numerics.least_squares import Solution
@@ -104,6 +105,8 @@ def _matched_call(function: Any, head: Node | None, written: tuple[tuple[str, No
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Result, Pictured):
+    """Its public properties are R's fields. Those with a value for each row are worked out when asked for."""
+
     setup: Setup
     solution: Solution
     observations: int  # rows with a weight above zero
@@ -142,7 +145,22 @@ class Fit(Result, Pictured):
     @property
     def coefficients(self) -> Any:
         values = self.solution.coefficients()[:, 0]
-        return named_series(values, self.column_names) if len(values) else values
+        return named_series(values, self.column_names) if self.is_decomposed else values
+
+    @property
+    def is_weightless(self) -> bool:
+        """With columns to fit and no weight above zero, R keeps no rows, and names no coefficient."""
+        return not self.observations and bool(self.column_names)
+
+    @property
+    def is_decomposed(self) -> bool:
+        """Whether R's fit would have a QR decomposition."""
+        return bool(self.column_names and self.observations)
+
+    def check_decomposed(self) -> None:
+        if not self.is_decomposed:
+            cause = "All the weights are zero." if self.is_weightless else "The model has no columns."
+            raise RFormulaError(NO_COLUMNS, hint=cause)
 
     @property
     def rank(self) -> int:
@@ -188,15 +206,13 @@ class Fit(Result, Pictured):
 
     @property
     def model(self) -> pd.DataFrame | None:
-        return (
-            self.design.in_memory().frame.to_pandas(drop_unused_levels=True)
-            if self.setup.settings["model"]
-            else None
-        )
+        if not self.setup.settings["model"]:
+            return None
+        return self.design.in_memory().frame.to_pandas(drop_unused_levels=True)
 
     @property
     def x(self) -> Any:
-        from rformula.design.specs import materialized, spec_of
+        from rformula.design.specs import materialized, spec_of  # formulaic is slow to import
 
         return materialized(self.design.in_memory(), spec_of(self.setup.blueprint))
 
@@ -241,7 +257,8 @@ class Fit(Result, Pictured):
             return named_matrix(covariance, self.kept_names, self.kept_names)
         full = np.full((len(self.column_names),) * 2, NA)
         full[np.ix_(self.solution.kept, self.solution.kept)] = covariance
-        return named_matrix(full, self.column_names, self.column_names)
+        names = None if self.is_weightless else self.column_names
+        return named_matrix(full, names, names)
 
     # Each kind of fit has these. Their arguments are those of R's method for it.
     summary: ClassVar[Callable[..., Any]]
@@ -257,16 +274,16 @@ def chosen_parameters(parm: Any, names: Sequence[str]) -> list[str]:
     chosen = as_vector(parm, "parm")
     if chosen.kind == "character":
         return chosen.data.tolist()
-    from rformula.evaluation.builtins.indexing import positions
-
     if np.any(chosen.data == 0) and chosen.kind != "logical":
-        raise RFormulaError("invalid 'parm' argument", hint="Coefficients are numbered from 1, as in R.")
+        raise Unsupported("invalid 'parm' argument", hint="Coefficients are numbered from 1, as in R.")
+    if not names:  # R has no names to pick from, and so not even NA
+        return []
     return [names[i] if 0 <= i < len(names) else "<NA>" for i in positions(chosen, len(names), None).tolist()]
 
 
 def tail_probabilities(level: float) -> Floats:
     if not isinstance(level, Real) or not 0 <= level <= 1:
-        raise RFormulaError("'level' must be a single number between 0 and 1")
+        raise Unsupported("'level' must be a single number between 0 and 1")
     return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
 
 
@@ -274,8 +291,6 @@ def interval_table(
     limits: Mapping[str, Sequence[float]], chosen: Sequence[str], level: float
 ) -> pd.DataFrame:
     """`confint`'s matrix. A name with no limits gets NA."""
-    percents = [
-        f"{text.strip()} %" for text in format_numbers(100 * tail_probabilities(level), 3, scipen=100)
-    ]
+    percents = format_numbers(100 * tail_probabilities(level), 3, scipen=100)
     rows = np.array([limits.get(name, (NA, NA)) for name in chosen], float).reshape(-1, 2)
-    return named_matrix(rows, chosen, percents)
+    return named_matrix(rows, chosen, [f"{text.strip()} %" for text in percents])

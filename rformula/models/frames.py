@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import Unsupported
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula, two_sided
 from rformula.design.frames import build_frame, frame_for_call, ready_frame
@@ -18,7 +18,7 @@ from rformula.design.request import as_data, requested, terms_in
 from rformula.design.terms import Terms, simplified
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
-from rformula.models.fits import NO_COLUMNS, Fit
+from rformula.models.fits import Fit
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
 from rformula.values.results import returned_to_r
@@ -73,9 +73,8 @@ def labels(object: Any) -> np.ndarray:
     """
     found = terms(object).term_labels
     if isinstance(object, Fit):
-        if not object.column_names:
-            raise RFormulaError(NO_COLUMNS)
-        numbers = dict.fromkeys(object.design.layout.assign[column] for column in object.solution.kept)
+        object.check_decomposed()
+        numbers = object.solution.rows_by_term(object.design.layout.assign)
         found = tuple(found[number - 1] for number in numbers if number)
     return np.array(found, dtype=str)
 
@@ -138,13 +137,11 @@ def model_matrix(
     >>> list(model_matrix("~ wool * tension", warpbreaks).columns)
     ['(Intercept)', 'woolB', 'tensionM', 'tensionH', 'woolB:tensionM', 'woolB:tensionH']
     """
-    from rformula.design.specs import materialized, spec_of
+    from rformula.design.specs import materialized, spec_of  # formulaic is slow to import
 
     if isinstance(object, Fit):
         if any(given is not None for given in (contrasts_arg, xlev, env)):
-            raise RFormulaError(
-                "a fit has its own contrasts and variables", hint="Pass formula(fit) instead."
-            )
+            raise Unsupported("a fit has its own contrasts and variables", hint="Pass formula(fit) instead.")
         blueprint = object.setup.blueprint
         design = object.design.in_memory() if data is None else blueprint.replay(data, "na.omit")
     else:

@@ -105,11 +105,11 @@ def coef(object: Any, complete: bool | None = None) -> Any:
     3.932
     """
     coefficients = field_of(object, "coefficients", "coef")
-    return (
-        coefficients
-        if _is_complete(object, complete) or not len(coefficients)
-        else coefficients.dropna(how="all")
-    )
+    if _is_complete(object, complete) or not len(coefficients):
+        return coefficients
+    if isinstance(coefficients, np.ndarray):
+        return coefficients[~np.isnan(coefficients)]
+    return coefficients.dropna(how="all")
 
 
 def _is_complete(object: Any, complete: bool | None) -> bool:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import log
+from math import inf, log
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rformula.base.errors import warn
 from rformula.base.result import Result
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.dispatch import method_of
+from rformula.models.dispatch import method_of, one_number
 from rformula.syntax.deparser import deparse
 from rformula.values.labels import made_unique
+from rformula.values.scalars import Named
+from rformula.values.to_python import plain_array
 
 
 class LogLik(Result, float):
@@ -58,7 +61,7 @@ def AIC(site: CallSite, object: Any, *others: Any, k: float = 2) -> Any:
     >>> rprint(AIC(lm("dist ~ speed", cars)))
     [1] 419.1569
     """
-    return _criterion("AIC", site, [object, *others], lambda _: k)
+    return _criterion("AIC", site, [object, *others], lambda _: one_number(k, "k"))
 
 
 @builtin
@@ -71,17 +74,16 @@ def BIC(site: CallSite, object: Any, *others: Any) -> Any:
     >>> rprint(BIC(lm("dist ~ speed", cars)))
     [1] 424.8929
     """
-    return _criterion("BIC", site, [object, *others], log)
+    return _criterion("BIC", site, [object, *others], lambda count: log(count) if count else -inf)
 
 
 def _criterion(name: str, site: CallSite, fits: list[Any], penalty: Callable[[int], float]) -> Any:
     likelihoods = [logLik(fit) for fit in fits]
     values = [-2 * likelihood + penalty(likelihood.nobs) * likelihood.df for likelihood in likelihoods]
     if len(fits) == 1:
-        return values[0]
+        return Named(values[0])
     if len({likelihood.nobs for likelihood in likelihoods}) > 1:
         warn("models are not all fitted to the same number of observations")
     labels = made_unique([deparse(node, backtick=False) for node in (site.written["object"], *site.dots)])
-    return pd.DataFrame(
-        {"df": [float(likelihood.df) for likelihood in likelihoods], name: values}, index=labels
-    )
+    df = [float(likelihood.df) for likelihood in likelihoods]
+    return pd.DataFrame({"df": df, name: plain_array(np.array(values))}, index=labels)

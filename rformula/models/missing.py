@@ -26,6 +26,8 @@ def _complete_rows(object: Any, policy: str) -> Any:
     if object is None:
         return None
     value = as_vector(object, "object")
+    if value.kind == "list" and not isinstance(value, Frame):  # it has no rows
+        return object
     flags = _incomplete(value)
     kept = value.take_rows(np.flatnonzero(~flags))
     if flags.any():

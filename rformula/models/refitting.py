@@ -10,7 +10,7 @@ from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.design.formulas import Formula, as_formula, is_formula, names_in
 from rformula.design.request import as_data, terms_in
-from rformula.design.terms import updated
+from rformula.design.terms import Terms, updated
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
 from rformula.models.fits import Fit
@@ -60,7 +60,7 @@ def refit(
         call["formula"] = formula.tree
     for name, value in changes.items():
         if value is None:
-            del call[name]
+            call.pop(name, None)
         elif name in _ROW_ARGUMENTS and isinstance(value, str):
             call[name] = parse(value)
     call.pop("env", None)
@@ -105,7 +105,7 @@ def fits_on_common_rows(site: CallSite, models: Sequence[Any], arguments: Mappin
     variables = [variable for terms in all_terms for variable in terms.variables]
     shared = {name: node for name, node in site.written.items() if name in arguments}
 
-    def fit(terms: Any, formula: Formula) -> Fit:
+    def fit(terms: Terms, formula: Formula) -> Fit:
         own_site = CallSite(site.scope(), {**shared, "formula": formula.tree}, ())
         return fitter.with_site(own_site, replace(terms, scope=formula.scope), **{**arguments, "data": data})
 

@@ -1,8 +1,8 @@
-"""Tables of numbers that have their own print method."""
+"""Tables of numbers, and lists of results, that have their own print method."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -58,10 +58,45 @@ class AnovaTable(Result):
     def __len__(self) -> int:
         return len(self.row_names)
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[str]:
         return iter(self._columns)
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, tuple) or (isinstance(key, str) and key not in self._columns):
             return self.loc[key]
         return self.to_frame()[key]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ResultList(Result, Mapping[str, Any]):
+    """Results under their titles. R prints each below its title."""
+
+    results: Mapping[str, Any]
+
+    r_class: ClassVar[tuple[str, ...]] = ("listof",)
+
+    def __getitem__(self, key: str | int) -> Any:
+        return list(self.results.values())[key] if isinstance(key, int) else self.results[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+
+class _RepeatedTitle(str):
+    """It equals only itself, so that it can be a key beside the same text."""
+
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+def by_title(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """As in R's lists, items may share a title, which then finds the first of them."""
+    items: dict[str, Any] = {}
+    for title, item in pairs:
+        items[_RepeatedTitle(title) if title in items else title] = item
+    return items

@@ -67,11 +67,23 @@ class Solution:
 
     @cached_property
     def unscaled_covariance(self) -> Floats:
-        return self.inverse_factor @ self.inverse_factor.T
+        upper = self._upper_covariance
+        return np.where(upper_half(self.rank), upper, upper.T)
 
     @property
     def unscaled_variances(self) -> Floats:
-        return np.square(self.inverse_factor).sum(axis=1)
+        return self._upper_covariance.diagonal()
+
+    @cached_property
+    def _upper_covariance(self) -> Floats:
+        return lapack.dpotri(self.factor)[0] if self.rank else self.factor
+
+    def rows_by_term(self, assign: Sequence[int]) -> dict[int, list[int]]:
+        """The rows of `effects` for each term that has a column left. `assign` is each column's term."""
+        rows: dict[int, list[int]] = {}
+        for row, column in enumerate(self.kept):
+            rows.setdefault(assign[column], []).append(row)
+        return rows
 
     def restricted(self, columns: Sequence[int]) -> Solution:
         """The fit on some of the columns, in the order given, with no pass over the rows."""

@@ -11,6 +11,7 @@ from scipy.linalg import eigh
 from rformula.base.numbers import Floats
 
 STATISTICS = ("Pillai", "Wilks", "Hotelling-Lawley", "Roy")
+_ROUNDING = 1e-14  # what a root of zero comes out as, beside the largest
 
 
 class MultivariateTest(NamedTuple):
@@ -21,10 +22,11 @@ class MultivariateTest(NamedTuple):
 
 
 def multivariate_test(
-    name: str, hypothesis: Floats, error: Floats, df: float, error_df: float
+    name: str, hypothesis: Floats, df: float, error: Floats, error_df: float
 ) -> MultivariateTest:
     """From the sums of squares and products, and degrees of freedom, of a hypothesis and of the error."""
     roots = eigh(hypothesis, error, eigvals_only=True)
+    roots[np.abs(roots) < _ROUNDING * np.abs(roots).max()] = 0  # Pillai's F would magnify it
     responses = len(roots)
     # The textbooks' three parameters of the roots' distribution.
     s, m, n = min(responses, df), (abs(responses - df) - 1) / 2, (error_df - responses - 1) / 2

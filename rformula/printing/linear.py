@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
+from math import isnan
 from sys import float_info
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats, format_number, format_numbers, round_decimals
 from rformula.base.result import printed_lines
 from rformula.models.fits import Fit
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.fit import LinearModel
-from rformula.models.linear.multivariate import MultivariateModel, ResultList
-from rformula.models.linear.summary import FitSummary, LinearSummary
+from rformula.models.linear.multivariate import MultivariateModel
+from rformula.models.linear.summary import FitSummary, LinearSummary, factor_response
+from rformula.models.tables import ResultList
 from rformula.printing.coefficients import c_format, coefficient_lines, model_digits, zapped
 from rformula.printing.language import call_lines
 from rformula.printing.layout import format_pvalues, named_vector_lines, single_quoted, table_lines
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
+from rformula.values.vectors import texts
 
 QUARTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
+_MOST_DF_IN_FULL = 5  # with more residual degrees of freedom, only the residuals' quartiles are shown
+# R's errors when it comes to take those quartiles of a response that is a factor.
+_NO_QUARTILES = {
+    "factor": "(unordered) factors are not allowed",
+    "ordered": "'type' must be 1 or 3 for ordered factors",
+}
 _SYMBOLS = {0.3: " ", 0.6: ".", 0.8: ",", 0.9: "+", 0.95: "*", 1: "B"}  # for correlations up to each size
 
 
@@ -35,6 +44,8 @@ def _fit_lines(fit: LinearModel, digits: int | None = None) -> list[str]:
 def estimate_lines(fit: Fit, digits: int) -> list[str]:
     coefficients = fit.solution.coefficients()
     cells = format_numbers(coefficients.ravel(order="F"), digits)
+    if not fit.is_decomposed:
+        return value_lines(texts(cells[: len(coefficients)]), quote=False, print_gap=2)
     if not isinstance(fit, MultivariateModel):
         return named_vector_lines(fit.column_names, cells, gap=2)
     columns = np.reshape(cells, coefficients.shape[::-1]).tolist()
@@ -52,9 +63,14 @@ def _summary_lines(
 ) -> list[str]:
     fit, digits = summary.fit, model_digits(digits)
     sigma = format_number(significant(summary.sigma, digits))
+    is_weighted = fit.weights_vary
+    if fit.is_weightless:  # R takes the range of the weights, and has kept none
+        warn("no non-missing arguments to min; returning Inf")
+        warn("no non-missing arguments to max; returning -Inf")
+        is_weighted = True
     lines = [
         *call_lines(fit.call),
-        f"{'Weighted ' * fit.weights_vary}Residuals:",
+        f"{'Weighted ' * is_weighted}Residuals:",
         *_residual_lines(summary, digits),
         "",
         *coefficient_section(
@@ -81,20 +97,20 @@ def significant(value: float, digits: int) -> float:
 
 
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
-    df = summary.df[1]
-    if df > 5:
-        design = summary.fit.design
-        if not design.is_streamed and summary.fit.observations < design.size and summary.residuals.hasnans:
-            hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
-            raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE", hint=hint)
-        return quartile_lines(summary.fit.residual_quartiles, digits)
-    if df > 0:
+    fit, df = summary.fit, summary.df[1]
+    if not df:
+        return [f"ALL {fit.rank} residuals are 0: no residual degrees of freedom!"]
+    if fit.has_factor_response and not fit.is_offset_alone:
+        kind = fit.setup.blueprint.classes[0]
+        raise factor_response(fit, _NO_QUARTILES[kind] if df > _MOST_DF_IN_FULL else "malformed factor")
+    if df <= _MOST_DF_IN_FULL:
         return value_lines(as_r(summary.residuals), digits=digits)
-    return [f"ALL {summary.fit.rank} residuals are 0: no residual degrees of freedom!"]
-
-
-def quartile_lines(quartiles: Floats, digits: int) -> list[str]:
-    return named_vector_lines(QUARTILE_NAMES, format_numbers(zapped(quartiles.tolist(), digits + 1), digits))
+    has_zero_weights = fit.observations < fit.design.size and not fit.design.is_streamed
+    if (isnan(summary.variance) and fit.df_residual) or (has_zero_weights and summary.residuals.hasnans):
+        hint = "A residual is not a number. Leave its row out with 'subset'."
+        raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE", hint=hint)
+    quartiles = zapped(fit.residual_quartiles.tolist(), digits + 1)
+    return named_vector_lines(QUARTILE_NAMES, format_numbers(quartiles, digits))
 
 
 def coefficient_section(summary: FitSummary, digits: int, **style: Any) -> list[str]:
@@ -106,6 +122,7 @@ def coefficient_section(summary: FitSummary, digits: int, **style: Any) -> list[
         table = np.full((len(names), 4), NA)
         table[summary.fit.solution.kept] = summary.table
     title = f"Coefficients: ({aliased} not defined because of singularities)" if aliased else "Coefficients:"
+    names = names if summary.fit.is_decomposed else ()
     return [title, *coefficient_lines(names, summary.column_titles, table, digits, **style)]
 
 
@@ -114,11 +131,8 @@ def missingness_lines(fit: Fit, template: str = "  ({})") -> list[str]:
 
 
 def omitted_rows_lines(count: int, template: str) -> list[str]:
-    return (
-        [template.format(f"{count} observation{'s' * (count > 1)} deleted due to missingness")]
-        if count
-        else []
-    )
+    message = f"{count} observation{'s' * (count > 1)} deleted due to missingness"
+    return [template.format(message)] if count else []
 
 
 def correlation_lines(summary: FitSummary, digits: int, in_symbols: bool | None) -> list[str]:

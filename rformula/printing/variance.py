@@ -11,9 +11,10 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, format_number, format_numbers, round_decimals
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.design.terms import INTERCEPT
 from rformula.models.variance.fit import Aov
 from rformula.models.variance.means import GRAND_MEAN, ModelTables
-from rformula.models.variance.partition import INTERCEPT, AovSummary, ManovaSummary, Partition
+from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
 from rformula.models.variance.replication import CellTable
 from rformula.models.variance.strata import StrataSummary, StratifiedFit, Stratum
 from rformula.models.variance.tukey import TukeyIntervals
@@ -150,9 +151,8 @@ def _array(values: Vector, levels: Mapping[str, Sequence[str]]) -> Vector:
 
 @printed_lines.register
 def _cell_table_lines(table: CellTable, digits: int | None = None) -> list[str]:
-    return value_lines(
-        _array(doubles(table.values), table.levels).with_attributes({"class": ("table",)}), digits=digits
-    )
+    array = _array(doubles(table.values), table.levels)
+    return value_lines(array.with_attributes({"class": ("table",)}), digits=digits)
 
 
 @printed_lines.register

@@ -50,9 +50,9 @@ def test_cross_products_agree_with_reflections(formula, weights, monkeypatch):
 @pytest.mark.parametrize("rows", [9, 300])
 def test_small_fits_agree_with_the_general_way(formula, weights, rows, monkeypatch):
     d = sample(3, rows)
-    monkeypatch.setattr(reduction, "_FEW_COLUMNS", 100)
+    monkeypatch.setattr(reduction, "FEW_COLUMNS", 100)
     small = lm(formula, d, weights=weights)
-    monkeypatch.setattr(reduction, "_FEW_COLUMNS", 0)
+    monkeypatch.setattr(reduction, "FEW_COLUMNS", 0)
     general = lm(formula, d, weights=weights)
     assert type(small.solution) is not type(general.solution)
     for extract in (coef, residuals, fitted, deviance):

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rformula.base.errors import choose, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA
 from rformula.models.comparison import changes, chi_squared_tests, comparable, drops, f_tests, model_list
+from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.summary import factor_response
 from rformula.models.tables import AnovaTable
@@ -20,21 +21,14 @@ if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
 TITLE = "Analysis of Variance Table\n"
+_UNKNOWN_SQUARES = "missing value where TRUE/FALSE needed"
 
 
 def linear_anova(fit: LinearModel, others: Sequence[Fit], test: str | None, scale: float) -> AnovaTable:
     """As in R, the table of a single fit has F tests whatever `test` and `scale` are."""
     test = test and choose(test, ("Rao", "LRT", "Chisq", "F", "Cp"), "test")
     fits = comparable(fit, others)
-    return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, scale)
-
-
-def term_effects(fit: Fit) -> dict[int, list[int]]:
-    """For each term that has a column left, by its number, the rows of the solution's effects."""
-    rows: dict[int, list[int]] = {}
-    for row, column in enumerate(fit.solution.kept):
-        rows.setdefault(fit.design.layout.assign[column], []).append(row)
-    return rows
+    return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, one_number(scale, "scale"))
 
 
 def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:
@@ -47,18 +41,23 @@ def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:
 
 
 def _sequential(fit: LinearModel) -> AnovaTable:
-    if fit.setup.blueprint.classes[0] in ("factor", "ordered"):
-        raise factor_response(fit, "missing value where TRUE/FALSE needed")
+    if fit.has_factor_response:
+        raise factor_response(fit, _UNKNOWN_SQUARES)
+    if np.isnan(fit.deviance()):
+        raise RFormulaError(_UNKNOWN_SQUARES, hint="The response is not a number in every row.")
     squares = np.square(fit.solution.effects[:, 0])
     if is_perfect(fit.deviance(), fit.solution, fit):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
-    rows = {fit.terms.term_labels[number - 1]: own for number, own in term_effects(fit).items() if number}
+    by_number = fit.solution.rows_by_term(fit.design.layout.assign)
+    rows = {fit.terms.label_of(number): own for number, own in by_number.items() if number}
     df = np.array([*map(len, rows.values()), fit.df_residual], float)
     sums = np.array([*(squares[own].sum() for own in rows.values()), fit.deviance()])
     tests = f_tests(sums, np.append(df[:-1], NA), fit.residual_variance, fit.df_residual)
     means = np.append(sums[:-1] / df[:-1], fit.residual_variance)
     responses = [f"Response: {line}" for line in deparse_lines(fit.terms.variables[0], backtick=False)]
     columns = {"Df": df, "Sum Sq": sums, "Mean Sq": means, "F value": tests["F"], "Pr(>F)": tests["Pr(>F)"]}
+    if fit.is_weightless:  # R has no residuals to list
+        return AnovaTable.of([TITLE, *responses], [], dict.fromkeys(columns, ()))
     return AnovaTable.of([TITLE, *responses], [*rows, "Residuals"], columns)
 
 

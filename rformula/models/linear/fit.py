@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import fsum, log, pi
@@ -18,16 +18,18 @@ from rformula.design.designs import Design, Rows
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
+from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interval_table, tail_probabilities
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.anova import linear_anova
-from rformula.models.linear.prediction import predict_linear, term_contributions
+from rformula.models.linear.contributions import term_contributions
+from rformula.models.linear.prediction import predict_linear
 from rformula.models.linear.reduction import solve_rows
-from rformula.models.linear.summary import LinearSummary
+from rformula.models.linear.summary import LinearSummary, warn_not_meaningful
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
 from rformula.numerics.least_squares import RANK_TOLERANCE, SmallSolution, Solution
-from rformula.values.to_python import to_python
+from rformula.values.to_python import named_matrix, to_python, with_r_attributes
 
 QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 
@@ -47,6 +49,11 @@ class LinearModel(Fit):
     @property
     def is_weighted(self) -> bool:
         return "weights" in self.setup.request.extras
+
+    @property
+    def has_factor_response(self) -> bool:
+        """R fits its codes, and finds no sums of squares."""
+        return self.setup.blueprint.classes[0] in ("factor", "ordered")
 
     def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
         """One row for each response."""
@@ -76,11 +83,25 @@ class LinearModel(Fit):
         """One row for each response."""
         if not isinstance(self.solution, SmallSolution):
             return self.linear_predictor_of(part)
-        offset = 0 if part.offset is None else part.offset
-        return np.array(part.responses) - offset - self.residuals_of(part) + offset
+        explained = np.array(part.responses_less_offset()) - self.residuals_of(part)
+        return explained if part.offset is None else explained + part.offset
 
-    def by_response(self, work: Any, padded: bool = True) -> Any:
+    def by_response(self, work: Callable[[Design], Floats], padded: bool = True) -> Any:
+        """What `work` gives for each response and row, in the shape of the response."""
+        values = self._in_shape(work, padded)
+        return values.iloc[:0] if self.is_weightless else values
+
+    def _in_shape(self, work: Callable[[Design], Floats], padded: bool) -> Any:
         return self.like_response(self.series(lambda part: work(part)[0], padded), padded)
+
+    @property
+    def is_offset_alone(self) -> bool:
+        return self.has_offset and not (self.terms.members or self.terms.intercept)
+
+    def _fitted(self, padded: bool) -> Any:
+        if self.is_offset_alone:  # R hands back the offset itself: one vector, which it prints with no names
+            return with_r_attributes(self.series(lambda part: part.offset, padded), {"names": None})
+        return self.by_response(self.fitted_of, padded)
 
     @property
     def residuals(self) -> Any:
@@ -88,7 +109,7 @@ class LinearModel(Fit):
 
     @property
     def fitted_values(self) -> Any:
-        return self.by_response(self.fitted_of, padded=False)
+        return self._fitted(padded=False)
 
     @property
     def y(self) -> Any:
@@ -96,17 +117,21 @@ class LinearModel(Fit):
 
     @property
     def weights(self) -> np.ndarray | None:
-        return self.series(lambda part: part.weights, padded=False).to_numpy() if self.is_weighted else None
+        if not self.is_weighted:
+            return None
+        weights = self.series(lambda part: part.weights, padded=False).to_numpy()
+        return weights[:0] if self.is_weightless else weights
 
     @property
-    def effects(self) -> pd.Series | None:
+    def effects(self) -> Any:
         """The response in the coordinates of a full QR decomposition."""
-        if not self.column_names:
+        if not self.is_decomposed:
             return None
         design = self.design.in_memory()
-        response = design.responses[0] - (0 if design.offset is None else design.offset)
-        effects = self.rotated(design.weights, response)[1]
-        return effects if len(effects) < design.size else self.like_response(effects)
+        each = [self.rotated(design.weights, response)[1] for response in design.responses_less_offset()]
+        if len(each) > 1:
+            return named_matrix(np.transpose(each), each[0].index, self.setup.blueprint.response_names)
+        return each[0] if len(each[0]) < design.size else self.like_response(each[0])
 
     @cached_property
     def residual_quartiles(self) -> Floats:
@@ -122,7 +147,7 @@ class LinearModel(Fit):
         return self.design.reduce(_sum_of_log_weights, operator.add) if self.is_weighted else 0
 
     def fitted(self) -> Any:
-        return self.by_response(self.fitted_of)
+        return self._fitted(padded=True)
 
     def resid(self, type: str = "working") -> Any:
         kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
@@ -173,9 +198,8 @@ class LinearModel(Fit):
         """Confidence intervals for the coefficients that `parm` names, or for all."""
         errors = LinearModel.summary(self).sigma * np.sqrt(self.solution.unscaled_variances)
         limits = self.solution.estimates + errors[:, None] * qt(tail_probabilities(level), self.df_residual)
-        return interval_table(
-            dict(zip(self.kept_names, limits)), chosen_parameters(parm, self.column_names), level
-        )
+        chosen = chosen_parameters(parm, () if self.is_weightless else self.column_names)
+        return interval_table(dict(zip(self.kept_names, limits)), chosen, level)
 
     predict = predict_linear
 
@@ -230,26 +254,32 @@ def lm(
 
 
 def fit_linear(setup: Setup) -> LinearModel:
-    from rformula.models.linear.multivariate import MultivariateModel
+    from rformula.models.linear.multivariate import MultivariateModel  # which imports this module
 
     design = setup.design
-    if (kind := setup.blueprint.classes[0]) in ("factor", "ordered"):
-        warn('using type = "numeric" with a factor response will be ignored')
-        if setup.request.terms.offsets or setup.request.extras:
-            raise RFormulaError("NA/NaN/Inf in 'y'", hint="A factor response takes no weights or offset.")
-        warn(
-            "‘-’ not meaningful for factors"
-            if kind == "factor"
-            else "'-' is not meaningful for ordered factors"
-        )
-    check_some_rows(design)
-    solution, observations, weights_vary = solve_rows(design, setup.settings["tol"])
-    check_not_singular(setup, solution)
-    model = LinearModel if solution.effects.shape[1] == 1 else MultivariateModel
-    fit = model(setup, solution, observations, weights_vary)
+    if setup.blueprint.classes[0] in ("factor", "ordered"):
+        _check_factor_response(setup)
+    if design.layout.parts:  # a model with no terms needs no rows
+        check_some_rows(design)
+    solved = solve_rows(design, one_number(setup.settings["tol"], "tol"))
+    if solved.observations:
+        check_not_singular(setup, solved.solution)
+    model = LinearModel if solved.solution.effects.shape[1] == 1 else MultivariateModel
+    fit = model(setup, *solved)
     if design.is_streamed:
         fit.measure()
     return fit
+
+
+def _check_factor_response(setup: Setup) -> None:
+    warn('using type = "numeric" with a factor response will be ignored')
+    check_some_rows(setup.design, "variable 1 has no levels")
+    if not setup.design.layout.width:
+        warn_not_meaningful("*", setup)
+    elif setup.request.terms.offsets or setup.request.extras:
+        raise RFormulaError("NA/NaN/Inf in 'y'", hint="A factor response takes no weights or offset.")
+    else:
+        warn_not_meaningful("-", setup)
 
 
 def check_some_rows(design: Rows, message: str = "0 (non-NA) cases") -> None:

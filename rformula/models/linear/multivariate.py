@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,19 +10,19 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
-from rformula.base.result import Result
 from rformula.design.designs import Design
 from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
-from rformula.models.fits import NO_COLUMNS, Fit, chosen_parameters, interval_table, tail_probabilities
-from rformula.models.linear.anova import TITLE, term_effects
-from rformula.models.linear.fit import LinearModel, fit_linear
+from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.linear.anova import TITLE
+from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import from_kept_columns, rows_to_predict
-from rformula.models.tables import AnovaTable
+from rformula.models.linear.reduction import solve_rows
+from rformula.models.tables import AnovaTable, ResultList, by_title
 from rformula.numerics.distributions import pf, qt
-from rformula.numerics.least_squares import SmallSolution, solve
+from rformula.numerics.least_squares import RANK_TOLERANCE, SmallSolution, solve
 from rformula.numerics.multivariate import STATISTICS, multivariate_test
 from rformula.numerics.triangles import upper_triangle
 from rformula.syntax.deparser import deparse
@@ -30,27 +30,14 @@ from rformula.syntax.tree import Call, Symbol
 from rformula.values.to_python import named_matrix, named_series, plain_array, to_python
 from rformula.values.vectors import matrix
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ResultList(Result, Mapping[str, Any]):
-    """Results under their titles. R prints each below its title."""
-
-    results: Mapping[str, Any]
-
-    r_class: ClassVar[tuple[str, ...]] = ("listof",)
-
-    def __getitem__(self, key: str | int) -> Any:
-        return list(self.results.values())[key] if isinstance(key, int) else self.results[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.results)
-
-    def __len__(self) -> int:
-        return len(self.results)
+# The sums of squares and products and the degrees of freedom for each row of a table that has a test.
+Hypotheses = Sequence[tuple[Floats, float] | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _OneResponse(LinearModel):
+    """The fit of one response, on a design that still holds them all, since it may be streamed."""
+
     position: int
 
     def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
@@ -68,17 +55,22 @@ class MultivariateModel(LinearModel):
         return self.setup.blueprint.response_names
 
     @property
-    def coefficients(self) -> pd.DataFrame:
-        return named_matrix(
-            self.solution.coefficients(),
-            self.column_names,
-            self.response_names if self.column_names else None,
-        )
+    def coefficients(self) -> Any:
+        values = self.solution.coefficients()
+        if self.is_weightless:  # R then forgets that there are several responses
+            return values[:, 0]
+        return named_matrix(values, self.column_names, self.response_names if self.column_names else None)
 
-    def by_response(self, work: Any, padded: bool = True) -> pd.DataFrame:
-        return to_python(
-            self.design.per_row(lambda part: matrix(work(part).T, None, self.response_names), padded)
-        )
+    def _in_shape(self, work: Callable[[Design], Floats], padded: bool) -> pd.DataFrame:
+        names = self.response_names
+        return to_python(self.design.per_row(lambda part: matrix(work(part).T, None, names), padded))
+
+    def _check_separable(self) -> None:
+        """R's summary, which its `vcov` goes through, needs a column of fitted values for each response."""
+        if self.is_offset_alone:
+            raise RFormulaError("incorrect number of dimensions", hint="The model is an offset and no more.")
+        if self.is_weightless:
+            raise RFormulaError("incorrect number of dimensions", hint="All the weights are zero.")
 
     def deviance(self) -> Any:
         return self._each(self.solution.residual_products.diagonal() * (self.df_residual > 0))
@@ -86,19 +78,14 @@ class MultivariateModel(LinearModel):
     def sigma(self) -> Any:
         """As in R, it takes no account of weights."""
         sums = self.design.reduce(lambda part: np.square(self.residuals_of(part)).sum(axis=1), np.add)
-        with np.errstate(all="ignore"):
-            return self._each(np.sqrt(sums / self.df_residual))
+        return self._each(np.sqrt(sums / (self.df_residual or np.nan)))
 
     def _each(self, values: Floats) -> Any:
         return named_series(values, self.response_names) if self.response_names else plain_array(values)
 
-    @property
-    def effects(self) -> pd.Series:
-        raise RFormulaError("'effects' does not support multiple responses")
-
     def resid(self, type: str = "working") -> Any:
         if "partial".startswith(type) and len(type) > 1:
-            raise RFormulaError("type='terms' is not yet implemented for \"mlm\" objects")
+            raise Unsupported("partial residuals of several responses are not supported")
         return super().resid(type)
 
     def logLik(self, REML: bool = False) -> Any:
@@ -109,12 +96,13 @@ class MultivariateModel(LinearModel):
         return [f"{response}:{name}" for response in responses for name in columns]
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
+        self._check_separable()
         unscaled = self.covariance(1, complete)
         names = self._joint_names(unscaled.columns.tolist())
         covariance = np.kron(self._error_products / (self.df_residual or 1), unscaled)
-        return named_matrix(
-            covariance if self.df_residual else np.full_like(covariance, np.nan), names, names
-        )
+        if not self.df_residual:
+            covariance[:] = np.nan
+        return named_matrix(covariance, names, names)
 
     @property
     def _error_products(self) -> Floats:
@@ -125,9 +113,8 @@ class MultivariateModel(LinearModel):
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
         names = self._joint_names(self.column_names)
         errors = np.sqrt(self.vcov().to_numpy().diagonal())[:, None]
-        limits = self.solution.coefficients().T.reshape(-1, 1) + errors * qt(
-            tail_probabilities(level), self.df_residual
-        )
+        estimates = self.solution.coefficients().T.reshape(-1, 1)
+        limits = estimates + errors * qt(tail_probabilities(level), self.df_residual)
         if not self.df_residual:
             limits[:] = np.nan
         # As in R, a name that responses share gets the limits of the first of them.
@@ -139,8 +126,7 @@ class MultivariateModel(LinearModel):
             raise RFormulaError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
         if newdata is None:
             return self.fitted()
-        if not self.column_names:
-            raise RFormulaError(NO_COLUMNS)
+        self.check_decomposed()
         names = self.response_names if self.rank > 1 else None  # R loses them with a single coefficient
         # With several responses, R takes the offset in the formula or else the argument, and never both.
         design = rows_to_predict(self, newdata, na_action, offset_argument=not self.terms.offsets)
@@ -163,51 +149,50 @@ class MultivariateModel(LinearModel):
     @cached_property
     def separate_fits(self) -> dict[str, LinearModel]:
         """The fit of each response alone, under its name."""
-        fits: dict[str, LinearModel] = {}
-        predictors = self.solution.predictors
-        for position in range(self.solution.effects.shape[1]):
-            name = self._response_name(position)
-            written = {**self.setup.written, "formula": two_sided(Symbol(name), self.terms.right)}
-            setup = replace(self.setup, written=written)
-            if isinstance(self.solution, SmallSolution):
-                fits[name] = fit_linear(
-                    replace(setup, design=self.design.in_memory().with_response(position))
-                )
-                continue
-            triangle = upper_triangle(self.solution.triangle[:, [*range(predictors), predictors + position]])
-            solution = solve(triangle, predictors, self.setup.settings["tol"], self.observations)
-            fits[name] = _OneResponse(setup, solution, self.observations, self.weights_vary, position)
-        return fits
+        names = map(self._response_name, range(self.solution.effects.shape[1]))
+        return by_title((name, self._fit_of(position, name)) for position, name in enumerate(names))
+
+    def _fit_of(self, position: int, name: str) -> LinearModel:
+        written = {**self.setup.written, "formula": two_sided(Symbol(name), self.terms.right)}
+        setup, predictors = replace(self.setup, written=written), self.solution.predictors
+        if isinstance(self.solution, SmallSolution):  # reflected anew, it has R's residuals to the last bit
+            design = self.design.in_memory().with_response(position)
+            return LinearModel(replace(setup, design=design), *solve_rows(design, self.rank_tolerance))
+        triangle = upper_triangle(self.solution.triangle[:, [*range(predictors), predictors + position]])
+        solution = solve(triangle, predictors, self.rank_tolerance, self.observations)
+        return _OneResponse(setup, solution, self.observations, self.weights_vary, position)
 
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> ResultList:  # type: ignore[override]
-        fits = self.separate_fits.items()
-        return ResultList({f"Response {name}": fit.summary(correlation, symbolic_cor) for name, fit in fits})
+        self._check_separable()
+        summaries = (
+            (f"Response {name}", fit.summary(correlation, symbolic_cor))
+            for name, fit in self.separate_fits.items()
+        )
+        return ResultList(by_title(summaries))
 
     def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
         test = choose(test, STATISTICS, "test")
-        if not others and not self.column_names:
+        if not (others or self.column_names or self.is_weighted):
             raise RFormulaError("object 'ss' not found", hint="The model has no terms to test.")
         fits = comparable(self, others)
-        return self.sequential_tests(test) if len(fits) == 1 else _comparison(fits, test)
+        return self._sequential(test) if len(fits) == 1 else _comparison(fits, test)
 
-    def sequential_tests(self, test: str, intercept: bool = True) -> AnovaTable:
-        labels = ("(Intercept)", *self.terms.term_labels)
-        effects = {
-            labels[n]: self.solution.effects[rows] for n, rows in term_effects(self).items() if n or intercept
-        }
+    def _sequential(self, test: str) -> AnovaTable:
+        by_number = self.solution.rows_by_term(self.design.layout.assign)
+        effects = {self.terms.label_of(n): self.solution.effects[rows] for n, rows in by_number.items()}
         df = [len(own) for own in effects.values()]
         tests = self.tests(test, [*((own.T @ own, len(own)) for own in effects.values()), None])
         return AnovaTable.of([TITLE], [*effects, "Residuals"], {"Df": [*df, self.df_residual], **tests})
 
-    def tests(self, test: str, hypotheses: Sequence[tuple[Floats, float] | None]) -> dict[str, Floats]:
+    def tests(self, test: str, hypotheses: Hypotheses) -> dict[str, Floats]:
         """The columns of a table that tests each hypothesis against this fit's residuals."""
         return multivariate_tests(test, hypotheses, self._error_products, self.df_residual)
 
 
 def multivariate_tests(
-    test: str, hypotheses: Sequence[tuple[Floats, float] | None], error: Floats, df: int, tol: float = 1e-7
+    test: str, hypotheses: Hypotheses, error: Floats, df: int, tol: float = RANK_TOLERANCE
 ) -> dict[str, Floats]:
-    """A table's columns, from the products and degrees of freedom of each hypothesis and of the `error`."""
+    """A table's columns, given the `error`'s sums of squares and products, on `df` degrees of freedom."""
     squares = error.diagonal()
     totals = squares + sum(own[0].diagonal() for own in hypotheses if own is not None)
     # R scales each response's residuals, but for those that are as nothing beside what was explained.
@@ -219,9 +204,9 @@ def multivariate_tests(
     rows = np.full((len(hypotheses), 5), NA)
     for row, hypothesis in zip(rows, hypotheses):
         if hypothesis is not None:
-            row[:4] = multivariate_test(test, hypothesis[0], error, hypothesis[1], df)
-            if row[1] >= 0 and row[2] > 0 and row[3] > 0:
-                row[4] = pf(row[1], row[2], row[3], lower_tail=False)
+            row[:4] = _, f_value, above, below = multivariate_test(test, *hypothesis, error, df)
+            if f_value >= 0 and above > 0 and below > 0:
+                row[4] = pf(f_value, above, below, lower_tail=False)
     return dict(zip((test, "approx F", "num Df", "den Df", "Pr(>F)"), rows.T))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import isfinite
+from sys import float_info
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +19,17 @@ from rformula.numerics.triangles import Problem, merged, triangle
 from rformula.values.labels import label_texts
 from rformula.values.vectors import Vector
 
-_FEW_COLUMNS = 32  # beyond this, reflecting one column at a time is slow
+FEW_COLUMNS = 32  # beyond this, reflecting one column at a time is slow
 
 
-class Reduction(NamedTuple):
+class _Reduction(NamedTuple):
     triangle: Floats
     observations: int
     least_weight: float
     greatest_weight: float
 
-    def merge(self, other: Reduction) -> Reduction:
-        return Reduction(
+    def merge(self, other: _Reduction) -> _Reduction:
+        return _Reduction(
             merged(self.triangle, other.triangle),
             self.observations + other.observations,
             min(self.least_weight, other.least_weight),
@@ -36,63 +37,67 @@ class Reduction(NamedTuple):
         )
 
 
-def solve_rows(design: Rows, tolerance: float) -> tuple[Solution, int, bool]:
-    """The solution, the number of rows with a weight above zero, and whether the weights vary."""
+class Solved(NamedTuple):
+    solution: Solution
+    observations: int  # rows with a weight above zero
+    weights_vary: bool
+
+
+def solve_rows(design: Rows, tolerance: float) -> Solved:
     if isinstance(design, Design) and (small := _small_solution(design, tolerance)):
         weights = design.weights
-        return small, len(small.rotated_responses), weights is not None and bool(np.ptp(weights))
-    factor, observations, least, greatest = design.reduce(reduce_rows, Reduction.merge)
-    return solve(factor, design.layout.width, tolerance, observations), observations, bool(least < greatest)
+        return Solved(small, len(small.rotated_responses), weights is not None and bool(np.ptp(weights)))
+    factor, observations, least, greatest = design.reduce(_reduced, _Reduction.merge)
+    solution = solve(factor, design.layout.width, tolerance, observations)
+    return Solved(solution, observations, bool(least < greatest))
 
 
 @np.errstate(all="ignore")
 def _small_solution(design: Design, tolerance: float) -> SmallSolution | None:
     """None for a design that is large, or has a fault for the general way to name."""
-    if not (0 < design.layout.width <= _FEW_COLUMNS and design.size <= FEW_ROWS):
+    if not (0 < design.layout.width <= FEW_COLUMNS and design.size <= FEW_ROWS):
         return None
-    weights, offset = design.weights, design.offset
-    x, y = design.whole.filled(), np.array(design.responses).T
-    if offset is not None:
-        y -= offset[:, None]
+    weights = design.weights
+    x, y = design.whole.filled(), np.array(design.responses_less_offset()).T
     if weights is not None:
         if not (weights.min() >= 0 and weights.any()):
             return None
         roots = np.sqrt(weights[weights > 0])[:, None]
         x, y = x[weights > 0] * roots, y[weights > 0] * roots
-    solution = SmallSolution.of(x, y, tolerance)
+    solution = SmallSolution.of(x, y, max(tolerance, float_info.min))  # a column of zeros is always aliased
     return solution if isfinite(solution.triangle.sum()) else None
 
 
-def reduce_rows(design: Design) -> Reduction:
-    responses, weights, offset = design.responses, design.weights, design.offset
-    if offset is not None:
-        with np.errstate(invalid="ignore"):
-            responses = [response - offset for response in responses]
+def _reduced(design: Design) -> _Reduction:
+    responses, weights = design.responses_less_offset(), design.weights
     if weights is None or not design.size:
         bounds = (1.0, 1.0) if design.size else (np.inf, -np.inf)
-        return Reduction(weighted_triangle(design, responses, None), design.size, *bounds)
+        return _Reduction(weighted_triangle(design, responses, None), design.size, *bounds)
     if not (least := weights.min()) >= 0:
         hint = f"Row {first_label(design, ~(weights >= 0))} has the weight {weights[~(weights >= 0)][0]:g}."
         raise RFormulaError("missing or negative weights not allowed", hint=hint)
     factor = weighted_triangle(design, responses, weights)
-    return Reduction(factor, int(np.count_nonzero(weights)), least, weights.max())
+    return _Reduction(factor, int(np.count_nonzero(weights)), least, weights.max())
 
 
 def weighted_triangle(design: Design, responses: list[Floats], weights: Floats | None) -> Floats:
+    """The triangular factor of the design with the `responses` beside it."""
+
     def blocks(dense: bool) -> Iterator[tuple[Block, Floats | None]]:
         for place, block in design.blocks(dense):
             beside = block.beside([response[place] for response in responses])
             yield beside, None if weights is None else weights[place]
 
     width = design.layout.width
-    factor = triangle(
-        Problem(blocks, design.size, width, width + len(responses), design.layout.terms.intercept)
-    )
+    problem = Problem(blocks, design.size, width, width + len(responses), design.layout.terms.intercept)
+    factor = triangle(problem)
     if np.isfinite(factor).all():
         return factor
     if weights is not None and not weights.all():  # what a row with no weight holds is of no account
         rows = np.flatnonzero(weights)
         return weighted_triangle(design.only(rows), [response[rows] for response in responses], weights[rows])
+    if not width:  # there is nothing to solve, so R does not look at the response
+        return factor
     raise _not_finite(design, responses, weights)
 
 

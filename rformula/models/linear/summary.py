@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import sqrt
+from math import isnan, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,11 +12,11 @@ import pandas as pd
 from scipy.special import fdtrc, stdtr
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.design.terms import Terms
-from rformula.models.fits import Fit
+from rformula.models.fits import Fit, Setup
 from rformula.numerics.least_squares import SmallSolution
 from rformula.values.scalars import Named
 from rformula.values.to_python import named_matrix, named_series
@@ -24,11 +24,13 @@ from rformula.values.to_python import named_matrix, named_series
 if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
-# R's summary of a factor response stops when it comes to print the residuals.
-_NO_QUARTILES = {
-    "factor": "(unordered) factors are not allowed",
-    "ordered": "'type' must be 1 or 3 for ordered factors",
-}
+
+def warn_not_meaningful(operator: str, setup: Setup) -> None:
+    """R's warning as it does arithmetic on a response that is a factor."""
+    if setup.blueprint.classes[0] == "ordered":
+        warn(f"'{operator}' is not meaningful for ordered factors")
+    else:
+        warn(f"‘{operator}’ not meaningful for factors")
 
 
 def factor_response(fit: Fit, message: str) -> RFormulaError:
@@ -66,7 +68,7 @@ class FitSummary(Result):
     @property
     def aliased(self) -> Any:
         flags = np.isnan(self.fit.solution.coefficients()[:, 0])
-        return named_series(flags, self.fit.column_names) if len(flags) else flags
+        return named_series(flags, self.fit.column_names) if self.fit.is_decomposed else flags
 
     @property
     def df(self) -> np.ndarray:
@@ -115,6 +117,7 @@ class LinearSummary(FitSummary):
     """The result of `summary` for a linear model, with R's fields such as `r_squared` and `fstatistic`."""
 
     fit: LinearModel
+    variance: float  # of the errors
 
     r_class = ("summary.lm",)
     r_fields = (
@@ -124,24 +127,28 @@ class LinearSummary(FitSummary):
 
     @classmethod
     def of(cls, fit: LinearModel, correlation: bool, in_symbols: bool = False) -> LinearSummary:
-        if (kind := fit.setup.blueprint.classes[0]) in _NO_QUARTILES:
-            raise factor_response(fit, _NO_QUARTILES[kind] if fit.df_residual > 5 else "malformed factor")
-        effects = fit.solution.effects[:, 0]
-        if fit.residual_variance * fit.observations < 1e-30 * (effects @ effects):
+        effects, variance = fit.solution.effects[:, 0], fit.residual_variance
+        if fit.has_factor_response:
+            warn_not_meaningful("^", fit.setup)
+            variance = NA
+        elif variance * fit.observations < 1e-30 * (effects @ effects):
             warn("essentially perfect fit: summary may be unreliable")
-        table = coefficient_table(fit, fit.residual_variance, fit.df_residual)
-        return cls(fit, correlation, table, in_symbols=in_symbols)
+        table = coefficient_table(fit, variance, fit.df_residual)
+        if fit.has_factor_response:
+            table[:, 1:] = NA
+        return cls(fit, correlation, table, variance, in_symbols=in_symbols)
 
     @property
     def df(self) -> np.ndarray:
-        """With no coefficients, R counts the rows of weight zero too."""
-        return (
-            super().df if self.fit.rank else np.array([0, self.fit.design.size, len(self.fit.column_names)])
-        )
+        """With no coefficients, R counts the rows of weight zero too, if it has kept any."""
+        fit = self.fit
+        if fit.rank or fit.is_weightless:
+            return super().df
+        return np.array([0, fit.design.size, len(fit.column_names)])
 
     @property
     def sigma(self) -> float:
-        return Named(sqrt(self.fit.residual_variance))
+        return Named(sqrt(self.variance))
 
     @property
     def model_df(self) -> int:
@@ -149,6 +156,7 @@ class LinearSummary(FitSummary):
 
     @cached_property
     def _explained(self) -> float:
+        """The sum of squares of all the terms but the intercept."""
         effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
         explained = float(effects @ effects)
         total = self.fit.solution.effects.item(0) ** 2 + self.fit.deviance()
@@ -165,32 +173,36 @@ class LinearSummary(FitSummary):
 
     @property
     def r_squared(self) -> float:
+        if not self.model_df:
+            return Named(0)
+        if self.fit.has_factor_response:
+            return Named(NA)
         total = self._explained + self.fit.deviance()
-        return Named((self._explained / total if total else np.nan) if self.model_df else 0)
+        return Named(self._explained / total if total else np.nan)
 
     @property
     def adj_r_squared(self) -> float:
-        fit = self.fit
+        fit, plain = self.fit, self.r_squared
+        if not self.model_df or isnan(plain):
+            return plain
         inflation = (fit.observations - fit.terms.intercept) / fit.df_residual if fit.df_residual else np.nan
-        return Named(1 - (1 - self.r_squared) * inflation if self.model_df else 0)
+        return Named(1 - (1 - plain) * inflation)
 
     @property
     def f_value(self) -> float:
-        variance = self.fit.residual_variance
-        return self._explained / self.model_df / variance if variance else self._explained * np.inf
+        return self._explained / self.model_df / self.variance if self.variance else self._explained * np.inf
 
     @property
     def f_p_value(self) -> float:
-        residual_df = self.fit.df_residual
-        return float(fdtrc(self.model_df, residual_df, self.f_value)) if residual_df else np.nan
+        statistic = self.f_value
+        return statistic if isnan(statistic) else float(fdtrc(self.model_df, self.fit.df_residual, statistic))
 
     @property
     def fstatistic(self) -> pd.Series | None:
         if not self.model_df:
             return None
-        return named_series(
-            np.array([self.f_value, self.model_df, self.fit.df_residual]), ("value", "numdf", "dendf")
-        )
+        figures = np.array([self.f_value, self.model_df, self.fit.df_residual])
+        return named_series(figures, ("value", "numdf", "dendf"))
 
     @property
     def weights(self) -> np.ndarray | None:

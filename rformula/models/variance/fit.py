@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -23,7 +23,7 @@ from rformula.models.tables import AnovaTable
 from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
 from rformula.models.variance.strata import StratifiedFit, check_same_rows, fit_strata, separated
 from rformula.numerics.least_squares import RANK_TOLERANCE
-from rformula.syntax.tree import Argument, Call, Symbol, walk
+from rformula.syntax.tree import Argument, Call, Node, Symbol, walk
 
 SomeModel = TypeVar("SomeModel", bound=LinearModel)
 _OWN_PARAMETERS = ("formula", "data", "projections", "qr", "contrasts")
@@ -203,17 +203,23 @@ def manova(
     pooled = fit.pooled if isinstance(fit, StratifiedFit) else fit
     if not isinstance(pooled, MultivariateModel):
         raise RFormulaError("need multiple responses", hint="Bind them together: cbind(y1, y2) ~ group.")
-    written = list(pooled.setup.written.items())
-    if not site.from_python and all(node.span for _, node in written):  # as they stand in the script
-        written.sort(key=lambda item: item[1].span.start)  # type: ignore[union-attr]
-    shown = (
-        Argument(None if name in by_position else name.replace("_", "."), node) for name, node in written
-    )
-    call = Language(Call(Symbol("manova"), tuple(shown)))
+    call = _manova_call(site, pooled.setup.written, by_position)
     if isinstance(fit, StratifiedFit):
         strata = {name: replace(own, is_manova=True) for name, own in fit.items()}
         return replace(fit, results=strata, call=call)
     return _recast(fit, Manova, given_call=call)
+
+
+def _manova_call(site: CallSite, written: Mapping[str, Node], by_position: Collection[str]) -> Language:
+    """R's `manova` has only dots, so its call keeps the arguments unmatched and in the order given."""
+    names = list(written)
+    starts = {name: node.span.start for name, node in written.items() if node.span}
+    if not site.from_python and len(starts) == len(names):
+        names.sort(key=starts.__getitem__)
+    shown = (
+        Argument(None if name in by_position else name.replace("_", "."), written[name]) for name in names
+    )
+    return Language(Call(Symbol("manova"), tuple(shown)))
 
 
 def _linear(object: Any, generic: str) -> LinearModel:
@@ -223,7 +229,7 @@ def _linear(object: Any, generic: str) -> LinearModel:
 
 
 @builtin
-def summary_lm(object: Any, correlation: bool = False) -> Any:
+def summary_lm(object: Any, correlation: bool = False, symbolic_cor: bool = False) -> Any:
     """The summary that `lm` gives, of any linear model.
 
     >>> from rformula import aov, summary_lm
@@ -233,8 +239,8 @@ def summary_lm(object: Any, correlation: bool = False) -> Any:
     """
     fit = _linear(object, "summary.lm")
     if isinstance(fit, MultivariateModel):
-        return MultivariateModel.summary(fit, correlation)
-    return LinearModel.summary(fit, correlation)
+        return MultivariateModel.summary(fit, correlation, symbolic_cor)
+    return LinearModel.summary(fit, correlation, symbolic_cor)
 
 
 @builtin

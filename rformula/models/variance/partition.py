@@ -6,26 +6,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA, Floats
-from rformula.design.terms import Terms
+from rformula.design.terms import INTERCEPT, Terms
 from rformula.models.comparison import f_tests
 from rformula.models.fits import Fit
-from rformula.models.linear.multivariate import ResultList, multivariate_tests
-from rformula.models.tables import AnovaTable
+from rformula.models.linear.multivariate import multivariate_tests
+from rformula.models.tables import AnovaTable, ResultList, by_title
 from rformula.numerics.least_squares import RANK_TOLERANCE, Solution
 from rformula.numerics.multivariate import STATISTICS
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import named_matrix
-from rformula.values.vectors import Positions, Vector
+from rformula.values.vectors import Vector
 
-INTERCEPT = "(Intercept)"
 Split = Mapping[str, Mapping[str, list[int]]]  # for a term, each part's contrasts, numbered from 1
 
 
@@ -81,6 +80,12 @@ class ManovaSummary(AnovaTable):
         return named_matrix(np.reshape(roots, (-1, len(error))), self.row_names[:-1], None)
 
 
+class _Row(NamedTuple):
+    label: str
+    df: int
+    squares: float
+
+
 @dataclass(frozen=True, eq=False)
 class Partition:
     """The least-squares solution of a whole fit, or of one of its error strata."""
@@ -104,11 +109,9 @@ class Partition:
         return self.solution.effects.shape[1]
 
     @cached_property
-    def rows(self) -> dict[str, Positions]:
+    def rows(self) -> dict[str, list[int]]:
         """Each estimable term's rows in the solution."""
-        labels = (INTERCEPT, *self.terms.term_labels)
-        numbers = np.array(self.assign, int)[self.solution.kept]
-        return {labels[n]: np.flatnonzero(numbers == n) for n in dict.fromkeys(numbers.tolist())}
+        return {self.terms.label_of(n): rows for n, rows in self.solution.rows_by_term(self.assign).items()}
 
     @cached_property
     def effects(self) -> dict[str, Floats]:
@@ -129,30 +132,30 @@ class Partition:
         parts = _checked_split(split, self.terms)
         parts = _with_interactions(parts, self.terms, self.effects) if expand_split else parts
         names = self.response_names or [""] * self.response_count
-        tables = {
-            f" Response {name or position + 1}": self._table(position, intercept, parts)
+        tables = by_title(
+            (f" Response {name or position + 1}", self._table(position, intercept, parts))
             for position, name in enumerate(names)
-        }
+        )
         return AovSummary(tables, self.omitted_count)
 
     def _table(self, response: int, intercept: bool, split: Split) -> TermTable:
-        rows: list[tuple[str, int, float]] = []
+        rows = []
         for label, effects in self.effects.items():
             squares = np.square(effects[:, response])
-            rows.append((label, len(squares), squares.sum()))
+            rows.append(_Row(label, len(squares), squares.sum()))
             for part, numbers in split.get(label, {}).items():
                 total = squares[np.subtract(numbers, 1)].sum() if max(numbers) <= len(squares) else NA
-                rows.append((f"  {label}: {part}", len(numbers), total))
+                rows.append(_Row(f"  {label}: {part}", len(numbers), total))
         if self.df_residual:
-            rows.append(("Residuals", self.df_residual, self.residual_squares[response]))
-        width = max((len(row[0]) for row in rows), default=0)
-        rows = [row for row in rows if intercept or row[0] != INTERCEPT]
-        df, sums = (np.array([row[place] for row in rows], float) for place in (1, 2))
+            rows.append(_Row("Residuals", self.df_residual, self.residual_squares[response]))
+        width = max((len(row.label) for row in rows), default=0)
+        rows = [row for row in rows if intercept or row.label != INTERCEPT]
+        df, sums = np.array([row.df for row in rows], float), np.array([row.squares for row in rows], float)
         columns = {"Df": df, "Sum Sq": sums, "Mean Sq": sums / df}
         if self.df_residual:
             tests = f_tests(sums, np.append(df[:-1], NA), sums[-1] / df[-1], self.df_residual)
             columns |= {"F value": tests["F"], "Pr(>F)": tests["Pr(>F)"]}
-        return TermTable.of([], [row[0].ljust(width) for row in rows], columns)
+        return TermTable.of([], [row.label.ljust(width) for row in rows], columns)
 
     def multivariate_summary(
         self, test: str = "Pillai", intercept: bool = False, tol: float = RANK_TOLERANCE
@@ -164,9 +167,8 @@ class Partition:
         columns = {}
         if self.df_residual:
             error = self.solution.residual_products
-            columns = multivariate_tests(
-                test, [*zip(products.values(), df), None], error, self.df_residual, tol
-            )
+            hypotheses = [*zip(products.values(), df), None]
+            columns = multivariate_tests(test, hypotheses, error, self.df_residual, tol)
             products["Residuals"] = error
             df.append(self.df_residual)
         names = self.response_names
@@ -212,13 +214,17 @@ def _with_interactions(split: Split, terms: Terms, effects: Mapping[str, Floats]
         if label in split or not any(name in split for name in names):
             continue
         widths = [len(effects[name]) if name in effects else 1 for name in names]
-        strides = np.cumprod([1, *widths[:-1]])
-        margins = [split.get(name, {"": range(1, width + 1)}).items() for name, width in zip(names, widths)]
-        expanded[label] = {
-            ".".join(name for name, _ in reversed(chosen) if name): [
-                int(np.subtract(numbers, 1) @ strides[::-1]) + 1
-                for numbers in product(*(own for _, own in chosen))
-            ]
-            for chosen in product(*reversed(margins))
-        }
+        margins = [split.get(name, {"": range(1, width + 1)}) for name, width in zip(names, widths)]
+        expanded[label] = _crossed_parts(margins, widths)
     return expanded
+
+
+def _crossed_parts(margins: Sequence[Mapping[str, Sequence[int]]], widths: list[int]) -> dict[str, list[int]]:
+    """The first variable varies fastest, both among the parts and among the interaction's contrasts."""
+    strides = np.cumprod([1, *widths[:-1]])[::-1]
+    parts = {}
+    for chosen in product(*(margin.items() for margin in reversed(margins))):
+        title = ".".join(name for name, _ in reversed(chosen) if name)
+        combinations = product(*(numbers for _, numbers in chosen))
+        parts[title] = [int(np.subtract(numbers, 1) @ strides) + 1 for numbers in combinations]
+    return parts

@@ -15,6 +15,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.design.frames import ModelFrame, frame_for_call
+from rformula.design.terms import Terms
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.values.coercion import as_factor
 from rformula.values.lists import NamedList
@@ -65,16 +66,19 @@ class Cells:
     def _factors(self) -> dict[str, Factor]:
         self.check_vectors()
         factors = {name: as_factor(own) for name, own in self._variables.items()}
-        return (
-            {name: own.recoded(own.used_levels()) for name, own in factors.items()}
-            if self._drop_unused
-            else factors
-        )
+        if self._drop_unused:
+            return {name: own.recoded(own.used_levels()) for name, own in factors.items()}
+        return factors
 
     @cached_property
     def _numbers(self) -> Positions:
-        factors = self._factors.values()
-        return np.ravel_multi_index([own.codes for own in factors], self._shape, order="F")
+        """Each row's cell. A row with a missing level gets the number after the last."""
+        codes = [own.codes for own in self._factors.values()]
+        numbers = np.ravel_multi_index(codes, self._shape, mode="clip", order="F")
+        return np.where(np.min(codes, axis=0) < 0, prod(self._shape), numbers)
+
+    def _sums(self, values: Floats | None) -> Floats:
+        return np.bincount(self._numbers, values, prod(self._shape) + 1)[:-1].astype(float)
 
     @property
     def _shape(self) -> list[int]:
@@ -85,11 +89,10 @@ class Cells:
 
     @cached_property
     def counts(self) -> CellTable:
-        return self._table(np.bincount(self._numbers, minlength=prod(self._shape)).astype(float))
+        return self._table(self._sums(None))
 
     def means(self, values: Floats) -> CellTable:
-        counts = self.counts.values
-        sums = np.bincount(self._numbers, values, len(counts))
+        sums, counts = self._sums(values), self.counts.values
         return self._table(np.divide(sums, counts, out=np.full(len(counts), NA), where=counts > 0))
 
     def check_vectors(self) -> None:
@@ -103,6 +106,10 @@ class Cells:
         if not self.is_categorical:
             warn(f"non-factors ignored: {', '.join(self._variables)}")
         return self.is_categorical
+
+
+def cells_by_term(frame: ModelFrame, terms: Terms) -> dict[str, Cells]:
+    return {label: Cells(frame, members) for label, members in zip(terms.term_labels, terms.members)}
 
 
 def replication_of(terms: Mapping[str, Cells]) -> Any:
@@ -134,5 +141,4 @@ def replications(
     if isinstance(formula, pd.DataFrame | Frame) and data is None:
         formula, data = "~ .", formula
     frame = frame_for_call(site, formula, data, na_action=na_action, env=env)
-    terms = frame.terms
-    return replication_of({label: Cells(frame, own) for label, own in zip(terms.term_labels, terms.members)})
+    return replication_of(cells_by_term(frame, frame.terms))

@@ -20,10 +20,10 @@ from rformula.design.designs import Design
 from rformula.design.formulas import Formula, Language, two_sided
 from rformula.design.frames import ModelFrame, missing_rows
 from rformula.design.layout import term_widths
-from rformula.design.terms import Terms, terms_of, updated
+from rformula.design.terms import INTERCEPT, Terms, terms_of, updated
 from rformula.models.linear.fit import LinearModel
-from rformula.models.linear.multivariate import ResultList
-from rformula.models.variance.partition import INTERCEPT, Partition
+from rformula.models.tables import ResultList
+from rformula.models.variance.partition import Partition
 from rformula.numerics.householder import decompose
 from rformula.numerics.least_squares import RANK_TOLERANCE, solve
 from rformula.numerics.strata import CellTerm, crossed_cells, projected
@@ -56,8 +56,7 @@ class _Place(NamedTuple):
 
 def _augmented(design: Design) -> Floats:
     """[X y], with any offset taken from y."""
-    offset = 0 if design.offset is None else design.offset
-    return np.column_stack([design.matrix(), *(response - offset for response in design.responses)])
+    return np.column_stack([design.matrix(), *design.responses_less_offset()])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,6 +74,25 @@ class Stratum(Result):
     @property
     def coefficients(self) -> Any:
         return self._labelled(self.partition.solution.coefficients(), self.column_names)
+
+    def estimable_coefficients(self) -> Any:
+        return self.coefficients.dropna(how="all") if self.rank else np.empty(0)
+
+    def is_orthogonal(self, label: str) -> bool:
+        """R's test of a term's columns: the squares off the diagonal of their block come to 1% at most.
+
+        The block is cut from the compact decomposition, so the reflections below the diagonal count too.
+        """
+        rows, factor = self.partition.rows[label], self.partition.solution.factor
+
+        def is_nearly_diagonal(cells: Floats) -> bool:
+            squares = np.square(cells[np.ix_(rows, rows)])
+            return bool(squares.sum() <= 1.01 * squares.trace())
+
+        # The reflections take the whole error model, so they are made only where they can decide.
+        if not is_nearly_diagonal(factor):
+            return False
+        return len(rows) == 1 or is_nearly_diagonal(decompose(self.place.rows()[1], RANK_TOLERANCE).compact)
 
     def fitted(self) -> Any:
         """As in R, a stratum has rows of its own, which are orthogonal contrasts among those of the data."""
@@ -147,12 +165,7 @@ class StratifiedFit(ResultList):
 
     @property
     def coefficients(self) -> ResultList:
-        return ResultList(
-            {
-                name: own.coefficients.dropna(how="all") if own.rank else np.empty(0)
-                for name, own in self.items()
-            }
-        )
+        return ResultList({name: own.estimable_coefficients() for name, own in self.items()})
 
     def pooled_as_estimated(self) -> LinearModel:
         """The pooled fit, less any column that is so small that every stratum left it out."""
@@ -162,9 +175,7 @@ class StratifiedFit(ResultList):
         design = pooled.design.in_memory()
         cells = _augmented(design)
         cells[:, absent] = 0
-        solution = solve(
-            upper_triangle(cells), design.layout.width, pooled.setup.settings["tol"], design.size
-        )
+        solution = solve(upper_triangle(cells), design.layout.width, pooled.rank_tolerance, design.size)
         return replace(pooled, solution=solution)
 
     def summary(self, **arguments: Any) -> StrataSummary:
@@ -193,19 +204,22 @@ def check_same_rows(frame: ModelFrame, fixed: Terms, errors: Terms) -> None:
     if frame.omitted is None:
         return
     gaps = dict(zip(frame.terms.variable_labels, map(missing_rows, frame.variables)))
-    counts = []
-    for labels in (fixed.variable_labels, (fixed.variable_labels[0], *errors.variable_labels)):
-        own = [
-            np.zeros(len(frame.all_labels), bool),
-            *(gap for key in labels if (gap := gaps[key]) is not None),
-        ]
-        counts.append(np.any(own, axis=0)[slice(None) if frame.subset is None else frame.subset].sum())
-    if counts[0] != counts[1]:
+
+    def omitted_count(labels: Sequence[str]) -> int:
+        missing = np.zeros(len(frame.all_labels), bool)
+        for label in labels:
+            if (own := gaps[label]) is not None:
+                missing |= own
+        return int(missing.sum() if frame.subset is None else missing[frame.subset].sum())
+
+    response = fixed.variable_labels[0]
+    if omitted_count(fixed.variable_labels) != omitted_count([response, *errors.variable_labels]):
         hint = "The Error() terms and the others are missing in different rows. Use na.omit() on the data."
         raise RFormulaError("'qr' and 'y' must have the same number of rows", hint=hint)
 
 
 def fit_strata(pooled: LinearModel, errors: Terms) -> dict[str, Stratum]:
+    """Each error term takes what it can of [X y] after those before it, and "Within" has what is left."""
     design = pooled.design.in_memory()
     left, strata, used = _augmented(design), {}, 0
     for name, terms, groups in _growing_spans(design, errors):
@@ -255,7 +269,7 @@ def _stratum(pooled: LinearModel, errors: Terms, part: Floats, span: range) -> S
     layout, size = pooled.design.layout, len(span)
     present = np.flatnonzero(np.square(part[:, : layout.width]).sum(axis=0) > _ABSENT).tolist()
     triangle = upper_triangle(part[:, [*present, *range(layout.width, part.shape[1])]])
-    solution = solve(triangle, len(present), pooled.setup.settings["tol"], size)
+    solution = solve(triangle, len(present), pooled.rank_tolerance, size)
     assign = [layout.assign[column] for column in present]
     names = pooled.setup.blueprint.response_names
     partition = Partition(solution, pooled.terms, assign, size - solution.rank, names)

@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.base.pictured import Pictured
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.functions import builtin
 from rformula.models.dispatch import no_method
-from rformula.models.linear.multivariate import ResultList
+from rformula.models.tables import ResultList
 from rformula.models.variance.fit import Aov
-from rformula.models.variance.means import error_variance, projections_of
+from rformula.models.variance.projections import error_variance, projections_of
 from rformula.models.variance.replication import CellTable, replication_of
 from rformula.numerics.distributions import ptukey, qtukey
 from rformula.values.from_python import as_vector
@@ -70,22 +70,15 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     if not isinstance(x, Aov):
         raise no_method(x, "TukeyHSD")
     if not isinstance(conf_level, Real) or not 0 <= conf_level <= 1:
-        raise RFormulaError("'conf.level' must be a single number between 0 and 1")
+        raise Unsupported("'conf.level' must be a single number between 0 and 1")
     projections, variance = projections_of(x), error_variance(x)
     replication = replication_of(projections.cells)
     factors = [label for label, cells in projections.cells.items() if cells.is_categorical]
     is_balanced = isinstance(replication, pd.Series)
-    tables = {
-        label: _comparisons(
-            projections.means(label),
-            projections.cells[label].counts,
-            variance,
-            x.df_residual,
-            ordered,
-            conf_level,
-        )
-        for label in _chosen_factors(which, list(projections.cells), factors, is_balanced)
-    }
+    tables = {}
+    for label in _chosen_factors(which, list(projections.cells), factors, is_balanced):
+        means, counts = projections.means(label), projections.cells[label].counts
+        tables[label] = _comparisons(means, counts, variance, x.df_residual, ordered, conf_level)
     return TukeyIntervals(tables, x.call, float(conf_level), ordered)
 
 
