@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import pi, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from rformula.base.numbers import Floats
 
-# Each kernel's shape, the half-width that gives it unit variance, and whether it ends there.
-KERNELS: dict[str, tuple[Callable[[Floats], Floats], float, bool]] = {
-    "gaussian": (lambda u: np.exp(-u * u / 2) / sqrt(2 * pi), 1, False),
-    "epanechnikov": (lambda u: 3 / 4 * (1 - u * u), sqrt(5), True),
-    "rectangular": (lambda u: np.full(len(u), 0.5), sqrt(3), True),
-    "triangular": (lambda u: 1 - u, sqrt(6), True),
-    "biweight": (lambda u: 15 / 16 * (1 - u * u) ** 2, sqrt(7), True),
-    "cosine": (lambda u: (1 + np.cos(pi * u)) / 2, 1 / sqrt(1 / 3 - 2 / pi**2), True),
-    "optcosine": (lambda u: pi / 4 * np.cos(pi * u / 2), 1 / sqrt(1 - 8 / pi**2), True),
+
+class Kernel(NamedTuple):
+    shape: Callable[[Floats], Floats]
+    reach: float  # the half-width that gives it unit variance
+    ends: bool = True  # whether it is zero beyond that
+
+
+KERNELS = {
+    "gaussian": Kernel(lambda u: np.exp(-u * u / 2) / sqrt(2 * pi), 1, ends=False),
+    "epanechnikov": Kernel(lambda u: 3 / 4 * (1 - u * u), sqrt(5)),
+    "rectangular": Kernel(lambda u: np.full(len(u), 0.5), sqrt(3)),
+    "triangular": Kernel(lambda u: 1 - u, sqrt(6)),
+    "biweight": Kernel(lambda u: 15 / 16 * (1 - u * u) ** 2, sqrt(7)),
+    "cosine": Kernel(lambda u: (1 + np.cos(pi * u)) / 2, 1 / sqrt(1 / 3 - 2 / pi**2)),
+    "optcosine": Kernel(lambda u: pi / 4 * np.cos(pi * u / 2), 1 / sqrt(1 - 8 / pi**2)),
 }
 _MARGIN = 4  # bandwidths of grid beyond the points that are asked for
 
@@ -27,9 +34,8 @@ def _binned(places: Floats, weights: Floats, size: int) -> Floats:
     near = (places >= -1) & (places < size)
     below, fraction = np.divmod(places[near] + 1, 1)
     shares = np.concatenate([weights[near] * (1 - fraction), weights[near] * fraction])
-    return np.bincount(np.concatenate([below, below + 1]).astype(np.intp), shares, size + 2)[1:-1].astype(
-        float
-    )
+    bins = np.concatenate([below, below + 1]).astype(np.intp)
+    return np.bincount(bins, shares, size + 2)[1:-1].astype(float)
 
 
 def kernel_density(x: Floats, weights: Floats, at: Floats, bandwidth: float, kernel: str) -> Floats:

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import Floats
 
 _CELL = 0.2  # of a neighbourhood: the most points that lie between two vertices
-_MARGIN = 0.005
+_MARGIN = 0.005  # of the range: how far the outer vertices lie beyond the points
 
 
 def _cuts(x: Floats, most: int) -> Iterator[float]:
@@ -36,12 +36,12 @@ def _local_fit(x: Floats, y: Floats, at: float, span: float, degree: int) -> Flo
     powers = np.vander((x - at) / reach, degree + 1, increasing=True) * roots[:, None]
     found, _, rank, _ = np.linalg.lstsq(powers, y * roots, rcond=1e-12)
     if rank <= degree:
-        raise RFormulaError("span is too small", hint=f"Too few distinct values lie near {at:g}.")
+        raise Unsupported("span is too small", hint=f"Too few distinct values lie near {at:g}.")
     return np.append(found, 0)[:2] / [1, reach]
 
 
 def loess_curve(x: Floats, y: Floats, span: float, degree: int) -> Callable[[Floats], Floats]:
-    from scipy.interpolate import CubicHermiteSpline
+    from scipy.interpolate import CubicHermiteSpline  # slow to import
 
     margin = _MARGIN * np.ptp(x)
     cuts = _cuts(np.sort(x), int(len(x) * span * _CELL))

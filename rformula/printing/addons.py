@@ -56,11 +56,10 @@ def _outlier_lines(test: OutlierTest, digits: int = 5) -> list[str]:
     residuals, *p_values = test.table.T
     columns = residuals, *round_significant(np.array(p_values), digits)
     table = Frame(test.columns, map(doubles, columns), test.labels)
-    none = [
-        f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}",
-        "Largest |rstudent|:",
-    ]
-    return [*([] if test.signif else none), *value_lines(table)]
+    if test.signif:
+        return value_lines(table)
+    verdict = f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}"
+    return [verdict, "Largest |rstudent|:", *value_lines(table)]
 
 
 @printed_lines.register

@@ -52,6 +52,9 @@ class _Pillar(NamedTuple):
         return padded([title, self.type, *cells], self.right, width)
 
 
+_Tier = list[tuple[_Pillar, int]]  # columns that stand side by side, with their widths
+
+
 def is_tibble(value: Value) -> bool:
     return isinstance(value, Frame) and "tbl_df" in value.classes
 
@@ -67,14 +70,7 @@ def tibble_lines(frame: Frame, n: float | None = None, width: float | None = Non
     room = console if width is None else int(max(min(width, console), 0))
     pillars = [_pillar(name, column, count) for name, column in zip(frame.names, frame.data)]
     labels = padded(["", "", *map(str, range(1, count + 1))], right=True)
-    tiers = _tiers(pillars, room - len(labels[0])) if count else []
-    if width is None or width <= console:
-        tiers = tiers[:1]
-    elif len(tiers) > 1 or any(own < pillar.full_width for tier in tiers for pillar, own in tier):
-        if width < math.inf:
-            raise _unprintable("a width beyond that of options()")
-        tiers = _tiers(pillars, room - len(labels[0]), squeeze=False)
-
+    tiers = _shown_tiers(pillars, room - len(labels[0]), width) if count else []
     lines = _wrapped(f"A tibble: {frame.row_count:,} × {len(frame):,}".split(), room, "# ")
     abbreviated: list[str] = []
     for tier in tiers:
@@ -155,12 +151,24 @@ def _number_cells(numbers: Sequence[float | str], scientific: bool) -> list[str]
     return ["".join(cell) for cell in zip(*aligned)]
 
 
-def _tiers(pillars: Sequence[_Pillar], room: int, squeeze: bool = True) -> list[list[tuple[_Pillar, int]]]:
+def _shown_tiers(pillars: Sequence[_Pillar], room: int, width: float | None) -> list[_Tier]:
+    """Only the first, unless the `width` that was asked for is beyond the console's."""
+    tiers = _tiers(pillars, room)
+    if width is None or width <= current_options().width:
+        return tiers[:1]
+    if len(tiers) <= 1 and all(own >= pillar.full_width for tier in tiers for pillar, own in tier):
+        return tiers
+    if width < math.inf:
+        raise _unprintable("a width beyond that of options()")
+    return _tiers(pillars, room, squeeze=False)
+
+
+def _tiers(pillars: Sequence[_Pillar], room: int, squeeze: bool = True) -> list[_Tier]:
     """Each tier takes as many columns as it can. What room is left goes to those on the left first."""
     tiers = []
     while pillars:
         needs = [pillar.least_width if squeeze else min(pillar.full_width, room - 1) for pillar in pillars]
-        ends = list(takewhile(room.__ge__, accumulate(need + 1 for need in needs)))
+        ends = list(takewhile(lambda end: end <= room, accumulate(need + 1 for need in needs)))
         if not ends:
             break
         spare, tier = room - ends[-1], []
@@ -201,11 +209,9 @@ def _footer(rows: int, abbreviated: list[str], hidden: list[_Pillar], has_body: 
     lines: list[str] = []
     for words in notes:
         lines += _wrapped(words, room, "# ℹ ", _FOOTER_LINES - len(lines))
-    return (
-        lines
-        if len(lines) <= _FOOTER_LINES
-        else [*lines[: _FOOTER_LINES - 1], f"{lines[_FOOTER_LINES - 1]} …"]
-    )
+    if len(lines) > _FOOTER_LINES:
+        lines[_FOOTER_LINES - 1] += " …"
+    return lines[:_FOOTER_LINES]
 
 
 def _wrapped(words: Sequence[str], room: int, opening: str, last: int = 0) -> list[str]:

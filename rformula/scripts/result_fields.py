@@ -18,8 +18,7 @@ from rformula.models.generalized.families import Family, LinkObject
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.summary import FitSummary
-from rformula.scripts.commands.data.records import record
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.calling import called
 from rformula.scripts.commands.statistics.decompositions import decomposed, qr_record
 from rformula.scripts.registry import method
 from rformula.syntax.deparser import deparse

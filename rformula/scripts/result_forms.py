@@ -14,9 +14,8 @@ from rformula.models.addons.coefficient_tests import CoefficientTests
 from rformula.models.addons.linear_hypothesis import HypothesisTable
 from rformula.models.descriptions import ColumnSummary, FrameSummary
 from rformula.models.likelihood import LogLik
-from rformula.models.linear.multivariate import ResultList
 from rformula.models.selection.path import Path
-from rformula.models.tables import AnovaTable
+from rformula.models.tables import AnovaTable, ResultList, by_title
 from rformula.models.variance.partition import AovSummary
 from rformula.models.variance.replication import CellTable
 from rformula.models.variance.tukey import TukeyIntervals
@@ -24,7 +23,7 @@ from rformula.printing.descriptions import summary_cells
 from rformula.scripts.session import current_session
 from rformula.values.from_python import data_form
 from rformula.values.labels import label_texts
-from rformula.values.results import RESULT_FORMS, returned_to_r
+from rformula.values.results import RESULT_FORMS, as_result, returned_to_r
 from rformula.values.vectors import Frame, Value, Vector, doubles, integers, matrix, r_list, texts
 
 _MISSING = "NA's"
@@ -78,10 +77,9 @@ def _summary_figures(summary: ColumnSummary) -> Vector:
 def _column_summary(figures: Vector) -> ColumnSummary | None:
     if figures.kind != "double" or not figures.names:
         return None
-    counts_missing = figures.names[-1] == _MISSING
-    return ColumnSummary(
-        figures.take(np.arange(len(figures) - counts_missing)), int(figures.data[-1]) if counts_missing else 0
-    )
+    if figures.names[-1] != _MISSING:
+        return ColumnSummary(figures.take(np.arange(len(figures))), 0)
+    return ColumnSummary(figures.take(np.arange(len(figures) - 1)), int(figures.data[-1]))
 
 
 @data_form.register
@@ -103,9 +101,8 @@ def _coefficient_matrix(tests: CoefficientTests) -> Vector:
 def _coefficient_tests(table: Vector) -> CoefficientTests | None:
     if (table.dim or ())[1:] != (4,) or "df" not in table.attributes:
         return None
-    return CoefficientTests(
-        None, tuple(table.dimnames(0) or ()), table.array, table.attributes["df"].data[0] or np.inf
-    )
+    df = table.attributes["df"].data[0] or np.inf
+    return CoefficientTests(None, tuple(table.dimnames(0) or ()), table.array, df)
 
 
 @data_form.register
@@ -123,6 +120,13 @@ def _result_list(results: ResultList) -> Vector:
     return _classed(items, results)
 
 
+def _aov_summary(items: Vector) -> AovSummary | None:
+    tables = [as_result(item) for item in items.data] if items.kind == "list" else []
+    if not tables or not all(isinstance(table, AnovaTable) for table in tables):
+        return None
+    return AovSummary(by_title(zip(items.names or [""] * len(tables), tables)))
+
+
 @data_form.register
 def _cell_array(table: CellTable) -> Vector:
     shape = {
@@ -135,7 +139,13 @@ def _cell_array(table: CellTable) -> Vector:
 
 data_form.register(Path, Path.as_frame)
 RESULT_FORMS.update(
-    anova=_anova_table, logLik=_log_likelihood, summaryDefault=_column_summary, coeftest=_coefficient_tests
+    {
+        "anova": _anova_table,
+        "coeftest": _coefficient_tests,
+        "logLik": _log_likelihood,
+        "summary.aov": _aov_summary,
+        "summaryDefault": _column_summary,
+    }
 )
 
 

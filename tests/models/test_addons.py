@@ -111,3 +111,27 @@ def test_the_exact_durbin_watson_p_value_is_not_lost_to_cancellation() -> None:
 def test_a_script_cannot_catch_the_refusal_of_what_r_would_do(code: str) -> None:
     with pytest.raises(rf.RFormulaError, match="supported"):
         rf.run(f"try({code})")
+
+
+@pytest.mark.parametrize(
+    ("function", "argument"),
+    [
+        (rf.NeweyWest, "lag"),
+        (rf.NeweyWest, "prewhite"),
+        (rf.bgtest, "order"),
+        (rf.coeftest, "df"),
+        (rf.dwtest, "iterations"),
+        (rf.dwtest, "tol"),
+        (rf.Anova, "type"),
+    ],
+)
+@pytest.mark.parametrize("value", [[], np.nan])
+def test_a_bad_setting_is_named(function, argument: str, value: object) -> None:
+    with pytest.raises(rf.RFormulaError, match=f"'{argument}'"):
+        function(rf.lm("y ~ x", synthetic(8)), **{argument: value})
+
+
+@pytest.mark.parametrize("function", [rf.bptest, rf.hccm, rf.NeweyWest, rf.outlierTest, rf.augment])
+def test_a_fit_with_no_weight_is_refused(function) -> None:
+    with pytest.raises(rf.RFormulaError, match="All the weights are zero"):
+        function(rf.lm("y ~ x", synthetic(9), weights="0 * k"))

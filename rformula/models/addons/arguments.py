@@ -6,6 +6,7 @@ from sys import float_info
 from typing import Any, TypeAlias
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.design.formulas import as_formula, is_formula
 from rformula.evaluation.call_site import CallSite
@@ -16,6 +17,7 @@ from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel, lm
 from rformula.models.linear.multivariate import MultivariateModel
+from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Vector
 
@@ -29,6 +31,8 @@ def as_fit(value: Any, generic: str, several_responses: bool = False) -> Model:
         raise Unsupported(f'a fit of class "{value.classes[0]}" is not supported in {generic}()')
     if not isinstance(value, Model):
         raise no_method(value, generic)
+    if not value.observations:
+        value.check_decomposed()
     return value
 
 
@@ -52,6 +56,13 @@ def require_residuals(fit: Model) -> None:
         raise RFormulaError("residual sum of squares is 0 (within rounding error)", hint=hint)
 
 
+def single_value(value: Any, name: str) -> Vector:
+    """For an argument that may be a word, a number or a flag."""
+    if len(vector := as_vector(value, name)) != 1 or vector.missing()[0]:
+        raise RFormulaError(f"invalid '{name}' argument", hint="It must be a single value.")
+    return vector
+
+
 def either_spelling(value: Any, named: dict[str, Any], other_name: str) -> Any:
     """An argument that also goes by another name, which is then taken out of `named`."""
     if value is not None and other_name in named:
@@ -63,4 +74,6 @@ def result_of(function: Any, *values: Any, **named: Any) -> Any:
     """The result of a function of either language."""
     if isinstance(function, Function):
         return to_python(function(Environment(), *values, **named))
+    if not callable(function):
+        raise RFormulaError("attempt to apply non-function", hint=f"{function!r} was given for a function.")
     return function(*values, **named)

@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-
 from rformula.models.addons.arguments import Model
 from rformula.models.addons.scores import Scores
 from rformula.models.addons.variables import row_order
+from rformula.models.classical.arguments import single_number
+from rformula.values.vectors import LARGEST_INTEGER
 
 
 @builtin
@@ -44,15 +46,16 @@ def NeweyWest(
     """
     if diagnostics or ar_method != "ols":
         raise Unsupported("only diagnostics = FALSE with ar.method = 'ols' is supported")
-    if prewhite < 0 or (lag is not None and lag < 0):
-        raise RFormulaError("'lag' and 'prewhite' must not be negative")
+    order = int(single_number(prewhite, "invalid 'prewhite' argument", 0, LARGEST_INTEGER))
+    if lag is not None:
+        lag = single_number(lag, "invalid 'lag' argument", 0, LARGEST_INTEGER)
     scores = Scores.of(x)
     rows = scores.rows(scores.residuals)
     if order_by is not None:
         rows = rows[row_order(site, x, order_by, data)]
-    rows, recolouring = _prewhitened(rows, int(prewhite))
+    rows, recolouring = _prewhitened(rows, order)
     if lag is None:
-        lag = _chosen_lag(rows @ _slopes_summed(x), scores.size, bool(prewhite))
+        lag = _chosen_lag(rows @ _slopes_summed(x), scores.size, bool(order))
     if verbose:
         print(f"\nLag truncation parameter chosen: {lag:g} ")
     products = recolouring.T @ _bartlett_products(rows, lag) @ recolouring
@@ -62,13 +65,14 @@ def NeweyWest(
 def _prewhitened(rows: Floats, order: int) -> tuple[Floats, Floats]:
     """The residuals of a vector autoregression, and what turns their sum back into that of the rows."""
     size, width = rows.shape
-    if not order:
+    if not order or not width:
         return rows, np.eye(width)
-    past = np.hstack([rows[order - back : max(size - back, 0)] for back in range(1, order + 1)])
-    products = past.T @ past
-    if size - order <= width * order or not np.linalg.cond(products) < 1e14:
-        hint = "There are too few rows, or the scores are collinear. Try prewhite=False."
-        raise RFormulaError(f"VAR({order}) prewhitening of estimating functions failed", hint=hint)
+    failure = f"VAR({order}) prewhitening of estimating functions failed"
+    if size - order <= width * order:
+        raise RFormulaError(failure, hint="There are too few rows. Try prewhite=False.")
+    past = np.hstack([rows[order - back : size - back] for back in range(1, order + 1)])
+    if not np.linalg.cond(products := past.T @ past) < 1e14:
+        raise RFormulaError(failure, hint="The scores are collinear. Try prewhite=False.")
     slopes = np.linalg.solve(products, past.T @ rows[order:])
     recolouring = np.linalg.inv(np.eye(width) - slopes.reshape(order, width, width).sum(axis=0))
     return rows[order:] - past @ slopes, recolouring

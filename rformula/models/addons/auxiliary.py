@@ -5,19 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from rformula.base.errors import RFormulaError, Unsupported, choose
+
+from rformula.base.errors import Unsupported, choose
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import fit_or_formula
+from rformula.models.addons.regressions import added_terms_test, model_name, plain_regression, regressed
+from rformula.models.addons.variables import row_order
+from rformula.models.classical.arguments import single_number
 from rformula.models.classical.htest import HTest, chi_squared_test
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
-
-from rformula.models.addons.arguments import fit_or_formula
-from rformula.models.addons.regressions import added_terms_test, model_name, plain_regression, regressed
-from rformula.models.addons.variables import row_order
 
 
 @builtin
@@ -76,8 +77,7 @@ def bgtest(
     """
     fit = fit_or_formula(site, formula, data, "bgtest")
     design, _, _, residuals = plain_regression(fit)
-    if not 1 <= order < design.size:
-        raise RFormulaError("invalid 'order' argument", hint=f"It must be from 1 to {design.size - 1}.")
+    order = int(single_number(order, f"'order' must be from 1 to {design.size - 1}", 1, design.size - 1))
     rows = row_order(site, fit, order_by, data)
     before_first = [np.nan] if fill is None else as_numbers(as_vector(fill, "fill"))
     lagged = np.empty((order, design.size))

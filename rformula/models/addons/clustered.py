@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats
 from rformula.design.formulas import is_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.values.coercion import distinct_values
-from rformula.values.vectors import Factor, Positions, Vector
-
 from rformula.models.addons.scores import Scores
 from rformula.models.addons.variables import frame_beside, vector_beside
+from rformula.values.coercion import distinct_values
+from rformula.values.vectors import Factor, Positions, Vector
 
 _LEVERAGE_POWERS = {"HC2": -0.5, "HC3": -1.0}
 _CELLS_AT_ONCE = 2**20

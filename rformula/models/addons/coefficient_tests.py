@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtr
+
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import as_fit, either_spelling
+from rformula.models.addons.estimates import estimates_of
+from rformula.models.classical.arguments import single_number
 from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.numerics.distributions import qt
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import named_matrix
-from scipy.special import stdtr
-
-from rformula.models.addons.arguments import as_fit, either_spelling
-from rformula.models.addons.estimates import estimates_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +107,7 @@ def coeftest(
     names, values, covariance = estimates_of(fit, vcov, complete=True, **arguments)
     if df is None:
         df = inf if isinstance(fit, GeneralizedModel) else fit.df_residual
-    df = df if df > 0 else inf
+    df = df if single_number(df, "invalid 'df' argument") > 0 else inf
     with np.errstate(all="ignore"):
         errors = np.sqrt(covariance.diagonal())
         statistics = values / errors

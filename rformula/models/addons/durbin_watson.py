@@ -5,20 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtr
+
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.classical.htest import HTest, p_value_for
-from rformula.values.scalars import Named
-from scipy.special import ndtr
-
 from rformula.models.addons.arguments import fit_or_formula
 from rformula.models.addons.regressions import has_padded_weights, model_name, plain_regression
 from rformula.models.addons.variables import row_order
+from rformula.models.classical.arguments import single_number
+from rformula.models.classical.htest import HTest, p_value_for
+from rformula.values.scalars import Named
 
 _CLAIMS = {"greater": "greater than", "two.sided": "not", "less": "less than"}
 _EXACT_BELOW = 100
+_MOST_NODES = 100_000
 
 
 @builtin
@@ -43,6 +45,8 @@ def dwtest(
     0.09522
     """
     alternative = choose(alternative, tuple(_CLAIMS), "alternative")
+    iterations = int(single_number(iterations, "invalid 'iterations' argument", 0, _MOST_NODES))
+    tol = single_number(tol, "invalid 'tol' argument")
     fit = fit_or_formula(site, formula, data, "dwtest")
     weights = fit.design.in_memory().weights
     if has_padded_weights(fit) or (weights is not None and not np.allclose(weights, 1)):
@@ -81,7 +85,7 @@ def _eigenvalues(basis: Floats, tolerance: float) -> Floats:
 
 def _exact_probability(roots: Floats, statistic: float, nodes: int) -> float:
     """Pan's method: a sum of integrals between the roots on the side of the statistic that has fewer."""
-    if not len(roots) or np.isnan(statistic) or nodes < 1:
+    if not len(roots) or np.isnan(statistic) or not nodes:
         return np.nan
     if np.count_nonzero(roots < statistic) < np.count_nonzero(roots > statistic):
         return _lower_tail(roots - statistic, nodes)

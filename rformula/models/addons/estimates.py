@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc, fdtrc
+
 from rformula.base.errors import RFormulaError
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import Floats
+from rformula.models.addons.arguments import Model, result_of
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Vector
-from scipy.special import chdtrc, fdtrc
-
-from rformula.models.addons.arguments import Model, result_of
 
 _SINGULAR = 1e15  # a condition number
 

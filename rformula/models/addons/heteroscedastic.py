@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import Model, as_fit, either_spelling, result_of, single_value
+from rformula.models.addons.scores import Scores, bread
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.labels import label_texts
-
-from rformula.models.addons.arguments import Model, as_fit, either_spelling, result_of
-from rformula.models.addons.scores import Scores, bread
 
 _TYPES = ("HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5")
 _NEARLY_ONE = 1 - float_info.epsilon**0.5
@@ -118,7 +118,7 @@ def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
 
 def adjusted_covariance(fit: Model, vcov: Any, white_adjust: Any) -> Any:
     """The covariances that `white_adjust` asks for, or else `vcov`."""
-    kind = as_vector(white_adjust, "white.adjust").data[0]
+    kind = white_adjust is not None and single_value(white_adjust, "white.adjust").data[0]
     if not kind:
         return vcov
     if vcov is not None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.values.to_python import named_matrix, named_series
-
 from rformula.models.addons.arguments import as_fit, is_aliased
+from rformula.values.to_python import named_matrix, named_series
 
 
 @builtin

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import is_formula
@@ -13,6 +14,7 @@ from rformula.design.frames import ModelFrame, frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment, aligned
 from rformula.evaluation.functions import Function, as_function, builtin
+from rformula.models.addons.arguments import result_of
 from rformula.models.comparison import f_tests
 from rformula.models.fits import Fit
 from rformula.models.tables import AnovaTable
@@ -20,8 +22,6 @@ from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.vectors import Factor, Positions, Vector, doubles
-
-from rformula.models.addons.arguments import result_of
 
 
 @builtin

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import Model, as_fit, either_spelling, is_aliased, require_residuals
+from rformula.models.addons.estimates import kept_estimates, quadratic_form, wald_columns
+from rformula.models.addons.heteroscedastic import adjusted_covariance
 from rformula.models.addons.restrictions import left_side, restrictions
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.tables import AnovaTable
 from rformula.syntax.deparser import deparse_lines
-
-from rformula.models.addons.arguments import Model, as_fit, either_spelling, is_aliased, require_residuals
-from rformula.models.addons.estimates import kept_estimates, quadratic_form, wald_columns
-from rformula.models.addons.heteroscedastic import adjusted_covariance
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.models.linear.multivariate import MultivariateModel

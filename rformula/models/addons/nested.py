@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, format_number
@@ -15,14 +16,13 @@ from rformula.design.formulas import as_formula, is_formula
 from rformula.design.terms import terms_of, updated
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import Model, either_spelling, fit_or_formula, is_aliased, result_of
+from rformula.models.addons.estimates import kept_estimates, wald_columns
 from rformula.models.comparison import drops, model_list
 from rformula.models.fits import Fit
 from rformula.models.refitting import refit
 from rformula.models.tables import AnovaTable
 from rformula.values.from_python import as_vector
-
-from rformula.models.addons.arguments import Model, either_spelling, fit_or_formula, is_aliased, result_of
-from rformula.models.addons.estimates import kept_estimates, wald_columns
 
 
 @builtin

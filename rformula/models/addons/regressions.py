@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import fdtrc
+
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.design.formulas import as_formula
 from rformula.evaluation.call_site import CallSite
+from rformula.models.addons.arguments import Model
 from rformula.models.classical.htest import HTest, named_numbers
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
@@ -18,9 +21,6 @@ from rformula.numerics.least_squares import Solution, solve
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Constant
 from rformula.values.scalars import Named
-from scipy.special import fdtrc
-
-from rformula.models.addons.arguments import Model
 
 
 class PlainRegression(NamedTuple):

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
+from rformula.models.addons.arguments import Model, as_fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import leverages_of
 from rformula.values.to_python import named_matrix
-
-from rformula.models.addons.arguments import Model, as_fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
+from rformula.models.addons.arguments import Model, as_fit
 from rformula.models.classical.arguments import check_flags, numbers, single_number
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
@@ -18,8 +20,6 @@ from rformula.numerics.random.positions import with_replacement
 from rformula.numerics.random.stream import current_stream
 from rformula.values.to_python import to_python
 from rformula.values.vectors import doubles
-
-from rformula.models.addons.arguments import Model, as_fit
 
 _DRAWS = 2**20  # made at once
 
@@ -68,7 +68,7 @@ def durbinWatsonTest(
     statistics = _statistics(residuals, lags)
     if not is_fit:
         return to_python(doubles(statistics))
-    correlations = np.array([residuals[lag:] @ residuals[:-lag] for lag in lags]) / (residuals @ residuals)
+    correlations = _correlations(residuals, lags)
     if not simulate:
         return SerialTest(correlations, statistics, None, None)
     side = choose(alternative, ("two.sided", "positive", "negative"), "alternative")
@@ -78,6 +78,11 @@ def durbinWatsonTest(
     beyond = (simulated < statistics if side == "positive" else simulated > statistics).sum(0) / count
     p = 2 * np.minimum(beyond, 1 - beyond) if side == "two.sided" else beyond
     return SerialTest(correlations, statistics, p, side)
+
+
+@np.errstate(all="ignore")
+def _correlations(residuals: Floats, lags: range) -> Floats:
+    return np.array([residuals[lag:] @ residuals[:-lag] for lag in lags]) / (residuals @ residuals)
 
 
 @np.errstate(all="ignore")

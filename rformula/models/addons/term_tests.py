@@ -6,10 +6,23 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, choose, unused_argument, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
+from rformula.design.terms import INTERCEPT
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import (
+    Model,
+    as_fit,
+    either_spelling,
+    is_aliased,
+    require_residuals,
+    single_value,
+)
+from rformula.models.addons.estimates import kept_estimates, wald_columns
+from rformula.models.addons.heteroscedastic import adjusted_covariance
+from rformula.models.addons.multivariate_terms import Hypotheses
 from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
@@ -18,12 +31,6 @@ from rformula.models.tables import AnovaTable
 from rformula.numerics.multivariate import STATISTICS
 from rformula.syntax.deparser import deparse_lines
 from rformula.values.coercion import as_texts
-from rformula.values.from_python import as_vector
-
-from rformula.models.addons.arguments import Model, as_fit, either_spelling, is_aliased, require_residuals
-from rformula.models.addons.estimates import kept_estimates, wald_columns
-from rformula.models.addons.heteroscedastic import adjusted_covariance
-from rformula.models.addons.multivariate_terms import Hypotheses
 
 _ERROR_ESTIMATES = {
     "pearson": "Pearson residuals",
@@ -46,7 +53,7 @@ class _Plan(NamedTuple):
     terms: dict[str, _Term]
 
     def without_intercept(self) -> _Plan:
-        return self._replace(terms={name: own for name, own in self.terms.items() if name != "(Intercept)"})
+        return self._replace(terms={name: own for name, own in self.terms.items() if name != INTERCEPT})
 
     def table(self, title: str, columns: dict[str, Any], note: str | None = None) -> AnovaTable:
         responses = deparse_lines(self.fit.terms.variables[0], backtick=False)
@@ -83,7 +90,7 @@ def Anova(
     fit = as_fit(mod, "Anova", several_responses=True)
     test, vcov = either_spelling(test_statistic, arguments, "test"), either_spelling(vcov, arguments, "vcov_")
     refuse_others(arguments, ["type", "test_statistic", "vcov", "white_adjust", "singular_ok"])
-    test = test and as_texts(as_vector(test, "test.statistic"))[0]
+    test = test and as_texts(single_value(test, "test.statistic"))[0]
     if isinstance(fit, LinearModel):
         require_residuals(fit)
     plan, vcov = _planned(fit, type, singular_ok), adjusted_covariance(fit, vcov, white_adjust)
@@ -106,7 +113,7 @@ def _refuse(**given: Any) -> None:
 
 
 def _planned(fit: Model, given_type: Any, singular_ok: bool | None) -> _Plan:
-    chosen = choose(as_texts(as_vector(given_type, "type"))[0], ("II", "III", "2", "3"), "type")
+    chosen = choose(as_texts(single_value(given_type, "type"))[0], ("II", "III", "2", "3"), "type")
     kind = "II" if chosen in ("II", "2") else "III"
     if kind == "II" and not fit.terms.members and fit.terms.intercept:
         warn("the model contains only an intercept: Type III test substituted")
@@ -116,10 +123,9 @@ def _planned(fit: Model, given_type: Any, singular_ok: bool | None) -> _Plan:
     if is_aliased(fit) and not singular_ok:
         hint = "Pass singular_ok=True to test what can be tested."
         raise RFormulaError("there are aliased coefficients in the model", hint=hint)
-    labels, members = ("(Intercept)", *fit.terms.term_labels), [set(), *map(set, fit.terms.members)]
-    terms = {}
-    for number in range(0 if kind == "III" and fit.terms.intercept else 1, len(labels)):
-        term = terms[labels[number]] = _Term([], [], [])
+    members, terms = [set(), *map(set, fit.terms.members)], {}
+    for number in range(0 if kind == "III" and fit.terms.intercept else 1, len(members)):
+        term = terms[fit.terms.label_of(number)] = _Term([], [], [])
         for column, owner in enumerate(fit.design.layout.assign):
             if owner == number:
                 term.own.append(column)

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.special import chdtrc
+
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
+from rformula.models.addons.arguments import as_fit, fit_or_formula
+from rformula.models.addons.regressions import has_padded_weights, model_name, plain_regression, regressed
+from rformula.models.addons.variables import frame_beside
 from rformula.models.classical.htest import HTest, chi_squared_test
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.values.scalars import Named
-from scipy.special import chdtrc
-
-from rformula.models.addons.arguments import as_fit, fit_or_formula
-from rformula.models.addons.regressions import has_padded_weights, model_name, plain_regression, regressed
-from rformula.models.addons.variables import frame_beside
 
 
 @builtin

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError
 from rformula.design.coding import code_frame
 from rformula.design.formulas import as_formula, is_formula

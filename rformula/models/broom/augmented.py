@@ -7,22 +7,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
+
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import names_in
 from rformula.design.request import as_data
 from rformula.evaluation.evaluator import evaluate
+from rformula.models.addons.arguments import Model
 from rformula.models.broom.tibbles import tibble
 from rformula.models.diagnostics import cooks_distance, influence, rstandard
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
+from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.labels import is_automatic, label_texts
 from rformula.values.to_python import SPECIAL_COLUMNS, to_python
 from rformula.values.vectors import Vector, doubles
-from scipy.special import stdtrit
 
-from rformula.models.addons.arguments import Model
+Columns = dict[str, Any]
 
 
 def augment_linear(
@@ -43,13 +46,12 @@ def augment_linear(
     if is_widened:
         columns |= _for_new_responses(x, columns, conf_level)
     if newdata is not None:
-        if (response := _response_in(x, newdata)) is not None:
-            columns[".resid"] = response - columns[".fitted"]
-        return _beside(newdata, columns)
+        return _beside(newdata, _with_residuals_in(newdata, x, columns))
     if x.design.in_memory().frame.variables[0].kind != "logical":
         columns[".resid"] = x.resid()
     assigned = _assigned("na.action = na.pass, ...", se_fit, has_limits=kind != "none")
-    return _beside_own_rows(x, data, columns | _influence(x, rstandard(x)), assigned)
+    table, columns = _on_own_rows(x, data, columns | _influence(x), assigned)
+    return _beside(table, columns if data is None else _with_residuals_in(table, x, columns))
 
 
 def augment_generalized(
@@ -68,13 +70,22 @@ def augment_generalized(
         return _beside(newdata, columns)
     if se_fit and data is None and len(columns[".fitted"]) > x.design.in_memory().size:
         raise RFormulaError("Must specify either `data` or `newdata` argument.", hint="Fit with na.omit.")
-    columns |= {".resid": x.resid(kind), **_influence(x, rstandard(x, type=kind))}
-    return _beside_own_rows(x, data, columns, _assigned("type = type.predict", se_fit))
+    columns |= {".resid": x.resid(kind), **_influence(x, type=kind)}
+    return _beside(*_on_own_rows(x, data, columns, _assigned("type = type.predict", se_fit)))
 
 
-def _response_in(fit: LinearModel, table: pd.DataFrame) -> Floats | None:
-    """If the table has its variables, and it is a number."""
+def _with_residuals_in(table: pd.DataFrame, fit: LinearModel, columns: Columns) -> Columns:
+    """broom takes the response from the table that it is given, and has no residuals without one."""
+    if (response := _response_in(table, fit)) is None:
+        return {name: column for name, column in columns.items() if name != ".resid"}
+    return columns | {".resid": response - np.asarray(columns[".fitted"])}
+
+
+def _response_in(table: pd.DataFrame, fit: LinearModel) -> Floats | None:
+    """If it is a number, and the table has it or its variables."""
     written = fit.terms.variables[0]
+    if fit.terms.variable_names[0] in table.columns:  # as in a model frame
+        written = Symbol(fit.terms.variable_names[0])
     if not set(names_in(written)) <= set(table.columns):
         return None
     scope, bases = fit.setup.request.on(as_data(table)).data_scope(), fit.setup.blueprint.bases
@@ -107,17 +118,19 @@ def _as_table(data: Any) -> pd.DataFrame:
     return table
 
 
-def _predictions(predicted: Any, se_fit: bool) -> dict[str, Any]:
+def _predictions(predicted: Any, se_fit: bool) -> Columns:
     values = np.asarray(predicted["fit"] if se_fit else predicted)
     columns = dict(zip((".fitted", ".lower", ".upper"), np.atleast_2d(values.T)))
     return columns | ({".se.fit": np.atleast_1d(predicted["se.fit"])} if se_fit else {})
 
 
-def _influence(fit: Model, standardized: pd.Series) -> dict[str, Floats]:
+def _influence(fit: Model, **residuals: str) -> dict[str, Floats]:
     """R's measures leave out the rows of weight zero, and broom fills those in."""
+    if not fit.observations:
+        fit.check_decomposed()
     design, found = fit.design.in_memory(), influence(fit, do_coef=False)
     measures = {".hat": found["hat"], ".sigma": found["sigma"], ".cooksd": cooks_distance(fit)}
-    measures[".std.resid"] = standardized
+    measures[".std.resid"] = rstandard(fit, **residuals)
     if fit.observations == design.size:
         return measures
     weights: Any = fit.prior_weights if isinstance(fit, GeneralizedModel) else design.weights
@@ -128,7 +141,8 @@ def _influence(fit: Model, standardized: pd.Series) -> dict[str, Floats]:
     return filled
 
 
-def _beside_own_rows(fit: Model, data: Any, columns: Mapping[str, Any], assigned: str) -> pd.DataFrame:
+def _on_own_rows(fit: Model, data: Any, columns: Columns, assigned: str) -> tuple[pd.DataFrame, Columns]:
+    """The data, or else the model frame, and the columns with as many rows."""
     frame = fit.design.in_memory().frame
     table = frame.to_pandas(drop_unused_levels=True) if data is None else _as_table(data)
     is_padded = len(columns[".fitted"]) > frame.size
@@ -144,10 +158,10 @@ def _beside_own_rows(fit: Model, data: Any, columns: Mapping[str, Any], assigned
             f"! Can't recycle input of size {size} to size {len(table)}.",
             hint="Fit with na_action=na_exclude and pass the data, or pass it as newdata.",
         )
-    return _beside(table, columns)
+    return table, columns
 
 
-def _beside(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+def _beside(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     replaced = list(set(columns).intersection(table.columns))
     own = (table.drop(columns=replaced) if replaced else table).reset_index(drop=True)
     labels = [] if is_automatic(table.index) else [tibble({".rownames": label_texts(table.index)})]

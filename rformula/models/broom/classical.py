@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError
 from rformula.models.broom.tibbles import lacking_column, one_row, tibble
 from rformula.models.classical.htest import HTest

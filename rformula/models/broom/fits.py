@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
+from rformula.models.addons.arguments import Model
+from rformula.models.addons.coefficient_tests import CoefficientTests
 from rformula.models.broom.tibbles import one_row, tibble
 from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
@@ -17,9 +20,6 @@ from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.linear.summary import LinearSummary
 from rformula.models.variance.fit import Aov
-
-from rformula.models.addons.arguments import Model
-from rformula.models.addons.coefficient_tests import CoefficientTests
 
 _COEFFICIENT_COLUMNS = ("estimate", "std.error", "statistic", "p.value")
 _EXPONENTIATED = ("estimate", "conf.low", "conf.high")

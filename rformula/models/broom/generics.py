@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
-
 from rformula.models.broom import augmented, classical, fits, variance
 
 Methods = Mapping[str, Callable[..., pd.DataFrame]]

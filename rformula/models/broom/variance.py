@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA
+from rformula.models.addons.linear_hypothesis import HypothesisTable
 from rformula.models.broom.tibbles import counts, lacking_column, one_row, tibble
 from rformula.models.tables import AnovaTable
 from rformula.models.variance.fit import Aov, Manova
@@ -17,8 +19,6 @@ from rformula.models.variance.partition import AovSummary
 from rformula.models.variance.strata import StratifiedFit
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.numerics.multivariate import STATISTICS
-
-from rformula.models.addons.linear_hypothesis import HypothesisTable
 
 _NAMES = {
     "AIC": "AIC", "BIC": "BIC", "Df": "df", "Sum Sq": "sumsq", "Sum of Sq": "sumsq", "Mean Sq": "meansq",

@@ -21,3 +21,6 @@ det(matrix(0, 0, 0)); norm(matrix(0, 0, 0)); said(chol(matrix(0, 0, 0))); toepli
 said(cov2cor(matrix(c(0, 1, 1, 2), 2))); qr(model.matrix(~ speed, cars[2:4, ]))$qr
 said(optimize(function(x) NA_real_, c(0, 1))); said(optimize(sin, lower = 2, upper = 1))
 said(uniroot(function(x) if (x > 0) NaN else 1, c(0, 1))); uniroot(log, c(0, 3))$root
+said(crossprod(c("a", "b")))
+totals <- summary(aov(yield ~ N, npk)); totals[[1]]["Total", ] <- c(23, 876, NA, NA, NA); totals; print(totals, digits = 3)
+summary(aov(cbind(mpg, hp) ~ wt, mtcars))[2]

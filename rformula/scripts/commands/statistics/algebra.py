@@ -6,21 +6,21 @@ from sys import float_info
 from typing import Any
 
 import numpy as np
+from scipy import linalg
+
 from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import matrix_product
 from rformula.evaluation.builtins.matrices import t
+from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
 from rformula.scripts.registry import command
 from rformula.values.vectors import Frame, Vector, doubles, integers, logicals, matrix, r_list
-from scipy import linalg
-
-from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
 
 _NORMS: dict[str, Any] = {"O": 1, "1": 1, "I": np.inf, "F": "fro", "E": "fro", "2": 2, "M": None}
 
 
 def _operand(x: Vector) -> Vector:
-    if isinstance(x, Frame):
+    if not x.holds_numbers:
         raise RFormulaError("requires numeric/complex matrix/vector arguments")
     return x
 

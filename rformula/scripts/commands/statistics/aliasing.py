@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import product
 
 import numpy as np
+
 from rformula.base.errors import Unsupported
 from rformula.base.numbers import Floats
 from rformula.design.formulas import Formula
@@ -13,13 +14,12 @@ from rformula.evaluation.functions import Promises, as_function
 from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
 from rformula.scripts.commands.data.records import field, record
-from rformula.scripts.registry import command
-from rformula.values import results
-from rformula.values.vectors import Value, Vector, doubles, logicals, matrix, r_list, texts
-
 from rformula.scripts.commands.statistics.arguments import design_of, fit_from
 from rformula.scripts.commands.statistics.decompositions import decomposed
 from rformula.scripts.commands.statistics.fractions import fractions
+from rformula.scripts.registry import command
+from rformula.values import results
+from rformula.values.vectors import Value, Vector, doubles, logicals, matrix, r_list, texts
 
 _NEGLIGIBLE = 1e-6  # of the largest multiple
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, unused_argument
 from rformula.base.numbers import Floats
 from rformula.design.formulas import Formula
@@ -13,7 +14,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.models.fits import Fit
-from rformula.scripts.commands.language.mapping import called, r_function
+from rformula.scripts.calling import called, r_function
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.labels import Labels
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.special import chdtr
+
 from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.sets import match
@@ -10,18 +12,16 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.classical.htest import HTest
+from rformula.numerics.autocovariances import autocovariances, partial_autocorrelations
 from rformula.scripts.commands.data.records import field, record, written
+from rformula.scripts.commands.statistics.arguments import numbers_in
+from rformula.scripts.commands.statistics.pictures import plot_acf
+from rformula.scripts.commands.statistics.series import as_ts, span_of, ts_intersect
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
 from rformula.values.vectors import Frame, Vector, doubles, integers
-from scipy.special import chdtr
-
-from rformula.numerics.autocovariances import autocovariances, partial_autocorrelations
-from rformula.scripts.commands.statistics.arguments import numbers_in
-from rformula.scripts.commands.statistics.pictures import plot_acf
-from rformula.scripts.commands.statistics.series import as_ts, span_of, ts_intersect
 
 
 def _one_series(x: Vector) -> Floats:

@@ -6,21 +6,21 @@ from collections.abc import Callable
 from sys import float_info
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
+from rformula.numerics.minima import TOLERANCE, find_minimum
 from rformula.numerics.zeros import bracketed_zero
+from rformula.scripts.calling import calling
 from rformula.scripts.commands.data.records import record
-from rformula.scripts.commands.language.mapping import calling
+from rformula.scripts.commands.statistics.arguments import matched_call
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Vector, doubles, integers
-
-from rformula.numerics.minima import TOLERANCE, find_minimum
-from rformula.scripts.commands.statistics.arguments import matched_call
 
 _INTEGRATE_FORMALS = ["f", "lower", "upper", "...", "subdivisions", "rel.tol", "abs.tol"]
 

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
+
 from rformula.base.numbers import format_numbers
 from rformula.printing.cells import format_cells
 from rformula.printing.values import value_lines
 from rformula.scripts.commands.data.records import printer, show
-from rformula.values.coercion import as_texts
-from rformula.values.vectors import Vector, doubles, matrix, objects
-
 from rformula.scripts.commands.statistics.series import (
     SLACK,
     periods_of,
@@ -19,6 +17,8 @@ from rformula.scripts.commands.statistics.series import (
     without_time,
     year_and_period,
 )
+from rformula.values.coercion import as_texts
+from rformula.values.vectors import Vector, doubles, matrix, objects
 
 _PERIODS = {
     4: [f"Qtr{quarter}" for quarter in range(1, 5)],

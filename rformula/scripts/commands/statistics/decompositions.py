@@ -5,21 +5,21 @@ from __future__ import annotations
 from sys import float_info
 
 import numpy as np
+from scipy import linalg
+
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.models.fits import Fit
+from rformula.numerics.conditioning import condition_estimate
 from rformula.numerics.householder import Householder, decompose
 from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.scripts.commands.data.records import field, record
+from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
 from rformula.scripts.registry import command, method
 from rformula.values import results
 from rformula.values.from_python import as_vector
 from rformula.values.labels import take_labels
 from rformula.values.vectors import Value, Vector, doubles, integers, matrix
-from scipy import linalg
-
-from rformula.numerics.conditioning import condition_estimate
-from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
 
 _ASYMMETRY = 100 * float_info.epsilon
 

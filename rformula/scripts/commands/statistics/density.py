@@ -6,6 +6,7 @@ from math import isclose
 from sys import float_info
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
@@ -15,13 +16,12 @@ from rformula.evaluation.builtins.summaries import variance
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.densities import KERNELS, kernel_density
 from rformula.scripts.commands.data.records import record, written
+from rformula.scripts.commands.statistics.arguments import matched_call, numbers_in
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector, doubles, integers
-
-from rformula.scripts.commands.statistics.arguments import matched_call, numbers_in
 
 _FORMALS = ["x", "bw", "adjust", "kernel", "weights", "n", "from", "to", "cut", "na.rm"]
 _OTHER_RULES = ("ucv", "bcv", "sj", "sj-ste", "sj-dpi")

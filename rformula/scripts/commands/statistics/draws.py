@@ -5,6 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from scipy import linalg
+from scipy.special import gammaln, xlogy
+
+from rformula import api
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
@@ -12,16 +16,12 @@ from rformula.models.fits import Fit
 from rformula.numerics.random import rbinom, rnorm, runif
 from rformula.numerics.random.stream import current_stream
 from rformula.numerics.random.tables import random_tables
+from rformula.scripts.commands.statistics.arguments import finite_cells, numbers_in, numeric_matrix
+from rformula.scripts.commands.statistics.decompositions import symmetric_eigen
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_numbers
 from rformula.values.results import returned_to_r
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, r_list, texts
-from scipy import linalg
-from scipy.special import gammaln, xlogy
-
-from rformula import api
-from rformula.scripts.commands.statistics.arguments import finite_cells, numbers_in, numeric_matrix
-from rformula.scripts.commands.statistics.decompositions import symmetric_eigen
 
 _GENERATORS = ("Mersenne-Twister", "Inversion", "Rejection")
 

@@ -7,7 +7,7 @@ from rformula.evaluation.builtins.bases import replay_arguments
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS
 from rformula.models.fits import Fit
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.calling import called
 from rformula.scripts.registry import command, method
 from rformula.values.vectors import Value, Vector, doubles, logicals, texts
 
@@ -56,7 +56,7 @@ def basis_at(
 
 @method("[", "listof")
 def some_of(scope: Environment, x: Vector, i: Vector) -> Value:
-    """The one table of an aov's summary is the summary still."""
+    """The one table of an aov's summary is the summary still, with its note of missing rows."""
     chosen = called("[", scope, called("unclass", scope, x), i)
     is_whole = len(chosen) == len(x) == 1 and chosen.data[0] is x.data[0]
-    return x if is_whole else chosen.with_attributes({"class": ("listof",)})
+    return x if is_whole else chosen.with_attributes({"class": x.classes})

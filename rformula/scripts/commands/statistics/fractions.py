@@ -7,11 +7,10 @@ from math import floor, isfinite
 from rformula.base.errors import Unsupported
 from rformula.evaluation.builtins.indexing import extract
 from rformula.evaluation.functions import Dots
+from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.registry import command, method
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Vector, doubles, objects, texts
-
-from rformula.scripts.commands.statistics.arguments import numbers_in
 
 _CYCLES, _LARGEST_QUOTIENT = 10, 2000
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
@@ -13,8 +14,8 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.numerics.interpolation import cubic_spline
+from rformula.scripts.calling import called, r_function
 from rformula.scripts.commands.data.records import record
-from rformula.scripts.commands.language.mapping import called, r_function
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers

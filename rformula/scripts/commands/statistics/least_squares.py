@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats
 from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.scripts.commands.data.records import field, record
-from rformula.scripts.registry import command
-from rformula.values.vectors import Vector, doubles, integers, matrix
-
 from rformula.scripts.commands.statistics.arguments import numbers_in, numeric_matrix, shaped_like
 from rformula.scripts.commands.statistics.decompositions import decomposed, qr_record
+from rformula.scripts.registry import command
+from rformula.values.vectors import Vector, doubles, integers, matrix
 
 
 def _with_ones(x: Vector, intercept: bool) -> Floats:

@@ -5,14 +5,14 @@ A script written for R may lean on either. So here such an argument draws a warn
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
+from rformula import api
 from rformula.base.errors import warn
+from rformula.base.keywords import keywords_of
 from rformula.base.result import Result, python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Builtin
@@ -24,8 +24,6 @@ from rformula.syntax.tree import Call, Node
 from rformula.values.results import as_result
 from rformula.values.vectors import Value
 
-from rformula import api
-
 _FITTERS = ("lm", "aov")
 _TESTS = tuple(f"{name}_test" for name in ("t", "var", "wilcox", "cor", "kruskal", "bartlett", "fligner"))
 _OF_FITS = (
@@ -36,12 +34,6 @@ _OF_FITS = (
 _UNSUPPORTED = {
     "Sigma", "T", "M", "X", "idata", "keep_zero_df", "x", "use_start", "verbose", "tol_root", "digits_rank",
 }  # fmt: skip
-
-
-@cache
-def _keywords(function: Any) -> tuple[str, ...]:
-    parameters = inspect.signature(function).parameters.values()
-    return tuple(own.name for own in parameters if own.kind in (own.POSITIONAL_OR_KEYWORD, own.KEYWORD_ONLY))
 
 
 def _renamed(argument: Supplied, name: str) -> Supplied:
@@ -83,9 +75,10 @@ class _Lenient(Command):
         if first is None or not isinstance(subject := as_result(first.value), Result):
             return None
         method = getattr(type(subject), self.name, None)
-        if "..." in self.formals and (not callable(method) or inspect.getfullargspec(method).varkw):
+        keywords = keywords_of(method) if callable(method) else None
+        if keywords is None and "..." in self.formals:
             return None
-        return {*self.formals, *(_keywords(method)[1:] if callable(method) else ())}
+        return {*self.formals, *(keywords or ())}
 
 
 for _name in (*_FITTERS, *_TESTS, *_OF_FITS):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result, printed_lines
@@ -13,13 +14,12 @@ from rformula.design.terms import Terms
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.loess import loess_curve
-from rformula.scripts.commands.language.mapping import called, r_function
+from rformula.scripts.calling import called, r_function
+from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.registry import command, method
 from rformula.values.coercion import as_numbers
 from rformula.values.results import own_field_names
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix
-
-from rformula.scripts.commands.statistics.arguments import numbers_in
 
 _FIELDS = (
     "n fitted residuals enp s one.delta two.delta trace.hat divisor robust pars kd call terms xnames x y "

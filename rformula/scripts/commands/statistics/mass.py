@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
+
 from rformula.base.errors import Unsupported
 from rformula.base.numbers import format_numbers
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.commands.language.mapping import called, r_function
+from rformula.scripts.calling import called, r_function
 from rformula.scripts.registry import command
 from rformula.values.vectors import Value, Vector, doubles, matrix, texts
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from rformula import api
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.result import python_name
 from rformula.design.formulas import as_formula, names_in
@@ -20,8 +21,6 @@ from rformula.scripts.registry import COMMANDS, command
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Factor, Frame, Value, Vector, doubles
-
-from rformula import api
 
 _FRAME_FORMALS = ("formula", "data", "subset", "na_action", "drop_unused_levels", "xlev")
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
+from scipy.special import chdtri, ndtri
+
 from rformula.base.numbers import Floats
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.printing.values import value_lines
+from rformula.scripts.calling import called
 from rformula.scripts.commands.data.records import draw, field, written
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.commands.statistics.series import as_ts, times_of, ts_union, without_time
 from rformula.scripts.registry import command, method
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Value, Vector, doubles, matrix, texts
-from scipy.special import chdtri, ndtri
-
-from rformula.scripts.commands.statistics.series import as_ts, times_of, ts_union, without_time
 
 _ACF_AXES = {"correlation": "ACF", "covariance": "ACF (cov)", "partial": "Partial ACF"}
 

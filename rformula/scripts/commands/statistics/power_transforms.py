@@ -6,26 +6,26 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtr
+
 from rformula.base.errors import RFormulaError, Unsupported, unused_argument
 from rformula.base.numbers import Floats, round_decimals
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
+from rformula.numerics import box_cox
 from rformula.numerics.interpolation import cubic_spline
+from rformula.scripts.calling import called
 from rformula.scripts.commands.data.records import field, record, written
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.commands.statistics.arguments import design_of, fit_from, numeric_matrix, response_of
+from rformula.scripts.commands.statistics.decompositions import decomposed, householder_of, qr
+from rformula.scripts.commands.statistics.pictures import draw_profile
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Frame, Value, Vector, doubles, integers, matrix, texts
-from scipy.special import chdtr
-
-from rformula.numerics import box_cox
-from rformula.scripts.commands.statistics.arguments import design_of, fit_from, numeric_matrix, response_of
-from rformula.scripts.commands.statistics.decompositions import decomposed, householder_of, qr
-from rformula.scripts.commands.statistics.pictures import draw_profile
 
 _ROUND_POWERS = np.array([1, 0, -1, 0.5, 0.33, -0.5, -0.33, 2, -2])  # in order of preference
 _WALD = 1.96

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+
 from rformula.base.errors import Unsupported
 from rformula.base.numbers import format_number, format_numbers, round_decimals
 from rformula.base.options import current_options
@@ -12,13 +13,12 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.printing.coefficients import model_digits
 from rformula.printing.values import value_lines
+from rformula.scripts.calling import called
 from rformula.scripts.commands.data.records import field, printer, show
-from rformula.scripts.commands.language.mapping import called
-from rformula.scripts.registry import command
-from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, objects
-
 from rformula.scripts.commands.statistics.fractions import fraction_texts
 from rformula.scripts.commands.statistics.ridge import coef_ridge
+from rformula.scripts.registry import COMMANDS, command, method
+from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, objects
 
 _ACF_TITLES = {
     "correlation": "Autocorrelations",
@@ -56,6 +56,12 @@ def print_each(scope: Environment, x: Vector) -> None:
         show(f"{x.names[number] if x.names else f'Component {number + 1}'} :")
         called("print", scope, item)
         show("")
+
+
+@method("print", "summary.aov")
+def print_aov_summary(scope: Environment, arguments: Promises) -> Value:
+    """It is a `listof` too, but keeps its own form when a script has changed it."""
+    return COMMANDS["print"].apply(arguments, scope)
 
 
 @printer("dummy_coef")

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.calling import called, r_function
 from rformula.scripts.commands.data.records import field, record
-from rformula.scripts.commands.language.mapping import called, r_function
-from rformula.scripts.registry import command, method
-from rformula.syntax.tree import Call
-from rformula.values import results
-from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
-
 from rformula.scripts.commands.statistics.algebra import chol2inv
 from rformula.scripts.commands.statistics.arguments import matched_call, ordinary_fit
 from rformula.scripts.commands.statistics.decompositions import qr, qr_R
 from rformula.scripts.commands.statistics.least_squares import lm_wfit
+from rformula.scripts.registry import command, method
+from rformula.syntax.tree import Call
+from rformula.values import results
+from rformula.values.vectors import Value, Vector, doubles, integers, logicals, matrix, texts
 
 _NORMAL_MAD = 0.6745
 _HUBER_K = 1.345

@@ -8,6 +8,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
@@ -19,7 +20,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dot, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.evaluation.primitives import OPERATORS
-from rformula.scripts.commands.language.mapping import called, r_function
+from rformula.scripts.calling import called, r_function
 from rformula.scripts.registry import command, method
 from rformula.syntax.deparser import deparse
 from rformula.values.from_python import as_vector

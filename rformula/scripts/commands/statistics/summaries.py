@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
+
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.summaries import variance
 from rformula.models.classical.covariance import cov
+from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.registry import command
 from rformula.values.vectors import Frame, Value, Vector, doubles, logicals
-
-from rformula.scripts.commands.statistics.arguments import numbers_in
 
 
 @command
