@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil, sqrt
 from typing import Any, TypeAlias
@@ -10,10 +11,14 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.extras import optional_module
+from rformula.values.times import DAY, is_time, seconds_per_unit
+from rformula.values.vectors import Vector
 
 # matplotlib's classes, which cannot be named without importing it.
 Axes: TypeAlias = Any
 Figure: TypeAlias = Any
+# What draws one panel. Python lays several out in a figure, and a script puts each on its own pages.
+Painter: TypeAlias = Callable[[Axes], Any]
 
 INK = "#222222"  # the data
 ACCENT = "#DF536B"  # what is fitted to them
@@ -26,13 +31,11 @@ def matplotlib_module(name: str) -> Any:
     return optional_module(f"matplotlib.{name}", "Drawing", "plot")
 
 
-def axes_for(
-    ax: Any, count: int = 1, columns: int | None = None, size: tuple[float, float] = PANEL_SIZE
-) -> list[Axes]:
+def axes_for(ax: Any, count: int = 1, size: tuple[float, float] = PANEL_SIZE) -> list[Axes]:
     """Axes for `count` panels: the caller's `ax`, or else a new figure's, each of `size`."""
     if ax is not None:
         return _checked(ax, count)
-    columns = columns or (count if count <= 3 else ceil(sqrt(count)))
+    columns = count if count <= 3 else ceil(sqrt(count))
     rows = ceil(count / columns)
     figure = matplotlib_module("pyplot").figure(
         figsize=(columns * size[0], rows * size[1]), layout="constrained"
@@ -46,6 +49,20 @@ def _checked(ax: Any, count: int) -> list[Axes]:
         wanted = "one matplotlib Axes" if count == 1 else f"{count} matplotlib Axes, one for each panel"
         raise RFormulaError("invalid 'ax' argument", hint=f"It must be {wanted}.")
     return given
+
+
+def painted(painters: Sequence[Painter], ax: Any, size: tuple[float, float] = PANEL_SIZE) -> Axes:
+    """Draw each panel on its own axes, and give the first."""
+    all_axes = axes_for(ax, len(painters), size)
+    for paint, axes in zip(painters, all_axes):
+        paint(axes)
+    return all_axes[0]
+
+
+def days_per_unit(values: Vector) -> float | None:
+    """None unless the values are dates or times. matplotlib counts days, from the same origin as R."""
+    seconds = seconds_per_unit(values)
+    return seconds / DAY if seconds and is_time(values) else None
 
 
 def literal(text: str) -> str:

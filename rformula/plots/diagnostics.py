@@ -4,29 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from textwrap import shorten
 from typing import Any
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.keywords import refuse_unknown
 from rformula.base.numbers import Floats, format_number
 from rformula.models.classical.arguments import check_flags, numbers, single_number
 from rformula.models.fits import Fit
 from rformula.numerics.breaks import pretty_breaks
 from rformula.numerics.distributions import qnorm
 from rformula.plots import marks
-from rformula.plots.canvas import GUIDE, INK, Axes, Figure, axes_for, finished, label, literal
-from rformula.plots.coordinates import finite_pairs, half_normal, quantile_line, theoretical_quantiles
-from rformula.plots.diagnosis import Diagnosis, most_extreme, odds
+from rformula.plots.canvas import GUIDE, INK, Axes, Figure, Painter, finished, label, literal, painted
 from rformula.plots.generic import draws
-from rformula.plots.predictors import single_response_fit, texts_of
-from rformula.plots.thinning import tallest
+from rformula.plots.numbers.coordinates import checked_rounds, finite_pairs
+from rformula.plots.numbers.diagnosis import Diagnosis, most_extreme, odds
+from rformula.plots.numbers.predictors import single_response_fit, texts_of
+from rformula.plots.numbers.quantiles import half_normal, quantile_line, theoretical_quantiles
+from rformula.plots.numbers.thinning import tallest
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call
 from rformula.values.labels import Labels, label_texts, take_labels
 
 _COOK = "Cook's distance"
+_STANDARDIZED = {2, 3, 5, 6}  # the panels that have no place for a row of leverage one
 _CONTOUR = {"color": GUIDE, "linestyle": "--", "linewidth": 0.9, "gid": "contour"}
 
 
@@ -38,6 +42,16 @@ class _Panels:
     qqline: bool
     cook_levels: Floats
     smooth_iterations: int | None
+    captions: Sequence[str] | None
+    main: str
+
+    def paint(self, number: int, axes: Axes) -> None:
+        axes.margins(y=0.08)
+        _PANELS[number - 1](self, axes)
+        if self.captions is not None:
+            axes.set_title(literal(self.captions[number - 1]) if number <= len(self.captions) else "")
+        if self.main:
+            axes.title.set_text(f"{literal(self.main)}\n{axes.get_title()}".strip())
 
     @property
     def _fitted_label(self) -> str:
@@ -65,7 +79,6 @@ class _Panels:
         self._name(axes, x, y, y)
 
     def quantiles(self, axes: Axes) -> None:
-        self.rows.warn_of_exact_rows()
         y, distribution = self.rows.ranked, half_normal if self.rows.is_glm else qnorm
         x = theoretical_quantiles(y, distribution)
         marks.ranked_points(axes, x, y)
@@ -76,7 +89,6 @@ class _Panels:
         self._name(axes, x, y, y)
 
     def scale_location(self, axes: Axes) -> None:
-        self.rows.warn_of_exact_rows()
         x, y = self.rows.predictions, np.sqrt(np.abs(self.rows.standardized))
         self._cloud(axes, x, y)
         axes.set_ylim(bottom=0)
@@ -94,7 +106,6 @@ class _Panels:
         self._name(axes, x, y, y)
 
     def leverage(self, axes: Axes) -> None:
-        self.rows.warn_of_exact_rows()
         marks.zero_line(axes.axhline)
         if self.rows.has_constant_leverage:
             self._factor_levels(axes)
@@ -118,12 +129,7 @@ class _Panels:
                     _name_contour(axes, level, (right, side[-1]), at_top=False)
         if lines:
             axes.legend(
-                lines[:1],
-                [_COOK],
-                loc="best",
-                frameon=False,
-                labelcolor=GUIDE,
-                fontsize=marks.SMALL_TEXT,
+                lines[:1], [_COOK], loc="best", frameon=False, labelcolor=GUIDE, fontsize=marks.SMALL_TEXT
             )
 
     def _factor_levels(self, axes: Axes) -> None:
@@ -139,10 +145,10 @@ class _Panels:
         self._name(axes, cells.places, y, y)
 
     def cook_leverage(self, axes: Axes) -> None:
-        self.rows.warn_of_exact_rows()
         x, y = odds(self.rows.leverages), self.rows.cook
         # Equal leverages differ by rounding alone, which is nothing to smooth.
-        (marks.scatter if self.rows.has_constant_leverage else self._cloud)(axes, x, y)
+        draw = marks.scatter if self.rows.has_constant_leverage else self._cloud
+        draw(axes, x, y)
         axes.update_datalim([(0, 0)])
         axes.autoscale_view()
         right, top = axes.set_xlim(left=0)[1], axes.set_ylim(bottom=0)[1]
@@ -183,13 +189,11 @@ def _name_contour(axes: Axes, level: float, end: tuple[float, float], at_top: bo
     axes.annotate(format_number(level), end, offset, textcoords="offset points", ha=ha, va=va, **style)
 
 
-@draws(Fit)
-def plot_diagnostics(
+def diagnostic_panels(
     x: Fit,
     which: Any = (1, 2, 3, 5),
     caption: Any = None,
     *,
-    sub_caption: str | None = None,
     main: str = "",
     id_n: int | None = 3,
     labels_id: Any = None,
@@ -197,34 +201,39 @@ def plot_diagnostics(
     cook_levels: Any = (0.5, 1.0),
     add_smooth: bool = True,
     iter_smooth: int | None = None,
-    ax: Any = None,
-) -> Figure:
+) -> list[Painter]:
     check_flags(qqline=qqline, add_smooth=add_smooth)
     rows = Diagnosis(single_response_fit(x, "plot"))
     chosen, count = _chosen_panels(which, rows), len(rows.labels)
-    named_count = int(single_number(id_n or 0, f"'id.n' must be in {{1,..,{count}}}", 0, max(count, 3)))
-    iterations = 3 * (not rows.is_glm) if iter_smooth is None else iter_smooth
+    if iter_smooth is None:
+        iter_smooth = 0 if rows.is_glm else 3
     panels = _Panels(
         rows,
         rows.labels if labels_id is None else texts_of(labels_id, "labels.id", count),
-        min(named_count, count),
+        int(single_number(id_n or 0, f"'id.n' must be in {{1,..,{count}}}", 0, max(count, 3))),
         qqline,
         _cook_levels(cook_levels),
-        int(single_number(iterations, "'iter' must be finite and >= 0", 0, 1000)) if add_smooth else None,
+        checked_rounds(iter_smooth) if add_smooth else None,
+        None if caption is None else texts_of(caption, "caption"),
+        main,
     )
-    captions = None if caption is None else texts_of(caption, "caption")
-    all_axes = axes_for(ax, len(chosen))
-    for number, axes in zip(chosen, all_axes):
-        axes.margins(y=0.08)
-        _PANELS[number - 1](panels, axes)
-        if captions is not None:
-            axes.set_title(literal(captions[number - 1]) if number <= len(captions) else "")
-        if main:
-            axes.title.set_text(f"{literal(main)}\n{axes.get_title()}".strip())
+    for _ in _STANDARDIZED.intersection(chosen):
+        rows.warn_of_exact_rows()
+    return [partial(panels.paint, number) for number in chosen]
+
+
+@draws(Fit)
+def plot_diagnostics(
+    x: Fit, *arguments: Any, sub_caption: str | None = None, ax: Any = None, **named: Any
+) -> Figure:
+    refuse_unknown(diagnostic_panels, named)
+    if not (painters := diagnostic_panels(x, *arguments, **named)):
+        raise RFormulaError("no panel is left to draw", hint="Choose another with 'which'.")
+    axes = painted(painters, ax)
     # The caller's own figure may hold other things, so it gets no title unasked.
-    if heading := (_short_call(x) if sub_caption is None and ax is None else sub_caption):
-        all_axes[0].figure.suptitle(literal(heading), fontsize="medium", wrap=True)
-    return finished(all_axes[0])
+    if heading := (short_call(x) if sub_caption is None and ax is None else sub_caption):
+        axes.figure.suptitle(literal(heading), fontsize="medium", wrap=True)
+    return finished(axes)
 
 
 def _chosen_panels(which: Any, rows: Diagnosis) -> Sequence[int]:
@@ -233,26 +242,23 @@ def _chosen_panels(which: Any, rows: Diagnosis) -> Sequence[int]:
         raise RFormulaError("'which' must be in 1:6")
     chosen = sorted(set(map(int, given)))
     if 5 in chosen and rows.has_constant_leverage and rows.factor_cells is None:
-        message = (
-            f"hat values (leverages) are all = {format_number(float(np.nanmean(rows.leverages)))}\n"
-            " and there are no factor predictors; no plot no. 5"
+        leverage = format_number(float(np.nanmean(rows.leverages)))
+        warn(
+            f"hat values (leverages) are all = {leverage}\n and there are no factor predictors; no plot no. 5"
         )
-        if chosen == [5]:
-            raise RFormulaError(message)
-        warn(message)
         chosen.remove(5)
     return chosen
 
 
 def _cook_levels(given: Any) -> Floats:
-    message = "'cook.levels' must be positive numbers"
+    message = "'cook.levels' must not be negative or missing"
     levels = np.empty(0) if given is None else numbers(given, message, logical=True)
-    if not np.all(levels > 0):
+    if not np.all(levels >= 0):
         raise RFormulaError(message)
-    return levels
+    return levels[levels > 0]
 
 
-def _short_call(fit: Fit) -> str:
+def short_call(fit: Fit) -> str:
     call: Any = fit.call.tree
     formula = Argument(None, call.arguments[0].value)
     return shorten(deparse(Call(call.function, (formula,))), 80, placeholder=" ...")

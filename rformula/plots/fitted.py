@@ -11,7 +11,6 @@ from rformula.base.numbers import format_number
 from rformula.models.classical.arguments import single_number
 from rformula.models.diagnostics.deletion import is_generalized
 from rformula.plots import marks
-from rformula.plots.bands import Curve, FitOverData
 from rformula.plots.canvas import (
     ACCENT,
     GUIDE,
@@ -19,16 +18,15 @@ from rformula.plots.canvas import (
     Axes,
     Figure,
     axes_for,
+    days_per_unit,
     finished,
     label,
     literal,
     matplotlib_module,
 )
-from rformula.plots.predictors import single_response_fit, texts_of
+from rformula.plots.numbers.bands import Curve, FitOverData
+from rformula.plots.numbers.predictors import single_response_fit, texts_of
 from rformula.syntax.deparser import deparse
-from rformula.values.times import seconds_per_unit
-
-_DAY = 86400  # seconds. matplotlib counts days, from the same origin as R
 
 
 def plot_fit(
@@ -60,10 +58,9 @@ def plot_fit(
     if not isinstance(at, Mapping | None):
         raise RFormulaError("invalid 'at' argument", hint="It must be a dict of names and values.")
     view = FitOverData(fit, x, by, at or {})
-    curves, predictor = view.curves(intervals, level), view.variables[view.x]
+    curves = view.curves(intervals, level)
     (axes,) = axes_for(ax, size=(6.4, 4.8))
-    if {"Date", "POSIXct"}.intersection(predictor.classes):
-        days = (seconds_per_unit(predictor) or _DAY) / _DAY
+    if days := days_per_unit(view.variables[view.x]):
         curves = [curve._replace(x=curve.x * days, grid=curve.grid * days) for curve in curves]
         axes.xaxis_date()
         dates = matplotlib_module("dates")
@@ -97,7 +94,7 @@ def _draw_curve(axes: Axes, curve: Curve, name: str, colour: str | None) -> None
     marks.scatter(axes, curve.x, curve.y, colour or INK)
     effects = matplotlib_module("patheffects")
     # Among a crowd of its own colour, a line shows only by its rim.
-    rim = [effects.withStroke(linewidth=3.2, foreground="white")] if len(curve.x) > 500 else []
+    rim = [effects.withStroke(linewidth=3.2, foreground="white")] if len(curve.x) > marks.MANY else []
     for kind, limits in curve.bands.items():
         _band(axes, kind, curve.grid, limits, colour or ACCENT, gid=kind, zorder=3, path_effects=rim)
     style = {"color": colour or ACCENT, "linewidth": 1.8, "zorder": 4, "path_effects": rim}

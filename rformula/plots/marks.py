@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from rformula.base.numbers import Floats
-from rformula.numerics.smoothing import lowess_curve
 from rformula.plots.canvas import ACCENT, GUIDE, INK, Axes, literal, matplotlib_module
-from rformula.plots.coordinates import finite_pairs
-from rformula.plots.thinning import CROWD, along_curve, density
+from rformula.plots.numbers.coordinates import finite_pairs, smooth_through
+from rformula.plots.numbers.thinning import CROWD, along_curve, density
 
 SMALL_TEXT = 8  # points
+MANY = 500  # rows, beyond which their circles overlap
+LETTER_WIDTH = 0.6  # the usual width of a letter, as a share of its height
 
 
 def _circles(axes: Axes, x: Floats, y: Floats, colour: str) -> None:
-    size = 4.5 if len(x) <= 500 else 2.5
+    size = 4.5 if len(x) <= MANY else 2.5
     axes.plot(x, y, "o", color=colour, markersize=size, fillstyle="none", markeredgewidth=0.7, gid="points")
 
 
@@ -55,10 +56,8 @@ def ranked_points(axes: Axes, x: Floats, y: Floats) -> None:
 
 
 def smooth(axes: Axes, x: Floats, y: Floats, iterations: int, span: float = 2 / 3, **style: Any) -> None:
-    x, y = finite_pairs(x, y)
-    if len(x):
-        curve = along_curve(*lowess_curve(x, y, span, iterations))
-        axes.plot(*curve, **{"color": ACCENT, "linewidth": 1.4, **style}, gid="smooth")
+    curve = along_curve(*smooth_through(x, y, span, iterations))
+    axes.plot(*curve, **{"color": ACCENT, "linewidth": 1.4, **style}, gid="smooth")
 
 
 def zero_line(draw: Any, linestyle: str = ":") -> None:
@@ -78,7 +77,7 @@ def name_points(axes: Axes, x: Floats, y: Floats, names: Sequence[str]) -> None:
     places = (np.column_stack([x, y]) - low) / (high - low) * room
     taken: list[tuple[float, float, float]] = []
     for point in np.argsort(-y, kind="stable"):
-        (across, up), width = places[point], 0.62 * SMALL_TEXT * len(names[point]) + 5
+        (across, up), width = places[point], LETTER_WIDTH * SMALL_TEXT * len(names[point]) + 5
         on_left = across > room[0] / 2
         start, height = across - width * on_left, up
         for other_start, other_end, other_height in sorted(taken, key=lambda box: -box[2]):

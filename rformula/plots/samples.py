@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, format_number
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, numbers, single_number, written
-from rformula.numerics.breaks import CLASS_RULES, class_count, histogram_breaks, histogram_counts
+from rformula.models.classical.arguments import check_flags, numbers, written
 from rformula.numerics.distributions import dnorm, qnorm
 from rformula.plots import marks
 from rformula.plots.canvas import ACCENT, INK, Axes, Figure, axes_for, finished, label, matplotlib_module
-from rformula.plots.coordinates import QUARTILES, quantile_line, sample_of, theoretical_quantiles
+from rformula.plots.numbers.counts import UNEQUAL_CLASSES, histogram
+from rformula.plots.numbers.quantiles import (
+    QUARTILES,
+    Distribution,
+    quantile_line,
+    sample_of,
+    theoretical_quantiles,
+)
 from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import to_python
@@ -55,7 +60,7 @@ def qqnorm(
 def qqline(
     y: Any,
     datax: bool = False,
-    distribution: Callable[[Any], Any] = qnorm,
+    distribution: Distribution = qnorm,
     probs: Any = QUARTILES,
     qtype: int = 7,
     *,
@@ -72,13 +77,9 @@ def qqline(
     True
     """
     check_flags(datax=datax)
-    chosen = numbers(probs, "'probs' must be numeric")
-    if len(chosen) != 2 or not np.all((chosen >= 0) & (chosen <= 1)):
-        raise RFormulaError("length(probs) == 2 is not TRUE", hint="Give two probabilities.")
     if not callable(distribution):
         raise RFormulaError("is.function(distribution) is not TRUE")
-    kind = int(single_number(qtype, "'type' must be one of 1 to 9", 1, 9))
-    points = quantile_line(sample_of(y), distribution, chosen, kind)
+    points = quantile_line(sample_of(y), distribution, probs, qtype)
     if not matplotlib_module("colors").is_color_like(col):
         raise RFormulaError(f"invalid color name '{col}'")
     axes = _latest_axes() if ax is None else axes_for(ax)[0]
@@ -119,39 +120,23 @@ def plot_histogram(
     check_flags(freq=freq, right=right, gaussian=gaussian)
     values = numbers(x, "'x' must be numeric")
     values = values[np.isfinite(values)]
-    edges = _edges(values, breaks)
-    counts, widths = histogram_counts(values, edges, right), np.diff(edges)
-    if counts.sum() < len(values):
-        raise RFormulaError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
-    if freq and not np.allclose(widths, widths[0], atol=0):
-        raise RFormulaError("the AREAS in the plot are wrong -- rather use 'freq = FALSE'")
-    area = len(values) * widths[0] if freq else 1
+    classes = histogram(values, breaks, right)
+    edges = classes.edges
+    if not np.isfinite(edges).all() or not np.diff(edges).all():
+        raise RFormulaError("invalid 'breaks' argument", hint="The edges must be finite, and all different.")
+    if freq and not classes.is_equidistant:
+        raise RFormulaError(UNEQUAL_CLASSES)
     (axes,) = axes_for(ax)
-    _draw_bars(axes, edges, counts / (len(values) * widths) * area)
+    _draw_bars(axes, edges, classes.counts if freq else classes.densities)
     if gaussian and np.ptp(values):
+        area = len(values) * (edges[1] - edges[0]) if freq else 1
         _draw_gaussian(axes, edges, values.mean(), values.std(ddof=1), area)
     name = written(site, "x") if xlab is None else xlab
     label(axes, f"Histogram of {name}" if main is None else main, name, "Frequency" if freq else "Density")
     return finished(axes)
 
 
-def _edges(values: Floats, breaks: Any) -> Floats:
-    message = "invalid number of 'breaks'"
-    if not len(values):
-        raise RFormulaError(message, hint="'x' has no finite values.")
-    if isinstance(breaks, str):
-        return histogram_breaks(
-            values, min(class_count(values, choose(breaks.lower(), CLASS_RULES, "breaks")), 10**6)
-        )
-    given = np.unique(numbers(breaks, "Invalid breakpoints produced by 'breaks(x)'"))
-    if not len(given) or not np.isfinite(given).all():
-        raise RFormulaError(message)
-    return (
-        given if len(given) > 1 else histogram_breaks(values, int(single_number(given[0], message, 1, 10**6)))
-    )
-
-
-def _draw_bars(axes: Axes, edges: Floats, heights: Floats) -> None:
+def _draw_bars(axes: Axes, edges: Floats, heights: Any) -> None:
     """One outline, however many the bars. Where they are few enough, lines part them."""
     axes.stairs(heights, edges, fill=True, facecolor="0.85", edgecolor=INK, linewidth=0.7, gid="bars")
     if len(heights) <= 60:

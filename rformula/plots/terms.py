@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats
-from rformula.models.classical.arguments import check_flags, numbers, single_number
+from rformula.models.classical.arguments import check_flags, numbers
 from rformula.plots import marks
-from rformula.plots.canvas import ACCENT, GUIDE, INK, Axes, axes_for, finished, label
-from rformula.plots.partials import Partial, partials
-from rformula.plots.predictors import single_response_fit, texts_of
-from rformula.plots.thinning import along_curve
+from rformula.plots.canvas import ACCENT, GUIDE, INK, Axes, Painter, finished, label, painted
+from rformula.plots.numbers.coordinates import checked_span, finite_range
+from rformula.plots.numbers.partials import Partial, partials
+from rformula.plots.numbers.predictors import single_response_fit, texts_of
+from rformula.plots.numbers.thinning import along_curve
 from rformula.values.lists import NamedList
 
 _TERM = {"color": ACCENT, "linewidth": 1.6, "gid": "term"}
 _ERROR = {"color": "darkorange", "linewidth": 1, "linestyle": "--", "gid": "error"}
 _HALF_LEVEL = 0.4  # half the width of a level's bar
+_MARGIN = 0.05  # of the common range, above it and below
+
+
+class Titles(NamedTuple):
+    """Each is None for the default, one text for all the terms, or a text for each."""
+
+    main: Any
+    xlabs: Any
+    ylabs: Any
 
 
 def termplot(
@@ -54,38 +66,55 @@ def termplot(
     check_flags(
         partial_resid=partial_resid, rug=rug, se=se, smooth=smooth, plot=plot, transform_x=transform_x
     )
-    span = single_number(span_smth, "'f' must be finite and > 0", 5e-324, 1e9)
+    span = checked_span(span_smth)
     found = partials(single_response_fit(model, "termplot"), terms, se, transform_x)
     if not plot:
         return NamedList({part.variable: part.to_frame() for part in found})
-    limits = _limits(ylim)
-    titles = _one_each(main, "main", [""] * len(found))
-    xlabels = _one_each(xlabs, "xlabs", [part.variable for part in found])
-    ylabels = _one_each(ylabs, "ylabs", [f"Partial for {part.term}" for part in found])
-    all_axes = axes_for(ax, len(found))
-    for part, axes, *texts in zip(found, all_axes, titles, xlabels, ylabels):
+    titles = Titles(main, xlabs, ylabs)
+    return finished(
+        painted(term_panels(found, titles, ylim, partial_resid, rug, span if smooth else None), ax)
+    )
+
+
+def term_panels(
+    found: Sequence[Partial], titles: Titles, ylim: Any, partial_resid: bool, rug: bool, span: float | None
+) -> list[Painter]:
+    """`span` is that of the smooth, if there is to be one."""
+    limits = _limits(ylim, found, partial_resid)
+
+    def paint(part: Partial, texts: tuple[str, str, str], axes: Axes) -> None:
         if partial_resid:
             marks.scatter(axes, part.x, part.residuals, GUIDE)
-        if smooth and part.levels is None:
+        if span and part.levels is None:
             marks.smooth(axes, part.x, part.residuals, 3, span, color="darkred", linestyle="--")
         _draw_term(axes, part)
         if rug:
             _draw_rug(axes, part.x[part.distinct])
         label(axes, *texts)
-    if not isinstance(limits, str) or limits == "common":
-        ends = [axes.get_ylim() for axes in all_axes]
-        for axes in all_axes:
-            axes.set_ylim((np.min(ends), np.max(ends)) if isinstance(limits, str) else limits)
-    return finished(all_axes[0])
+        if limits is not None:
+            axes.set_ylim(limits)
+
+    each = zip(
+        _one_each(titles.main, "main", [""] * len(found)),
+        _one_each(titles.xlabs, "xlabs", [part.variable for part in found]),
+        _one_each(titles.ylabs, "ylabs", [f"Partial for {part.term}" for part in found]),
+    )
+    return [partial(paint, part, texts) for part, texts in zip(found, each)]
 
 
-def _limits(ylim: Any) -> str | Floats:
-    if isinstance(ylim, str):
-        return choose(ylim, ("common", "free"), "ylim")
-    limits = numbers(ylim, "invalid 'ylim' value")
-    if len(limits) != 2 or not np.isfinite(limits).all():
-        raise RFormulaError("invalid 'ylim' value")
-    return limits
+def _limits(ylim: Any, found: Sequence[Partial], partial_resid: bool) -> Floats | None:
+    """None leaves each panel its own."""
+    if not isinstance(ylim, str):
+        limits = numbers(ylim, "invalid 'ylim' value")
+        if len(limits) != 2 or not np.isfinite(limits).all():
+            raise RFormulaError("invalid 'ylim' value")
+        return limits
+    if choose(ylim, ("common", "free"), "ylim") == "free":
+        return None
+    shown = [curve for part in found for curve in (part.y, *part.limits)]
+    shown += [part.residuals for part in found if partial_resid]
+    low, high = finite_range(np.concatenate(shown))
+    return np.array([low, high]) + np.array([-_MARGIN, _MARGIN]) * (high - low) if low < high else None
 
 
 def _one_each(given: Any, argument: str, defaults: list[str]) -> list[str]:
@@ -95,10 +124,8 @@ def _one_each(given: Any, argument: str, defaults: list[str]) -> list[str]:
 
 
 def _draw_term(axes: Axes, part: Partial) -> None:
-    x, curves = part.x[part.distinct], [(part.y, _TERM)]
-    if part.errors is not None:
-        curves += [(part.y + side * part.errors, _ERROR) for side in (-2, 2)]
-    for y, style in curves:
+    x = part.x[part.distinct]
+    for y, style in zip((part.y, *part.limits), (_TERM, _ERROR, _ERROR)):
         if part.levels is None:
             axes.plot(*(along_curve(x, y) if np.isfinite(y).all() else (x, y)), **style)
         else:

@@ -1,18 +1,11 @@
 import numpy as np
 import pytest
+from matplotlib import pyplot
 
 from rformula import RFormulaError, f_test, plot, runif, seeded
 from rformula.datasets import mtcars
 
-pyplot = pytest.importorskip("matplotlib.pyplot")
 TEST = f_test("mpg ~ wt", "mpg ~ wt + qsec + drat + am", mtcars)
-
-
-@pytest.fixture(autouse=True)
-def off_screen():
-    pyplot.switch_backend("agg")
-    yield
-    pyplot.close("all")
 
 
 def area(shading):

@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from rformula import datasets, run
-from rformula.scripts.commands.graphics import devices, pages
+from rformula import RFormulaWarning, datasets, lm, run, summary
+from rformula.scripts.commands.graphics import devices, rendering
 
 pytest.importorskip("matplotlib")
 CARS, MTCARS = datasets.cars, datasets.mtcars
@@ -25,7 +25,7 @@ def drawn(monkeypatch):
         written = []
         monkeypatch.setattr(devices, "write_pages", lambda *arguments: written.append(arguments))
         run(code)
-        return [figure.axes for arguments in written for figure in pages._figures(*arguments)]
+        return [rendering.figure_of(page, output).axes for pages, output in written for page in pages]
 
     return draw
 
@@ -89,8 +89,39 @@ def test_stacked_bars_rest_on_one_another(drawn):
 
 def test_slices_have_the_shares_of_the_pie(drawn):
     [[axes]] = drawn("pie(c(a = 1, b = 2, c = 5))")
-    areas = np.array([x[:-1] @ y[1:] - x[1:] @ y[:-1] for x, y in map(np.transpose, shapes(axes))])
-    np.testing.assert_allclose(areas / areas.sum(), [1 / 8, 2 / 8, 5 / 8], rtol=1e-3)
+    np.testing.assert_allclose([wedge.theta2 - wedge.theta1 for wedge in axes.patches], [45, 90, 225])
+    assert words(axes) == {"a", "b", "c"}
+
+
+def test_the_tiles_of_a_mosaic_have_the_areas_of_the_counts(drawn):
+    [[axes]] = drawn("mosaicplot(~ cyl + am + vs, mtcars)")
+    areas = np.array([np.ptp(corners, axis=0).prod() for corners in shapes(axes)])
+    counts = np.histogramdd(MTCARS[["cyl", "am", "vs"]].to_numpy(), (3, 2, 2))[0].ravel()
+    np.testing.assert_allclose(areas / areas.sum(), counts / len(MTCARS), atol=1e-12)
+
+
+def test_a_legend_shows_an_open_symbol(drawn):
+    [[axes]] = drawn("plot(1:3); legend('top', legend = 'open', pch = 2, col = 'blue')")
+    [key] = axes.artists[0].get_lines()
+    assert (key.get_markeredgecolor(), key.get_markerfacecolor()[3]) == ((0, 0, 1, 1), 0)
+
+
+def test_dates_are_ticked_by_the_calendar(drawn):
+    [[axes]] = drawn("plot(as.Date('2020-02-10') + 0:150, 0:150)")
+    assert {"Mar", "Apr", "May", "Jun", "Jul"} <= words(axes)
+
+
+def test_a_surface_is_seen_from_the_given_angles(drawn):
+    [[axes]] = drawn("persp(volcano, theta = 90, phi = 40)")
+    [space] = axes.child_axes
+    assert (space.azim, space.elev, space.get_zlim()) == (0, 40, (94, 195))
+
+
+def test_a_crowd_is_thinned_and_keeps_its_extremes(drawn):
+    [[axes]] = drawn("x <- 1:1e5; y <- replace(sin(x / 1e4), 777, 5); plot(x, y, type = 'o')")
+    for shown in (points(axes), *lines(axes)):
+        assert len(shown) < 5000
+        assert [777, 5] in shown.tolist()
 
 
 def test_an_interaction_plot_joins_the_means_of_the_cells(drawn):
@@ -113,6 +144,18 @@ def test_an_added_variable_plot_has_the_slope_of_the_full_model(drawn):
     np.testing.assert_allclose([np.polyfit(*each.T, 1)[0] for each in (points(axes), *lines(axes))], slope)
 
 
+@pytest.mark.parametrize(("model", "weights"), [("mpg ~ wt + hp", "carb"), ("mpg ~ wt + hp - 1", None)])
+def test_curvature_is_the_t_value_of_the_square_even_where_that_of_car_is_not(model, weights):
+    found = run(f"t <- residualPlot(lm({model}, mtcars, weights = {weights or 'NULL'}), 'wt')")["t"]
+    wider = summary(lm(f"{model} + I(wt^2)", MTCARS, weights=weights)).coefficients
+    np.testing.assert_allclose(found, wider.iloc[-1, 2:])
+
+
+def test_a_diagnostic_panel_that_r_leaves_out_is_left_out(drawn):
+    with pytest.warns(RFormulaWarning, match="no plot no. 5"):
+        assert len(drawn("plot(lm(mpg ~ 1, mtcars))")) == 3
+
+
 def test_plots_fill_the_grid_and_then_start_a_page(drawn):
     found = drawn("par(mfrow = c(2, 2)); plot(cars); plot(lm(dist ~ speed, cars))")
     assert [len(page) for page in found] == [4, 1]
@@ -129,6 +172,11 @@ def test_a_plot_that_we_lack_costs_one_notice(capsys):
     run("stars(mtcars); stars(trees); abline(h = 0); cat('on')")
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("stars()")) == ("on", 1)
+
+
+def test_an_argument_with_no_effect_is_named(capsys):
+    run("pdf(NULL); hist(rivers, br = 5, col = 2, lend = 1); plot(dist ~ speed, data = cars, las = 1)")
+    assert capsys.readouterr().err == "rformula: 'lend' has no effect in hist()\n"
 
 
 def test_without_matplotlib_a_script_prints_the_same(capsys, monkeypatch, tmp_path):

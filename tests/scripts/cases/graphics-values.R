@@ -29,3 +29,8 @@ print(axis(3))
 print(plot(cars))
 print(plot(factor(mtcars$cyl), factor(mtcars$am)))
 identify(cars)
+print(plot(table(mtcars$cyl)))
+barplot(c(1, 5, 3)); par("usr"); barplot(VADeaths, horiz = TRUE); par("usr")
+hist(1:3, breaks = c(-Inf, 2, Inf), plot = FALSE)$counts
+sprintf("%.17g", c(pretty(c(12.7, 12.712), 8), pretty(c(-0.3, 0.4))))
+par(fg = 2); par("col")

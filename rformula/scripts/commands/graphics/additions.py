@@ -3,31 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import cycle
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
-from rformula.numerics.smoothing import lowess_curve
-from rformula.plots.canvas import Axes
-from rformula.plots.coordinates import finite_pairs, lowess
-from rformula.scripts.commands.graphics import marks
-from rformula.scripts.commands.graphics.arguments import Arguments, first_value, generic, graphic, numbers_in
-from rformula.scripts.commands.graphics.axes import LETTER_WIDTH, axis_of
-from rformula.scripts.commands.graphics.bars import plot_histogram
-from rformula.scripts.commands.graphics.coordinates import formula_call, index_of, xy
-from rformula.scripts.commands.graphics.devices import LINE, current_device, current_panel
+from rformula.plots.canvas import Axes, matplotlib_module
+from rformula.plots.marks import LETTER_WIDTH
+from rformula.plots.numbers.coordinates import index_of, numbered
+from rformula.plots.numbers.thinning import along_curve
+from rformula.scripts.commands.graphics import marks, styles
+from rformula.scripts.commands.graphics.arguments import (
+    Arguments,
+    first_value,
+    generic,
+    graphic,
+    numbers_in,
+    recycled,
+)
+from rformula.scripts.commands.graphics.coordinates import formula_call, xy_numbers
+from rformula.scripts.commands.graphics.devices import current_device, current_panel
+from rformula.scripts.commands.graphics.histograms import plot_histogram
 from rformula.scripts.commands.graphics.labels import label_lines
+from rformula.scripts.commands.graphics.margins import side_numbered
+from rformula.scripts.commands.graphics.pages import LINE, extent
 from rformula.scripts.commands.graphics.tables import counts_along
 from rformula.scripts.session import current_session
 from rformula.values.results import opened
-from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector, doubles, integers
+
+_ARROW_HEADS = {0: "-", 1: "<-", 2: "->", 3: "<->"}
+_LINE_SPACING, _CAPITAL_HEIGHT = 1.2, 0.718  # as shares of a font's size
 
 
 def _located(supplied: Sequence[Supplied], scope: Environment, formals: str) -> Arguments:
@@ -48,8 +59,7 @@ def _located(supplied: Sequence[Supplied], scope: Environment, formals: str) -> 
 @generic("points")
 def points(supplied: Sequence[Supplied], scope: Environment) -> None:
     given = _located(supplied, scope, "x y type ...")
-    x, y = xy(given)
-    marks.add_series(given, x.numbers, y.numbers, "p")
+    marks.add_series(given, *xy_numbers(given), "p")
 
 
 @generic("lines")
@@ -58,8 +68,7 @@ def lines(supplied: Sequence[Supplied], scope: Environment) -> None:
     if "histogram" in getattr(given["x"], "classes", ()):
         plot_histogram(given.replacing(add=True), given["x"])
     else:
-        x, y = xy(given)
-        marks.add_series(given, x.numbers, y.numbers, "l")
+        marks.add_series(given, *xy_numbers(given), "l")
 
 
 @generic("text")
@@ -67,11 +76,8 @@ def text(supplied: Sequence[Supplied], scope: Environment) -> None:
     given = _located(supplied, scope, "x y labels adj pos offset vfont cex col font ...")
     if "labels" not in given and given["y"] is not None and not getattr(given["y"], "holds_numbers", False):
         given = given.replacing(labels=given["y"], y=None)
-    if given["y"] is None:
-        x, y = (each.numbers for each in xy(given))
-    else:
-        x, y = marks.recycled(given.numbers("x"), given.numbers("y"))
-    labels = label_lines(opened(given["labels"]) if "labels" in given else integers(np.arange(len(x)) + 1))
+    x, y = xy_numbers(given) if given["y"] is None else recycled(given.numbers("x"), given.numbers("y"))
+    labels = label_lines(opened(given["labels"])) if "labels" in given else numbered(len(x))
     if not labels:
         raise RFormulaError("zero-length 'labels' specified")
     marks.add_text(given, x, y, labels)
@@ -93,37 +99,16 @@ def _intercept_and_slope(given: Arguments) -> Floats | None:
     return line
 
 
-def add_straight_line(given: Arguments, intercept: float, slope: float) -> None:
-    if not np.isfinite([intercept, slope]).all():
-        raise RFormulaError("'a' and 'b' must be finite")
-    style = marks.line_styles(given)[0]
-
-    def draw(axes: Axes) -> None:
-        ends = np.array(axes.get_xlim())
-        axes.plot(ends, intercept + slope * ends, zorder=2, **style)
-
-    current_panel().marks.append(draw)
-
-
 @graphic("abline", "a b h v reg coef untf ...")
 def abline(given: Arguments) -> None:
     panel = current_panel()
     if (line := _intercept_and_slope(given)) is not None:
-        if panel.log and given.flag("untf"):
-            x = panel.as_data("x", np.linspace(*panel.limits("x"), 101))
+        if given.flag("untf") and (panel.x.is_log or panel.y.is_log):
+            x = panel.x.spread(101)
             marks.add_line(given, x, line[0] + line[1] * x)
         else:
-            add_straight_line(given, *line)
-    rules = [("axhline", at) for at in panel.along("y", given.numbers("h"))]
-    rules += [("axvline", at) for at in panel.along("x", given.numbers("v"))]
-    styles = marks.line_styles(given, len(rules))
-
-    def draw(axes: Axes) -> None:
-        for position, (method, at) in enumerate(rules):
-            if np.isfinite(at):
-                getattr(axes, method)(at, zorder=2, **styles[position % len(styles)])
-
-    panel.marks.append(draw)
+            marks.add_straight_line(given, *line)
+    marks.add_rules(given, given.numbers("h"), given.numbers("v"))
 
 
 def _ends(given: Arguments) -> list[Floats]:
@@ -131,7 +116,7 @@ def _ends(given: Arguments) -> list[Floats]:
         raise RFormulaError("one of 'x1' and 'y1' must be given")
     x0, y0 = given.vector("x0"), given.vector("y0")
     whole = given.defaulting(x1=x0, y1=y0)
-    return marks.recycled(*(whole.numbers(name) for name in ("x0", "y0", "x1", "y1")))
+    return recycled(*(whole.numbers(name) for name in ("x0", "y0", "x1", "y1")))
 
 
 @graphic("segments", "x0 y0 x1 y1 col lty lwd ...")
@@ -141,27 +126,31 @@ def segments(given: Arguments) -> None:
 
 @graphic("arrows", "x0 y0 x1 y1 length angle code col lty lwd ...")
 def arrows(given: Arguments) -> None:
-    panel, ends = current_panel(), _ends(given)
-    marks.add_segments(given, *ends)
-    scale = current_device().units_per_inch(panel)
-    # In inches, as complex numbers, since a barb is the shaft turned through an angle.
-    tail, head = (
-        panel.along("x", x) / scale[0] + 1j * panel.along("y", y) / scale[1] for x, y in (ends[:2], ends[2:])
-    )
-    code, angle = int(given.number("code", 2)), np.radians(given.number("angle", 30))
-    for tip, other in [(tail, head)] * (code & 1) + [(head, tail)] * (code >> 1):
-        for turn in (angle, -angle):
-            barb = tip + given.number("length", 0.25) * np.exp(1j * turn) * (other - tip) / abs(other - tip)
-            placed = [
-                (panel.as_data("x", z.real * scale[0]), panel.as_data("y", z.imag * scale[1]))
-                for z in (tip, barb)
-            ]
-            marks.add_segments(given, *placed[0], *placed[1])
+    x0, y0, x1, y1 = _ends(given)
+    tails, tips = np.column_stack(marks.placed(x0, y0)), np.column_stack(marks.placed(x1, y1))
+    if (heads := _ARROW_HEADS.get(int(given.number("code", 2)))) is None:
+        raise RFormulaError("invalid arrow head specification")
+    barb, angle = given.number("length", 0.25), np.radians(given.number("angle", 30))
+    size = f",head_length={barb * np.cos(angle):f},head_width={barb * np.sin(angle):f}"
+    shape = {
+        "arrowstyle": heads + size if barb > 0 and angle and heads != "-" else "-",
+        "shrinkA": 0,
+        "shrinkB": 0,
+    }
+    each = styles.line_styles(given, len(tails))
+
+    def draw(axes: Axes) -> None:
+        arrow = matplotlib_module("patches").FancyArrowPatch
+        for tail, tip, style in zip(tails, tips, cycle(each)):
+            if np.isfinite([tail, tip]).all() and (tail != tip).any():
+                axes.add_artist(arrow(tail, tip, mutation_scale=72, zorder=marks.LAYER, **shape, **style))
+
+    marks.add_mark(draw)
 
 
 @graphic("polygon", "x y density angle border col lty ...")
 def polygon(given: Arguments) -> None:
-    corners = np.column_stack([each.numbers for each in xy(given)])
+    corners = np.column_stack(xy_numbers(given))
     pieces = np.split(corners, np.flatnonzero(np.isnan(corners).any(axis=1)))
     marks.add_shapes(given, [piece[~np.isnan(piece).any(axis=1)].T for piece in pieces])
 
@@ -174,50 +163,35 @@ def rect(given: Arguments) -> None:
 
 @graphic("rug", "x ticksize side lwd col quiet ...")
 def rug(given: Arguments) -> Vector:
-    panel, side = current_panel(), int(given.number("side", 1))
-    values, axis = given.numbers("x"), axis_of(side)
+    side, values = side_numbered(given.number("side", 1)), given.numbers("x")
     values = np.sort(values[np.isfinite(values)])
-    at = panel.along(axis, values)
-    at = at[np.unique(np.round(at / np.ptp(panel.limits(axis)), 4), return_index=True)[1]]
-    reach = abs((side > 2) - np.array([0, given.number("ticksize", 0.03), np.nan]))
-    path = (np.repeat(at, 3), np.tile(reach, len(at)))[:: 1 if side % 2 else -1]
-    style = marks.line_styles(given.defaulting(lwd=0.5))[0]
-    panel.marks.append(
-        lambda axes: axes.plot(*path, transform=getattr(axes, f"get_{axis}axis_transform")(), **style)
-    )
+    at = current_panel().scale(side.axis).placed(values)
+    at = along_curve(at[np.isfinite(at)], at[np.isfinite(at)])[0]
+    strand = side.edge + (-1 if side.edge else 1) * np.array([0, given.number("ticksize", 0.03), np.nan])
+    path = side.point(np.repeat(at, 3), np.tile(strand, len(at)))
+    style = styles.line_style(given.defaulting(lwd=0.5))
+
+    def draw(axes: Axes) -> None:
+        transform = axes.get_yaxis_transform() if side.is_upright else axes.get_xaxis_transform()
+        axes.plot(*path, transform=transform, **style)
+
+    marks.add_mark(draw)
     return doubles(values)
 
 
-@graphic("lowess", "x y f iter delta", invisible=False)
-def smooth(given: Arguments) -> Any:
-    x, y = xy(given)
-    return lowess(
-        x.numbers,
-        y.numbers,
-        **{name: to_python(given[name]) for name in ("f", "iter", "delta") if name in given},
-    )
-
-
-@graphic("panel.smooth", "x y col bg pch cex col.smooth span iter ...")
-def panel_smooth(given: Arguments) -> None:
-    x, y = (each.numbers for each in xy(given))
-    marks.add_points(given, x, y)
-    if len((known := finite_pairs(x, y))[0]):
-        smooth = lowess_curve(*known, given.number("span", 2 / 3), int(given.number("iter", 3)))
-        marks.add_line(given.replacing(col=given["col.smooth"]).defaulting(col=2), *smooth)
-
-
-def _text_extent(given: Arguments, axis: int, letters: Any) -> Vector:
-    """Scripts use it to place and scale text."""
+def _text_extent(given: Arguments, axis: int, sizes: Sequence[float]) -> Vector:
+    """`sizes` are multiples of the font's. Scripts use the result to place and scale text."""
     current_session().notice("the size of text is an estimate, since the font is not R's")
-    device = current_device()
-    inches = np.array(letters) * LINE / 1.2 * given.number("cex", 1) * device.number("cex")
-    per_inch = (
-        {"u": device.units_per_inch(current_panel())[axis], "f": 1 / device.inches[axis]}
-        if device.panel
-        else {}
+    device, units = (
+        current_device(),
+        choose(given.text("units", "user"), ("user", "figure", "inches"), "units"),
     )
-    return doubles(inches * per_inch.get(given.text("units", "user")[0], 1))
+    inches = np.array(sizes) * LINE / _LINE_SPACING * given.number("cex", 1) * device.number("cex")
+    if units == "figure":
+        return doubles(inches / (extent(device.figure_region()) * device.inches)[axis])
+    if units == "user" and (panel := device.panel):
+        return doubles(inches * (extent(panel.usr) / extent(panel.region) / device.inches)[axis])
+    return doubles(inches)
 
 
 @graphic("strwidth", "s units cex ...", invisible=False)
@@ -228,7 +202,8 @@ def strwidth(given: Arguments) -> Vector:
 
 @graphic("strheight", "s units cex ...", invisible=False)
 def strheight(given: Arguments) -> Vector:
-    return _text_extent(given, 1, [0.718 + 1.2 * text.count("\n") for text in label_lines(given["s"])])
+    heights = [_CAPITAL_HEIGHT + _LINE_SPACING * text.count("\n") for text in label_lines(given["s"])]
+    return _text_extent(given, 1, heights)
 
 
 @graphic("identify", "x y labels ...", invisible=False)

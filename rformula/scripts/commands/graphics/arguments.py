@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -24,6 +25,9 @@ from rformula.values.vectors import Value, Vector, doubles
 
 # R evaluates these late, in another place or not at all. Scripts even put a call of `abline` in `type`.
 _LAZY = {"type", "panel.first", "panel.last", "subset", "expr"}
+# The names of the arguments that the running command has looked at.
+_heeded: ContextVar[set[str]] = ContextVar("heeded")
+_ALWAYS_HEEDED = {"", "x", "formula", "subset", "expr", "ask"}  # a file has nobody to ask
 
 
 class Arguments:
@@ -40,7 +44,8 @@ class Arguments:
 
     def evaluated(self) -> Arguments:
         """Even an argument that changes nothing in the picture may draw random numbers, or fail."""
-        for item in (*(item for name, item in self.promises.items() if name not in _LAZY), *self.unnamed):
+        eager = [item for name, item in self.promises.items() if name not in _LAZY]
+        for item in (*eager, *self.unnamed):
             _ = item.value
         return self
 
@@ -49,7 +54,18 @@ class Arguments:
 
     def __getitem__(self, name: str) -> Value:
         """None for an argument that was not given."""
-        return self.promises[name].value if name in self.promises else None
+        if (item := self.promises.get(name)) is None:
+            return None
+        heed([item])
+        return item.value
+
+    def kind(self, name: str) -> str | None:
+        """None unless the argument is a vector or a list."""
+        return value.kind if isinstance(value := self[name], Vector) else None
+
+    def entries(self, name: str) -> dict[str, Value]:
+        """Those of an argument that is a list with names."""
+        return dict(zip(self[name].names or (), self[name].data)) if self.kind(name) == "list" else {}
 
     def vector(self, name: str) -> Vector:
         value = opened(self.required(name))
@@ -89,15 +105,18 @@ class Arguments:
     def defaulting(self, **values: Any) -> Arguments:
         return self.replacing(**{name: value for name, value in values.items() if self[name] is None})
 
+    def unless_given(self, **values: Any) -> Arguments:
+        """As `defaulting`, but the script's own NULL stands."""
+        return self.replacing(**{name: value for name, value in values.items() if name not in self})
+
     def only(self, *names: str) -> Arguments:
         return self._with({name: item for name, item in self.promises.items() if name in names})
 
-    def nth(self, position: int, *names: str) -> Arguments:
-        """For one of several series: its own element of each of these arguments, which are recycled."""
+    def picked(self, positions: Any, *names: str) -> Arguments:
+        """With only some elements of these arguments, which are recycled: those of one series, say."""
         vectors = {name: as_vector(self[name], name) for name in names if self[name] is not None}
-        return self.replacing(
-            **{k: v.take(np.array([position % len(v)])) for k, v in vectors.items() if len(v)}
-        )
+        own = {name: x.take(np.atleast_1d(positions) % len(x)) for name, x in vectors.items() if len(x)}
+        return self.replacing(**own)
 
     def call(self, name: str, *values: Any, **named: Any) -> Value:
         """Call one of R's own functions, whatever the script has given that name."""
@@ -119,6 +138,17 @@ class Visible(NamedTuple):
 
 def numbers_in(value: Value, name: str) -> Floats:
     return as_numbers(as_vector(opened(value), name))
+
+
+def recycled(*columns: Any) -> list[Any]:
+    """All as long as the longest, or all empty if one is."""
+    count = max(map(np.size, columns)) if all(map(np.size, columns)) else 0
+    return [np.resize(column, count) for column in columns]
+
+
+def swapped_if(condition: Any, first: Any, second: Any) -> tuple[Any, Any]:
+    """For what may run either way, as `x` and `y`."""
+    return (second, first) if condition else (first, second)
 
 
 def graphic(
@@ -144,18 +174,36 @@ def generic(names: str, invisible: bool = True) -> Callable[[Dispatcher], Dispat
     """Declare commands whose formals depend on their first argument. `Visible` overrides `invisible`."""
 
     def register(dispatch: Dispatcher) -> Dispatcher:
-        @command(*names.split())
-        def run(scope: Environment, supplied: Promises) -> Value:
-            with np.errstate(all="ignore"):
-                value, session = dispatch(supplied, scope), current_session()
-            session.reveal()
-            if isinstance(value, Visible):
-                return value.value
-            return session.hide(as_r(value)) if invisible else value
-
+        for name in names.split():
+            command(name)(_as_command(name, dispatch, invisible))
         return dispatch
 
     return register
+
+
+def _as_command(name: str, dispatch: Dispatcher, invisible: bool) -> Callable[..., Value]:
+    def run(scope: Environment, supplied: Promises) -> Value:
+        session, heeded = current_session(), set(_ALWAYS_HEEDED)
+        token = _heeded.set(heeded)
+        try:
+            with np.errstate(all="ignore"):
+                value = dispatch(supplied, scope)
+        finally:
+            _heeded.reset(token)
+        for item in supplied:
+            if (item.name or "") not in heeded:
+                session.notice(f"'{item.name}' has no effect in {name}()")
+        session.reveal()
+        if isinstance(value, Visible):
+            return value.value
+        return session.hide(as_r(value)) if invisible else value
+
+    return run
+
+
+def heed(items: Iterable[Supplied]) -> None:
+    """Spare arguments the notice that they had no effect."""
+    _heeded.get(set()).update(item.name or "" for item in items)
 
 
 def first_value(supplied: Sequence[Supplied]) -> Value:

@@ -15,63 +15,38 @@ from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.matching import Supplied
+from rformula.plots.numbers.coordinates import Variable, paired
 from rformula.scripts.commands.graphics.arguments import Arguments
-from rformula.values.coercion import as_numbers, frame_as_matrix
+from rformula.values.coercion import frame_as_matrix, read_number
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data as as_plain
 from rformula.values.vectors import Frame, Value, Vector, doubles
 
-
-class Variable(NamedTuple):
-    label: str
-    values: Vector
-
-    @property
-    def numbers(self) -> Floats:
-        return as_numbers(self.values)
-
-
-def columns_of(table: Vector, label: str = "") -> list[Variable]:
-    """Those of a list, a data frame or a matrix. A vector is one column."""
-    if table.kind == "list":
-        names = table.names or [str(i + 1) for i in range(len(table))]
-        items = (doubles([]) if item is None else as_vector(item, "x") for item in table.data)
-        return list(map(Variable, names, items))
-    if len(table.dim or ()) != 2:
-        return [Variable(label, table)]
-    names = table.dimnames(1) or [
-        f"{label}[,{i + 1}]" if label else str(i + 1) for i in range(table.array.shape[1])
-    ]
-    return [Variable(name, Vector(table.kind, column)) for name, column in zip(names, table.array.T)]
+_PER_ROW = ("col", "pch", "cex", "bg", "labels")  # arguments that follow a `subset`
 
 
 def xy(given: Arguments) -> tuple[Variable, Variable]:
-    """R's `xy.coords`."""
+    """The points that `x` and `y` stand for."""
     if isinstance(given.required("x"), Formula):
-        response, predictors, _ = formula_call([given.promises["x"]], given.scope)
-        if response is None or len(predictors) != 1:
-            raise RFormulaError("invalid first argument")
-        return predictors[0], response
-    value, label = as_plain(given["x"]), given.written("x")
-    x = doubles([]) if value is None else as_vector(value, "x")
-    if given["y"] is not None:
-        pair = [Variable(label, x), Variable(given.written("y"), given.vector("y"))]
-    elif x.kind == "list" and not isinstance(x, Frame):
-        named = dict(zip(x.names or (), x.data))
-        if not named.keys() >= {"x", "y"}:
-            raise RFormulaError("'x' is a list, but does not have components 'x' and 'y'")
-        pair = [Variable(f"{label}${axis}", as_vector(named[axis], axis)) for axis in "xy"]
-    else:
-        pair = columns_of(x, label)[:2]
-    if len(pair) == 1:
-        pair.insert(0, index_of(pair[0].values))
-    if len(pair) != 2 or len(pair[0].values) != len(pair[1].values):
-        raise RFormulaError("'x' and 'y' lengths differ")
-    return pair[0], pair[1]
+        return formula_call([given.promises["x"]], given.scope).pair("invalid first argument")
+    value = as_plain(given["x"])
+    x = Variable(given.written("x"), doubles([]) if value is None else as_vector(value, "x"))
+    return paired(x, None if given["y"] is None else variable(given, "y"))
 
 
-def index_of(values: Vector) -> Variable:
-    return Variable("Index", doubles(np.arange(1, values.row_count + 1)))
+def xy_numbers(given: Arguments) -> tuple[Floats, Floats]:
+    x, y = xy(given)
+    return x.numbers, y.numbers
+
+
+def variable(given: Arguments, name: str) -> Variable:
+    return Variable(given.written(name), given.vector(name))
+
+
+def level_places(levels: Sequence[str]) -> Floats:
+    """Each level stands at its own value if they are all numbers, and otherwise at its position."""
+    numbers = [read_number(str(level)) for level in levels]
+    return np.arange(1.0, len(numbers) + 1) if None in numbers else np.array(numbers)
 
 
 def numeric_table(table: Vector) -> Vector:
@@ -82,6 +57,13 @@ class FormulaCall(NamedTuple):
     response: Variable | None
     predictors: list[Variable]
     given: Arguments
+
+    def pair(
+        self, complaint: str = "'formula' should specify exactly two variables"
+    ) -> tuple[Variable, Variable]:
+        if self.response is None or len(self.predictors) != 1:
+            raise RFormulaError(complaint)
+        return self.predictors[0], self.response
 
 
 def _among(data: Value, scope: Environment) -> Environment:
@@ -115,9 +97,7 @@ def formula_call(supplied: Sequence[Supplied], scope: Environment, formals: str 
         chosen = value_of(subset.node, inside) if subset.node and data is not None else subset.value
         rows = np.arange(count) if chosen is None else positions(chosen, count)
         variables = [Variable(label, values.take_rows(rows)) for label, values in variables]
-        full = (name for name in ("col", "pch", "cex", "bg", "labels") if isinstance(given[name], Vector))
-        given = given.replacing(
-            **{name: given[name].take(rows) for name in full if len(given[name]) == count}
-        )
+        full = [name for name in _PER_ROW if given.kind(name) and len(given[name]) == count]
+        given = given.replacing(**{name: given[name].take(rows) for name in full})
     response = None if formula.left is None else variables.pop(0)
     return FormulaCall(response, variables, given)

@@ -1,141 +1,48 @@
-"""Graphics devices: each has a file, its pages so far, and its own graphical parameters."""
+"""The open graphics devices, and the commands that open, choose, copy and close them."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import count
-from typing import Any
-
-import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import as_function
-from rformula.scripts.commands.graphics.arguments import Arguments, graphic
-from rformula.scripts.commands.graphics.pages import Box, Output, Page, Panel, extent, write_pages
+from rformula.scripts.commands.graphics.arguments import Arguments, graphic, heed
+from rformula.scripts.commands.graphics.pages import Device, Output, Page, Panel
+from rformula.scripts.commands.graphics.rendering import write_pages
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
-from rformula.values.from_python import as_r
-from rformula.values.vectors import Value, Vector, integers, texts
+from rformula.values.vectors import Vector, integers, texts
 
-LINE = 0.2  # inches in a line of margin
-WHOLE: Box = (0, 1, 0, 1)
-_INCHES = {"in": 1, "cm": 2.54, "mm": 25.4}
-_DEFAULTS: dict[str, Any] = {
-    **dict.fromkeys(("cex", "cex.axis", "cex.lab", "cex.sub", "lheight", "lwd", "mex", "smo"), 1),
-    **dict.fromkeys(("col", "col.axis", "col.lab", "col.main", "col.sub", "fg"), "black"),
-    **dict.fromkeys(("font", "font.axis", "font.lab", "font.sub", "pch"), np.int32(1)),
-    **dict.fromkeys(("ask", "new", "xpd"), False),
-    "adj": 0.5,
-    "ann": True,
-    "bg": "transparent",
-    "bty": "o",
-    "cex.main": 1.2,
-    "crt": 0,
-    "family": "",
-    "err": np.int32(0),
-    "font.main": np.int32(2),
-    "lab": np.array([5, 5, 7]),
-    "las": np.int32(0),
-    "lend": "round",
-    "ljoin": "round",
-    "lmitre": 10,
-    "lty": "solid",
-    "mar": [5.1, 4.1, 4.1, 2.1],
-    "mgp": [3, 1, 0],
-    "mkh": 0.001,
-    "oma": [0, 0, 0, 0],
-    "ps": np.int32(12),
-    "pty": "m",
-    "srt": 0,
-    "tck": np.nan,
-    "tcl": -0.5,
-    "xaxs": "r",
-    "xaxt": "s",
-    "yaxs": "r",
-    "yaxt": "s",
-    "ylbias": 0.2,
+_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
+_DPI, _PIXELS = 72, 480  # of a bitmap, by default
+_BITMAP_FORMALS = "filename width height units pointsize bg res"
+# The format of each device's file, and its formals.
+_FILE_DEVICES = {
+    **{name: (name, _BITMAP_FORMALS) for name in ("png", "jpeg", "tiff", "bmp")},
+    "pdf": ("pdf", "file width height onefile family title"),
+    "postscript": ("ps", "file width height onefile family title"),
+    "svg": ("svg", "filename width height pointsize onefile"),
+    "cairo_pdf": ("pdf", "filename width height pointsize onefile"),
 }
 
 
-class Device:
-    def __init__(self, name: str, output: Output | None) -> None:
-        self.name, self.output = name, output
-        self.inches = np.array(output.inches if output else (7.0, 7.0))
-        self.parameters: dict[str, Value] = {key: as_r(value) for key, value in _DEFAULTS.items()}
-        self.pages: list[Page] = []
-        self.panel: Panel | None = None
-        self.shape = (1, 1)
-        self.cells = [WHOLE]
-        self.cell = 0  # the one in use. After the last comes a new page.
-
-    def number(self, name: str) -> float:
-        return float(self.parameters[name].data[0])
-
-    @property
-    def line(self) -> float:
-        """The inches in a line of margin."""
-        return LINE * self.number("cex") * self.number("mex")
-
-    def arrange(self, shape: tuple[int, int], cells: list[Box]) -> None:
-        self.shape, self.cells, self.cell = shape, cells, len(cells) - 1
-
-    def inset(self, box: Box, margins: str) -> Box:
-        """What margins leave of a box. They give way where R would find them too large."""
-        bottom, left, top, right = self.parameters[margins].data * self.line / np.tile(self.inches[::-1], 2)
-        across = min(1, 0.8 * (box[1] - box[0]) / (left + right or 1))
-        up = min(1, 0.8 * (box[3] - box[2]) / (bottom + top or 1))
-        return box[0] + left * across, box[1] - right * across, box[2] + bottom * up, box[3] - top * up
-
-    def figure_region(self) -> Box:
-        return within(self.inset(WHOLE, "oma"), self.cells[self.cell])
-
-    def plot_region(self) -> Box:
-        left, right, bottom, top = region = self.inset(self.figure_region(), "mar")
-        if self.parameters["pty"].data[0] != "s":
-            return region
-        size = extent(region)
-        across, up = (size - min(size * self.inches) / self.inches) / 2
-        return left + across, right - across, bottom + up, top - up
-
-    def units_per_inch(self, panel: Panel) -> Floats:
-        """Across a plot and up it."""
-        return extent(panel.usr) / (extent(panel.region) * self.inches)
-
-    def next_panel(self) -> Panel:
-        if not (self.number("new") and self.pages):
-            self.cell = (self.cell + 1) % len(self.cells)
-            if self.cell == 0 or not self.pages:
-                self.pages.append([])
-        self.parameters["new"] = as_r(False)
-        return self.add(Panel(self.plot_region()))
-
-    def add(self, panel: Panel) -> Panel:
-        self.pages[-1].append(panel)
-        self.panel = panel
-        return panel
-
-    def close(self) -> None:
-        if self.output is None or not self.pages:
-            return
-        session = current_session()
-        if getattr(session, "discards_pictures", False):  # the porter wants only what is printed
-            self.output.path.touch()
-            return
-        if find_spec("matplotlib") is None:
-            session.notice("plots are not drawn without matplotlib. Install it with: pip install matplotlib")
-            return
+def _write(device: Device) -> None:
+    if device.output is None or not device.pages:
+        return
+    session = current_session()
+    if getattr(session, "discards_pictures", False):  # the porter wants only what is printed
+        device.output.path.touch()
+    elif find_spec("matplotlib") is None:
+        session.notice("plots are not drawn without matplotlib. Install it with: pip install matplotlib")
+    else:
         try:
-            write_pages(self.pages, self.output)
+            write_pages(device.pages, device.output)
         except Exception as error:  # matplotlib raises many kinds, and a picture never costs the results
-            session.notice(f"{self.output.path.name} could not be drawn in full: {error}")
-
-
-def within(outer: Box, shares: Box) -> Box:
-    left, right = np.interp(shares[:2], (0, 1), outer[:2])
-    bottom, top = np.interp(shares[2:], (0, 1), outer[2:])
-    return left, right, bottom, top
+            session.notice(f"{device.output.path.name} could not be drawn in full: {error}")
 
 
 class _Devices:
@@ -156,7 +63,7 @@ class _Devices:
     def close(self, number: int) -> None:
         if device := self.open.pop(number, None):
             self.current = self.after(number) if number == self.current else self.current
-            device.close()
+            _write(device)
 
     def close_all(self) -> None:
         for number in list(self.open):
@@ -183,33 +90,34 @@ def current_panel() -> Panel:
     return panel
 
 
-def _declare(name: str, format: str, formals: str) -> None:
-    @graphic(name, f"{formals} ...")
-    def start(given: Arguments) -> None:
-        file = formals.split()[0]
-        if file in given and given[file] is None:
-            _devices().start(name, None)
-            return
-        file_name = given.text(file, f"Rplots.{format}" if file == "file" else f"Rplot%03d.{format}")
-        output = Output(current_session().path(file_name, writing=True), format)
-        if not output.path.parent.is_dir():
-            raise RFormulaError(f"cannot open file '{file_name}'")
-        size, per_inch = 7.0, 1.0
-        if "units" in formals:
-            output = replace(output, dpi=given.number("res", 72))
-            size, per_inch = 480, _INCHES.get(given.text("units"), output.dpi)
-        width, height = (given.number(side, size) / per_inch for side in ("width", "height"))
-        if min(width, height) <= 0:
-            raise RFormulaError(f"invalid width={width:g} or height={height:g}")
-        _devices().start(name, replace(output, inches=(width, height)))
+def _output(given: Arguments, format: str, formals: str) -> Output | None:
+    file = formals.split()[0]
+    if file in given and given[file] is None:
+        return None
+    name = given.text(file, f"Rplots.{format}" if file == "file" else f"Rplot%03d.{format}")
+    if not (path := current_session().path(name, writing=True)).parent.is_dir():
+        raise RFormulaError(f"cannot open file '{name}'")
+    if formals != _BITMAP_FORMALS:
+        return Output(path, format, _size(given))
+    dpi = given.number("res", _DPI)
+    return Output(path, format, _size(given, _PIXELS, _PER_INCH.get(given.text("units"), dpi)), dpi)
 
 
-for _name in ("png", "jpeg", "tiff", "bmp"):
-    _declare(_name, _name, "filename width height units pointsize bg res")
-for _name, _format in (("pdf", "pdf"), ("postscript", "ps")):
-    _declare(_name, _format, "file width height onefile family title")
-for _name, _format in (("svg", "svg"), ("cairo_pdf", "pdf")):
-    _declare(_name, _format, "filename width height pointsize onefile")
+def _size(given: Arguments, default: float = Output.inches[0], per_inch: float = 1) -> tuple[float, float]:
+    width, height = given.number("width", default), given.number("height", default)
+    if min(width, height, per_inch) <= 0:
+        raise RFormulaError(f"invalid width={width:g} or height={height:g}")
+    return width / per_inch, height / per_inch
+
+
+def _open(name: str, given: Arguments) -> None:
+    _devices().start(name, _output(given, *_FILE_DEVICES[name]))
+    if given["bg"] is not None:
+        current_device().parameters["bg"] = given.vector("bg")
+
+
+for _name, (_, _formals) in _FILE_DEVICES.items():
+    graphic(_name, f"{_formals} ...")(partial(_open, _name))
 
 
 @graphic("dev.new x11 X11 windows win.graph quartz", "...")
@@ -219,7 +127,7 @@ def new_device(given: Arguments) -> None:
     in_use = {device.output.path for device in devices.open.values() if device.output}
     paths = (session.path(f"Rplots{number or ''}.pdf", writing=True) for number in count())
     path = next(path for path in paths if path not in in_use and not path.exists())
-    devices.start("pdf", Output(path, "pdf", (given.number("width", 7), given.number("height", 7))))
+    devices.start("pdf", Output(path, "pdf", _size(given)))
 
 
 @command("dev.off")
@@ -262,8 +170,8 @@ def dev_next(which: int | None = None) -> Vector:
 @graphic("dev.size", "units", invisible=False)
 def dev_size(given: Arguments) -> Floats:
     device = current_device()
-    per_inch = device.output.dpi if device.output and device.output.format not in ("pdf", "ps", "svg") else 72
-    return device.inches * _INCHES.get(given.text("units", "in"), per_inch)
+    dpi = (device.output and device.output.dpi) or _DPI
+    return device.inches * _PER_INCH.get(given.text("units", "in"), dpi)
 
 
 @graphic("setEPS setPS", "...")
@@ -293,9 +201,12 @@ def dev_copy(given: Arguments) -> Vector:
     source = current_device()
     start = as_function(given["device"] or texts(["pdf"]), given.scope)
     start.apply(given.dots, given.scope)
-    copy = current_device()
-    copy.pages = [[replace(panel, marks=list(panel.marks)) for panel in page] for page in source.pages[-1:]]
-    copy.panel = copy.pages[0][-1] if copy.pages else None
+    heed(given.dots)
+    if source.pages:
+        copy, (background, panels) = current_device(), source.pages[-1]
+        copy.pages = [Page(background, [])]
+        for panel in panels:
+            copy.add(replace(panel, marks=list(panel.marks)))
     return dev_cur()
 
 

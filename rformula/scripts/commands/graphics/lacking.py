@@ -8,7 +8,7 @@ from rformula.base.errors import Unsupported
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.commands.graphics.arguments import Arguments, first_value, generic, lacks
+from rformula.scripts.commands.graphics.arguments import Arguments, first_value, generic, heed, lacks
 from rformula.scripts.commands.graphics.devices import current_device
 from rformula.scripts.commands.graphics.labels import label_lines
 
@@ -18,7 +18,7 @@ _PLOTS = (
     "influenceIndexPlot leveragePlot leveragePlots marginalModelPlot marginalModelPlots mmp mmps scatterplot "
     "scatterplotMatrix spm truehist eqscplot bxp confidenceEllipse dataEllipse symbox parcoord plot.design"
 )
-_ADDITIONS = "Axis axis.Date axis.POSIXct clip layout.show regLine ellipse rasterImage xspline"
+_ADDITIONS = "Axis axis.Date axis.POSIXct clip layout.show regLine ellipse rasterImage xspline trans3d"
 
 
 def skip_plot(description: str) -> None:
@@ -33,12 +33,18 @@ def _declare(name: str, starts_plot: bool) -> None:
         # Beside a formula or a fit, an argument may name columns, and so cannot be evaluated here.
         first = first_value(supplied)
         given = Arguments("...", supplied, scope)
+        heed(supplied)
         if not isinstance(first, Formula) and not hasattr(first, "terms"):
             given.evaluated()
         if name == "scatterplot" and "id" in given and label_lines(given["id"]) != ["FALSE"]:
             raise Unsupported("'id' is not supported in scatterplot()")  # it would print the rows
-        (skip_plot if starts_plot and not given.flag("add") else lacks)(f"{name}()")
+        if starts_plot and not given.flag("add"):
+            skip_plot(f"{name}()")
+        else:
+            lacks(f"{name}()")
 
 
-for _name in f"{_PLOTS} {_ADDITIONS}".split():
-    _declare(_name, _name not in _ADDITIONS.split())
+for _name in _PLOTS.split():
+    _declare(_name, starts_plot=True)
+for _name in _ADDITIONS.split():
+    _declare(_name, starts_plot=False)

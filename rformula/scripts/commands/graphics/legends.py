@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.plots.canvas import Axes, literal, matplotlib_module
-from rformula.scripts.commands.graphics import marks
+from rformula.scripts.commands.graphics import marks, styles
 from rformula.scripts.commands.graphics.arguments import Arguments, graphic
-from rformula.scripts.commands.graphics.coordinates import xy
-from rformula.scripts.commands.graphics.devices import current_panel
+from rformula.scripts.commands.graphics.coordinates import xy_numbers
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.values.results import opened
+from rformula.values.vectors import texts
 
 _PLACES = {
     "bottomright": "lower right",
@@ -26,32 +27,42 @@ _PLACES = {
     "right": "center right",
     "center": "center",
 }
+_PER_ENTRY = ("col", "lty", "lwd", "pch", "pt.bg", "pt.cex", "fill", "border", "density", "angle")
 
 
 def _place(given: Arguments) -> tuple[str, Any, str]:
     """The legend's own corner, where that goes, and the transform that says so."""
-    if getattr(given["x"], "kind", "") == "character":
+    if given.kind("x") == "character":
         across, up = np.resize(given.numbers("inset", 0), 2)
         box = (across, up, 1 - 2 * across, 1 - 2 * up)
         return _PLACES[choose(given.text("x"), list(_PLACES), "arg")], box, "transAxes"
-    x, y = (current_panel().along(axis, each.numbers) for axis, each in zip("xy", xy(given)))
+    x, y = marks.placed(*xy_numbers(given))
     if not 1 <= len(x) <= 2:
         raise RFormulaError("invalid coordinate lengths")
-    row = marks.alignment(given.number("yjust", 1), ("lower", "center", "upper"))
-    corner = f"{row} {marks.alignment(given.number('xjust', 0))}".replace("center center", "center")
-    return corner, (x.min(), y.max()), "transData"
+    corner = styles.alignment(given.number("yjust", 1), "y") + styles.alignment(given.number("xjust", 0))
+    return _PLACES[corner.replace("center", "") or "center"], (x.min(), y.max()), "transData"
 
 
-def _key(given: Arguments) -> dict[str, Any]:
-    """The arguments of the matplotlib line that stands for one entry."""
-    key = marks.line_styles(given)[0]
+def _key(given: Arguments) -> Callable[[], Any]:
+    """What makes the matplotlib artists that stand for one entry: a box, a line and a symbol, as it asks."""
+    line, foreground = styles.line_style(given), styles.setting(given, "fg")
     if given["lty"] is None and given["lwd"] is None:
-        key["linestyle"] = "None"
-    if given["pch"] is not None:
-        for _, style in marks.point_styles(given.replacing(bg=given["pt.bg"]), 1):
-            key |= {"marker": style["marker"], "markersize": style["s"][0] ** 0.5}
-            key |= {"markerfacecolor": style["facecolors"][0], "markeredgewidth": 0.75}
-    return key
+        line["linestyle"] = "None"
+    points = given.replacing(bg=given["pt.bg"], cex=given["pt.cex"] or given["cex"], lwd=given["pt.lwd"])
+    symbols = [] if given["pch"] is None else list(styles.symbols(points, 1))
+    box: styles.Style | None = None
+    if given["fill"] is not None or given["density"] is not None:
+        hatch, fill = styles.hatches(given)[0], styles.colour(given, "fill", foreground)
+        shading = {"facecolor": "none", "edgecolor": fill, "hatch": hatch}
+        box = {"facecolor": fill, "edgecolor": styles.colour(given, "border", foreground)}
+        box |= {} if hatch is None else shading
+
+    def make() -> Any:
+        marker = symbols[0].as_line_style() if symbols else {}
+        stroke = matplotlib_module("lines").Line2D([], [], **line, **marker)
+        return stroke if box is None else (matplotlib_module("patches").Patch(**box), stroke)
+
+    return make
 
 
 @graphic(
@@ -65,29 +76,31 @@ def legend(given: Arguments) -> None:
         given = given.replacing(legend=given["y"], y=None)
     if not (labels := label_lines(opened(given.required("legend")))):
         raise RFormulaError("'legend' is of length 0")
-    panel, (corner, anchor, transform) = current_panel(), _place(given)
-    entries = [given.nth(i, "col", "lty", "lwd", "pch", "pt.bg", "fill") for i in range(len(labels))]
-    keys = [_key(entry) for entry in entries]
-    fills = [marks.colours(entry, "fill")[0] for entry in entries if given["fill"] is not None]
-    size = next(marks.text_styles(given.only("cex")))["size"]
+    corner, anchor, transform = _place(given)
+    keys = [_key(given.picked(position, *_PER_ENTRY)) for position in range(len(labels))]
+    size, foreground = next(styles.text_styles(given.only("cex")))["size"], styles.setting(given, "fg")
     look = {
         "loc": corner,
         "bbox_to_anchor": anchor,
         "fontsize": size,
         "title_fontsize": size,
         "title": literal(given.text("title")),
-        "frameon": given.text("bty") != "n",
+        "frameon": given.text("bty") != "n" and given.text("box.lty") not in ("0", "blank"),
         "fancybox": False,
+        "facecolor": styles.colour(given, "bg", texts(["white"])),
+        "edgecolor": styles.colour(given, "box.col", foreground),
+        "borderaxespad": 0,
+        "handlelength": 1 if given["lty"] is None and given["lwd"] is None else given.number("seg.len", 2),
         "ncols": len(labels) if given.flag("horiz") else int(given.number("ncol", 1)),
-        "labelcolor": [tuple(ink) for ink in marks.colours(given, "text.col", "black")],
+        "labelcolor": [tuple(ink) for ink in styles.colours(given, "text.col", foreground)],
     }
 
     def draw(axes: Axes) -> None:
-        handles = [matplotlib_module("patches").Patch(facecolor=fill, edgecolor="black") for fill in fills]
-        handles = handles or [matplotlib_module("lines").Line2D([], [], **key) for key in keys]
-        texts, placed = list(map(literal, labels)), getattr(axes, transform)
-        made = matplotlib_module("legend").Legend(axes, handles, texts, bbox_transform=placed, **look)
+        entries = [make() for make in keys], list(map(literal, labels))
+        made = matplotlib_module("legend").Legend(
+            axes, *entries, bbox_transform=getattr(axes, transform), **look
+        )
         axes.add_artist(made).set_clip_on(False)
 
     if given.flag("plot", True):
-        panel.marks.append(draw)
+        marks.add_mark(draw)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import Dots
+from rformula.numerics.ticks import Scale
 from rformula.scripts.commands.graphics.arguments import Arguments, graphic, numbers_in
-from rformula.scripts.commands.graphics.axes import tick_rule
-from rformula.scripts.commands.graphics.devices import LINE, WHOLE, Device, current_device
-from rformula.scripts.commands.graphics.marks import LINE_TYPES
-from rformula.scripts.commands.graphics.pages import Panel, extent
+from rformula.scripts.commands.graphics.colours import colour_names
+from rformula.scripts.commands.graphics.devices import current_device
+from rformula.scripts.commands.graphics.pages import LINE, WHOLE, Device, Panel, extent
+from rformula.scripts.commands.graphics.styles import line_type_name
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_r
@@ -23,12 +26,20 @@ from rformula.values.vectors import Value, Vector, doubles, integers, logicals, 
 
 _READ_ONLY = ("cin", "cra", "csi", "cxy", "din", "page")
 _IN_LINES = {"mai": "mar", "omi": "oma"}
-_LENGTHS = {"mfrow": 2, "mfcol": 2, **dict.fromkeys(("mar", "mai", "oma", "omi", "usr", "fig"), 4)}
+_GRIDS: dict[str, Any] = {"mfrow": "C", "mfcol": "F"}  # the order in which their cells are used
+_LENGTHS = {
+    **dict.fromkeys(_GRIDS, (2,)),
+    **dict.fromkeys(("mar", "mai", "oma", "omi", "usr", "fig"), (4,)),
+    "mfg": (2, 4),
+}
+_COLOURS = ("bg", "fg", "col", "col.axis", "col.lab", "col.main", "col.sub")
+_MOST_CELLS = 40_000
+_MOST_PANELS = 9  # of one command, on a page
 
 
 def _all_parameters(device: Device) -> dict[str, Value]:
     """Those that are kept, and those that follow from the page and the plot."""
-    panel = device.panel or Panel(WHOLE, WHOLE)
+    panel = device.panel or Panel(WHOLE, Scale(), Scale())
     figure, plot = device.figure_region(), device.plot_region()
     cell, letter = device.cells[device.cell], np.array([0.75 * LINE, LINE])
     place = np.rint([(1 - cell[3]) * device.shape[0], cell[0] * device.shape[1]]) + 1
@@ -48,11 +59,15 @@ def _all_parameters(device: Device) -> dict[str, Value]:
         "mfg": integers([*place, *device.shape]),
         "page": device.cell == len(device.cells) - 1 and not device.number("new"),
         "plt": (np.array(plot) - np.repeat(figure[::2], 2)) / np.repeat(extent(figure), 2),
+        "xaxp": doubles(panel.x.rule()),
+        "yaxp": doubles(panel.y.rule()),
     }
-    for axis in "xy":
-        derived[f"{axis}axp"] = doubles(tick_rule(panel, axis))
     listed = device.parameters | {name: as_r(value) for name, value in derived.items()}
-    return {f"{axis}log": logicals(axis in panel.log) for axis in "xy"} | dict(sorted(listed.items()))
+    return {
+        "xlog": logicals(panel.x.is_log),
+        "ylog": logicals(panel.y.is_log),
+        **dict(sorted(listed.items())),
+    }
 
 
 def _arrange(device: Device, numbers: Floats, widths: Floats, heights: Floats) -> None:
@@ -66,94 +81,123 @@ def _arrange(device: Device, numbers: Floats, widths: Floats, heights: Floats) -
             raise RFormulaError(
                 f"layout matrix must contain at least one reference\nto each of the values {{1 ... {last}}}"
             )
-        cells.append(
-            (across[columns.min()], across[columns.max() + 1], 1 - down[rows.max() + 1], 1 - down[rows.min()])
-        )
+        left, right = across[[columns.min(), columns.max() + 1]]
+        top, bottom = 1 - down[[rows.min(), rows.max() + 1]]
+        cells.append((left, right, bottom, top))
     device.arrange((len(heights), len(widths)), cells)
-    shrunk = 0.66 if max(device.shape) > 2 else 0.83 if device.shape == (2, 2) else 1
-    device.parameters |= {"cex": doubles(shrunk), "mex": doubles(1)}
+    device.parameters |= {"cex": doubles(text_scale(device.shape)), "mex": doubles(1)}
+
+
+def text_scale(shape: tuple[int, int]) -> float:
+    """R's text is smaller on a page of many plots."""
+    if max(shape) > 2:
+        return 0.66
+    return 0.83 if shape == (2, 2) else 1
+
+
+def _set_grid(device: Device, rows: int, columns: int, name: str = "mfrow") -> None:
+    checked_size(rows * columns, _MOST_CELLS, "plots")
+    numbers = np.arange(1.0, rows * columns + 1).reshape(rows, columns, order=_GRIDS[name])
+    _arrange(device, numbers, np.ones(columns), np.ones(rows))
 
 
 @contextmanager
 def panels(count: int) -> Iterator[None]:
-    """Pages of their own for several plots, nine at most to each. One plot goes where any other would."""
-    device = current_device()
-    saved = dict(device.parameters), device.shape, device.cells
-    if count > 1:
-        _set_geometry(device, "mfrow", n2mfrow(min(count, 9)).data)
-    try:
-        yield
-    finally:
+    """Pages of their own for several plots. One plot goes where any other would."""
+    device, shown = current_device(), min(count, _MOST_PANELS)
+    with device.settings_kept():
         if count > 1:
-            device.parameters = saved[0]
-            device.arrange(*saved[1:])
+            columns = ceil(sqrt(shown))
+            _set_grid(device, ceil(shown / columns), columns)
+            device.parameters["mar"] = doubles([4.1, 4.1, 1.6, 1.1])
+        yield
+
+
+def _invalid(name: str) -> RFormulaError:
+    return RFormulaError(f'invalid value specified for graphical parameter "{name}"')
 
 
 def _set_geometry(device: Device, name: str, value: Floats) -> None:
-    if len(value) != _LENGTHS.get(name, len(value)):
-        raise RFormulaError(f'graphical parameter "{name}" has the wrong length')
-    if not np.isfinite(value).all() or (name != "usr" and value.min() < (name in ("mfrow", "mfcol"))):
-        raise RFormulaError(f'invalid value specified for graphical parameter "{name}"')
-    if name in ("mfrow", "mfcol"):
-        rows, columns = value.astype(int)
-        numbers = np.arange(1.0, rows * columns + 1).reshape(
-            rows, columns, order="C" if name == "mfrow" else "F"
-        )
-        _arrange(device, numbers, np.ones(columns), np.ones(rows))
+    least = -np.inf if name == "usr" else int(name in _GRIDS)
+    if not np.isfinite(value).all() or value.min() < least:
+        raise _invalid(name)
+    if name in _GRIDS:
+        _set_grid(device, int(value[0]), int(value[1]), name)
     elif name == "fig":
         device.arrange((1, 1), [tuple(value)])
     elif name == "usr":
-        if device.panel:
-            device.add(device.panel.overlay(usr=tuple(value)))
+        if panel := device.panel:
+            x, y = (
+                old._replace(start=a, end=b) for old, (a, b) in zip((panel.x, panel.y), value.reshape(2, 2))
+            )
+            device.add(panel.overlay(x=x, y=y))
     elif name == "mfg":
         x, y = (value[1] - 0.5) / device.shape[1], 1 - (value[0] - 0.5) / device.shape[0]
         holding = (i for i, box in enumerate(device.cells) if box[0] <= x <= box[1] and box[2] <= y <= box[3])
         device.cell, device.parameters["new"] = next(holding, device.cell), logicals(True)
+    elif name in _IN_LINES:
+        device.parameters[_IN_LINES[name]] = doubles(value / device.line)
     else:
-        device.parameters[_IN_LINES.get(name, name)] = doubles(
-            value / (device.line if name in _IN_LINES else 1)
-        )
+        device.parameters[name] = doubles(value)
+
+
+def _as_stored(name: str, value: Vector, old: Vector) -> Vector:
+    if name == "lty" and value.holds_numbers:
+        return texts([line_type_name(value.data[0])])
+    if name == "pch":
+        return integers(value.data) if value.holds_numbers else texts(value.data)
+    if name in _COLOURS:
+        return texts(colour_names(value))
+    if old.kind == "character":
+        return Vector(value.kind, value.data)
+    if not value.holds_numbers:
+        raise _invalid(name)
+    return Vector(old.kind, value.data)
 
 
 def _set(device: Device, name: str, value: Value) -> None:
-    if name in _LENGTHS or name == "mfg":
+    """Those that only follow from others are passed over, so that a saved list can be given back."""
+    if name not in _LENGTHS and name not in device.parameters:
+        return
+    lengths = _LENGTHS.get(name) or (len(device.parameters[name]),)
+    if not isinstance(value, Vector) or len(value) not in lengths:
+        raise RFormulaError(f'graphical parameter "{name}" has the wrong length')
+    if name in _LENGTHS:
         _set_geometry(device, name, numbers_in(value, name))
-    elif name in device.parameters:
-        if not isinstance(value, Vector) or not len(value):
-            raise RFormulaError(f'graphical parameter "{name}" has the wrong length')
-        kind = device.parameters[name].kind
-        if name == "lty" and value.holds_numbers:
-            value = texts([list(LINE_TYPES)[int(value.data[0] - 1) % 6 + 1 if value.data[0] else 0]])
-        elif name == "pch" or kind == "character":
-            kind = "integer" if name == "pch" and value.holds_numbers else value.kind
-            value = Vector(kind, value.data)
-        elif value.holds_numbers:
-            value = Vector(kind, value.data)
-        else:
-            raise RFormulaError(f'invalid value specified for graphical parameter "{name}"')
-        device.parameters[name] = value
+        return
+    device.parameters[name] = _as_stored(name, value, device.parameters[name])
+    if name == "fg":
+        device.parameters["col"] = device.parameters["fg"]
+
+
+def _requests(dots: Dots) -> list[tuple[str | None, Value]]:
+    """The arguments, or the entries of a list that is the only one."""
+    if len(dots) == 1 and not dots[0].name:
+        if (only := dots[0].value) is None:
+            return []
+        if isinstance(only, Vector) and only.kind == "list":
+            return list(zip(only.names or [""] * len(only), only.data))
+    return [(dot.name, dot.value) for dot in dots]
 
 
 @command
 def par(dots: Dots, no_readonly: bool = False) -> Value:
-    device = current_device()
+    device, requests = current_device(), _requests(dots)
     before = _all_parameters(device)
-    asked = [(dot.name, dot.value) for dot in dots]
-    if len(asked) == 1 and not asked[0][0] and getattr(given := asked[0][1], "kind", "list") == "list":
-        asked = [] if given is None else list(zip(given.names or [None] * len(given), given.data))
-    names: list[str] = []
-    for name, value in asked:
-        names += [name] if name else list(value.data) if getattr(value, "kind", "") == "character" else [""]
+    names = [] if dots else [name for name in before if not (no_readonly and name in _READ_ONLY)]
+    for name, value in requests:
+        if not name:
+            names += list(value.data) if getattr(value, "kind", "") == "character" else [""]
+            continue
+        names.append(name)
         if name in _READ_ONLY:
             warn(f'graphical parameter "{name}" cannot be set')
-        elif name and name not in before:
+        elif name not in before:
             warn(f'"{name}" is not a graphical parameter')
-        elif name:
+        else:
             _set(device, name, value)
-    if not dots:
-        names = [name for name in before if not (no_readonly and name in _READ_ONLY)]
     old = r_list([before.get(name) for name in names], names or None)
-    if any(name for name, _ in asked):
+    if any(name for name, _ in requests):
         return current_session().hide(old)
     current_session().reveal()
     return old.data[0] if len(old) == 1 else old
@@ -162,10 +206,10 @@ def par(dots: Dots, no_readonly: bool = False) -> Value:
 @command
 def n2mfrow(nr_plots: int) -> Vector:
     if nr_plots > 12:
-        rows = np.ceil(nr_plots**0.5)
-        return doubles([rows, np.ceil(nr_plots / rows)])
-    columns = 1 if nr_plots <= 3 else 2 if nr_plots <= 6 else 3
-    return integers([-(-nr_plots // columns), columns])
+        rows = ceil(sqrt(nr_plots))
+        return doubles([rows, ceil(nr_plots / rows)])
+    columns = 1 + (nr_plots > 3) + (nr_plots > 6)
+    return integers([ceil(nr_plots / columns), columns])
 
 
 @graphic("lcm", "x", invisible=False)
@@ -176,10 +220,13 @@ def centimetres(given: Arguments) -> Value:
 
 @graphic("layout", "mat widths heights respect")
 def layout(given: Arguments) -> Vector:
-    numbers = given.call("as.matrix", given.required("mat")).array
+    cells = given.call("as.matrix", given.required("mat"))
+    if not cells.holds_numbers or not np.isfinite(cells.data).all() or cells.data.max(initial=0) < 1:
+        raise RFormulaError("invalid 'mat' argument", hint="It must hold the numbers of the plots, from 1.")
+    numbers = cells.array
     sizes = []
     for name, count in zip(("widths", "heights"), numbers.shape[::-1]):
-        stated = given.numbers(name) if getattr(given[name], "holds_numbers", False) else ()
+        stated = given.numbers(name) if given.kind(name) != "character" else ()
         sizes.append(np.append(stated, np.ones(count))[:count])
     _arrange(current_device(), numbers, *sizes)
     return integers(numbers.max())

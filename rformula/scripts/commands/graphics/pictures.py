@@ -2,39 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
 from rformula.base.pictured import picture
 from rformula.base.result import python_name
 from rformula.models.fits import Fit
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.plots import terms
-from rformula.plots.canvas import Axes
-from rformula.plots.partials import partials
-from rformula.plots.predictors import single_response_fit
-from rformula.scripts.commands.graphics.arguments import Arguments, Visible, graphic
+from rformula.plots.canvas import Axes, Painter
+from rformula.plots.diagnostics import diagnostic_panels, short_call
+from rformula.plots.numbers.coordinates import checked_span
+from rformula.plots.numbers.partials import partials
+from rformula.plots.numbers.predictors import single_response_fit
+from rformula.plots.tukey import interval_panels
+from rformula.scripts.commands.graphics import styles
+from rformula.scripts.commands.graphics.arguments import Arguments, Visible, graphic, heed, lacks
 from rformula.scripts.commands.graphics.devices import current_device
 from rformula.scripts.commands.graphics.labels import label_lines
+from rformula.scripts.commands.graphics.margins import add_titles
 from rformula.values.to_python import to_python
 
+_POINT_STYLE = ("col", "pch", "cex", "bg")
 
-def _place(draw: Callable[..., Any]) -> None:
+
+def _place(paint: Painter, points: Arguments | None = None) -> None:
+    """Text shrinks with the device's, and the points take a script's style if it gives one."""
     device = current_device()
-    size = 10 * device.number("cex")
+    scale, symbols = device.number("cex"), list(styles.symbols(points, 1)) if points else []
 
     def fitted_in(axes: Axes) -> None:
-        draw(ax=axes)
-        axes.tick_params(labelsize=size)
+        paint(axes)
+        axes.tick_params(labelsize=10 * scale)
         for text in (axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts):
-            text.set_fontsize(text.get_fontsize() * size / 10)
+            text.set_fontsize(text.get_fontsize() * scale)
+        for line in axes.lines:
+            if symbols and line.get_gid() == "points":
+                line.set(**symbols[0].as_line_style())
 
     device.next_panel().picture = fitted_in
+
+
+def _point_style(given: Arguments) -> Arguments | None:
+    lengths = [len(given[name]) for name in _POINT_STYLE if given.kind(name)]
+    if max(lengths, default=0) > 1:
+        lacks("a style for each point of a diagnostic plot")
+    return given.only(*_POINT_STYLE) if max(lengths, default=0) == 1 else None
 
 
 def _passed(given: Arguments, names: str) -> dict[str, Any]:
@@ -42,47 +56,34 @@ def _passed(given: Arguments, names: str) -> dict[str, Any]:
 
 
 def plot_fit(given: Arguments, fit: Fit) -> None:
-    single_response_fit(fit, "plot")
-    which = given.numbers("which", (1, 2, 3, 5))
-    if not np.isin(which, range(1, 7)).all():
-        raise RFormulaError("'which' must be in 1:6")
-    passed = _passed(given, "id.n labels.id qqline cook.levels add.smooth iter.smooth")
-    passed |= {
-        "main": given.text("main"),
-        "caption": label_lines(given["caption"]) if "caption" in given else None,
-    }
-    for number in np.unique(which):
-        _place(partial(picture, fit, [int(number)], **passed))
+    passed = _passed(given, "which id.n labels.id qqline cook.levels add.smooth iter.smooth")
+    caption = label_lines(given["caption"]) if "caption" in given else None
+    points, subtitle = _point_style(given), given.text("sub.caption", short_call(fit))
+    for paint in diagnostic_panels(fit, caption=caption, main=given.text("main"), **passed):
+        _place(paint, points)
+        if len(current_device().cells) == 1:
+            add_titles(given.only().replacing(sub=subtitle))
 
 
-def plot_result(result: Any) -> None:
-    if not isinstance(result, TukeyIntervals):
-        _place(partial(picture, result))
-        return
-    for term, table in result.results.items():
-        _place(partial(picture, replace(result, results={term: table})))
+def plot_result(given: Arguments, result: Any) -> None:
+    heed(item for item in given.dots if item.name == "las")  # it is given to level the names, as they are
+    if isinstance(result, TukeyIntervals):
+        for paint in interval_panels(result):
+            _place(paint)
+    else:
+        _place(lambda axes: picture(result, ax=axes))
 
 
 @graphic("termplot", "model data envir partial.resid rug terms se xlabs ylabs main ...")
 def termplot(given: Arguments) -> Any:
     fit = single_response_fit(given.required("model"), "termplot")
-    passed = _passed(given, "partial.resid rug se span.smth transform.x")
-    chosen = to_python(given["terms"])
     if not given.flag("plot", True):
-        return Visible(terms.termplot(fit, terms=chosen, plot=False, **passed))
-    parts = partials(fit, chosen, given.flag("se"), given.flag("transform.x"))
-    shown = [
-        part.y + side * (0 if part.errors is None else part.errors) for part in parts for side in (-2, 2)
-    ]
-    shown += [part.residuals for part in parts if given.flag("partial.resid")]
-    low, high = np.nanmin(values := np.concatenate(shown)), np.nanmax(values)
-    common = np.array([low, high]) + np.array([-0.04, 0.04]) * (high - low)
-    limits = common if given.text("ylim", "common") == "common" else to_python(given["ylim"])
-    for position, part in enumerate(parts):
-        own = given.nth(position, "xlabs", "ylabs", "main")
-        titles = _passed(own, "xlabs ylabs main")
-        smooth = given["smooth"] is not None
-        _place(
-            partial(terms.termplot, fit, terms=[part.term], smooth=smooth, ylim=limits, **titles, **passed)
-        )
-    return len(parts)
+        return Visible(terms.termplot(fit, plot=False, **_passed(given, "terms se transform.x")))
+    found = partials(fit, to_python(given["terms"]), given.flag("se"), given.flag("transform.x"))
+    stated = (label_lines(given[name]) for name in terms.Titles._fields)
+    titles = terms.Titles(*(np.resize(each, len(found)).tolist() if each else None for each in stated))
+    span = None if given["smooth"] is None else checked_span(given.number("span.smth", 2 / 3))
+    ylim = "common" if given["ylim"] is None else to_python(given["ylim"])
+    for paint in terms.term_panels(found, titles, ylim, given.flag("partial.resid"), given.flag("rug"), span):
+        _place(paint)
+    return len(found)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rformula.base.numbers import format_number
 from rformula.base.pictured import Pictured
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.tables import cross_tabulated
@@ -13,20 +12,20 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
+from rformula.plots.numbers.coordinates import Variable, columns_of, index_of
 from rformula.scripts.commands.graphics import pictures
 from rformula.scripts.commands.graphics.arguments import Arguments, first_value, generic
-from rformula.scripts.commands.graphics.bars import plot_bars, plot_histogram
+from rformula.scripts.commands.graphics.bars import plot_bars
 from rformula.scripts.commands.graphics.boxes import plot_boxes, plot_strips, split_by
-from rformula.scripts.commands.graphics.coordinates import Variable, columns_of, formula_call, index_of, xy
-from rformula.scripts.commands.graphics.labels import label_lines
+from rformula.scripts.commands.graphics.coordinates import formula_call, xy
+from rformula.scripts.commands.graphics.histograms import plot_histogram
 from rformula.scripts.commands.graphics.lacking import skip_plot
+from rformula.scripts.commands.graphics.pairs import plot_pairs
 from rformula.scripts.commands.graphics.scatter import SCATTER_FORMALS, plot_function, plot_points
-from rformula.scripts.commands.graphics.series import plot_pairs
 from rformula.scripts.commands.graphics.tables import plot_spines, plot_table
-from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_factor
 from rformula.values.results import as_data, as_result
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.vectors import Factor, Frame, Value
 
 
 @generic("plot plot.lm plot.function plot.histogram")
@@ -40,13 +39,11 @@ def plot(supplied: Sequence[Supplied], scope: Environment) -> Any:
     if isinstance(first, Fit):
         return pictures.plot_fit(matched("x which caption panel sub.caption main ask ..."), first)
     if isinstance(first, Pictured):
-        matched("x ...")
-        return pictures.plot_result(first)
+        return pictures.plot_result(matched("x ..."), first)
     if isinstance(first, Function):
         given = matched("x y to from xlim ylab ...")
-        return plot_function(
-            given.defaulting(**{"from": given["y"]}), lambda x: first(scope, x), given.written("x")
-        )
+        given = given.defaulting(**{"from": given["y"]})
+        return plot_function(given, lambda x: first(scope, x), given.written("x"))
     return _plot_data(matched(SCATTER_FORMALS), as_data(first_value(supplied)))
 
 
@@ -54,8 +51,6 @@ def _plot_data(given: Arguments, x: Value) -> Any:
     classes, alone = getattr(x, "classes", ()), given["y"] is None
     if "histogram" in classes:
         return plot_histogram(given, x)
-    if "density" in classes:
-        return plot_points(_titled_density(given, x), *xy(given))
     if "table" in classes and alone:
         return plot_table(given, x)
     if isinstance(x, Frame) and alone:
@@ -67,12 +62,6 @@ def _plot_data(given: Arguments, x: Value) -> Any:
     if classes and x.kind == "list" and not {"x", "y"} <= set(x.names or ()):
         return skip_plot(f'plot() of class "{classes[0]}"')
     return plot_points(given, *xy(given))
-
-
-def _titled_density(given: Arguments, density: Vector) -> Arguments:
-    fields = dict(zip(density.names or (), density.data))
-    below = f"N = {label_lines(fields['n'])[0]}   Bandwidth = {format_number(fields['bw'].data[0], 4)}"
-    return given.defaulting(main=deparse(fields["call"].tree), xlab=below, ylab="Density", type="l")
 
 
 def _grouping(variable: Variable) -> Variable:
@@ -97,11 +86,9 @@ def _plot_columns(given: Arguments, columns: Sequence[Variable]) -> Any:
         return plot_points(given, x, y) if is_numbered else _plot_pair(given, x, y)
     if len(columns) != 1:
         return plot_pairs(given, columns)
-    return (
-        _plot_data(given, columns[0].values)
-        if isinstance(columns[0].values, Factor)
-        else plot_strips(given, columns)
-    )
+    if isinstance(columns[0].values, Factor):
+        return _plot_data(given, columns[0].values)
+    return plot_strips(given, columns)
 
 
 def _plot_formula(response: Variable | None, predictors: list[Variable], given: Arguments) -> None:

@@ -2,44 +2,45 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.numerics.breaks import pretty_breaks
-from rformula.plots.canvas import Axes
-from rformula.scripts.commands.graphics import marks
-from rformula.scripts.commands.graphics.arguments import Arguments, graphic, lacks
-from rformula.scripts.commands.graphics.axes import finish_plot, start_plot
-from rformula.scripts.commands.graphics.colours import channels
+from rformula.plots.canvas import Axes, literal, matplotlib_module
+from rformula.plots.numbers.coordinates import finite_range
+from rformula.scripts.commands.graphics import marks, styles
+from rformula.scripts.commands.graphics.arguments import Arguments, graphic
 from rformula.scripts.commands.graphics.coordinates import numeric_table
-from rformula.scripts.commands.graphics.devices import current_panel
-from rformula.scripts.commands.graphics.palettes import hcl_colors
-from rformula.values.vectors import Vector, doubles, matrix
+from rformula.scripts.commands.graphics.frames import finish_plot, start_plot
+from rformula.values.vectors import Frame, texts
+
+_IMAGE_COLOURS = 12
 
 
-def _grid(given: Arguments) -> tuple[Floats, Floats, Floats]:
-    """The heights may come first, or in a list with `x` and `y`."""
-    if getattr(first := given["x"], "kind", "") == "list" and "data.frame" not in first.classes:
-        given = given.replacing(**dict(zip(first.names or (), first.data)))
+def _grid(given: Arguments, has_edges: bool = False) -> tuple[Floats, Floats, Floats]:
+    """The heights may come first, or in a list with `x` and `y`. Only `image` takes the edges of cells."""
+    if given.kind("x") == "list" and not isinstance(given["x"], Frame):
+        given = given.replacing(**given.entries("x"))
     elif "z" not in given:
-        given = given.replacing(z=first, x=None)
+        given = given.replacing(z=given["x"], x=None)
     z = numeric_table(given.vector("z"))
     if z.array.ndim != 2 or z.kind == "character":
         raise RFormulaError("no proper 'z' matrix specified")
     x, y = (given.numbers(axis, np.linspace(0, 1, count)) for axis, count in zip("xy", z.array.shape))
-    if not {len(x) - len(z.array), len(y) - z.array.shape[1]} <= {0, 1}:
+    if not {len(x) - len(z.array), len(y) - z.array.shape[1]} <= {0, int(has_edges)}:
         raise RFormulaError("dimensions of 'x', 'y' and 'z' do not match")
     return x, y, np.where(np.isfinite(z.array), z.array, np.nan)
 
 
-def _titled(given: Arguments) -> Arguments:
-    return given.defaulting(**{f"{axis}lab": given.written(axis) for axis in "xy" if "z" in given})
+def _heights(given: Arguments, z: Floats) -> tuple[float, float]:
+    if len(ends := given.numbers("zlim", finite_range(z))) != 2 or not np.isfinite(ends).all():
+        raise RFormulaError("invalid z limits")
+    return ends[0], ends[1]
 
 
 def _cell_edges(at: Floats, count: int) -> Floats:
+    """They are given, or else the middles of the cells are."""
     if len(at) > count:
         return at
     halves = np.diff(at) / 2 if count > 1 else np.ones(1)
@@ -48,99 +49,68 @@ def _cell_edges(at: Floats, count: int) -> Floats:
 
 @graphic("image", "x y z zlim xlim ylim col add xaxs yaxs xlab ylab breaks ...")
 def image(given: Arguments) -> None:
-    x, y, z = _grid(given)
+    x, y, z = _grid(given, has_edges=True)
     x, y = _cell_edges(x, len(z)), _cell_edges(y, z.shape[1])
-    inks = channels(given["col"] or hcl_colors(12, "heat", rev=True))
-    low, high = given.numbers("zlim", [np.nanmin(z), np.nanmax(z)])
-    breaks = given.numbers("breaks", np.linspace(low, high, len(inks) + 1))
-    cells = inks[np.searchsorted(breaks[1:-1], z.T).clip(max=len(inks) - 1)]
-    cells[~((breaks[0] <= z) & (z <= breaks[-1])).T] = 0
+    inks = None if given["col"] is None else styles.colours(given, "col")
+    count = _IMAGE_COLOURS if inks is None else len(inks)
+    breaks = given.numbers("breaks", np.linspace(*_heights(given, z), count + 1))
+    classes = np.ma.masked_where(~((breaks[0] <= z) & (z <= breaks[-1])), np.searchsorted(breaks[1:-1], z))
+
+    def draw(axes: Axes) -> None:
+        scale = "YlOrRd" if inks is None else matplotlib_module("colors").ListedColormap(inks)
+        look = {"cmap": scale, "vmin": -0.5, "vmax": count - 0.5}
+        axes.pcolormesh(x, y, classes.T, zorder=marks.LAYER, rasterized=True, **look)
+
     start_plot(given.defaulting(xaxs="i", yaxs="i"), x, y)
-    current_panel().marks.append(lambda axes: axes.pcolormesh(x, y, cells, zorder=2, rasterized=True))
-    finish_plot(_titled(given))
-
-
-def _levels(given: Arguments, z: Floats, count: int) -> Floats:
-    low, high = given.numbers("zlim", [np.nanmin(z), np.nanmax(z)])
-    return np.unique(given.numbers("levels", pretty_breaks(low, high, int(given.number("nlevels", count)))))
+    marks.add_mark(draw)
+    titles = {f"{axis}lab": given.written(axis) for axis in "xy" if "z" in given and axis in given}
+    finish_plot(given.defaulting(**titles))
 
 
 @graphic("contour", "x y z nlevels levels labels xlim ylim zlim labcex drawlabels method ...")
 def contour(given: Arguments) -> None:
     x, y, z = _grid(given)
-    levels, labelled = _levels(given, z, 10), given.flag("drawlabels", True)
-    inks = [style["color"] for style in marks.line_styles(given, len(levels))]
-    start_plot(given, x, y)
+    round_levels = pretty_breaks(*_heights(given, z), int(given.number("nlevels", 10)))
+    levels = np.unique(given.numbers("levels", round_levels))
+    each = styles.line_styles(given, len(levels))
+    look = {f"{name}s": [style[name] for style in each] for name in ("color", "linewidth", "linestyle")}
+    label_size = given.flag("drawlabels", True) * given.number("labcex", 0.6) * styles.TEXT_SIZE
 
     def draw(axes: Axes) -> None:
-        lines = axes.contour(x, y, z.T, levels, colors=inks, linewidths=0.75, linestyles="-", zorder=2)
-        if labelled:
-            lines.clabel(fontsize=6)
+        # To R a height that equals a level is above it.
+        lines = axes.contour(x, y, np.nextafter(z.T, np.inf), levels, zorder=marks.LAYER, **look)
+        if label_size:
+            lines.clabel(fontsize=label_size)
 
-    current_panel().marks.append(draw)
+    start_plot(given, x, y)
+    marks.add_mark(draw)
     finish_plot(given)
 
 
-def _rotation(axis: int, degrees: float) -> Floats:
-    """Of homogeneous coordinates in a row, about x (0) or y (1)."""
-    turned, plane = np.eye(4), [(axis + 1) % 3, (axis + 2) % 3]
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    turned[np.ix_(plane, plane)] = [[cos, sin], [-sin, cos]]
-    return turned
-
-
-def _shift(by: Any) -> Floats:
-    moved = np.eye(4)
-    moved[3, :3] = by
-    return moved
-
-
-def _view(given: Arguments, limits: Floats) -> Floats:
-    """The matrix that centres the box, scales it, turns it to the viewer and applies the perspective."""
-    halves = np.ptp(limits, axis=1) / 2
-    scales = np.array([1, 1, given.number("expand", 1)]) / (
-        halves if given.flag("scale", True) else halves.max()
-    )
-    strength, perspective = given.number("d", 1), np.eye(4)
-    perspective[2, 3] = -1 / strength
-    turning = (
-        _rotation(0, -90) @ _rotation(1, -given.number("theta", 0)) @ _rotation(0, given.number("phi", 15))
-    )
-    away = _shift([0, 0, -given.number("r", 3**0.5) - strength])
-    return _shift(-limits.mean(axis=1)) @ np.diag([*scales, 1]) @ turning @ away @ perspective
-
-
-def _projected(view: Floats, *xyz: Any) -> tuple[Floats, Floats, Floats]:
-    """Across, up and the distance from the viewer."""
-    across, up, _, depth = np.moveaxis(np.stack(np.broadcast_arrays(*xyz, 1), axis=-1) @ view, -1, 0)
-    return across / depth, up / depth, depth
-
-
 @graphic("persp", "x y z xlim ylim zlim xlab ylab zlab main sub theta phi r d scale expand col border ...")
-def persp(given: Arguments) -> Vector:
+def persp(given: Arguments) -> None:
+    """The view is matplotlib's, so R's matrix of it is not returned."""
     x, y, z = _grid(given)
-    limits = np.array(
-        [given.numbers(f"{a}lim", [np.nanmin(v), np.nanmax(v)]) for a, v in zip("xyz", (x, y, z))]
-    )
-    view = _view(given, limits)
-    start_plot(given.only().replacing(asp=1), *_projected(view, *np.meshgrid(*limits))[:2])
-    across, up, depth = (
-        np.stack([each[:-1, :-1], each[1:, :-1], each[1:, 1:], each[:-1, 1:]], axis=-1).reshape(
-            -1, 4, order="F"
-        )
-        for each in _projected(view, x[:, None], y, z)
-    )
-    order = np.argsort(-depth.mean(axis=1))  # nearer facets cover those behind
-    fills = given.defaulting(col="white").vector("col")
-    marks.add_shapes(given.replacing(col=fills.take(order % len(fills))), list(zip(across[order], up[order])))
-    lacks("the box of persp()")
-    finish_plot(given.only("main", "sub").replacing(axes=False))
-    return matrix(view)
+    limits = {
+        f"{axis}lim": given.numbers(f"{axis}lim", finite_range(at)) for axis, at in zip("xyz", (x, y, z))
+    }
+    titles = {f"{axis}label": literal(given.text(f"{axis}lab", given.written(axis))) for axis in "xyz"}
+    ticks = {f"{axis}ticks": () for axis in "xyz" if not given.text("ticktype").startswith("d")}
+    sides = np.ones(3) if given.flag("scale", True) else np.ptp(list(limits.values()), axis=1)
+    sides[2] *= given.number("expand", 1)
+    view = {"elev": given.number("phi", 15), "azim": given.number("theta", 0) - 90}
+    fills = styles.colours(given, "col", texts(["white"]))
+    facets = np.resize(fills, (len(y) - 1, len(x) - 1, 4)).transpose(1, 0, 2)
+    border, has_box = styles.colour(given, "border", styles.setting(given, "fg")), given.flag("box", True)
 
+    def draw(axes: Axes) -> None:
+        space = axes.inset_axes((0, 0, 1, 1), projection="3d", facecolor="none", **view)
+        mesh = {"rstride": 1, "cstride": 1, "shade": False, "linewidth": 0.4}
+        space.plot_surface(x[:, None], y, z, facecolors=facets, **mesh).set_edgecolor(border)
+        space.set(box_aspect=sides, **limits, **titles, **ticks)
+        if not has_box:
+            space.set_axis_off()
 
-@graphic("trans3d", "x y z pmat", invisible=False)
-def trans3d(given: Arguments) -> dict[str, Vector]:
-    if (view := given.vector("pmat").array).shape != (4, 4):
-        raise RFormulaError("'pmat' must be the matrix that persp() returns")
-    across, up, _ = _projected(view, *marks.recycled(*map(given.numbers, "xyz")))
-    return {"x": doubles(across), "y": doubles(up)}
+    start_plot(given.only(), [0, 1], [0, 1])
+    marks.add_mark(draw)
+    finish_plot(given.replacing(xlab=None, ylab=None), None, None, boxed=False)

@@ -13,7 +13,7 @@ from rformula.design.formulas import names_in
 from rformula.models.diagnostics.deletion import is_generalized
 from rformula.models.fits import tail_probabilities
 from rformula.numerics.distributions import qnorm, qt
-from rformula.plots.predictors import variables_in
+from rformula.plots.numbers.predictors import variables_in
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, as_texts
 from rformula.values.from_python import as_vector

@@ -11,7 +11,8 @@ from rformula.values.vectors import Mask, Positions
 
 CROWD = 5000  # up to this many rows, each has its own mark
 _STEPS = 1000  # along an axis: finer than the eye can follow
-_CELLS = 120
+_SPOTS = 600  # along an axis: much smaller than a point's symbol
+_CELLS = 120  # along an axis, each with its own shade
 _FEW = 2  # in a cell that still shows its points
 
 
@@ -35,15 +36,36 @@ def density(x: Floats, y: Floats) -> Density:
     return Density(x_edges, y_edges, shaded, counts[cells] <= _FEW)
 
 
+def _peaks(x: Floats, y: Floats) -> Positions:
+    """The highest point in each narrow strip of x."""
+    strips, heights = _steps(x, _STEPS), np.full(_STEPS, -np.inf)
+    np.maximum.at(heights, strips, y)
+    at_peak = np.flatnonzero(y == heights[strips])
+    return at_peak[np.unique(strips[at_peak], return_index=True)[1]]
+
+
 def tallest(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The highest point in each narrow strip of x, and the lowest point of all, in their order."""
+    """Of spikes, those that hide the rest, and the lowest."""
     if len(x) <= CROWD:
         return x, y
-    strips, peaks = _steps(x, _STEPS), np.full(_STEPS, -np.inf)
-    np.maximum.at(peaks, strips, y)
-    at_peak = np.flatnonzero(y == peaks[strips])
-    kept = np.union1d(at_peak[np.unique(strips[at_peak], return_index=True)[1]], [y.argmin()])
+    kept = np.union1d(_peaks(x, y), [y.argmin()])
     return x[kept], y[kept]
+
+
+def outline(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Of a line that runs from left to right with no gap, its ends, its peaks and its troughs."""
+    if len(x) <= CROWD or not (np.diff(x) >= 0).all() or np.isnan(y).any():
+        return x, y
+    kept = np.unique([0, len(x) - 1, *_peaks(x, y), *_peaks(x, -y)])
+    return x[kept], y[kept]
+
+
+def uncovered(shares: Floats) -> Positions:
+    """Of opaque points at shares of a plot's width and height, the last that is drawn in each spot."""
+    inside = np.flatnonzero(((shares >= 0) & (shares < 1)).all(axis=1))
+    last = np.full((_SPOTS, _SPOTS), -1)
+    last[tuple((shares[inside] * _SPOTS).astype(int).T)] = inside
+    return np.sort(last[last >= 0])
 
 
 def along_curve(x: Floats, y: Floats) -> tuple[Floats, Floats]:

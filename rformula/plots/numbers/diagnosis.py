@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
+from rformula.design.designs import Design
 from rformula.models.diagnostics.deletion import deletions, is_generalized
 from rformula.models.diagnostics.measures import cook_distances
 from rformula.numerics.breaks import pretty_breaks
-from rformula.plots.predictors import level_codes
+from rformula.plots.numbers.predictors import level_codes
 from rformula.values.vectors import Positions
 
 
@@ -35,7 +37,7 @@ class Diagnosis:
         self.labels = self._found.labels
         self.leverages = np.where(np.isnan(self._found.residuals), np.nan, self._found.hat)
 
-    def _per_row(self, work: Any) -> Floats:
+    def _per_row(self, work: Callable[[Design], Any]) -> Floats:
         values = self.fit.series(work).to_numpy()
         if len(values) == len(self.labels):
             return values
@@ -95,7 +97,7 @@ class Diagnosis:
             return None
         sizes = [len(factors[position].levels) for position in positions]
 
-        def places(part: Any) -> Floats:
+        def places(part: Design) -> Floats:
             total = np.zeros(part.size)
             for position, size in zip(positions, sizes):
                 total = total * size + level_codes(part, position)
@@ -121,7 +123,7 @@ def odds(leverages: Floats) -> Floats:
 
 def most_extreme(values: Floats, count: int) -> Positions:
     """The rows of the largest sizes, with the first of equals."""
-    sizes = np.nan_to_num(np.abs(values), nan=-1)
-    least = max(np.partition(sizes, -count)[-count], 0) if count else np.inf
+    sizes, count = np.nan_to_num(np.abs(values), nan=-1), min(count, len(values))
+    least = max(np.partition(sizes, -count)[-count], 0) if count > 0 else np.inf
     candidates = np.flatnonzero(sizes >= least)
     return candidates[np.argsort(-sizes[candidates], kind="stable")[:count]]

@@ -9,9 +9,10 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
+from rformula.design.designs import Design
 from rformula.models.diagnostics.deletion import is_generalized
-from rformula.models.linear.prediction import term_contributions, term_leverages
-from rformula.plots.predictors import level_codes, variables_in
+from rformula.models.linear.contributions import term_contributions, term_leverages
+from rformula.plots.numbers.predictors import level_codes, variables_in
 from rformula.values.vectors import Positions
 
 
@@ -24,6 +25,11 @@ class Partial(NamedTuple):
     distinct: Positions  # a row for each value of x, in increasing order
     y: Floats  # for each of those rows
     errors: Floats | None
+
+    @property
+    def limits(self) -> list[Floats]:
+        """Twice the standard error below and above."""
+        return [] if self.errors is None else [self.y - 2 * self.errors, self.y + 2 * self.errors]
 
     def to_frame(self) -> pd.DataFrame:
         x = self.x[self.distinct] if self.levels is None else pd.Categorical(self.levels, self.levels)
@@ -56,7 +62,7 @@ def partials(fit: Any, terms: Any, with_errors: bool, transform_x: bool) -> list
 
 
 def _carrier(
-    fit: Any, design: Any, position: int, transform_x: bool
+    fit: Any, design: Design, position: int, transform_x: bool
 ) -> tuple[str, tuple[str, ...] | None, Floats]:
     """The name, the levels and the values of what goes on a term's x axis."""
     term = fit.terms.variable_names[position]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.design.designs import Design
 from rformula.design.formulas import names_in
 from rformula.evaluation.evaluator import evaluate
 from rformula.models.diagnostics.deletion import checked_fit
@@ -15,7 +16,7 @@ from rformula.models.linear.multivariate import MultivariateModel
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
-from rformula.values.vectors import Positions, Vector
+from rformula.values.vectors import Factor, Positions, Vector
 
 
 def single_response_fit(model: Any, generic: str) -> Any:
@@ -32,12 +33,13 @@ def texts_of(given: Any, argument: str, count: int | None = None) -> list[str]:
     return found
 
 
-def level_codes(design: Any, position: int) -> Positions:
-    codes, rows = design.variables[position].codes, design.frame.rows
-    return np.asarray(codes if rows is None else codes[rows], np.intp)
+def level_codes(design: Design, position: int) -> Positions:
+    factor, rows = design.variables[position], design.frame.rows
+    assert isinstance(factor, Factor)
+    return np.asarray(factor.codes if rows is None else factor.codes[rows], np.intp)
 
 
-def variables_in(fit: Any, design: Any, expressions: Iterable[Node]) -> dict[str, Vector]:
+def variables_in(fit: Any, design: Design, expressions: Iterable[Node]) -> dict[str, Vector]:
     """The names that have a value for each row, with their values in the rows of the fit."""
     scope, frame, found = fit.setup.request.loaded().data_scope(), design.frame, {}
     for name in dict.fromkeys(name for node in expressions for name in names_in(node)):

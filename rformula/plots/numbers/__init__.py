@@ -1,0 +1,1 @@
+"""What pictures show, for Python's and for scripts' alike. Nothing here draws."""
