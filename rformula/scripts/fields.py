@@ -101,7 +101,9 @@ def _known_as(kind: Kind, word: str | None, na_strings: Collection[str], dec: st
     """A value whose kind is known may be spelt in more ways."""
     if word is None or not word.strip() or word.strip() in na_strings:
         return NA
-    if (number := _read_as(kind, word.strip().upper() if kind == "logical" else word, dec)) is None:
+    if kind == "logical" and (word := word.strip()) in ("true", "True", "false", "False"):
+        word = word.upper()
+    if (number := _read_as(kind, word, dec)) is None:
         raise RFormulaError(f"scan() expected '{_EXPECTED[kind]}', got '{word}'")
     return number
 

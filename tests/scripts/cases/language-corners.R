@@ -3,10 +3,15 @@ failure <- function(code) tryCatch({ code; "no error" }, error = conditionMessag
 # `return` ends the code that is being evaluated, and no more.
 (function() { local(return(1)); eval(quote(return(2))); with(cars, return(3)); 4 })()
 (function() { x <- 2; eval(quote(x), sys.nframe()) })()
+(function() { x <- 3; eval(quote(x), enclos = baseenv()) })()
 
 # A handler of tryCatch runs inside those that follow it.
 tryCatch(warning("first"), warning = function(w) stop("second"), error = conditionMessage)
 try(stop("plain"), silent = TRUE)
+cat(try(absent + 1, silent = TRUE))
+look <- function() tryCatch(absent, error = conditionCall)
+look()
+failure(read.csv(text = "a\nt", colClasses = "logical"))
 failure(stop("a", 1, domain = NA))
 failure(invokeRestart("muffleWarning"))
 withCallingHandlers(message("m"), message = function(m) { tryInvokeRestart("muffleWarning"); cat("went on\n") })

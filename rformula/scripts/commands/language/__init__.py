@@ -1,1 +1,1 @@
-"""The language itself: assignment, control, functions, environments, classes, conditions and packages."""
+"""The language itself: control, functions, code, environments, classes, conditions, packages and options."""

@@ -18,6 +18,8 @@ from rformula.scripts.registry import method
 from rformula.syntax.tree import Node
 from rformula.values.vectors import Value, Vector, logicals, r_list, texts
 
+_WIDEST_LINE = 500  # that `deparse` allows
+
 
 @method("length", Language)
 def _code_length(x: Value) -> int:
@@ -96,10 +98,13 @@ def _code_lines(x: Value) -> Vector:
     return deparse(x)
 
 
+def _compared_text(x: Value) -> np.ndarray:
+    return (deparse(x, _WIDEST_LINE) if isinstance(x, Language) else x).data
+
+
 @method("==", Language)
 def _same_code(e1: Value, e2: Value) -> Vector:
-    left, right = (deparse(side, 500).data if isinstance(side, Language) else side.data for side in (e1, e2))
-    return logicals(left == right)
+    return logicals(_compared_text(e1) == _compared_text(e2))
 
 
 @method("!=", Language)

@@ -13,6 +13,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import failed_call
 from rformula.evaluation.functions import Function, Promises, as_function
 from rformula.evaluation.matching import Supplied
+from rformula.scripts.closures import running_call
 from rformula.scripts.commands.language.conditions import (
     Attempt,
     Handler,
@@ -86,9 +87,12 @@ def _as_warning(text: str, scope: Environment) -> Vector:
 def _as_error(error: RFormulaError, scope: Environment) -> Vector:
     if isinstance(error, Stop):
         return error.condition
-    call = current_call(scope)
-    if (failed := failed_call(error)) is not None and not error.message.startswith("object '"):
-        call = Language(failed)
+    if error.message.startswith("object '"):  # R blames the function in which the name was sought
+        own = running_call(scope)
+        call = own and Language(own.as_called())
+    else:
+        failed = failed_call(error)
+        call = current_call(scope) if failed is None else Language(failed)
     kind = "subscriptOutOfBoundsError" if error.message == "subscript out of bounds" else "simpleError"
     return make_condition(error.message, call, kind, "error")
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.design.formulas import Formula, Language, all_vars
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dots, Function, Promises
-from rformula.evaluation.matching import DOTS, Supplied
+from rformula.evaluation.matching import DOTS, EMPTY, Supplied
 from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name, as_items, embedded, from_items, quoted, rewritten, written
@@ -80,12 +80,12 @@ def bquote(scope: Environment, expr: Node, where: Value = None, splice: bool = F
 
 
 @command("eval")
-def eval_(scope: Environment, expr: Value, envir: Value = None, enclos: Value = None) -> Value:
+def eval_(scope: Environment, expr: Value, envir: Value = EMPTY, enclos: Value = None) -> Value:
     if isinstance(envir, Vector) and envir.holds_numbers and len(envir) == 1:
         number = int(envir.data[0])  # a negative one counts back from `eval` itself
         inside = scope if number == -1 else sys_frame(scope, number + (number < 0))
     else:
-        inside = scope if envir is None and enclos is None else as_scope(envir, place_of(enclos, scope))
+        inside = scope if envir is EMPTY else as_scope(envir, place_of(enclos, scope))
     current_session().reveal()
     if isinstance(expr, Formula) or not isinstance(expr, Language):
         return expr
@@ -98,7 +98,7 @@ def eval_parent(scope: Environment, expr: Value, n: int = 1) -> Value:
 
 
 @command
-def evalq(scope: Environment, expr: Node, envir: Value = None, enclos: Value = None) -> Value:
+def evalq(scope: Environment, expr: Node, envir: Value = EMPTY, enclos: Value = None) -> Value:
     return eval_(scope, quoted(expr), envir, enclos)
 
 
@@ -106,6 +106,8 @@ def evalq(scope: Environment, expr: Node, envir: Value = None, enclos: Value = N
 def parse(
     file: str = "", n: int | None = None, text: Vector | None = None, *, keep_source: bool = False
 ) -> Value:
+    if keep_source:
+        raise Unsupported("keep.source = TRUE is not supported")
     code = read_script(current_session().path(file)) if text is None else "\n".join(as_texts(text))
     return Expression.of(Argument(None, node) for node in parse_program(code)[: None if n == -1 else n])
 

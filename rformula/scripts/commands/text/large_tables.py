@@ -25,7 +25,7 @@ def _quotes_whole_fields(content: bytes, mark: str, sep: str) -> bool:
     """R opens a quotation anywhere in a field, and pandas only at its start."""
     characters = np.frombuffer(b"\n" + content + b"\n", np.uint8)
     places = np.flatnonzero(characters == ord(mark))
-    edges = list(f"\n{sep + mark if sep else ' '}".encode()) + [ord("\t")] * (not sep)
+    edges = list((f"\n{sep}{mark}" if sep else "\n \t").encode())
     outside = characters[np.concatenate([places[::2] - 1, places[1::2] + 1])]
     return len(places) % 2 == 0 and bool(np.isin(outside, edges).all())
 
