@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from math import comb, exp, nan, pi, sqrt
+from math import comb, exp, floor, nan, pi, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import kolmogorov, smirnov
 
+from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 
 _LONGEST_STEP = 178  # the reciprocal of its factorial is zero
@@ -21,11 +22,16 @@ def limiting_tail(x: float) -> float:
 
 
 def one_sided_tail(d: float, n: int) -> float:
-    """P(D+ >= d). R has no answer for a d that is lost beside one."""
-    return nan if d > 0 and 1 - d == 1 else float(smirnov(n, max(d, 0)))
+    """P(D+ >= d). R has no answer where rounding takes the last term of its sum out of range."""
+    last = floor(n * (1 - d))
+    if 0 < d < 1 and 1 - d < last / n:
+        warn("NaNs produced")
+        return nan
+    return nan if d > 0 and last == n else float(smirnov(n, max(d, 0)))
 
 
 def _power(matrix: Floats, n: int) -> Floats:
+    """`matrix_power` without the BLAS."""
     if n == 1:
         return matrix
     half = _power(matrix, n // 2)

@@ -7,12 +7,12 @@ This is Brent's (1973, Algorithms for Minimization without Derivatives, ch. 4).
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import copysign
+from math import copysign, inf, isfinite
 from sys import float_info
 
 from rformula.base.errors import RFormulaError
 
-Point = tuple[float, float]
+Point = tuple[float, float]  # x and f(x)
 _WIDENINGS = 1000
 
 
@@ -27,7 +27,7 @@ def find_zero(
     return bracketed_zero(f, lower, upper, tolerance)[0]
 
 
-def widened(f: Callable[[float], float], lower: float, upper: float, slope: int) -> Point:
+def widened(f: Callable[[float], float], lower: float, upper: float, slope: int) -> tuple[float, float]:
     """The limits, moved out by doubling steps until `f` changes sign. `slope` is 1, -1, or 0 if unknown."""
     limits, values = [lower, upper], [f(lower), f(upper)]
     steps = [side * 0.01 * max(abs(limit), 1e-4) for side, limit in zip((-1, 1), limits)]
@@ -48,8 +48,13 @@ def widened(f: Callable[[float], float], lower: float, upper: float, slope: int)
     raise RFormulaError(f"no sign change found in {_WIDENINGS} iterations")
 
 
-def bracketed_zero(f: Callable[[float], float], lower: float, upper: float, tolerance: float) -> Point:
+def bracketed_zero(
+    f: Callable[[float], float], lower: float, upper: float, tolerance: float
+) -> tuple[float, float]:
     """The zero, and the width of the last interval that held it."""
+    for name, limit in (("xmin", lower), ("xmax", upper)):
+        if not isfinite(limit):
+            raise RFormulaError(f"invalid '{name}' value", hint="The search for a root needs finite limits.")
     last, best = (lower, f(lower)), (upper, f(upper))
     if not last[1] * best[1] <= 0:
         raise RFormulaError("f() values at end points not of opposite sign")
@@ -82,4 +87,4 @@ def _interpolated_step(last: Point, best: Point, across: Point) -> float:
         return (c - b) * s / (s - 1)
     q, r = fa / fc, fb / fc
     divisor = (q - 1) * (r - 1) * (s - 1)
-    return -s * ((c - b) * q * (q - r) - (b - a) * (r - 1)) / divisor if divisor else float("inf")
+    return -s * ((c - b) * q * (q - r) - (b - a) * (r - 1)) / divisor if divisor else inf

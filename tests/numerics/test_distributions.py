@@ -7,11 +7,12 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import studentized_range
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, format_numbers, is_true_nan
 from rformula.numerics import distributions
-from rformula.numerics.distributions import pf, pgamma, pnbinom, pnorm, pt
+from rformula.numerics.distributions import pf, pgamma, pnbinom, pnorm, pt, ptukey, qtukey
 
 LINES = Path(__file__).with_name("distributions.tsv").read_text(encoding="utf-8").splitlines()
 RECORDED = [line.split("\t") for line in LINES]
@@ -19,8 +20,8 @@ NAMES = {**vars(distributions), "Inf": np.inf, "NA": NA, "NaN": np.nan}
 
 
 def tolerance(call: str) -> dict[str, float]:
-    if "tukey" in call:  # R's own accuracy, by its help page
-        return {"rtol": 0, "atol": 1e-4 if call.startswith("q") else 1e-8}
+    if "tukey" in call:  # an upper tail is one less the lower
+        return {"rtol": 1e-10, "atol": 3e-15 if "lower_tail" in call else 0}
     return {"rtol": 2e-8, "atol": 1e-14 if call.startswith("d") and "log=" in call else 1e-320}
 
 
@@ -64,6 +65,31 @@ def test_discrete_functions_agree_with_one_another(name: str, parameters: tuple)
 def test_a_tail_that_underflows_has_an_accurate_log() -> None:
     wanted = mpmath.log(mpmath.betainc(5e5, 10, 0, mpmath.mpf(100) / 101, regularized=True))
     assert pf(500, 20, 1e6, lower_tail=False, log_p=True) == pytest.approx(float(wanted), rel=1e-12)
+
+
+@pytest.mark.parametrize(("p", "means", "df"), [(1e-10, 12, 240), (1e-4, 12, 119)])
+def test_qtukey_finds_the_quantile_where_rs_search_strays(p: float, means: int, df: int) -> None:
+    assert studentized_range.cdf(qtukey(p, means, df), means, df) == pytest.approx(p, rel=0.01)
+
+
+def test_ptukey_keeps_a_chance_that_rs_sum_stops_short_of() -> None:
+    assert ptukey(2.2, 100, 2) == pytest.approx(studentized_range.cdf(2.2, 100, 2), rel=1e-3)
+
+
+def test_ptukey_of_many_points_is_that_of_each() -> None:
+    points = np.geomspace(0.01, 30, 300)
+    np.testing.assert_allclose(ptukey(points, 5, 12), [ptukey(q, 5, 12) for q in points], rtol=1e-9)
+
+
+def test_a_warning_points_at_the_callers_line() -> None:
+    with pytest.warns(UserWarning, match="NaNs produced") as caught:
+        pt(1, -1)
+    assert caught[0].filename == __file__
+
+
+def test_an_endless_series_is_refused() -> None:
+    with pytest.raises(RFormulaError, match="terms"):
+        pf(1, 3, 4, ncp=1e15)
 
 
 def test_the_result_takes_the_form_of_the_arguments() -> None:

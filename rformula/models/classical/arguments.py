@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, unused_argument
+from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite
-from rformula.models.classical.covariance import is_numeric
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_r
-from rformula.values.vectors import Frame, Value
+from rformula.values.times import seconds_per_unit
+from rformula.values.vectors import Frame, Mask, Value, Vector
 
 
 def written(site: CallSite, *names: str) -> str:
@@ -30,14 +30,10 @@ def require(**arguments: object) -> None:
 
 
 def refuse_given(**arguments: object) -> None:
+    """Refuse the arguments of the other form of a test than the one that was called."""
     for name, value in arguments.items():
         if value is not None:
             raise unused_argument(name, hint="Give vectors, or a formula with data.")
-
-
-def refuse_simulation(simulate_p_value: bool) -> None:
-    if simulate_p_value:
-        raise Unsupported("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
 
 
 def check_flags(**flags: object) -> None:
@@ -60,6 +56,15 @@ def confidence_level(value: Any, closed: bool = False) -> float:
     return single_number(value, "'conf.level' must be a single number between 0 and 1", margin, 1 - margin)
 
 
+def is_numeric(value: Value) -> bool:
+    """Whether the value holds plain numbers or logicals, rather than levels or times."""
+    return isinstance(value, Vector) and value.holds_numbers and seconds_per_unit(value) is None
+
+
+def is_matrix(x: Vector) -> bool:
+    return len(x.dim or ()) == 2
+
+
 def numbers(given: Value, message: str, logical: bool = False) -> Floats:
     """The values as doubles, only to be read. `message` is the error for anything else."""
     # Nothing here outlives the call, so a column of doubles needs no snapshot.
@@ -74,7 +79,15 @@ def numbers(given: Value, message: str, logical: bool = False) -> Floats:
     return value.data
 
 
-def kept(values: Floats, wanted: np.ndarray) -> Floats:
+def whole_numbers(given: Value, message: str) -> list[int]:
+    values = numbers(given, message).tolist()
+    if not all(0 <= value < np.inf and abs(value - round(value)) <= 1e-7 for value in values):
+        raise RFormulaError(message)
+    return [round(value) for value in values]
+
+
+def kept(values: Floats, wanted: Mask) -> Floats:
+    """`values[wanted]`, without a copy where that is all of them."""
     return values if np.count_nonzero(wanted) == len(values) else values[wanted]
 
 

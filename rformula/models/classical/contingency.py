@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from sys import float_info
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated, table_or_plain
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, numbers, written
+from rformula.models.classical.arguments import check_flags, is_matrix, numbers, written
 from rformula.models.classical.htest import HTest, chi_squared_test
 from rformula.models.classical.monte_carlo import (
     replicates,
@@ -21,6 +21,8 @@ from rformula.models.classical.monte_carlo import (
     with_same_margins,
     with_same_total,
 )
+from rformula.numerics.elementary import summed
+from rformula.numerics.random.tables import Integers
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
@@ -43,10 +45,6 @@ class _Cells(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._vectors)
-
-
-def is_matrix(x: Vector) -> bool:
-    return len(x.dim or ()) == 2
 
 
 def two_factor_table(site: CallSite, x: Vector, y: Value, unused_levels: bool) -> Vector:
@@ -109,56 +107,81 @@ def chisq_test(
         if min(observed.array.shape) < 2:
             raise RFormulaError("'x' and 'y' must have at least 2 levels")
     counts = checked_counts(observed)
-    if (n := counts.sum()) == 0:
+    if not counts.any():
         raise RFormulaError("at least one entry of 'x' must be positive")
-    if is_matrix(observed):
-        rows, columns = counts.sum(1, keepdims=True), counts.sum(0)
-        expected, df = rows * columns / n, (len(rows) - 1) * (len(columns) - 1)
-        variances, method = expected * (1 - rows / n) * (1 - columns / n), "Pearson's Chi-squared test"
-        layout = {key: value for key, value in observed.attributes.items() if key != "class"}
-    else:
-        counts, chances = observed.data, _probabilities(p, len(observed), rescale_p)
-        expected, variances, df = n * chances, n * chances * (1 - chances), len(counts) - 1
-        method = "Chi-squared test for given probabilities"
-        named = len(observed.dim or ()) < 2 and observed.row_labels is not None
-        layout = {"names": observed.row_labels} if named else {}
+    expected, variances, df, method, chances = (
+        _independence(counts) if is_matrix(observed) else _given_chances(observed.data, p, rescale_p)
+    )
+    counts = counts if is_matrix(observed) else observed.data
     excess = counts - expected
     if simulate_p_value and is_matrix(observed) and not expected.all():
         warn("cannot compute simulated p-value with zero marginals")
         simulate_p_value = False
-    yates = (
-        min(0.5, np.abs(excess).min()) if correct and counts.shape == (2, 2) and not simulate_p_value else 0
+    corrected = correct and counts.shape == (2, 2) and not simulate_p_value
+    yates = min(0.5, np.abs(excess).min()) if corrected else 0
+    statistic = pearson_statistic(excess, expected, yates)
+    cells = _cells(observed, excess, expected, variances)
+    if not simulate_p_value:
+        warn_if_sparse(expected)
+        method += " with Yates' continuity correction" if yates else ""
+        return chi_squared_test(statistic, df, method, data_name, extras=cells)
+    count = replicates(B)
+    tables = with_same_margins(counts, count) if chances is None else with_same_total(counts, chances, count)
+    return HTest(
+        statistic=statistic,
+        parameter=Named(NA, "df"),
+        p_value=_simulated(counts, expected, tables) if statistic == statistic else Named(NA),
+        method=simulated_method(method, count),
+        data_name=data_name,
+        extras=cells,
     )
-    with np.errstate(all="ignore"):
-        statistic = Named(((np.abs(excess) - yates) ** 2 / expected).sum(), "X-squared")
-        cells = _Cells(
-            observed=observed,
-            expected=Vector("double", expected.ravel("F"), layout),
-            residuals=Vector("double", (excess / np.sqrt(expected)).ravel("F"), observed.attributes),
-            stdres=Vector("double", (excess / np.sqrt(variances)).ravel("F"), observed.attributes),
-        )
-    if simulate_p_value:
-        count = replicates(B)
-        tables = (
-            with_same_margins(counts, count)
-            if is_matrix(observed)
-            else with_same_total(counts, chances, count)
-        )
-        return HTest(
-            statistic=statistic,
-            parameter=Named(NA, "df"),
-            p_value=_simulated(counts, expected, tables) if statistic == statistic else Named(NA),
-            method=simulated_method(method, count),
-            data_name=data_name,
-            extras=cells,
-        )
-    warn_if_sparse(expected)
-    method += " with Yates' continuity correction" if yates else ""
-    return chi_squared_test(statistic, df, method, data_name, extras=cells)
+
+
+class _Hypothesis(NamedTuple):
+    """What the counts would be like, were the null hypothesis true."""
+
+    expected: Floats
+    variances: Floats
+    df: int
+    method: str
+    chances: Floats | None = None  # if they were given, and not estimated
+
+
+def _independence(counts: Floats) -> _Hypothesis:
+    rows, columns, n = counts.sum(1, keepdims=True), counts.sum(0), counts.sum()
+    variances = rows * columns * (n - rows) * (n - columns) / n**3
+    df = (len(rows) - 1) * (len(columns) - 1)
+    return _Hypothesis(rows * columns / n, variances, df, "Pearson's Chi-squared test")
+
+
+def _given_chances(counts: Floats, p: Value, rescale: bool) -> _Hypothesis:
+    chances = _probabilities(p, len(counts), rescale)
+    expected, method = counts.sum() * chances, "Chi-squared test for given probabilities"
+    return _Hypothesis(expected, expected * (1 - chances), len(counts) - 1, method, chances)
 
 
 @np.errstate(all="ignore")
-def _simulated(counts: Floats, expected: Floats, tables: Iterator[Any]) -> Named:
+def pearson_statistic(excess: Floats, expected: Floats, yates: float) -> Named:
+    return Named(summed(((np.abs(excess) - yates) ** 2 / expected).ravel("F")), "X-squared")
+
+
+@np.errstate(all="ignore")
+def _cells(observed: Vector, excess: Floats, expected: Floats, variances: Floats) -> _Cells:
+    if is_matrix(observed):
+        layout = {key: value for key, value in observed.attributes.items() if key != "class"}
+    else:
+        is_named = len(observed.dim or ()) < 2 and observed.row_labels is not None
+        layout = {"names": observed.row_labels} if is_named else {}
+    return _Cells(
+        observed=observed,
+        expected=Vector("double", expected.ravel("F"), layout),
+        residuals=Vector("double", (excess / np.sqrt(expected)).ravel("F"), observed.attributes),
+        stdres=Vector("double", (excess / np.sqrt(variances)).ravel("F"), observed.attributes),
+    )
+
+
+@np.errstate(all="ignore")
+def _simulated(counts: Floats, expected: Floats, tables: Iterator[Integers]) -> Named:
     means = expected[..., None]
     return simulated_p_value(counts, tables, lambda cells: np.square(cells - means) / means)
 
@@ -199,6 +222,6 @@ def mcnemar_test(site: CallSite, x: Value, y: Value = None, correct: bool = True
     gaps, totals = np.abs(counts - counts.T)[pairs], (counts + counts.T)[pairs]
     corrected = bool(correct and k == 2 and gaps[0])
     with np.errstate(all="ignore"):
-        statistic = Named(((gaps - corrected) ** 2 / totals).sum(), "McNemar's chi-squared")
+        statistic = Named(summed((gaps - corrected) ** 2 / totals), "McNemar's chi-squared")
     method = "McNemar's Chi-squared test" + (" with continuity correction" if corrected else "")
     return chi_squared_test(statistic, len(gaps), method, data_name)

@@ -3,44 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from math import atanh, copysign, inf, nan, sqrt, tanh
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtr, ndtri, stdtr
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
-from rformula.design.formulas import is_formula
-from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
 from rformula.models.classical.arguments import (
     check_flags,
     confidence_level,
     numbers,
-    refuse_given,
     require,
     written,
 )
 from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, pearson
-from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, p_value_for
-from rformula.numerics.ranks import (
-    KendallCounts,
-    average_ranks,
-    kendall_counts,
-    kendall_tail,
+from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, interval_for, p_value_for
+from rformula.models.classical.samples import FormulaForm
+from rformula.numerics.rank_correlations import (
+    KENDALL_EXACT_BELOW,
+    SPEARMAN_EXACT_UP_TO,
+    kendall_tails,
+    kendall_variance,
     spearman_t_tail,
     spearman_tail,
 )
+from rformula.numerics.ranks import kendall_counts, ranks_and_ties
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
 
 _TIES = "Cannot compute exact p-value with ties"
-_KENDALL_EXACT_BELOW = 50
-_SPEARMAN_EXACT_UP_TO = 1290
 
 
 @sees_caller
@@ -75,17 +71,11 @@ def cor_test(
     method = choose(method, METHODS, "method")
     conf_level = confidence_level(conf_level, closed=True)
     check_flags(exact=exact, continuity=continuity)
-    if formula is None and not isinstance(x, pd.Series) and is_formula(x):
-        formula, x = x, None
-    if formula is None:
-        refuse_given(data=data, subset=subset, na_action=na_action, env=env)
-        require(x=x, y=y)
+    if (form := FormulaForm(formula, data, subset, na_action, env).dispatched(x=x, y=y)) is None:
+        require(y=y)
         data_name = written(site, "x", "y")
     else:
-        if data is None:  # it comes second in the formula form
-            data, y = y, None
-        refuse_given(x=x, y=y)
-        frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
+        frame = form.frame(site)
         if frame.terms.response is not None or len(frame.names) != 2:
             message = "invalid formula" if frame.terms.response is None else "'formula' missing or invalid"
             raise RFormulaError(message, hint='It must name two variables and no response: "~ u + v".')
@@ -134,9 +124,7 @@ def _fisher_interval(r: float, n: int, alternative: str, level: float) -> Confid
     z = copysign(inf, r) if abs(r) == 1 else atanh(r)
     reach = float(ndtri((1 + level) / 2 if alternative == "two.sided" else level)) / sqrt(n - 3)
     lower, upper = (tanh(z - reach), tanh(z + reach)) if r == r else (r, r)
-    return ConfidenceInterval(
-        -1.0 if alternative == "less" else lower, 1.0 if alternative == "greater" else upper, float(level)
-    )
+    return interval_for(alternative, lower, upper, level, least=-1, most=1)
 
 
 def _rank_result(
@@ -156,12 +144,12 @@ def _rank_result(
 def _spearman_test(
     x: Floats, y: Floats, alternative: str, exact: bool | None, continuity: bool, data_name: str
 ) -> HTest:
-    n, x_ranks, y_ranks = len(x), average_ranks(x), average_ranks(y)
-    rho = pearson(x_ranks, y_ranks)
+    n, (x_ranks, x_ties), (y_ranks, y_ties) = len(x), ranks_and_ties(x), ranks_and_ties(y)
+    rho = pearson(x_ranks, y_ranks, mean=(n + 1) / 2)
     s = p_value = NA
     if rho == rho:
         exact = exact is None or exact
-        if exact and (_has_ties(x_ranks) or _has_ties(y_ranks)):
+        if exact and (x_ties or y_ties):
             warn(_TIES)
             exact = False
         s = (n**3 - n) * (1 - rho) / 6
@@ -169,13 +157,9 @@ def _spearman_test(
     return _rank_result("Spearman", Named(rho, "rho"), Named(s, "S"), p_value, alternative, data_name)
 
 
-def _has_ties(ranks: Floats) -> bool:
-    return bool(np.bincount(ranks.astype(np.intp)).max() > 1)
-
-
 def _spearman_p_value(s: float, n: int, alternative: str, exact: bool, continuity: bool) -> float:
     middle = (n**3 - n) / 6
-    if exact and n <= _SPEARMAN_EXACT_UP_TO:
+    if exact and n <= SPEARMAN_EXACT_UP_TO:
         tail = partial(spearman_tail, s, n)
     elif n == 2:
         warn("NaNs produced")  # Student's t has no degrees of freedom
@@ -195,48 +179,16 @@ def _kendall_test(
         warn(ZERO_DEVIATION)
         return _rank_result("Kendall", Named(NA, "tau"), Named(NA, "T"), NA, alternative, data_name)
     tau = max(min(2 * counts.score / (sqrt(2 * counts.untied_x) * sqrt(2 * counts.untied_y)), 1), -1)
-    exact = n < _KENDALL_EXACT_BELOW if exact is None else exact
+    exact = n < KENDALL_EXACT_BELOW if exact is None else exact
     if exact and not len(counts.ties_x) and not len(counts.ties_y):
         statistic = Named((counts.score + counts.untied_x) // 2, "T")
-        tails = _kendall_tails(int(statistic), n)
+        tails = kendall_tails(int(statistic), n)
     else:
         if exact:
             warn(_TIES)
-        score = counts.score - np.sign(counts.score) if continuity else counts.score
-        statistic = Named(score / sqrt(_score_variance(counts, n)), "z")
+        score = tau * sqrt(counts.untied_x * counts.untied_y)  # as in R, where its rounding can show
+        score -= np.sign(score) if continuity else 0
+        statistic = Named(score / sqrt(kendall_variance(counts, n)), "z")
         tails = ndtr(statistic), ndtr(-statistic)
     p_value = p_value_for(alternative, *tails)
     return _rank_result("Kendall", Named(tau, "tau"), statistic, p_value, alternative, data_name)
-
-
-def _kendall_tails(t: int, n: int) -> tuple[float, float]:
-    """P(T <= t) and P(T >= t). R takes the second as one less a lower tail, which shows below 1e-8."""
-    if n >= _KENDALL_EXACT_BELOW:
-        return kendall_tail(t, n, True), kendall_tail(t, n, False)
-    shares = _share_of_orders(n)
-    return min(float(shares[t]), 1.0), max(1 - float(shares[t - 1]), 0.0) if t else 1.0
-
-
-@cache
-def _share_of_orders(n: int) -> Floats:
-    """For each t, the share of the n! orders with at most t concordant pairs, from counts held as doubles."""
-    counts, orders = np.ones(1), 1.0
-    for k in range(2, n + 1):
-        longer = np.zeros(len(counts) + k - 1)
-        for gained in range(k):
-            longer[gained : gained + len(counts)] += counts
-        counts, orders = longer, orders * k
-    return counts.cumsum() / orders
-
-
-def _score_variance(counts: KendallCounts, n: int) -> float:
-    """The null variance of concordant less discordant pairs, allowing for ties (Kendall 1970, ch. 4)."""
-    if n == 2:
-        return nan  # the formula divides by n - 2
-    t, u = counts.ties_x, counts.ties_y
-    t_pairs, u_pairs, pairs = t * (t - 1), u * (u - 1), n * (n - 1)
-    return float(
-        (pairs * (2 * n + 5) - t_pairs @ (2 * t + 5) - u_pairs @ (2 * u + 5)) / 18
-        + t_pairs.sum() * u_pairs.sum() / (2 * pairs)
-        + (t_pairs @ (t - 2)) * (u_pairs @ (u - 2)) / (9 * pairs * (n - 2))
-    )

@@ -7,15 +7,17 @@ from math import sqrt
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
+from rformula.evaluation.builtins.summaries import average
 from rformula.evaluation.functions import builtin
+from rformula.models.classical.arguments import is_matrix, is_numeric
 from rformula.numerics.ranks import average_ranks, kendall_counts
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
-from rformula.values.times import seconds_per_unit
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Frame, Mask, Value, Vector, matrix
 
@@ -26,6 +28,7 @@ _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.o
 # R sums in extended precision, and that shows in print where a result is zero or one but for rounding.
 # Beyond this many products, BLAS in double precision is so much the faster that it is used instead.
 _EXTENDED_PRODUCTS = 200_000
+_EXTENDED_VALUES = 2_000  # the same, for a variance alone
 
 
 @builtin
@@ -58,11 +61,6 @@ def cov(x: Value, y: Value = None, use: str = "everything", method: str = "pears
     return _association(x, y, use, method, scaled=False)
 
 
-def is_numeric(value: Value) -> bool:
-    """Whether the value holds plain numbers or logicals, rather than levels or times."""
-    return isinstance(value, Vector) and value.holds_numbers and seconds_per_unit(value) is None
-
-
 def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any:
     try:
         use = choose(use, _USES, "use")
@@ -73,7 +71,7 @@ def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any
         raise RFormulaError("cannot handle 'pairwise.complete.obs'", hint='Use "complete.obs" with ranks.')
     first = _operand(x, "x", scaled)
     second = first if y is None else _operand(y, "y", scaled)
-    if y is None and len(first.dim or ()) != 2:
+    if y is None and not is_matrix(first):
         raise RFormulaError("supply both 'x' and 'y' or a matrix-like 'x'")
     left = _variables(first)
     right = left if y is None else _variables(second)
@@ -83,11 +81,11 @@ def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any
     values, constant = _with_missing(left, right, use, method, scaled)
     if constant:
         warn(ZERO_DEVIATION)
-    if all(len(each.dim or ()) != 2 for each in (first, second)):
+    if not is_matrix(first) and not is_matrix(second):
         return Named(values[0, 0])
     if method != "pearson" and use in ("complete.obs", "na.or.complete") and _has_one_row(left, right):
         return to_python(matrix(values))  # R loses the names in ranking
-    rows, columns = (each.dimnames(1) if len(each.dim or ()) == 2 else None for each in (first, second))
+    rows, columns = (each.dimnames(1) if is_matrix(each) else None for each in (first, second))
     return to_python(matrix(values, rows, columns))
 
 
@@ -111,7 +109,7 @@ def _operand(given: Value, name: str, scaled: bool) -> Vector:
 
 def _variables(operand: Vector) -> Floats:
     """One row for each variable."""
-    return operand.array.T if len(operand.dim or ()) == 2 else operand.data[None]
+    return operand.array.T if is_matrix(operand) else operand.data[None]
 
 
 def _with_missing(x: Floats, y: Floats, use: str, method: str, scaled: bool) -> tuple[Floats, bool]:
@@ -201,9 +199,9 @@ def _covariances(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     return (left @ right.T / df).astype(float), x_spread, y_spread
 
 
-def _deviations(variables: Floats, extended: bool) -> np.ndarray:
+def _deviations(variables: NDArray[np.floating], extended: bool) -> NDArray[np.floating]:
     """The values less their mean. A second pass corrects the mean, so a constant gives exact zeros."""
-    values = variables.astype(np.longdouble) if extended else variables
+    values = variables.astype(np.longdouble, copy=False) if extended else variables
     count = values.shape[1]
     mean = values.sum(axis=1, keepdims=True) / count
     if not extended:
@@ -227,13 +225,24 @@ def _concordances(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     return scores, x_spread, y_spread
 
 
-def pearson(x: Floats, y: Floats) -> float:
-    """The correlation of two vectors with no missing values: NA, with a warning, if one is constant."""
+def mean_and_variance(x: Floats) -> tuple[np.float64, np.float64]:
+    """Of a vector with no missing values. The variance of one value is NaN."""
+    mean = np.float64(average(x))
+    deviations = (x.astype(np.longdouble) if len(x) <= _EXTENDED_VALUES else x) - mean
+    return mean, np.float64(np.square(deviations, out=deviations).sum() / (len(x) - 1))
+
+
+def pearson(x: Floats, y: Floats, mean: float | None = None) -> float:
+    """The correlation of two vectors with no missing values: NA, with a warning, if one is constant.
+
+    `mean` is that of both, where it is known, as it is for ranks.
+    """
     if len(x) > _EXTENDED_PRODUCTS:
         return cor(Vector("double", x), Vector("double", y))
     with np.errstate(all="ignore"):
-        deviations = _deviations(np.array((x, y)), extended=True)
-        (xx, xy), (_, yy) = deviations @ deviations.T / np.longdouble(len(x) - 1)
+        values = np.array((x, y), np.longdouble)
+        deviations = _deviations(values, extended=True) if mean is None else values - mean
+        xx, xy, _, yy = (deviations @ deviations.T / (len(x) - 1)).flat
         if xx == 0 or yy == 0:
             warn(ZERO_DEVIATION)
             return NA

@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import reduce
-from math import fsum, inf, log
-from sys import float_info
-
 import numpy as np
 from scipy.special import gammaln
 
@@ -18,25 +13,26 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.models.classical.arguments import (
     check_flags,
     confidence_level,
+    is_matrix,
     single_number,
     written,
 )
-from rformula.models.classical.contingency import checked_counts, is_matrix, two_factor_table
-from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, tail_area
+from rformula.models.classical.contingency import checked_counts, two_factor_table
+from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.monte_carlo import (
     replicates,
     simulated_method,
     simulated_p_value,
     with_same_margins,
 )
-from rformula.numerics.distributions.exact import hyper_log_density
+from rformula.models.classical.odds_ratios import FirstCell
 from rformula.numerics.fixed_margins import no_likelier_tables
-from rformula.numerics.zeros import find_zero
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
 
 _METHOD = "Fisher's Exact Test for Count Data"
 _LEAST_ROOM = 2e7
+_NEARLY_EQUAL = 1.5e-8  # the tolerance of R's `all.equal`
 
 
 @sees_caller
@@ -99,13 +95,10 @@ def _simulated(counts: Floats, count: int) -> tuple[Named, str]:
     for size, margin in zip(counts.shape, ("row", "column")):
         if size < 2:
             raise RFormulaError(f"need 2 or more non-zero {margin} marginals")
-    tables, logs = (
-        with_same_margins(counts, count),
-        gammaln(np.arange(checked_size(int(counts.sum()) + 1)) + 1),
-    )
-    return simulated_p_value(counts, tables, lambda cells: logs[cells.astype(np.intp)]), simulated_method(
-        _METHOD, count
-    )
+    log_factorials = gammaln(np.arange(checked_size(counts.sum() + 1)) + 1)
+    tables = with_same_margins(counts, count)
+    p_value = simulated_p_value(counts, tables, lambda cells: log_factorials[cells.astype(np.intp)])
+    return p_value, simulated_method(_METHOD, count)
 
 
 def _counts(site: CallSite, x: Value, y: Value) -> tuple[Floats, str]:
@@ -121,79 +114,6 @@ def _counts(site: CallSite, x: Value, y: Value) -> tuple[Floats, str]:
     counts = np.rint(given)
     if (changed := counts != given).any():
         change = np.abs(counts - given)[changed].sum() / given[changed].sum()
-        if change > 1.5e-8:
+        if change > _NEARLY_EQUAL:
             warn(f"'x' has been rounded to integer: Mean relative difference: {format_number(change)}")
     return counts, written(site, "x")
-
-
-@np.errstate(all="ignore")
-def _log_chances(counts: Floats) -> Floats:
-    """Those of the 2 by 2 tables with the same margins, in order of their first cell."""
-    (a, b), (c, d) = counts.tolist()
-    cells = a - min(a, d) + np.arange(checked_size(min(a, d) + min(b, c) + 1))
-    return hyper_log_density(cells, a + c, b + d, a + b)
-
-
-@np.errstate(divide="ignore")
-def _convolved(*logs: Floats) -> Floats:
-    return np.log(np.convolve(*(np.exp(each - each.max()) for each in logs)))
-
-
-def _total(values: Floats) -> float:
-    """Rounded once, as in R: whole counts make ties, and the last bit then steers the search."""
-    return fsum(values.tolist()) if len(values) < 100 else float(values.sum())
-
-
-class FirstCell:
-    """The sum of the first cells of 2 by 2 tables. Given its margins, each is noncentral hypergeometric."""
-
-    def __init__(self, *strata: Floats) -> None:
-        self.place = int(sum(counts.diagonal().min() for counts in strata))  # among the possible sums
-        self.logs = reduce(_convolved, map(_log_chances, strata))
-        self.sums = sum(counts[0, 0] for counts in strata) + np.arange(len(self.logs)) - self.place
-        self.is_least, self.is_most = self.place == 0, self.place == len(self.logs) - 1
-        self._central = self._tilted(1)
-
-    def chances(self, ratio: float) -> Floats:
-        return self._central if ratio == 1 else self._tilted(ratio)
-
-    def _tilted(self, ratio: float) -> Floats:
-        if ratio in (0, inf):
-            return (self.sums == self.sums[-1 if ratio else 0]).astype(float)
-        logs = self.logs + log(ratio) * self.sums
-        weights = np.exp(logs - logs.max())
-        return weights / _total(weights)
-
-    def at_most(self, ratio: float) -> float:
-        return _total(self.chances(ratio)[: self.place + 1])
-
-    def at_least(self, ratio: float) -> float:
-        return _total(self.chances(ratio)[self.place :])
-
-    def p_value(self, ratio: float, alternative: str) -> float:
-        if alternative != "two.sided":
-            return min(self.at_most(ratio) if alternative == "less" else self.at_least(ratio), 1)
-        chances = self.chances(ratio)
-        return min(_total(chances[chances <= chances[self.place] * (1 + 1e-7)]), 1)
-
-    def estimate(self) -> float:
-        if self.is_least or self.is_most:
-            return 0 if self.is_least else inf
-        return _solved(lambda ratio: _total(self.sums * self.chances(ratio)) - float(self.sums[self.place]))
-
-    def interval(self, alternative: str, level: float) -> ConfidenceInterval:
-        lower, upper, area = 0.0, inf, tail_area(alternative, level)
-        if alternative != "less" and not self.is_least:
-            lower = _solved(lambda ratio: self.at_least(ratio) - area)
-        if alternative != "greater" and not self.is_most:
-            upper = _solved(lambda ratio: area - self.at_most(ratio))
-        return ConfidenceInterval(lower, upper, level)
-
-
-def _solved(increasing: Callable[[float], float]) -> float:
-    """The odds ratio at which the function is zero. R's digits are those of a search between 0 and 1."""
-    if abs(at_one := increasing(1)) < 1e-14:
-        return 1
-    if at_one > 0:
-        return find_zero(increasing, 0, 1)
-    return 1 / find_zero(lambda inverse: increasing(1 / inverse), float_info.epsilon, 1)

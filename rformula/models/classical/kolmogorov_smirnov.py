@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import exp, sqrt
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import Function, RCode, as_function
@@ -17,18 +17,17 @@ from rformula.models.classical.arguments import (
     numbers,
     present,
     refuse_given,
-    refuse_simulation,
     require,
-    written,
 )
 from rformula.models.classical.htest import ALTERNATIVES, HTest
-from rformula.models.classical.samples import FormulaForm, response_values, split_in_two
+from rformula.models.classical.samples import FormulaForm, read_samples, response_values
 from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, one_sided_tail, two_sample_tail
 from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
-from rformula.values.vectors import Mask, Value, Vector, doubles
+from rformula.values.vectors import Value, Vector, doubles
 
 _STATISTICS = {"two.sided": "D", "greater": "D^+", "less": "D^-"}
+_EXACT_BELOW, _EXACT_PAIRS_BELOW = 100, 10_000
 
 
 @sees_caller
@@ -58,42 +57,47 @@ def ks_test(
     'Exact one-sample Kolmogorov-Smirnov test'
     """
     alternative = choose(alternative, ALTERNATIVES, "alternative")
-    check_flags(exact=exact)
-    refuse_simulation(simulate_p_value)
-    levels: Any = "xy"
-    frame = FormulaForm(formula, data, subset, na_action, env).frame(site, x, None if _is_cdf(y) else y)
-    if frame is not None and len(frame.names) > 1:
-        refuse_given(y=y if _is_cdf(y) else None)
-        x, y, data_name, _, levels = split_in_two(frame)
-    elif frame is not None:
-        x, y, data_name = frame.columns()[0], y if _is_cdf(y) else None, frame.names[0]
+    check_flags(exact=exact, simulate_p_value=simulate_p_value)
+    if simulate_p_value:
+        raise Unsupported("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
+    cdf, y = (y, None) if _is_cdf(y) else (None, y)
+    samples = read_samples(site, x, y, FormulaForm(formula, data, subset, na_action, env), paired=None)
+    if samples.y is None:
+        require(y=cdf)
     else:
-        data_name = written(site, *("x" if y is None or _is_cdf(y) else "xy"))
-    require(y=y)
-    if not len(sample := np.sort(present(response_values(x)))):
+        refuse_given(y=cdf)
+    if not len(sample := np.sort(present(response_values(samples.x)))):
         raise RFormulaError("not enough 'x' data")
-    if _is_cdf(y):
-        chances = _evaluated(site, y, sample, parameters, named)
-        return _one_sample(sample, chances, alternative, exact, data_name)
-    other = numbers(y, "'y' must be numeric or a function or a string naming a valid function")
+    if cdf is not None:
+        chances = _evaluated(site, cdf, sample, parameters, named)
+        return _one_sample(sample, chances, alternative, exact, samples.data_name)
+    other = numbers(samples.y, "'y' must be numeric or a function or a string naming a valid function")
     if parameters or named:
         warn(f"Parameter(s) {', '.join([*[''] * len(parameters), *named])} ignored")
-    return _two_samples(sample, np.sort(present(other)), alternative, exact, data_name, levels)
+    levels = samples.levels or ("x", "y")
+    return _two_samples(sample, np.sort(present(other)), alternative, exact, samples.data_name, levels)
 
 
 def _is_cdf(y: Value) -> bool:
     return isinstance(y, str) or callable(y) or (isinstance(y, Vector) and y.kind == "character")
 
 
-def _evaluated(site: CallSite, cdf: Value, x: Floats, parameters: tuple[Value, ...], named: Any) -> Floats:
+def _evaluated(
+    site: CallSite, cdf: Value, x: Floats, parameters: tuple[Value, ...], named: Mapping[str, Value]
+) -> Floats:
     if callable(cdf) and not isinstance(cdf, Function):
-        return np.asarray(cdf(x, *parameters, **named), float)
-    scope, named = site.scope(), {name: as_r(value) for name, value in named.items()}
-    return as_function(as_r(cdf), scope)(scope, doubles(x), *map(as_r, parameters), **named).data
+        given = cdf(x, *parameters, **named)
+    else:
+        scope, named = site.scope(), {name: as_r(value) for name, value in named.items()}
+        given = as_function(as_r(cdf), scope)(scope, doubles(x), *map(as_r, parameters), **named)
+    problem = "'y' must give a probability for each value of 'x'"
+    if len(chances := numbers(given, problem, logical=True)) not in (1, len(x)):
+        raise RFormulaError(problem)
+    return chances
 
 
 def _distance(above: float, below: float, alternative: str) -> float:
-    return above if alternative == "greater" else below if alternative == "less" else max(above, below)
+    return {"greater": above, "less": below}.get(alternative, max(above, below))
 
 
 def _asymptotic_tail(d: float, n: float, alternative: str) -> float:
@@ -104,7 +108,7 @@ def _one_sample(x: Floats, chances: Floats, alternative: str, exact: bool | None
     n, tied = len(x), bool((x[1:] == x[:-1]).any())
     if tied:
         warn("ties should not be present for the one-sample Kolmogorov-Smirnov test")
-    exact = n < 100 and not tied if exact is None else exact
+    exact = n < _EXACT_BELOW and not tied if exact is None else exact
     excess = chances - np.arange(n) / n
     d = float(_distance(1 / n - excess.min(), excess.max(), alternative))
     if exact and d == d:
@@ -114,7 +118,9 @@ def _one_sample(x: Floats, chances: Floats, alternative: str, exact: bool | None
     return _result(d, p, "one", exact, alternative, ("x", "the null hypothesis"), data_name)
 
 
-def _two_samples(x: Floats, y: Floats, alternative: str, exact: bool | None, name: str, levels: Any) -> HTest:
+def _two_samples(
+    x: Floats, y: Floats, alternative: str, exact: bool | None, name: str, levels: Sequence[str]
+) -> HTest:
     m, n = len(x), len(y)
     if not n:
         raise RFormulaError("not enough 'y' data")
@@ -122,11 +128,13 @@ def _two_samples(x: Floats, y: Floats, alternative: str, exact: bool | None, nam
     order = pooled.argsort(kind="stable")
     pooled = pooled[order]
     distinct = np.append(pooled[1:] != pooled[:-1], True)
-    gaps = np.where(order < m, n, -m).cumsum()[distinct]
+    is_first = order < m
+    gaps = np.where(is_first, n, -m).cumsum()[distinct]
     gap = int(_distance(gaps.max(), -gaps.min(), alternative))
-    exact = m * n < 10000 if exact is None else exact
-    # R's running sum of 1/m and -1/n ends at zero but for rounding, which shows if nothing is above it.
-    d = gap / (m * n) if gap else _distance(*_rounded_extremes(order < m, m, n, distinct), alternative)
+    exact = m * n < _EXACT_PAIRS_BELOW if exact is None else exact
+    # The statistic is gap / (m n), but a tie in print goes as R's running sum of 1/m and -1/n rounds.
+    sums = np.where(is_first, 1 / m, -1 / n).cumsum(dtype=np.longdouble)[distinct]
+    d = _distance(float(sums.max()), float(-sums.min()), alternative)
     if exact:
         sizes = (n, m) if alternative == "less" else (m, n)
         p = two_sample_tail(gap, *sizes, distinct, alternative == "two.sided")
@@ -135,11 +143,6 @@ def _two_samples(x: Floats, y: Floats, alternative: str, exact: bool | None, nam
             warn("p-value will be approximate in the presence of ties")
         p = _asymptotic_tail(gap / (m * n), m * n / (m + n), alternative)
     return _result(d, p, "two", exact, alternative, (levels[0], f"that of {levels[1]}"), name)
-
-
-def _rounded_extremes(is_first: Mask, m: int, n: int, distinct: Mask) -> tuple[float, float]:
-    sums = np.where(is_first, 1 / m, -1 / n).cumsum(dtype=np.longdouble)[distinct]
-    return float(sums.max()), float(-sums.min())
 
 
 def _result(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import inf, sqrt
 from sys import float_info
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
@@ -18,19 +18,19 @@ from rformula.evaluation.functions import RCode
 from rformula.models.classical.arguments import (
     check_flags,
     confidence_level,
-    numbers,
-    present,
     single_number,
 )
+from rformula.models.classical.covariance import mean_and_variance
 from rformula.models.classical.htest import (
     ALTERNATIVES,
     HTest,
+    Quantity,
     interval_for,
     named_numbers,
     p_value_for,
     tail_area,
 )
-from rformula.models.classical.samples import FormulaForm, Samples, frame_groups, read_samples
+from rformula.models.classical.samples import FormulaForm, Samples, frame_groups, read_samples, sample_values
 from rformula.syntax.deparser import deparse
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
@@ -70,32 +70,28 @@ def t_test(
     return t_test_of(samples, alternative, mu, var_equal, confidence_level(conf_level, closed=True))
 
 
+class _Difference(NamedTuple):
+    """What a t test compares with `mu`, and how its result is worded."""
+
+    value: float
+    error: float
+    df: float
+    estimate: Quantity
+    largest_mean: float
+    subject: str
+    method: str
+
+
 def t_test_of(samples: Samples, alternative: str, mu: float, var_equal: bool, level: float) -> HTest:
-    estimate: Any
     with np.errstate(all="ignore"):
-        x, y = _values(samples)
-        if y is None:
-            if len(x) < 2:
-                raise RFormulaError("not enough 'x' observations")
-            centre, squares = mean_and_squares(x)
-            df, error, size = len(x) - 1.0, sqrt(squares / (len(x) - 1) / len(x)), abs(centre)
-            method = "Paired t-test" if samples.paired else "One Sample t-test"
-            subject = "mean difference" if samples.paired else "mean"
-            estimate = Named(centre, subject if samples.paired else "mean of x")
-        else:
-            means, error, df = _compare(x, y, var_equal)
-            centre, size = means[0] - means[1], max(map(abs, means))
-            method = f"{'' if var_equal else 'Welch'} Two Sample t-test"
-            subject, names = "difference in means", ["mean of x", "mean of y"]
-            if samples.levels:
-                subject += " between group {} and group {}".format(*samples.levels)
-                names = [f"mean in group {name}" for name in samples.levels]
-            estimate = named_numbers(means, names)
+        x, y = sample_values(samples, logical=True, unequal="not all arguments have the same length")
+        found = _one_mean(x, samples.paired) if y is None else _two_means(x, y, var_equal, samples.levels)
+        error, df = found.error, found.df
         if error != error:
             raise RFormulaError("missing value where TRUE/FALSE needed", hint="The data hold Inf or -Inf.")
-        if error < 10 * float_info.epsilon * size:
+        if error < 10 * float_info.epsilon * found.largest_mean:
             raise RFormulaError("data are essentially constant")
-        t = np.float64(centre - mu) / error
+        t = np.float64(found.value - mu) / error
         reach = -stdtrit(df, area) if (area := tail_area(alternative, level)) else inf
         limits = mu + (t - reach) * error, mu + (t + reach) * error
     return HTest(
@@ -103,51 +99,59 @@ def t_test_of(samples: Samples, alternative: str, mu: float, var_equal: bool, le
         parameter=Named(df, "df"),
         p_value=Named(p_value_for(alternative, stdtr(df, t), stdtr(df, -t))),
         conf_int=interval_for(alternative, *limits, level),
-        estimate=estimate,
-        null_value=Named(mu, subject),
+        estimate=found.estimate,
+        null_value=Named(mu, found.subject),
         alternative=alternative,
-        method=method,
+        method=found.method,
         data_name=samples.data_name,
         extras={"stderr": Named(error)},
     )
 
 
-def _values(samples: Samples) -> tuple[Floats, Floats | None]:
-    """The values that are present. Pairs become one sample of differences."""
-    x = numbers(samples.x, "'x' must be numeric", logical=True)
-    if samples.y is None:
-        if samples.paired:
-            raise RFormulaError("'y' is missing for paired test")
-        return present(x), None
-    y = numbers(samples.y, "'y' must be numeric", logical=True)
-    if not samples.paired:
-        return present(x), present(y)
-    if len(x) != len(y):
-        hint = f"'x' has {len(x)} values and 'y' has {len(y)}."
-        raise RFormulaError("not all arguments have the same length", hint=hint)
-    return present(x - y), None
+def _one_mean(x: Floats, paired: bool) -> _Difference:
+    if len(x) < 2:
+        raise RFormulaError("not enough 'x' observations")
+    mean, variance = mean_and_variance(x)
+    return _Difference(
+        value=mean,
+        error=sqrt(variance / len(x)),
+        df=len(x) - 1.0,
+        estimate=Named(mean, "mean difference" if paired else "mean of x"),
+        largest_mean=abs(mean),
+        subject="mean difference" if paired else "mean",
+        method="Paired t-test" if paired else "One Sample t-test",
+    )
 
 
-def mean_and_squares(x: Floats) -> tuple[float, float]:
-    """The mean, in extended precision as R has it, and the sum of squares about it."""
-    mean = np.float64(x.sum(dtype=np.longdouble) / len(x))
-    deviations = x - mean
-    return mean, np.square(deviations, out=deviations).sum()
-
-
-def _compare(x: Floats, y: Floats, pooled: bool) -> tuple[tuple[float, float], float, float]:
-    """The two means, the standard error of their difference and its degrees of freedom."""
+def _two_means(x: Floats, y: Floats, pooled: bool, levels: Sequence[str]) -> _Difference:
     m, n = len(x), len(y)
     for name, count in (("x", m), ("y", n)):
         if count < (1 if pooled else 2):
             raise RFormulaError(f"not enough '{name}' observations")
     if m + n < 3:
         raise RFormulaError("not enough observations")
-    (x_mean, x_squares), (y_mean, y_squares) = mean_and_squares(x), mean_and_squares(y)
+    (x_mean, x_variance), (y_mean, y_variance) = mean_and_variance(x), mean_and_variance(y)
     if pooled:
-        return (x_mean, y_mean), sqrt((x_squares + y_squares) / (m + n - 2) * (1 / m + 1 / n)), m + n - 2
-    u, v = x_squares / (m - 1) / m, y_squares / (n - 1) / n
-    return (x_mean, y_mean), sqrt(u + v), (u + v) ** 2 / (u * u / (m - 1) + v * v / (n - 1))
+        df = m + n - 2.0
+        squares = sum((count - 1) * own for count, own in ((m, x_variance), (n, y_variance)) if count > 1)
+        error = np.sqrt(squares / df * (1 / m + 1 / n))
+    else:  # by way of each mean's own standard error, which gives R's last bit
+        x_error, y_error = np.sqrt(x_variance / m), np.sqrt(y_variance / n)
+        error = np.sqrt(x_error * x_error + y_error * y_error)
+        df = error**4 / (x_error**4 / (m - 1) + y_error**4 / (n - 1))
+    subject, names = "difference in means", ["mean of x", "mean of y"]
+    if levels:
+        subject += " between group {} and group {}".format(*levels)
+        names = [f"mean in group {level}" for level in levels]
+    return _Difference(
+        value=x_mean - y_mean,
+        error=error,
+        df=df,
+        estimate=named_numbers((x_mean, y_mean), names),
+        largest_mean=max(abs(x_mean), abs(y_mean)),
+        subject=subject,
+        method=f"{'' if pooled else 'Welch'} Two Sample t-test",
+    )
 
 
 @sees_caller
@@ -170,7 +174,7 @@ def oneway_test(
     """
     check_flags(var_equal=var_equal)
     formula = as_formula(formula)
-    groups = frame_groups(FormulaForm(formula, data, subset, na_action, env).evaluated(site))
+    groups = frame_groups(FormulaForm(formula, data, subset, na_action, env).frame_with_response(site))
     sizes, k = groups.sizes, len(groups.sizes)
     if k < 2:
         raise RFormulaError("not enough groups")

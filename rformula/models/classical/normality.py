@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import asin, exp, log, nan, pi, sqrt
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from scipy.special import ndtr, ndtri
 
 from rformula.base.errors import RFormulaError
@@ -49,10 +50,6 @@ def shapiro_test(site: CallSite, x: Value) -> HTest:
     )
 
 
-def _polynomial(x: float, *coefficients: float) -> float:
-    return sum(coefficient * x**power for power, coefficient in enumerate(coefficients))
-
-
 @lru_cache(maxsize=32)
 def _weights(n: int) -> Floats:
     """The weights of the order statistics, which have unit length."""
@@ -60,24 +57,23 @@ def _weights(n: int) -> Floats:
     half = scores / sqrt(2 * scores @ scores)
     if n > 3:
         ends = 2 if n > 5 else 1
-        half[:ends] += [_polynomial(n**-0.5, *each) for each in _END_CORRECTIONS[:ends]]
+        half[:ends] += [polyval(n**-0.5, each) for each in _END_CORRECTIONS[:ends]]
         half[ends:] *= sqrt((0.5 - half[:ends] @ half[:ends]) / (half[ends:] @ half[ends:]))
     return np.concatenate([-half, np.zeros(n % 2), half[::-1]])
 
 
 def _p_value(w: float, n: int) -> float:
     if n == 3:
-        return max(
-            6 / pi * (asin(sqrt(w)) - round(pi / 3, 14)), 0.0
-        )  # rounded up, so that the least W gives 0
+        least = round(pi / 3, 14)  # rounded up, so that the least W gives 0
+        return max(6 / pi * (asin(sqrt(w)) - least), 0.0)
     if w == 1:
         return 1.0
     if n <= 11:
         normalised = -log(0.459 * n - 2.273 - log(1 - w))
-        mean = _polynomial(n, 0.544, -0.39978, 0.025054, -0.0006714)
-        log_deviation = _polynomial(n, 1.3822, -0.77857, 0.062767, -0.0020322)
+        mean = polyval(n, (0.544, -0.39978, 0.025054, -0.0006714))
+        log_deviation = polyval(n, (1.3822, -0.77857, 0.062767, -0.0020322))
     else:
         normalised = log(1 - w)
-        mean = _polynomial(log(n), -1.5861, -0.31082, -0.083751, 0.0038915)
-        log_deviation = _polynomial(log(n), -0.4803, -0.082676, 0.0030302)
+        mean = polyval(log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
+        log_deviation = polyval(log(n), (-0.4803, -0.082676, 0.0030302))
     return float(ndtr((mean - normalised) / exp(log_deviation)))

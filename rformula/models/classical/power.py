@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from sys import float_info
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.models.classical.arguments import check_flags, numbers, single_number
 from rformula.numerics.distributions import pf, pnorm, pt, qf, qnorm, qt
@@ -63,34 +64,50 @@ def _read(**given: Value) -> dict[str, Any]:
     return known
 
 
-@np.errstate(all="ignore")
+class _Range(NamedTuple):
+    """Where R starts to look for a quantity, which decides its last digits."""
+
+    low: float
+    high: float
+    slope: int | None = None  # if the range may be widened: the sign of the power's slope, or 0 for either
+
+
 def _solved(
     known: dict[str, Any],
-    power_of: Callable[..., Any],
-    ranges: Mapping[str, Callable[[], tuple[float, float, int | None]]],
+    power_of: Callable[..., Floats],
+    ranges: Mapping[str, Callable[[], _Range]],
     tol: float = _TOLERANCE,
 ) -> dict[str, Any]:
-    """`ranges` gives the limits that R starts from, which decide the last digits, and how to widen them."""
+    """All the quantities. `power_of` takes the others in their order."""
     unknown = next(name for name, value in known.items() if value is None)
     *arguments, _ = known
 
+    def power_given(quantities: Mapping[str, Any]) -> Floats:
+        with np.errstate(all="ignore"):
+            return power_of(*map(quantities.get, arguments))
+
     def shortfall(value: float) -> float:
-        trial = known | {unknown: np.array([value])}
-        return float((power_of(*map(trial.get, arguments)) - known["power"])[0])
+        return float((power_given(known | {unknown: np.array([value])}) - known["power"])[0])
 
     if unknown == "power":
-        found = power_of(*map(known.get, arguments))
+        found = power_given(_recycled(known))
     elif any(len(value) != 1 for value in known.values() if value is not None):
         raise RFormulaError(f"the other arguments must be single numbers to solve for '{unknown}'")
     else:
         low, high, slope = ranges[unknown]()
         limits = (low, high) if slope is None else widened(shortfall, low, high, slope)
-        found = [find_zero(shortfall, *limits, single_number(tol, "invalid 'tol' value", 0))]
+        found = np.array([find_zero(shortfall, *limits, single_number(tol, "invalid 'tol' value", 0))])
     return {name: to_python(doubles(values)) for name, values in (known | {unknown: found}).items()}
 
 
-def _around(scale: Any, slope: int | None) -> tuple[float, float, int | None]:
-    return 1e-7 * scale[0], 1e7 * scale[0], slope
+def _recycled(known: Mapping[str, Floats | None]) -> dict[str, Floats]:
+    given = {name: values for name, values in known.items() if values is not None}
+    lengths = [len(values) for values in given.values()]
+    return {name: np.resize(values, max(lengths) if all(lengths) else 0) for name, values in given.items()}
+
+
+def _around(scale: Floats, slope: int | None = None) -> _Range:
+    return _Range(1e-7 * float(scale[0]), 1e7 * float(scale[0]), slope)
 
 
 def power_t_test(
@@ -114,25 +131,23 @@ def power_t_test(
     """
     check_flags(strict=strict)
     known = _read(n=n, delta=delta, sd=sd, sig_level=sig_level, power=power)
-    design, alternative = (
-        choose(type, tuple(_DESIGNS), "type"),
-        choose(alternative, (*_SIDES,), "alternative"),
-    )
+    design = choose(type, tuple(_DESIGNS), "type")
+    alternative = choose(alternative, tuple(_SIDES), "alternative")
     samples, sides = 2 if design == "two.sample" else 1, _SIDES[alternative]
     if sides == 2 and delta is not None:
         known["delta"] = np.abs(known["delta"])
 
-    def power_of(n: Any, delta: Any, sd: Any, level: Any) -> Any:
+    def power_of(n: Floats, delta: Floats, sd: Floats, level: Floats) -> Floats:
         df, shift = np.maximum(n - 1, 1e-7) * samples, np.sqrt(n / samples) * delta / sd
         critical = qt(level / sides, df, lower_tail=False)
         opposite = pt(-critical, df, shift) if strict and sides == 2 else 0
         return pt(critical, df, shift, lower_tail=False) + opposite
 
     ranges = {
-        "n": lambda: (2, 1e7, 1),
+        "n": lambda: _Range(2, 1e7, 1),
         "delta": lambda: _around(known["sd"], 1),
         "sd": lambda: _around(known["delta"], -1),
-        "sig.level": lambda: (*_LEVELS, 0),
+        "sig.level": lambda: _Range(*_LEVELS, 0),
     }
     quantities, (title, note) = _solved(known, power_of, ranges, tol), _DESIGNS[design]
     return PowerCalculation(
@@ -158,9 +173,10 @@ def power_prop_test(
     """
     check_flags(strict=strict)
     known = _read(n=n, p1=p1, p2=p2, sig_level=sig_level, power=power)
-    sides = _SIDES[alternative := choose(alternative, (*_SIDES,), "alternative")]
+    alternative = choose(alternative, tuple(_SIDES), "alternative")
+    sides = _SIDES[alternative]
 
-    def power_of(n: Any, p1: Any, p2: Any, level: Any) -> Any:
+    def power_of(n: Floats, p1: Floats, p2: Floats, level: Floats) -> Floats:
         critical = qnorm(level / sides, lower_tail=False) * np.sqrt((p1 + p2) * (1 - (p1 + p2) / 2))
         shift, spread = np.sqrt(n) * np.abs(p1 - p2), np.sqrt(p1 * (1 - p1) + p2 * (1 - p2))
         if np.isnan(critical + spread).any():
@@ -169,10 +185,10 @@ def power_prop_test(
         return pnorm((shift - critical) / spread) + opposite
 
     ranges = {
-        "n": lambda: (1, 1e7, 1),
-        "p1": lambda: (0, known["p2"][0], 0),
-        "p2": lambda: (known["p1"][0], 1, 0),
-        "sig.level": lambda: (*_LEVELS, 1),
+        "n": lambda: _Range(1, 1e7, 1),
+        "p1": lambda: _Range(0, float(known["p2"][0]), 0),
+        "p2": lambda: _Range(float(known["p1"][0]), 1, 0),
+        "sig.level": lambda: _Range(*_LEVELS, 1),
     }
     quantities = _solved(known, power_of, ranges, tol)
     if p1 is None and quantities["p1"] < 0:
@@ -206,16 +222,16 @@ def power_anova_test(
         if known[name] is not None and (known[name] < 2).any():
             raise RFormulaError(f"number of {counted} must be at least 2")
 
-    def power_of(groups: Any, n: Any, between: Any, within: Any, level: Any) -> Any:
+    def power_of(groups: Floats, n: Floats, between: Floats, within: Floats, level: Floats) -> Floats:
         df = groups - 1, (n - 1) * groups
         return pf(qf(level, *df, lower_tail=False), *df, df[0] * n * between / within, lower_tail=False)
 
     ranges = {
-        "groups": lambda: (2, 100, None),
-        "n": lambda: (2, 1e5, None),
-        "between.var": lambda: _around(known["within.var"], None),
-        "within.var": lambda: _around(known["between.var"], None),
-        "sig.level": lambda: (*_LEVELS, None),
+        "groups": lambda: _Range(2, 100),
+        "n": lambda: _Range(2, 1e5),
+        "between.var": lambda: _around(known["within.var"]),
+        "within.var": lambda: _around(known["between.var"]),
+        "sig.level": lambda: _Range(*_LEVELS),
     }
     method = "Balanced one-way analysis of variance power calculation"
     return PowerCalculation(_solved(known, power_of, ranges), "n is number in each group", method)

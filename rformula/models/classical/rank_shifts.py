@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from math import exp, inf, isfinite, ldexp, log, nan, sqrt
+from math import inf, isfinite, nan, sqrt
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,7 +16,7 @@ from scipy.special import ndtri
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats, round_significant
 from rformula.models.classical.htest import ConfidenceInterval, interval_for, tail_area
-from rformula.numerics.distributions.exact import rank_sum_chances, signed_rank_chances
+from rformula.numerics.distributions.exact import rank_sum_chances, signed_rank_chances, symmetric_tail
 from rformula.numerics.ranks import ranks_and_ties
 from rformula.numerics.zeros import find_zero
 from rformula.values.scalars import Named
@@ -46,6 +46,8 @@ def _ranked(values: Floats, digits: float) -> tuple[Floats, float]:
 
 
 class SignedRank:
+    """The statistic of one sample, of which those values that equal the null hypothesis are gone."""
+
     name, letter, estimate_name = "signed rank", "V", "(pseudo)median"
 
     def __init__(self, x: Floats, digits: float) -> None:
@@ -54,20 +56,11 @@ class SignedRank:
     def at(self, shift: float) -> Score:
         x = self.x[self.x != shift] - shift
         (ranks, ties), n = _ranked(np.abs(x), self.digits), len(x)
-        return Score(
-            float(ranks @ (x > 0)), n * (n + 1) / 4, n * (n + 1) * (2 * n + 1) / 24 - ties / 48, ties > 0
-        )
+        variance = n * (n + 1) * (2 * n + 1) / 24 - ties / 48
+        return Score(float(ranks @ (x > 0)), n * (n + 1) / 4, variance, ties > 0)
 
     def chances(self) -> Floats:
         return signed_rank_chances(len(self.x))
-
-    def at_most(self, value: int) -> float:
-        """R's 2^-n is off in its last bit, which decides whether 1/128 prints as 0.007813."""
-        chances, n = self.chances(), len(self.x)
-        inexact = ldexp(exp(-n * log(2)), n) if n < 1000 else 1
-        if 2 * value < len(chances):
-            return float((chances[: value + 1] * inexact).cumsum()[-1])
-        return 1 - float((chances[value + 1 :] * inexact).sum())
 
     def steps(self) -> Floats:
         """The shifts at which the statistic changes."""
@@ -77,7 +70,7 @@ class SignedRank:
         if not len(self.x):
             return Named(nan), interval_for(alternative, nan, nan, 0)
         low, high = float(self.x.min()), float(self.x.max())
-        if not low < high:
+        if not 0 < high - low < inf:
             warn("cannot compute confidence interval when all observations are zero or tied")
             return Named((low + high) / 2, "midrange"), interval_for(alternative, nan, nan, 0)
         z = _z_of_shift(self, alternative if correct else None)
@@ -98,6 +91,8 @@ class SignedRank:
 
 
 class RankSum:
+    """The statistic of two samples."""
+
     name, letter, estimate_name = "rank sum", "W", "difference in location"
 
     def __init__(self, x: Floats, y: Floats, digits: float) -> None:
@@ -110,9 +105,6 @@ class RankSum:
 
     def chances(self) -> Floats:
         return rank_sum_chances(*self.sizes)
-
-    def at_most(self, value: int) -> float:
-        return min(float(self.chances()[: value + 1].cumsum()[-1]), 1)
 
     def steps(self) -> Floats:
         return np.subtract.outer(self.x, self.y).ravel()
@@ -155,7 +147,9 @@ def exact_shift(ranked: RankStatistic, alternative: str, level: float) -> Shift:
     steps, below, area = np.sort(ranked.steps()), ranked.chances().cumsum(), tail_area(alternative, level)
     outside = max(int(below.searchsorted(area - 2e-15)) - 1, 0)
     if below[outside] - area > area / 2:
-        missed = np.array([ranked.at_most(outside)]) * (2 if alternative == "two.sided" else 1)
+        missed = np.array([symmetric_tail(ranked.chances(), outside, lower=True)]) * (
+            2 if alternative == "two.sided" else 1
+        )
         one_sample = isinstance(ranked, SignedRank)
         warn(_UNACHIEVABLE if one_sample else "R" + _UNACHIEVABLE[1:])
         level = 1 - float((round_significant(missed, 2) if one_sample else missed)[0])

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from dataclasses import replace
 from math import ceil, inf, sqrt
+from sys import float_info
 
 import numpy as np
-from scipy.special import gammainccinv, gammaincinv, gammaln, pdtr, pdtrc, xlogy
+from scipy.special import gammainccinv, gammaincinv, gammaln, xlogy
 
 from rformula.base.errors import RFormulaError, choose
+from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import confidence_level, numbers, single_number, written
-from rformula.models.classical.binomial import binom_test_of, two_sided_p_value, whole_numbers
+from rformula.models.classical.arguments import (
+    confidence_level,
+    numbers,
+    single_number,
+    whole_numbers,
+    written,
+)
+from rformula.models.classical.binomial import binom_test_of, exact_p_value
 from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, interval_for, tail_area
+from rformula.numerics.distributions import ppois
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value
 
@@ -36,34 +45,32 @@ def poisson_test(
     times = numbers(T, "'T' must be numeric")
     if len(times) not in (1, len(counts)):
         raise RFormulaError("'x' and 'T' have incompatible length")
-    if not (times >= 0).all():
-        raise RFormulaError("'T' must be nonnegative")
+    if not ((times >= 0) & (times < inf)).all():
+        raise RFormulaError("'T' must be nonnegative", hint="It must be finite too.")
     if len(counts) not in (1, 2):
         raise RFormulaError("the case k > 2 is unimplemented" if counts else "not enough data")
-    rate = single_number(r, "'r' must be a single positive number", 0, 1e308)
-    settings = rate, choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
+    rate = single_number(r, "'r' must be a single positive number", 0, float_info.max)
+    alternative, level = choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
     with np.errstate(all="ignore"):
-        test = (
-            _two_rates(counts, times, *settings) if counts[1:] else _one_rate(counts[0], times[0], *settings)
-        )
+        if len(counts) == 1:
+            test = _one_rate(counts[0], times[0], rate, alternative, level)
+        else:
+            test = _two_rates(counts, times, rate, alternative, level)
     base = written(site, "T") if "T" in site.written else "1"
     return replace(test, data_name=f"{written(site, 'x')} time base: {base}")
 
 
 def _one_rate(count: int, time: float, rate: float, alternative: str, level: float) -> HTest:
     mean, area = rate * time, tail_area(alternative, level)
-
-    def at_most(k: int) -> float:
-        return float(k >= 0 and pdtr(k, mean))
-
-    def at_least(k: int) -> float:
-        return float(k <= 0 or pdtrc(k - 1, mean))
-
-    if alternative != "two.sided":
-        p = at_most(count) if alternative == "less" else at_least(count)
-    else:
-        far = ceil(3 * mean + 10 * sqrt(mean) + 50)  # any count beyond is less likely than none at all
-        p = two_sided_p_value(count, mean, far, lambda k: xlogy(k, mean) - gammaln(k + 1), at_most, at_least)
+    far = ceil(3 * mean + 10 * sqrt(mean) + 50)  # any count beyond is less likely than none at all
+    p = exact_p_value(
+        count,
+        alternative,
+        mean,
+        far,
+        lambda k: xlogy(k, mean) - gammaln(k + 1),
+        lambda k, lower: ppois(k, mean, lower),
+    )
     lower, upper = gammaincinv(count, area) if count else 0, gammainccinv(count + 1, area)
     return HTest(
         statistic=Named(count, "number of events"),
@@ -78,7 +85,7 @@ def _one_rate(count: int, time: float, rate: float, alternative: str, level: flo
     )
 
 
-def _two_rates(counts: list[int], times: np.ndarray, ratio: float, alternative: str, level: float) -> HTest:
+def _two_rates(counts: list[int], times: Floats, ratio: float, alternative: str, level: float) -> HTest:
     """Given their sum, the first count is binomial."""
     first, second = np.broadcast_to(times, 2)
     share = single_number(ratio * first / (ratio * first + second), "'T' must not be all zero", 0, 1)

@@ -15,7 +15,7 @@ from rformula.design.formulas import is_formula
 from rformula.design.frames import ModelFrame, TextFactor, frame_for_call
 from rformula.evaluation.builtins.factors import crossed
 from rformula.evaluation.call_site import CallSite
-from rformula.models.classical.arguments import numbers, refuse_given, require, written
+from rformula.models.classical.arguments import numbers, present, refuse_given, require, written
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.vectors import Factor, Positions, Value, Vector
@@ -32,23 +32,30 @@ class FormulaForm(NamedTuple):
     na_action: Value
     env: Mapping[str, Any] | None
 
-    def frame(self, site: CallSite, x: Value, y: Value) -> ModelFrame | None:
-        """None if the call has no formula. In the formula form, `x` and `y` are the formula and the data."""
-        formula, data, subset, na_action, env = self
-        if formula is None and not isinstance(x, pd.Series) and is_formula(x):
-            formula, x = x, None
-        if formula is None:
-            refuse_given(data=data, subset=subset, na_action=na_action, env=env)
-            require(x=x)
-            return None
-        if data is None:
-            data, x, y = (y, x, None) if x is None else (x, None, y)
-        refuse_given(x=x, y=y)
-        return FormulaForm(formula, data, subset, na_action, env).evaluated(site)
+    def dispatched(self, **vectors: Value) -> FormulaForm | None:
+        """The formula method's arguments, or None if the call is one of the default method.
 
-    def evaluated(self, site: CallSite) -> ModelFrame:
+        `vectors` are the default method's first parameters. A formula and its data may have landed there.
+        """
+        first, second, *_ = vectors
+        form = self
+        if form.formula is None and is_formula(vectors[first]):
+            form, vectors[first] = form._replace(formula=vectors[first]), None
+        if form.formula is None:
+            refuse_given(data=form.data, subset=form.subset, na_action=form.na_action, env=form.env)
+            require(**{first: vectors[first]})
+            return None
+        if form.data is None:
+            form = form._replace(data=vectors.pop(second if vectors[first] is None else first))
+        refuse_given(**vectors)
+        return form
+
+    def frame(self, site: CallSite) -> ModelFrame:
         formula, data, subset, na_action, env = self
-        frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
+        return frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
+
+    def frame_with_response(self, site: CallSite) -> ModelFrame:
+        frame = self.frame(site)
         if frame.terms.response is None:
             raise RFormulaError(_INCORRECT, hint="It needs a response, as in y ~ group.")
         return frame
@@ -66,9 +73,9 @@ class Samples(NamedTuple):
 
 def read_samples(site: CallSite, x: Value, y: Value, form: FormulaForm, paired: bool | None) -> Samples:
     """From vectors, `y ~ group`, `y ~ 1` or `Pair(x, y) ~ 1`."""
-    frame = form.frame(site, x, y)
-    if frame is None:
-        return Samples(x, y, written(site, *("x" if y is None else "xy")), bool(paired))
+    if (by_formula := form.dispatched(x=x, y=y)) is None:
+        return Samples(x, y, written(site, "x") if y is None else written(site, "x", "y"), bool(paired))
+    frame = by_formula.frame_with_response(site)
     if paired is not None:
         raise RFormulaError("cannot use 'paired' in formula method", hint='Write "Pair(before, after) ~ 1".')
     if len(frame.names) > 1:
@@ -78,6 +85,21 @@ def read_samples(site: CallSite, x: Value, y: Value, form: FormulaForm, paired: 
         return Samples(response, None, frame.names[0])
     first, second = (Vector(response.kind, column) for column in response.array.T)
     return Samples(first, second, frame.names[0], paired=True)
+
+
+def sample_values(samples: Samples, logical: bool, unequal: str) -> tuple[Floats, Floats | None]:
+    """The values that are present. Pairs become one sample of differences, or the error `unequal`."""
+    x = numbers(samples.x, "'x' must be numeric", logical)
+    if samples.y is None:
+        if samples.paired:
+            raise RFormulaError("'y' is missing for paired test")
+        return present(x), None
+    y = numbers(samples.y, "'y' must be numeric", logical)
+    if not samples.paired:
+        return present(x), present(y)
+    if len(x) != len(y):
+        raise RFormulaError(unequal, hint=f"'x' has {len(x)} values and 'y' has {len(y)}.")
+    return present(x - y), None
 
 
 def split_in_two(frame: ModelFrame) -> Samples:
@@ -147,11 +169,17 @@ def response_values(x: Value) -> Floats:
     return numbers(x, "'x' must be numeric", logical=True)
 
 
+def _comparable(response: Vector, ranked: bool) -> Floats:
+    """Levels and times have no arithmetic, but can be `ranked`."""
+    return (
+        response.data if ranked and response.kind not in ("character", "list") else response_values(response)
+    )
+
+
 def frame_groups(frame: ModelFrame, ranked: bool = False) -> Groups:
     if len(frame.names) < 2:
         raise RFormulaError(_INCORRECT, hint="It needs a grouping variable, as in y ~ group.")
-    response = frame.in_use(frame.variables[0])
-    values = response.data if ranked and response.kind != "character" else response_values(response)
+    values = _comparable(frame.in_use(frame.variables[0]), ranked)
     return grouped(values, _grouping(frame), " by ".join(frame.names))
 
 
@@ -168,8 +196,9 @@ def written_list(site: CallSite) -> str:
 
 
 def read_groups(site: CallSite, x: Value, g: Value, form: FormulaForm, ranked: bool = False) -> Groups:
-    """From values and their groups, a list of samples or `y ~ group`. Levels and times can be `ranked`."""
-    if (frame := form.frame(site, x, g)) is not None:
+    """From values and their groups, a list of samples or `y ~ group`."""
+    if (by_formula := form.dispatched(x=x, g=g)) is not None:
+        frame = by_formula.frame_with_response(site)
         if len(frame.names) != 2:
             raise RFormulaError("'formula' should be of the form response ~ group")
         groups = frame_groups(frame, ranked)
@@ -178,8 +207,7 @@ def read_groups(site: CallSite, x: Value, g: Value, form: FormulaForm, ranked: b
         return _from_list(items, written_list(site))
     else:
         require(g=g)
-        vector = as_vector(x, "x")
-        values = vector.data if ranked and vector.kind != "character" else response_values(vector)
+        values = _comparable(as_vector(x, "x"), ranked)
         groups = grouped(values, as_factor(as_vector(g, "g")), written(site, "x", "g"))
     if len(groups.sizes) < 2:
         raise RFormulaError("all observations are in the same group")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import fsum
+from math import fsum, ulp
+from sys import float_info
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from rformula.models.classical.arguments import (
     single_number,
     written,
 )
+from rformula.models.classical.covariance import mean_and_variance
 from rformula.models.classical.htest import (
     ALTERNATIVES,
     HTest,
@@ -29,7 +31,6 @@ from rformula.models.classical.htest import (
     p_value_for,
     tail_area,
 )
-from rformula.models.classical.means import mean_and_squares
 from rformula.models.classical.samples import (
     FormulaForm,
     listed,
@@ -65,13 +66,13 @@ def var_test(
     >>> round(var_test("extra ~ group", data=sleep).p_value, 4)
     0.7427
     """
-    ratio = single_number(ratio, "'ratio' must be a single positive number", 5e-324, 1e308)
+    ratio = single_number(ratio, "'ratio' must be a single positive number", ulp(0), float_info.max)
     alternative, level = choose(alternative, ALTERNATIVES, "alternative"), confidence_level(conf_level)
-    if (frame := FormulaForm(formula, data, subset, na_action, env).frame(site, x, y)) is None:
+    if (form := FormulaForm(formula, data, subset, na_action, env).dispatched(x=x, y=y)) is None:
         require(y=y)
         data_name = written(site, "x", "y")
     else:
-        x, y, data_name, *_ = split_in_two(frame)
+        x, y, data_name, *_ = split_in_two(form.frame_with_response(site))
     with np.errstate(all="ignore"):
         (x_variance, m), (y_variance, n) = _variance(x, "x"), _variance(y, "y")
         estimate, area = x_variance / y_variance, tail_area(alternative, level)
@@ -104,7 +105,7 @@ def _variance(x: Value, name: str) -> tuple[float, float]:
     values = kept(values, np.isfinite(values))
     if len(values) < 2:
         raise RFormulaError(f"not enough '{name}' observations")
-    return mean_and_squares(values)[1] / (len(values) - 1), len(values) - 1
+    return mean_and_variance(values)[1], len(values) - 1
 
 
 @sees_caller
@@ -166,8 +167,8 @@ def fligner_test(
     with np.errstate(all="ignore"):
         medians = np.array([np.median(sample) for sample in groups.split()])
         scores = ndtri((1 + average_ranks(np.abs(groups.values - medians[groups.codes])) / (n + 1)) / 2)
-        mean, squares = mean_and_squares(scores)
-        statistic = groups.sizes @ groups._replace(values=scores - mean).means() ** 2 / (squares / (n - 1))
+        mean, variance = mean_and_variance(scores)
+        statistic = groups.sizes @ groups._replace(values=scores - mean).means() ** 2 / variance
     return chi_squared_test(
         Named(float(statistic), "Fligner-Killeen:med chi-squared"),
         len(groups.sizes) - 1,

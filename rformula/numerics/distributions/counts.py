@@ -33,11 +33,11 @@ def _binomial_tail(k: Values, lower: bool, size: Values, prob: Values) -> Values
         return beta_tail(prob, 1 - prob, not lower, k + 1, n - k)
 
     def of_a_run(_: Values, n: Values, prob: Values) -> Values:
-        """prob^n, with R's last bit."""
-        return exact_exp(n * exact_log(prob) + exact_log(n)) / n
+        """A power, with R's last bit."""
+        return exact_exp(n * exact_log(1 - prob if lower else prob) + exact_log(n)) / n
 
     n = np.rint(size)
-    is_run = (k == (0 if lower else n - 1)) & (prob == 0.5) & (n < _FEW_TRIALS)
+    is_run = (k == (0 if lower else n - 1)) & (prob >= 0.5 if lower else prob <= 0.5) & (n < _FEW_TRIALS)
     return piecewise(is_run, of_a_run, by_beta, k, n, prob)
 
 

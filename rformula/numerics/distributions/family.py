@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,10 @@ def unless_point(collapsed: Values, point: Values, low: Values, high: Values) ->
 def _flag(value: Any, name: str) -> bool:
     if value is True or value is False:
         return value
-    given = np.ravel(value)
-    if not given.size or given.dtype.kind not in "biuf":
+    first = next(np.asarray(value, object).flat, None)
+    if not isinstance(first, Real | np.bool_):
         raise RFormulaError(f"invalid '{name}' argument", hint="It must be True or False.")
-    return bool(given[0])
+    return bool(first)
 
 
 def _in_order(bits: Values) -> Values:

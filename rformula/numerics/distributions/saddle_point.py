@@ -32,14 +32,16 @@ def _small_stirling_errors() -> Floats:
     return np.array([0, *errors], float)
 
 
+def stirling_series(n: Values) -> Values:
+    """`_stirling_error` for an n that is not small."""
+    total, square = 0.0, n * n
+    for coefficient in _SERIES[:0:-1]:
+        total = (coefficient - total) / square
+    return (_SERIES[0] - total) / n
+
+
 def _stirling_error(n: Values) -> Values:
     """log(n!) less Stirling's approximation to it."""
-
-    def by_series(n: Values) -> Values:
-        total, square = 0.0, n * n
-        for coefficient in _SERIES[:0:-1]:
-            total = (coefficient - total) / square
-        return (_SERIES[0] - total) / n
 
     def from_table(n: Values) -> Values:
         return _small_stirling_errors().take(n.astype(int), mode="clip")
@@ -48,7 +50,7 @@ def _stirling_error(n: Values) -> Values:
         return gammaln(n + 1) - (n + 0.5) * np.log(n) + n - _LOG_TWO_PI / 2
 
     return piecewise(
-        n > _TABULATED, by_series, lambda n: piecewise(n == np.rint(n), from_table, directly, n), n
+        n > _TABULATED, stirling_series, lambda n: piecewise(n == np.rint(n), from_table, directly, n), n
     )
 
 

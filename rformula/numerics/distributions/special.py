@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
+from rformula.base.limits import MAX_SERIES_TERMS, checked_size
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values, either, piecewise
 from rformula.numerics.distributions.saddle_point import log_binomial, log_poisson
@@ -65,7 +66,8 @@ def far_beta_tail(x: Values, y: Values, lower: bool, a: Values, b: Values) -> Va
 def counts_around(*centres: float) -> Floats:
     """The counts that matter in a Poisson mixture whose largest term lies among the centres."""
     low, high = min(centres), max(centres)
-    return np.arange(max(np.floor(low - 10 * np.sqrt(low) - 30), 0), high + 10 * np.sqrt(high) + 30)
+    first, last = max(np.floor(low - 10 * np.sqrt(low) - 30), 0), high + 10 * np.sqrt(high) + 30
+    return first + np.arange(checked_size(np.ceil(last - first), MAX_SERIES_TERMS, "terms"))
 
 
 def log_sum(logs: Floats) -> Values:

@@ -12,7 +12,7 @@ from math import ceil, inf, log, nan, sqrt
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebval, chebvander
-from numpy.polynomial.legendre import leggauss
+from numpy.polynomial.legendre import legder, leggauss, legval
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -20,7 +20,8 @@ from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions.arguments import Values, one_at_a_time
 from rformula.numerics.distributions.family import Family, half_line
-from rformula.numerics.distributions.gamma import log_gamma_density
+from rformula.numerics.distributions.saddle_point import stirling_series
+from rformula.numerics.elementary import exact_exp, exact_log
 from rformula.numerics.zeros import find_zero
 
 _LARGEST_DF = 25000  # R takes any more as infinite
@@ -29,6 +30,7 @@ _WIDEST = 16  # a range of normal values is as good as certain to be below this
 # integral below the second. It claims no more accuracy than the third.
 _NEGLIGIBLE, _NEGLIGIBLE_PIECE, _ACCURACY = np.exp(-30), 1e-14, 1e-8
 _INNER_NODES, _OUTER_NODES = 12, 16
+_LOG_ROOT_TWO_PI = 0.9189385332046728
 
 _FEW_POINTS = 16  # for more, polynomials stand in for the range's distribution, with an error near 1e-13
 _PIECE, _DEGREE = 0.5, 15  # of those polynomials
@@ -40,10 +42,18 @@ _LARGEST_QUANTILE = 1e4
 
 
 @cache
-def _legendre(points: int, pieces: int) -> tuple[Floats, Floats]:
-    """The nodes and weights of a rule on each unit interval up to `pieces`."""
-    nodes, weights = leggauss(points)
-    return (np.arange(pieces)[:, None] + (nodes + 1) / 2).ravel(), np.tile(weights / 2, pieces)
+def _legendre(points: int) -> tuple[Floats, Floats]:
+    """The rule's nodes and weights, correctly rounded: an upper tail is what they leave of one."""
+    polynomial = np.eye(points + 1, dtype=np.longdouble)[-1]
+    slope, nodes = legder(polynomial), leggauss(points)[0].astype(np.longdouble)
+    nodes -= legval(nodes, polynomial) / legval(nodes, slope)
+    return nodes.astype(float), (2 / (1 - nodes**2) / legval(nodes, slope) ** 2).astype(float)
+
+
+def _in_pieces(points: int, pieces: int) -> tuple[Floats, Floats]:
+    """The nodes and weights of a rule on each of [0, 2], [2, 4] and so on, a row to a piece."""
+    nodes, weights = _legendre(points)
+    return 2 * np.arange(pieces)[:, None] + 1 + nodes, np.tile(weights, (pieces, 1))
 
 
 def _unless_negligible(factors: Floats, negligible: float = _NEGLIGIBLE) -> Floats:
@@ -54,8 +64,8 @@ def _range_integral(w: Floats, means: float, negligible: float = _NEGLIGIBLE) ->
     """The chance that the range of standard normal values is at most w, which is below `_WIDEST`."""
     # Either all lie within w / 2 of zero, or the one furthest from zero is some z beyond that.
     # A wide range takes two pieces, which leaves the third where there is no density to speak of.
-    nodes, weights = _legendre(_INNER_NODES, 3)
-    step = (_WIDEST - w) / 2 / np.where(w > 3, 2, 3)
+    nodes, weights = map(np.ravel, _in_pieces(_INNER_NODES, 3))
+    step = (_WIDEST - w) / 4 / np.where(w > 3, 2, 3)
     z = w[..., None] / 2 + step[..., None] * nodes
     density = _unless_negligible(np.exp(-z * z / 2)) / np.sqrt(2 * np.pi)
     others = _unless_negligible((special.ndtr(z) - special.ndtr(z - w[..., None])) ** (means - 1), negligible)
@@ -94,10 +104,19 @@ def _deviations(df: float) -> tuple[Floats, Floats]:
     if df > _LARGEST_DF:
         return np.ones((1, 1)), np.ones((1, 1))
     width, largest_variance = _piece_width(df), 1 + 12 / sqrt(df) + 50 / df
-    nodes, weights = _legendre(_OUTER_NODES, ceil(largest_variance / width))
-    variances, weights = width * nodes.reshape(-1, _OUTER_NODES), 2 * weights.reshape(-1, _OUTER_NODES)
-    densities = width / 2 * np.exp(log_gamma_density(variances, df / 2, 2 / df))
-    return np.sqrt(variances), weights * _unless_negligible(densities)
+    nodes, weights = _in_pieces(_OUTER_NODES, ceil(largest_variance / width))
+    # The rule runs over twice the variance. In this order, its density's large terms round as R's do.
+    doubled = width * nodes
+    constant = df / 2 * log(df) - df * log(2) - _log_gamma(df / 2) + log(width)
+    densities = exact_exp(constant + (df / 2 - 1) * exact_log(doubled) - doubled * df / 4)
+    return np.sqrt(doubled / 2), weights * _unless_negligible(densities)
+
+
+def _log_gamma(x: float) -> float:
+    """With R's last bit, which neither SciPy's nor Python's has."""
+    if x <= 10:
+        return log(special.gamma(x))
+    return _LOG_ROOT_TWO_PI + (x - 0.5) * log(x) - x + float(stirling_series(x))
 
 
 def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: bool) -> Floats:
@@ -113,7 +132,7 @@ def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: b
     # negligible, when many means have few degrees of freedom, and then it is kept.
     reaches_one = np.arange(1, len(weights) + 1) * _piece_width(df) >= 1
     stopped = np.logical_or.accumulate(reaches_one & (pieces <= _NEGLIGIBLE_PIECE), axis=1)
-    summed, rest = pieces.sum(axis=1, where=~stopped), pieces.sum(axis=1, where=stopped)
+    summed, rest = np.where(stopped, 0, pieces).cumsum(axis=1)[:, -1], pieces.sum(axis=1, where=stopped)
     return np.minimum(np.where(rest > _ACCURACY, summed + rest, summed), 1)
 
 

@@ -1,104 +1,27 @@
-"""Tests within blocks or strata: Friedman's, and Cochran, Mantel and Haenszel's."""
+"""The Cochran-Mantel-Haenszel tests of independence within strata."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import Floats
-from rformula.design.formulas import as_formula, is_formula, sum_of, two_sided
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.evaluation.functions import RCode
-from rformula.models.classical.arguments import check_flags, confidence_level, refuse_given, require, written
-from rformula.models.classical.contingency import checked_counts, is_matrix
-from rformula.models.classical.fisher import FirstCell
+from rformula.models.classical.arguments import check_flags, confidence_level, written
+from rformula.models.classical.contingency import checked_counts
 from rformula.models.classical.htest import ALTERNATIVES, HTest, chi_squared_test, interval_for, tail_area
-from rformula.models.classical.samples import FormulaForm, response_values
-from rformula.numerics.ranks import ranks_and_ties
-from rformula.syntax.tree import Call
+from rformula.models.classical.odds_ratios import FirstCell
+from rformula.numerics.elementary import summed
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value, Vector
 
 _RATIO = "common odds ratio"
-
-
-@sees_caller
-def friedman_test(
-    site: CallSite,
-    y: Value = None,
-    groups: Value = None,
-    blocks: Value = None,
-    *,
-    formula: Value = None,
-    data: Value = None,
-    subset: RCode = None,
-    na_action: Value = None,
-    env: Mapping[str, Any] | None = None,
-) -> HTest:
-    """Friedman's rank sum test: of a matrix with a row for each block, of vectors, or of `"y ~ g | block"`.
-
-    >>> from rformula import friedman_test
-    >>> round(friedman_test([[1, 2, 7], [2, 5, 7], [3, 4, 3], [2, 1, 9]]).p_value, 4)
-    0.1889
-    """
-    if formula is None and is_formula(y):
-        formula, y = y, None
-        data, groups = (groups, None) if data is None else (data, groups)
-    if formula is not None:
-        refuse_given(y=y, groups=groups, blocks=blocks)
-        frame = FormulaForm(_without_bar(formula), data, subset, na_action, env).evaluated(site)
-        cells, data_name = _by_block(*frame.columns()), " and ".join(frame.names)
-    else:
-        refuse_given(data=data, subset=subset, na_action=na_action, env=env)
-        require(y=y)
-        if is_matrix(values := as_array(y, "y")):
-            refuse_given(groups=groups, blocks=blocks)
-            cells, data_name = (
-                response_values(values).reshape(values.dim or (), order="F"),
-                written(site, "y"),
-            )
-        else:
-            require(groups=groups, blocks=blocks)
-            cells = _by_block(values, as_vector(groups, "groups"), as_vector(blocks, "blocks"))
-            data_name = f"{written(site, 'y')}, {written(site, 'groups', 'blocks')}"
-    ranked = [ranks_and_ties(row) for row in cells[~np.isnan(cells).any(1)]]
-    n, k = len(ranked), cells.shape[1]
-    excess = sum(ranks for ranks, _ in ranked) - n * (k + 1) / 2
-    with np.errstate(all="ignore"):
-        spread = n * k * (k + 1) - np.divide(sum(ties for _, ties in ranked), k - 1)
-        statistic = Named(12 * np.square(excess).sum() / spread, "Friedman chi-squared")
-    return chi_squared_test(statistic, k - 1, "Friedman rank sum test", data_name)
-
-
-def _without_bar(given: Value) -> Value:
-    formula = as_formula(given)
-    *left, right = formula.tree.operands
-    sides = right.operands if isinstance(right, Call) and right.name == "|" else ()
-    if not left or not sides or any(isinstance(side, Call) for side in sides):
-        raise RFormulaError("incorrect specification for 'formula'", hint="Write y ~ group | block.")
-    return replace(formula, tree=two_sided(left[0], sum_of(sides)))
-
-
-def _by_block(*variables: Vector) -> Floats:
-    if len({len(each) for each in variables}) > 1:
-        raise RFormulaError("'y', 'groups' and 'blocks' must have the same length")
-    factors = [as_factor(each) for each in variables[:0:-1]]
-    if any(each.missing().any() for each in factors):
-        raise RFormulaError("NA's are not allowed in 'groups' or 'blocks'")
-    counts = cross_tabulated(factors, ["", ""]).array
-    if len(factors) != 2 or (counts != 1).any():
-        raise RFormulaError("not an unreplicated complete block design")
-    cells = np.empty(counts.shape)
-    cells[factors[0].codes, factors[1].codes] = response_values(variables[0])
-    return cells
 
 
 @sees_caller
@@ -188,7 +111,10 @@ def _approximate(counts: Floats, alternative: str, level: float, correct: bool) 
     agreeing, opposing = a * d / n, b * c / n
     shares = agreeing / agreeing.sum() + opposing / opposing.sum()
     error = np.sqrt(shares @ (((a + d) / agreeing.sum() + (b + c) / opposing.sum()) / n) / 2)
-    ratio, reach = agreeing.sum() / opposing.sum(), np.exp(-ndtri(tail_area(alternative, level)) * error)
+    ratio, reach = (
+        np.float64(summed(agreeing)) / summed(opposing),
+        np.exp(-ndtri(tail_area(alternative, level)) * error),
+    )
     limits = interval_for(alternative, ratio / reach, ratio * reach, level, least=0)
     return replace(test, estimate=Named(ratio, _RATIO), conf_int=limits)
 
