@@ -72,6 +72,21 @@ def test_rows_keep_their_labels():
     )
 
 
+def test_an_offset_alone_keeps_the_labels_that_r_drops():
+    fit = lm("Ozone ~ 0 + offset(Temp)", airquality)
+    assert fitted(fit).index.equals(airquality.Ozone.dropna().index)
+
+
+@pytest.mark.parametrize("argument", ["scale", "df"])
+def test_a_number_given_as_text_is_named(argument):
+    with pytest.raises(RFormulaError, match=f"invalid '{argument}' argument"):
+        predict(lm("mpg ~ wt", mtcars), se_fit=True, **{"scale": 2, argument: "3"})
+
+
+def test_a_column_of_zeros_is_aliased_at_any_tolerance():
+    assert lm("mpg ~ wt + I(0 * hp)", mtcars, tol=0).rank == 2
+
+
 def test_a_series_is_aligned_by_label():
     shuffled = mtcars.hp.sort_values()
     np.testing.assert_allclose(

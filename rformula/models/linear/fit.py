@@ -75,7 +75,9 @@ class LinearModel(Fit):
         design, reflected = self.design.in_memory(), self.solution.residuals.T
         if (weights := design.weights) is None:
             return reflected
-        residuals = self._differences(design)
+        coefficients = self.solution.coefficients(aliased=0)
+        with np.errstate(invalid="ignore"):  # a row of weight zero may hold an infinity
+            residuals = np.array(design.responses_less_offset()) - (design.whole.filled() @ coefficients).T
         residuals[:, weights > 0] = reflected / np.sqrt(weights[weights > 0])
         return residuals
 
@@ -102,6 +104,10 @@ class LinearModel(Fit):
         if self.is_offset_alone:  # R hands back the offset itself: one vector, which it prints with no names
             return with_r_attributes(self.series(lambda part: part.offset, padded), {"names": None})
         return self.by_response(self.fitted_of, padded)
+
+    @property
+    def assign(self) -> Any:
+        return super().assign if self.is_decomposed else None
 
     @property
     def residuals(self) -> Any:

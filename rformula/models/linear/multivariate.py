@@ -78,7 +78,8 @@ class MultivariateModel(LinearModel):
     def sigma(self) -> Any:
         """As in R, it takes no account of weights."""
         sums = self.design.reduce(lambda part: np.square(self.residuals_of(part)).sum(axis=1), np.add)
-        return self._each(np.sqrt(sums / (self.df_residual or np.nan)))
+        with np.errstate(all="ignore"):
+            return self._each(np.sqrt(sums / self.df_residual))
 
     def _each(self, values: Floats) -> Any:
         return named_series(values, self.response_names) if self.response_names else plain_array(values)
@@ -134,7 +135,7 @@ class MultivariateModel(LinearModel):
 
     def _response_name(self, position: int) -> str:
         """Where no response has a name, each takes its expression in `cbind`. Others are numbered."""
-        if self.response_names:
+        if self.response_names and self.column_names:  # R reads them off the coefficients
             return self.response_names[position] or f"Y{position + 1}"
         left = self.terms.variables[0]
         count = self.solution.effects.shape[1]

@@ -8,29 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.options import na_action_name
 from rformula.design.designs import Design, Rows
-from rformula.design.formulas import as_formula, is_formula
-from rformula.design.request import as_code
-from rformula.evaluation.evaluator import evaluate
 from rformula.models.dispatch import one_number
-from rformula.models.fits import Fit, tail_probabilities
+from rformula.models.fits import Fit
 from rformula.models.linear.contributions import (
     squared_lengths,
     term_columns,
     term_contributions,
     term_leverages,
 )
-from rformula.numerics.distributions import qt
-from rformula.syntax.tree import Node
-from rformula.values.coercion import as_numbers
-from rformula.values.from_python import as_vector
+from rformula.models.linear.intervals import future_variance, interval_matrix, limits_about, unless_missing
 from rformula.values.lists import NamedList
 from rformula.values.scalars import Named
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Vector, doubles, integers, matrix
+from rformula.values.vectors import Vector, doubles, integers
 
 if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
@@ -79,11 +73,10 @@ def predict_linear(
     if interval != "none":
         variances = np.square(errors.array.T)
         if interval == "prediction":
-            variances = variances + _future_variance(fit, design, newdata, variance, pred_var, weights)
-        below = qt(tail_probabilities(level)[0], df) * np.sqrt(variances)
-        limits = _limits(values.data, _unless_missing(errors.data, below.ravel()))
+            variances = variances + future_variance(fit, design, newdata, variance, pred_var, weights)
+        limits = limits_about(values.data, np.sqrt(variances).ravel(), errors.data, level, df)
         if not by_term:
-            values, limits = _interval_matrix(fit, design, values, limits), {}
+            values, limits = interval_matrix(fit, design, values, limits), {}
             if not se_fit:
                 return to_python(values)
 
@@ -115,30 +108,8 @@ def _term_errors(fit: Fit, design: Rows, terms: Any, variance: float) -> Vector:
 
 
 def _scaled(leverages: Vector, variance: float) -> Vector:
-    errors = _unless_missing(leverages.data, np.sqrt(leverages.data * variance))
+    errors = unless_missing(leverages.data, np.sqrt(leverages.data * variance))
     return Vector("double", errors, leverages.attributes)
-
-
-def _unless_missing(given: Floats, derived: Floats) -> Floats:
-    """Where NA meets NaN, NumPy may hand on either. This keeps the one that was given."""
-    return np.where(np.isnan(given), given, derived)
-
-
-def _limits(values: Floats, below: Floats) -> dict[str, Floats]:
-    return {"lwr": _unless_missing(below, values + below), "upr": _unless_missing(below, values - below)}
-
-
-def _interval_matrix(fit: Fit, design: Rows, values: Vector, limits: dict[str, Floats]) -> Vector:
-    """With no coefficients, R recycles the rows over those of the fit. We do too, if they are all alike."""
-    table, titles = np.column_stack([values.data, *limits.values()]), ("fit", *limits)
-    asked, own = design.size, fit.design.size
-    if fit.rank or asked == own or not 0 < asked <= 2 * own or len(np.unique(table, axis=0)) > 1:
-        return matrix(table, values.row_labels, titles)
-    if 2 * own % asked:
-        warn("longer object length is not a multiple of shorter object length")
-    if own % asked:
-        warn("number of rows of result is not a multiple of vector length (arg 1)")
-    return matrix(np.tile(table[0], (own, 1)), None, titles)
 
 
 def unnamed_errors(fit: Fit, errors: Floats) -> Vector:
@@ -216,45 +187,3 @@ def leverages_of(fit: Fit, design: Design) -> Floats:
     """x'(X'WX)⁻¹x for each row x of the design."""
     kept = slice(None) if fit.rank == len(fit.column_names) else fit.solution.kept
     return design.over_rows(lambda rows: squared_lengths(rows[:, kept] @ fit.solution.inverse_factor))
-
-
-@np.errstate(divide="ignore", invalid="ignore")  # a weight of zero makes it infinite
-def _future_variance(
-    fit: LinearModel, design: Rows, newdata: Any, variance: float, pred_var: Any, weights: Any
-) -> Floats | float:
-    """The variance of a new response about its mean."""
-    has_own_weights = weights is None and fit.is_weighted
-    if newdata is None:
-        warn("predictions on current data refer to _future_ responses\n")
-        if has_own_weights:
-            warn("assuming prediction variance inversely proportional to weights used for fitting\n")
-    if pred_var is not None:
-        return _one_for_each(as_vector(pred_var, "pred_var"), design, "pred_var")
-    if weights is not None:
-        return variance / _one_for_each(_weights(fit, design, newdata, weights), design, "weights")
-    if has_own_weights:
-        if newdata is None:
-            return variance / fit.series(lambda part: part.weights).to_numpy()
-        warn("Assuming constant prediction variance even though model fit is weighted\n")
-    return variance
-
-
-def _weights(fit: Fit, design: Rows, newdata: Any, weights: Any) -> Vector:
-    if newdata is not None:
-        request = fit.setup.request.on(fit.setup.blueprint.as_new_data(newdata))
-    elif is_formula(weights):  # as in R, it sees the model frame and not the data
-        request = fit.setup.request.on(design.in_memory().frame.as_frame())
-    else:
-        request = fit.setup.request.loaded()
-    code = as_formula(weights).right if is_formula(weights) else as_code(weights, "weights", request.data)
-    values = evaluate(code, request.data_scope()) if isinstance(code, Node) else code
-    return as_vector(values, "weights")
-
-
-def _one_for_each(values: Vector, design: Rows, name: str) -> Floats:
-    frame = design.in_memory().frame
-    if len(values) == len(frame.all_labels) > 1:
-        return frame.labelled(frame.in_use(values)).data
-    if len(values) not in (1, design.size):
-        raise Unsupported(f"'{name}' must have one value, or one for each of the {design.size} rows")
-    return as_numbers(values)

@@ -21,7 +21,13 @@ from rformula.models.linear.fit import LinearModel, fit_linear
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.tables import AnovaTable
 from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
-from rformula.models.variance.strata import StratifiedFit, check_same_rows, fit_strata, separated
+from rformula.models.variance.strata import (
+    StratifiedFit,
+    check_same_rows,
+    different_rows,
+    fit_strata,
+    separated,
+)
 from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.syntax.tree import Argument, Call, Node, Symbol, walk
 
@@ -165,9 +171,12 @@ def _with_strata(
     both = replace(fixed.also_needing(errors.variables), scope=whole.scope)
     try:
         pooled = fit_call(fit_linear, site, both, data, settings, **shared)
-    except RFormulaError:  # R fits the error model first, so a fault in that is the one that it reports
+    except RFormulaError:  # R fits each half by itself, so it may come upon another fault first
         alone = Formula(two_sided(fixed.left, errors.right), whole.scope)
-        fit_call(fit_linear, site, alone, data, {**settings, "contrasts": None}, **shared)
+        first = fit_call(fit_linear, site, alone, data, {**settings, "contrasts": None}, **shared)
+        second = fit_call(fit_linear, site, replace(fixed, scope=whole.scope), data, settings, **shared)
+        if first.design.size != second.design.size:
+            raise different_rows() from None
         raise
     check_same_rows(pooled.design.in_memory().frame, fixed, errors)
     for name in named_contrasts(settings["contrasts"]).keys() & both.variable_names[len(fixed.variables) :]:

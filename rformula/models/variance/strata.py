@@ -214,8 +214,12 @@ def check_same_rows(frame: ModelFrame, fixed: Terms, errors: Terms) -> None:
 
     response = fixed.variable_labels[0]
     if omitted_count(fixed.variable_labels) != omitted_count([response, *errors.variable_labels]):
-        hint = "The Error() terms and the others are missing in different rows. Use na.omit() on the data."
-        raise RFormulaError("'qr' and 'y' must have the same number of rows", hint=hint)
+        raise different_rows()
+
+
+def different_rows() -> RFormulaError:
+    hint = "The Error() terms and the others are missing in different rows. Use na.omit() on the data."
+    return RFormulaError("'qr' and 'y' must have the same number of rows", hint=hint)
 
 
 def fit_strata(pooled: LinearModel, errors: Terms) -> dict[str, Stratum]:
