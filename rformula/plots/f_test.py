@@ -9,13 +9,11 @@ import numpy as np
 from rformula.base.errors import choose, unused_argument
 from rformula.base.numbers import Floats
 from rformula.models.simulation.f_tests import FTest
-from rformula.numerics.distributions import df, qf
 from rformula.plots.canvas import ACCENT, COOL, GUIDE, INK, Axes, Figure, axes_for, finished, label
 from rformula.plots.generic import draws
+from rformula.plots.numbers.densities import Densities, f_densities
 
 _DRAWS, _SEED = 10_000, 1
-_POINTS = 300
-_FARTHEST = 8  # critical values, beyond which the axis would squeeze the null density out of sight
 _HEADROOM = 1.35  # for the legend
 
 
@@ -40,9 +38,8 @@ def plot_f_test(
     ['F', 'Coefficient of speed']
     """
     place = 0 if term is None else test.added.index(choose(term, test.added, "term"))
-    alternative = None
-    if coefficients is not None:
-        alternative = test.noncentrality(coefficients, sigma), test.power(coefficients, sigma)
+    noncentrality = None if coefficients is None else test.noncentrality(coefficients, sigma)
+    power = None if coefficients is None else test.power(coefficients, sigma)
     if ax is not None and np.size(ax) == 1:
         idle = {"term": term is not None, "nsim": nsim != _DRAWS, "seed": seed != _SEED}
         idle["sigma"] = sigma is not None and coefficients is None
@@ -53,42 +50,33 @@ def plot_f_test(
         hypotheses = [None] if coefficients is None else [None, coefficients]
         samples = [test.simulate(nsim, seed, true, sigma).to_numpy()[:, 1 + place] for true in hypotheses]
         panels = axes_for(ax, 2)
-        _histograms(panels[1], test, place, samples)
-    _densities(panels[0], test, alternative)
+        _draw_histograms(panels[1], test, place, samples)
+    _draw_densities(panels[0], test, f_densities(test, noncentrality), power)
     return finished(panels[0])
 
 
-def _densities(axes: Axes, test: FTest, alternative: tuple[float, float] | None) -> None:
-    """`alternative` is a noncentrality and the power against it."""
-    reach = [1.1 * test.F if np.isfinite(test.F) else 0]
-    if alternative:
-        reach.append(2.5 * (1 + alternative[0] / test.df[0]))
-    end = max(1.8 * test.critical, min(max(reach), _FARTHEST * test.critical))
-    accepted = np.linspace(0, test.critical, _POINTS)[1:]
-    rejected = np.linspace(test.critical, end, _POINTS)
-    grid = np.concatenate([accepted, rejected])
-
-    null = np.asarray(df(grid, *test.df))
+def _draw_densities(axes: Axes, test: FTest, densities: Densities, power: float | None) -> None:
+    grid, null, alternative, peak = densities
+    end, accepted, rejected = grid[-1], grid <= test.critical, grid >= test.critical
     axes.plot(grid, null, color=INK, label="Null hypothesis")
     size = f"Rejected by chance: {100 * test.alpha:g}%"
-    axes.fill_between(rejected, null[len(accepted) :], color=ACCENT, alpha=0.7, linewidth=0, label=size)
+    axes.fill_between(grid, null, where=rejected, color=ACCENT, alpha=0.7, linewidth=0, label=size)
     axes.axvspan(test.critical, end, color=ACCENT, alpha=0.07, linewidth=0)
-    # With one added coefficient the density has no bound at zero, so the top is set by what lies beyond.
-    top = null.max() if test.df[0] > 1 else float(df(qf(0.5, *test.df), *test.df))
-    if alternative:
-        ncp, power = alternative
-        other = np.asarray(df(grid, *test.df, ncp=ncp)) if np.isfinite(ncp) else np.zeros(len(grid))
-        axes.plot(grid, other, color=COOL, label="Alternative")
+    if power is not None:
+        axes.plot(grid, alternative, color=COOL, label="Alternative")
         misses = f"Missed: {1 - power:.1%}"
-        axes.fill_between(accepted, other[: len(accepted)], color=COOL, alpha=0.35, linewidth=0, label=misses)
+        axes.fill_between(
+            grid, alternative, where=accepted, color=COOL, alpha=0.35, linewidth=0, label=misses
+        )
     axes.axvline(test.critical, color=ACCENT, linewidth=1, label=f"Critical F = {test.critical:.4g}")
-    _observed(axes, test.F, f"Observed F = {test.F:.4g}" + " (off the scale)" * (end < test.F))
-    axes.set(xlim=(0, end), ylim=(0, _HEADROOM * top))
+    remark = " (off the scale)" if end < test.F else ""
+    _observed(axes, test.F, f"Observed F = {test.F:.4g}{remark}")
+    axes.set(xlim=(0, end), ylim=(0, _HEADROOM * peak))
     label(axes, f"F on {test.df[0]} and {test.df[1]} degrees of freedom", "F", "Density")
     axes.legend(loc="upper right", fontsize="small", framealpha=0.95)
 
 
-def _histograms(axes: Axes, test: FTest, place: int, samples: list[Floats]) -> None:
+def _draw_histograms(axes: Axes, test: FTest, place: int, samples: list[Floats]) -> None:
     for values, color, name in zip(samples, (GUIDE, COOL), ("Null hypothesis", "Alternative")):
         bins = int(np.clip(np.sqrt(len(values)) / 2, 5, 60))
         axes.hist(values, bins, density=True, histtype="stepfilled", color=color, alpha=0.5, label=name)

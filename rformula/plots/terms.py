@@ -71,9 +71,8 @@ def termplot(
     if not plot:
         return NamedList({part.variable: part.to_frame() for part in found})
     titles = Titles(main, xlabs, ylabs)
-    return finished(
-        painted(term_panels(found, titles, ylim, partial_resid, rug, span if smooth else None), ax)
-    )
+    painters = term_panels(found, titles, ylim, partial_resid, rug, span if smooth else None)
+    return finished(painted(painters, ax))
 
 
 def term_panels(

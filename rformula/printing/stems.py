@@ -9,9 +9,8 @@ _STEM_ROOM = 12  # of the width, which the leaves may not use
 
 def stem_lines(stems: Stems, width: int) -> list[str]:
     power, span, lines, _ = stems
-    point = (
-        "at" if power == -1 else f"{abs(power + 1)} digit(s) to the {'right' if power >= 0 else 'left'} of"
-    )
+    side = "right" if power >= 0 else "left"
+    point = "at" if power == -1 else f"{abs(power + 1)} digit(s) to the {side} of"
     lowest, highest = lines[0] * span, lines[-1] * span
     digits = max(len(str(-lowest)) if lowest < 0 else 0, len(str(highest)) - 1 if highest > 0 else 0)
     rows = []

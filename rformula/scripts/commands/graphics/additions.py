@@ -182,10 +182,8 @@ def rug(given: Arguments) -> Vector:
 def _text_extent(given: Arguments, axis: int, sizes: Sequence[float]) -> Vector:
     """`sizes` are multiples of the font's. Scripts use the result to place and scale text."""
     current_session().notice("the size of text is an estimate, since the font is not R's")
-    device, units = (
-        current_device(),
-        choose(given.text("units", "user"), ("user", "figure", "inches"), "units"),
-    )
+    device = current_device()
+    units = choose(given.text("units", "user"), ("user", "figure", "inches"), "units")
     inches = np.array(sizes) * LINE / _LINE_SPACING * given.number("cex", 1) * device.number("cex")
     if units == "figure":
         return doubles(inches / (extent(device.figure_region()) * device.inches)[axis])

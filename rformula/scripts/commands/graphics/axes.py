@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from rformula.scripts.commands.graphics.devices import current_device, current_p
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.scripts.commands.graphics.margins import (
     BASELINE,
+    POINTS_PER_INCH,
     Place,
     Side,
     margin_writer,
@@ -27,16 +29,17 @@ from rformula.scripts.commands.graphics.margins import (
 from rformula.values.times import zone_of
 from rformula.values.vectors import Value, Vector, doubles
 
-_TICK_MARKERS = {Side.BOTTOM: 3, Side.LEFT: 0, Side.TOP: 2, Side.RIGHT: 1}  # matplotlib's, pointing outward
+# matplotlib's markers for a tick that points out of the plot, and for one that points in.
+_TICK_MARKERS = {Side.BOTTOM: (3, 2), Side.LEFT: (0, 1), Side.TOP: (2, 3), Side.RIGHT: (1, 0)}
 _TICK_LENGTH = 10  # points, for a `tcl` of one
-# The corners of each kind of box, which is shaped like its letter.
-_BOXES = {
-    "n": "",
-    "l": "01 00 10",
-    "7": "01 11 10",
-    "u": "01 00 10 11",
-    "c": "11 01 00 10",
-    "]": "01 11 10 00",
+# Each kind of box is shaped like its letter.
+_BOX_SIDES = {
+    "n": (),
+    "l": (Side.BOTTOM, Side.LEFT),
+    "7": (Side.TOP, Side.RIGHT),
+    "u": (Side.BOTTOM, Side.LEFT, Side.RIGHT),
+    "c": (Side.BOTTOM, Side.LEFT, Side.TOP),
+    "]": (Side.BOTTOM, Side.TOP, Side.RIGHT),
 }
 
 
@@ -50,6 +53,7 @@ class Ticks(NamedTuple):
 
 
 ROUND = Ticks()
+_Named = list[tuple[float, str]]  # the ticks that are on the plot, in order, with their labels
 
 
 def _rule(given: Arguments, name: str, scale: Scale) -> TickRule:
@@ -64,35 +68,29 @@ def add_axis(given: Arguments, side: Side, ticks: Ticks = ROUND) -> Floats:
     """Returns where the ticks are."""
     panel = current_panel()
     scale, other = side.point(panel.x, panel.y)
-    at = (
-        scale.ticks(_rule(given, f"{side.axis}axp", scale))
-        if ticks.at is None
-        else np.asarray(ticks.at, float)
-    )
+    rule = _rule(given, f"{side.axis}axp", scale)
+    at = scale.ticks(rule) if ticks.at is None else np.asarray(ticks.at, float)
     labels = [text.strip() for text in format_numbers(at, 7)] if ticks.labels is None else ticks.labels
-    pos, lines = given.number("pos", np.nan), given.number("line", 0)
+    pos = given.number("pos", np.nan)
     base = Place(side.edge, "axes fraction") if np.isnan(pos) else Place(float(other.placed(pos)))
-    text_style = next(styles.text_styles(given, "axis")) | {"rotation": rotation(given, side)}
-    write = margin_writer(
-        side, lines + styles.numeric_setting(given, "mgp")[1] - BASELINE, text_style, base=base
-    )
-    line_style = styles.line_style(styles.in_foreground(given)) | {"clip_on": False}
-    length, shift = -_TICK_LENGTH * styles.numeric_setting(given, "tcl")[0], side.outward(lines)
-    has_line = given.flag("tick", ticks.has_line)
+    parts = [_label_drawer(given, side, base)]
+    if given.flag("tick", ticks.has_line):
+        parts.append(_tick_drawer(given, side, base))
 
     def draw(axes: Axes) -> None:
-        limits = side.point(axes.get_xlim(), axes.get_ylim())[0]
+        limits = _limits_along(side, axes)
         places, names = (scale.placed(at), labels) if ticks.times is None else _calendar(ticks.times, limits)
-        shown = [i for i in np.argsort(places) if is_within(places[i], limits)]
-        if has_line:
-            _draw_ticks(axes, side, places[shown], base, shift, length, line_style)
-        named = [(places[i], names[i]) for i in shown if i < len(names)]
-        for place, name in _apart(axes, side, named, text_style):
-            write(name, Place(place), axes)
+        named = sorted(pair for pair in zip(places, chain(names, repeat(""))) if is_within(pair[0], limits))
+        for part in parts:
+            part(axes, named)
 
     if styles.setting(given, f"{side.axis}axt").data[0] != "n":
         marks.add_mark(draw)
     return at
+
+
+def _limits_along(side: Side, axes: Axes) -> tuple[float, float]:
+    return axes.get_ylim() if side.is_upright else axes.get_xlim()
 
 
 def _calendar(times: Vector, limits: Any) -> tuple[Floats, Sequence[str]]:
@@ -102,30 +100,41 @@ def _calendar(times: Vector, limits: Any) -> tuple[Floats, Sequence[str]]:
     return at / days, dates.ConciseDateFormatter(locator, zone).format_ticks(at)
 
 
-def _draw_ticks(
-    axes: Axes, side: Side, places: Floats, base: Place, shift: Any, length: float, style: styles.Style
-) -> None:
-    transforms = matplotlib_module("transforms")
-    across = axes.transData if base.units == "data" else axes.transAxes
-    blended = transforms.blended_transform_factory(*side.point(axes.transData, across))
-    shifted = transforms.offset_copy(blended, axes.figure, *shift, units="points")
-    marker = _TICK_MARKERS[side] ^ (length < 0)  # the next or last points the other way
-    points = side.point(places, np.full(len(places), base.value))
-    axes.plot(*points, marker=marker, markersize=abs(length), transform=shifted, **style)
+def _tick_drawer(given: Arguments, side: Side, base: Place) -> Callable[[Axes, _Named], None]:
+    """The axis is one line, with a marker at each tick."""
+    length = -_TICK_LENGTH * styles.numeric_setting(given, "tcl")[0]
+    shift = side.outward(given.number("line", 0))
+    style = styles.line_style(styles.in_foreground(given))
+    style |= {"marker": _TICK_MARKERS[side][int(length < 0)], "markersize": abs(length), "clip_on": False}
+
+    def draw(axes: Axes, named: _Named) -> None:
+        transforms = matplotlib_module("transforms")
+        across = axes.transData if base.units == "data" else axes.transAxes
+        blended = transforms.blended_transform_factory(*side.point(axes.transData, across))
+        shifted = transforms.offset_copy(blended, axes.figure, *shift, units="points")
+        points = side.point([place for place, _ in named], [base.value] * len(named))
+        axes.plot(*points, transform=shifted, **style)
+
+    return draw
 
 
-def _apart(
-    axes: Axes, side: Side, named: Sequence[tuple[float, str]], style: styles.Style
-) -> Iterator[tuple[float, str]]:
+def _label_drawer(given: Arguments, side: Side, base: Place) -> Callable[[Axes, _Named], None]:
     """As in R, a label that would touch the last is left out."""
-    pixels, limits = side.point(*axes.bbox.size)[0], side.point(axes.get_xlim(), axes.get_ylim())[0]
-    letter, free = style["size"] / 72 * axes.figure.dpi * np.ptp(limits) / pixels, -np.inf
-    for place, name in named:
-        letters = LETTER_WIDTH * (max(map(len, name.split("\n"))) + 0.5)
-        reach = letter * (letters if style["rotation"] == side.angle else 1) / 2
-        if place - reach >= free:
-            yield place, name
-            free = place + reach
+    style = next(styles.text_styles(given, "axis")) | {"rotation": rotation(given, side)}
+    lines = given.number("line", 0) + styles.numeric_setting(given, "mgp")[1] - BASELINE
+    write = margin_writer(side, lines, style, base=base)
+
+    def draw(axes: Axes, named: _Named) -> None:
+        points = side.point(*axes.bbox.size)[0] / axes.figure.dpi * POINTS_PER_INCH
+        height, free = style["size"] / points * np.ptp(_limits_along(side, axes)), -np.inf
+        for place, name in named:
+            width = height * LETTER_WIDTH * (max(map(len, name.split("\n"))) + 0.5)
+            reach = (width if style["rotation"] == side.angle else height) / 2
+            if name and place - reach >= free:
+                write(name, Place(place), axes)
+                free = place + reach
+
+    return draw
 
 
 @graphic("axis", "side at labels tick line pos outer font lty lwd lwd.ticks col col.ticks hadj padj ...")
@@ -154,9 +163,10 @@ def axis_ticks(given: Arguments) -> Vector:
 @graphic("box", "which lty ...")
 def box(given: Arguments) -> None:
     style = styles.line_style(styles.in_foreground(given)) | {"clip_on": False}
-    corners = _BOXES.get(str(styles.setting(given, "bty").data[0]).lower(), "01 00 10 11 01").split()
-    x, y = ([int(corner[place]) for corner in corners] for place in (0, 1))
-    marks.add_mark(lambda axes: axes.plot(x, y, transform=axes.transAxes, **style))
+    sides = _BOX_SIDES.get(str(styles.setting(given, "bty").data[0]).lower(), tuple(Side))
+    strokes = [side.point([0, 1, np.nan], [side.edge] * 3) for side in sides]
+    if strokes:
+        marks.add_mark(lambda axes: axes.plot(*np.hstack(strokes), transform=axes.transAxes, **style))
 
 
 def _grid_lines(given: Arguments, name: str, scale: Scale) -> Floats:
@@ -171,10 +181,8 @@ def _grid_lines(given: Arguments, name: str, scale: Scale) -> Floats:
 
 @graphic("grid", "nx ny col lty lwd equilogs nintLog")
 def grid(given: Arguments) -> Value:
-    panel, given = (
-        current_panel(),
-        given.defaulting(col="lightgray", lty="dotted").unless_given(ny=given["nx"]),
-    )
+    panel = current_panel()
+    given = given.defaulting(col="lightgray", lty="dotted").unless_given(ny=given["nx"])
     x, y = _grid_lines(given, "nx", panel.x), _grid_lines(given, "ny", panel.y)
     marks.add_rules(given, y, x)
     return {"atx": doubles(x) if len(x) else None, "aty": doubles(y) if len(y) else None}

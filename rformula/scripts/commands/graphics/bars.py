@@ -76,9 +76,8 @@ def plot_bars(given: Arguments) -> Any:
     is_matrix = height.array.ndim == 2
     bars = _laid_out(given, np.atleast_2d(height.array), given.flag("beside") and is_matrix)
     is_stacked = is_matrix and not bars.is_grouped
-    value = (
-        doubles(bars.middles) if is_stacked else matrix(bars.middles.reshape(height.row_count, -1, order="F"))
-    )
+    shape = (height.row_count, -1)
+    value = doubles(bars.middles) if is_stacked else matrix(bars.middles.reshape(shape, order="F"))
     if not given.flag("plot", True):
         return Visible(value)
     given = given.defaulting(col=gray_colors(len(bars.heights)) if is_matrix else "grey")
@@ -118,10 +117,9 @@ def _draw_bars(given: Arguments, bars: _Bars) -> None:
     start_plot(given.defaulting(**{f"{value_axis}axs": "i"}), *extents)
     if stack > 1:  # each stack starts again at the first colour
         given = given.picked(np.arange(stack), "col", "density", "angle")
-    low, high = (left, bottoms + offsets), (right, tops + offsets)
-    marks.add_rectangles(
-        given.defaulting(xpd=True), *swapped_if(is_horizontal, *low), *swapped_if(is_horizontal, *high)
-    )
+    low = swapped_if(is_horizontal, left, bottoms + offsets)
+    high = swapped_if(is_horizontal, right, tops + offsets)
+    marks.add_rectangles(given.defaulting(xpd=True), *low, *high)
 
 
 def _add_legend(given: Arguments, height: Vector, is_reversed: bool) -> None:

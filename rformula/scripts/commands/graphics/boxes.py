@@ -118,7 +118,7 @@ def plot_boxes(given: Arguments, samples: Sequence[Variable]) -> Any:
     plain = [_plain(each.values) for each in samples]
     boxes = [_statistics(x, given.number("range", 1.5)) for x in plain]
     outliers = [x.take(box.outliers) for x, box in zip(plain, boxes)]
-    given = given.defaulting(names=texts(each.label for each in samples), **given.entries("pars"))
+    given = given.defaulting(**given.entries("pars")).defaulting(names=texts(x.label for x in samples))
     value = {
         "stats": matrix(np.column_stack([box.five for box in boxes])),
         "n": doubles([box.size for box in boxes]),
@@ -146,10 +146,8 @@ def _draw_boxes(given: Arguments, boxes: Sequence[BoxStatistics], outliers: Sequ
     widest = given.numbers("boxwex", 0.8 if len(boxes) > 1 else 0.4)
     halves = np.resize(widest, len(at)) * np.resize(widths, len(at)) / widths.max() / 2
     given = given.unless_given(col="lightgray").defaulting(border=styles.setting(given, "fg"))
-    for position, box in enumerate(boxes):
-        _draw_box(
-            given.picked(position, "col", "border"), box, outliers[position], at[position], halves[position]
-        )
+    for position, parts in enumerate(zip(boxes, outliers, at, halves)):
+        _draw_box(given.picked(position, "col", "border"), *parts)
     _finish(given, at, label_lines(given["names"]), is_horizontal)
 
 

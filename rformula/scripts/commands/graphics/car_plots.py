@@ -36,6 +36,7 @@ from rformula.values.vectors import Frame, Positions, Vector, doubles, integers,
 
 _PLOT_ARGUMENTS = ("main", "xlab", "ylab", "xlim", "ylim", "col", "pch", "cex", "log", "las")
 _PARAMETERS = ("df", "df1", "df2", "mean", "sd", "shape", "rate", "scale", "lambda", "size", "prob")
+_LEVEL = 0.95
 _PALE_BLUE = "#0000FF26"
 
 
@@ -95,12 +96,10 @@ def in_fit(given: Arguments, name: str, fit: Fit, **arguments: Any) -> Vector:
 def _envelope_level(given: Arguments) -> float:
     """`envelope` is a flag, a level or a list with one. Zero means none."""
     if given.kind("envelope") == "list":
-        return given.only().replacing(**given.entries("envelope")).number("level", 0.95)
-    return (
-        0.95 * given.flag("envelope")
-        if given.kind("envelope") == "logical"
-        else given.number("envelope", 0.95)
-    )
+        return given.only().replacing(**given.entries("envelope")).number("level", _LEVEL)
+    if given.kind("envelope") == "logical":
+        return _LEVEL if given.flag("envelope") else 0
+    return given.number("envelope", _LEVEL)
 
 
 def _quantile_plot(given: Arguments, sample: Variable, envelope: Floats | None = None) -> Positions:
@@ -139,9 +138,8 @@ def _residual_quantiles(given: Arguments, fit: Fit) -> Any:
     given = given.defaulting(distribution="t")
     if given.text("distribution") == "t":
         given = given.replacing(df=fit.df_residual - 1).defaulting(xlab="t Quantiles")
-    rows = np.sort(
-        _quantile_plot(given, Variable(f"Studentized Residuals({given.written('x')})", residuals), envelope)
-    )
+    sample = Variable(f"Studentized Residuals({given.written('x')})", residuals)
+    rows = np.sort(_quantile_plot(given, sample, envelope))
     if not len(rows):
         return integers([])
     # Rows are numbered as they were before those with missing values were left out.

@@ -82,9 +82,8 @@ def _plot_residuals(given: Arguments, x: Variable, fit: Fit) -> None:
 
 
 def _predictor(given: Arguments, fit: Fit) -> Variable:
-    return Variable(
-        "Linear Predictor" if is_generalized(fit) else "Fitted values", in_fit(given, "predict", fit)
-    )
+    title = "Linear Predictor" if is_generalized(fit) else "Fitted values"
+    return Variable(title, in_fit(given, "predict", fit))
 
 
 def _curvature(fit: Fit, x: Variable) -> Curvature:
@@ -144,11 +143,8 @@ def added_variable_plots(given: Arguments) -> dict[str, Vector]:
     with panels(len(columns)):
         for name, column in columns.items():
             x, y, slope = added_variable(fit, column, weighted)
-            across, up = (
-                Variable(f"{name} | others", doubles(x)),
-                Variable(f"{response} | others", doubles(y)),
-            )
-            plot_against(given, across, up)
+            across = Variable(f"{name} | others", doubles(x))
+            plot_against(given, across, Variable(f"{response} | others", doubles(y)))
             if np.isfinite(slope):
                 marks.add_straight_line(line_look(given), 0, slope)
             rows = np.union1d(most_extreme(x, count), most_extreme(y - slope * x, count))

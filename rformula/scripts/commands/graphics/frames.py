@@ -19,20 +19,7 @@ from rformula.scripts.commands.graphics.styles import numeric_setting, setting
 from rformula.values.vectors import Vector, doubles
 
 # Those of a plot's arguments that are for its axes and its box. Its `col` and `lty` are for its data.
-_FRAME = (
-    "las",
-    "cex.axis",
-    "col.axis",
-    "font.axis",
-    "xaxt",
-    "yaxt",
-    "xaxp",
-    "yaxp",
-    "tcl",
-    "mgp",
-    "fg",
-    "bty",
-)
+_FRAME = "las cex.axis col.axis font.axis xaxt yaxt xaxp yaxp tcl mgp fg bty"
 
 
 def _padded(ends: Floats, share: Any) -> Floats:
@@ -80,7 +67,7 @@ def finish_plot(
     """The axes, the box and the titles. There is no axis where its ticks are None."""
     if given.flag("add"):
         return
-    frame, has_axes = given.only(*_FRAME), given.flag("axes", True)
+    frame, has_axes = given.only(*_FRAME.split()), given.flag("axes", True)
     for side, ticks in ((Side.BOTTOM, x), (Side.LEFT, y)):
         if has_axes and ticks is not None:
             add_axis(frame, side, ticks)

@@ -12,7 +12,7 @@ from rformula.base.numbers import Floats, format_number
 from rformula.evaluation.functions import Function
 from rformula.numerics.breaks import class_count, overlapping_intervals
 from rformula.numerics.stems import stems_of
-from rformula.plots.numbers.counts import UNEQUAL_CLASSES, histogram
+from rformula.plots.numbers.counts import UNEQUAL_CLASSES, Histogram, histogram
 from rformula.printing.stems import stem_lines
 from rformula.scripts.commands.data.records import field, record, show
 from rformula.scripts.commands.graphics import marks
@@ -31,11 +31,23 @@ def _finite_sample(given: Arguments) -> Floats:
     return x.data[np.isfinite(x.data)]
 
 
-def _is_stored_as_integers(edges: Floats, asked: Any) -> bool:
+def classes_of(given: Arguments, values: Floats) -> Histogram:
+    asked = given["breaks"] if "breaks" in given else given["nclass"]
+    if isinstance(asked, Function):
+        asked = asked(given.scope, doubles(values))
+    if asked is None:
+        asked = "Sturges"
+    elif getattr(asked, "kind", "") == "character":
+        asked = "".join(label_lines(asked))
+    return histogram(values, asked, given.flag("right", True), given.flag("include.lowest", True))
+
+
+def _stored_edges(given: Arguments, edges: Floats) -> Vector:
     """Edges keep their type. Of R's own, those are integers that are whole and do not include zero."""
-    if isinstance(asked, Vector) and len(asked) > 1:
-        return asked.kind == "integer"
-    return bool(edges.all() and (edges % 1 == 0).all() and np.abs(edges).max() <= LARGEST_INTEGER)
+    if given.kind("breaks") and len(given["breaks"]) > 1:
+        return Vector(given["breaks"].kind, edges)
+    is_integer = edges.all() and (edges % 1 == 0).all() and np.abs(edges).max() <= LARGEST_INTEGER
+    return integers(edges) if is_integer else doubles(edges)
 
 
 @graphic(
@@ -44,15 +56,10 @@ def _is_stored_as_integers(edges: Floats, asked: Any) -> bool:
     "axes plot labels nclass warn.unused ...",
 )
 def hist(given: Arguments) -> Any:
-    values, asked = _finite_sample(given), given["breaks"] if "breaks" in given else given["nclass"]
-    if isinstance(asked, Function):
-        asked = asked(given.scope, doubles(values))
-    if asked is None or getattr(asked, "kind", "") == "character":
-        asked = "Sturges" if asked is None else "".join(label_lines(asked))
-    found = histogram(values, asked, given.flag("right", True), given.flag("include.lowest", True))
+    found = classes_of(given, _finite_sample(given))
     value = record(
         "histogram",
-        breaks=integers(found.edges) if _is_stored_as_integers(found.edges, asked) else doubles(found.edges),
+        breaks=_stored_edges(given, found.edges),
         counts=integers(found.counts),
         density=doubles(found.densities),
         mids=doubles(found.middles),

@@ -18,7 +18,7 @@ from rformula.scripts.commands.graphics.devices import current_device, current_p
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.scripts.commands.graphics.pages import WHOLE, Panel
 
-_POINTS_PER_INCH = 72
+POINTS_PER_INCH = 72
 # In lines. R measures to a text's baseline, and matplotlib to the edge that faces the plot.
 BASELINE = 0.3
 _MAIN_LINE = 1.5
@@ -52,7 +52,7 @@ class Side(IntEnum):
 
     def outward(self, lines: float) -> tuple[float, float]:
         """A shift by some lines of margin, in points."""
-        return self.point(0, (1 if self.edge else -1) * lines * current_device().line * _POINTS_PER_INCH)
+        return self.point(0, (1 if self.edge else -1) * lines * current_device().line * POINTS_PER_INCH)
 
 
 class Place(NamedTuple):
@@ -121,8 +121,7 @@ def mtext(given: Arguments) -> None:
     each = (cycle(given.numbers(name, default)) for name, default in defaults.items())
     for text, style, number, line, at, adj in zip(labels, styles.text_styles(given), *each):
         side, adj = side_numbered(number), np.nan_to_num(adj, nan=0.5)
-        place = (
-            Place(adj, "axes fraction") if np.isnan(at) else Place(float(panel.scale(side.axis).placed(at)))
-        )
+        at = float(panel.scale(side.axis).placed(at))
+        place = Place(adj, "axes fraction") if np.isnan(at) else Place(at)
         write = margin_writer(side, line + BASELINE, style | {"rotation": rotation(given, side)}, adj)
         panel.marks.append(partial(write, text, place))

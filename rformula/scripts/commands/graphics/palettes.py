@@ -35,9 +35,8 @@ def _in_order(colours: Vector, rev: bool) -> Vector:
 def gray_colors(
     n: int, start: float = 0.3, end: float = 0.9, gamma: float = 2.2, alpha: Value = None, rev: bool = False
 ) -> Vector:
-    return _in_order(
-        gray(doubles(np.linspace(start**gamma, end**gamma, max(n, 0)) ** (1 / gamma)), alpha), rev
-    )
+    levels = np.linspace(start**gamma, end**gamma, max(n, 0)) ** (1 / gamma)
+    return _in_order(gray(doubles(levels), alpha), rev)
 
 
 def _from_hsv(h: Any, s: Any, v: Any, alpha: Vector | None) -> Vector:

@@ -127,10 +127,9 @@ def _set_geometry(device: Device, name: str, value: Floats) -> None:
         device.arrange((1, 1), [tuple(value)])
     elif name == "usr":
         if panel := device.panel:
-            x, y = (
-                old._replace(start=a, end=b) for old, (a, b) in zip((panel.x, panel.y), value.reshape(2, 2))
-            )
-            device.add(panel.overlay(x=x, y=y))
+            left, right, bottom, top = value
+            across, up = panel.x._replace(start=left, end=right), panel.y._replace(start=bottom, end=top)
+            device.add(panel.overlay(x=across, y=up))
     elif name == "mfg":
         x, y = (value[1] - 0.5) / device.shape[1], 1 - (value[0] - 0.5) / device.shape[0]
         holding = (i for i, box in enumerate(device.cells) if box[0] <= x <= box[1] and box[2] <= y <= box[3])

@@ -101,9 +101,7 @@ def interaction_plot(given: Arguments) -> None:
     finish_plot(given, x=Ticks(at, across.levels, has_line=given.flag("xtick")))
     if has_legend:
         # Unless they are `fixed`, the traces are listed as they end, from the highest.
-        order = (
-            np.arange(len(traces.levels)) if given.flag("fixed") else np.argsort(-cells[-1], kind="stable")
-        )
+        order = np.arange(cells.shape[1]) if given.flag("fixed") else np.argsort(-cells[-1], kind="stable")
         shown = {"l": ("lty", "lwd"), "p": ("pch",)}.get(given.text("type", "l"), ("lty", "lwd", "pch"))
         keys = _letters(given, "pch").only("col", *shown).picked(order, "col", *shown)
         title = given.text("trace.label", given.written("trace.factor"))

@@ -14,12 +14,14 @@ from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.tables import cross_tabulated
 from rformula.evaluation.functions import Builtin
 from rformula.plots.numbers.coordinates import Variable, finite_pairs, numbered
-from rformula.plots.numbers.counts import histogram, mosaic_tiles
+from rformula.plots.numbers.counts import mosaic_tiles
+from rformula.scripts.commands.data.records import field
 from rformula.scripts.commands.graphics import marks
 from rformula.scripts.commands.graphics.arguments import Arguments, graphic
 from rformula.scripts.commands.graphics.axes import Ticks, add_axis
 from rformula.scripts.commands.graphics.coordinates import formula_call, level_places, numeric_table, variable
 from rformula.scripts.commands.graphics.frames import finish_plot, start_plot
+from rformula.scripts.commands.graphics.histograms import classes_of
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.scripts.commands.graphics.margins import Side
 from rformula.scripts.commands.graphics.palettes import gray_colors
@@ -117,12 +119,7 @@ def _plot_columns(given: Arguments, table: Vector, edges: Floats | None = None) 
 def plot_spines(given: Arguments, x: Variable, y: Variable) -> Vector:
     classes, edges = x.values, None
     if classes.holds_numbers:
-        breaks = (
-            given.text("breaks", "Sturges")
-            if given.kind("breaks") in (None, "character")
-            else given["breaks"]
-        )
-        edges = histogram(classes.data[np.isfinite(classes.data)], breaks).edges
+        edges = classes_of(given, classes.data[np.isfinite(classes.data)]).edges
         classes = given.call("cut", classes, edges, include_lowest=True)
     counts = cross_tabulated([as_factor(classes), as_factor(y.values)], [x.label, y.label])
     _plot_columns(given, counts, edges)
@@ -146,6 +143,20 @@ def spineplot(given: Arguments) -> Vector:
     return table
 
 
+def _cumulative_shares(given: Arguments, values: Floats, classes: Factor) -> tuple[Floats, list[Floats]]:
+    """A grid and, by Bayes's rule from kernel densities, the share there of the classes up to each."""
+    known = ~np.isnan(values) & ~classes.missing()
+    values, codes = values[known], classes.codes[known]
+    whole = given.call("density", values, bw=given["bw"] or "nrd0")
+    at = field(whole, "x").data
+    grid = {"bw": field(whole, "bw"), "from": at[0], "to": at[-1]}
+    shares = []
+    for code in range(len(classes.levels) - 1):
+        part = given.call("density", values[codes <= code], **grid)
+        shares.append(field(part, "y").data * np.mean(codes <= code) / field(whole, "y").data)
+    return at, shares
+
+
 def _interpolator(at: Floats, heights: Floats) -> Builtin:
     def interpolated(v: Vector) -> Vector:
         return doubles(with_na_marked(np.interp(as_numbers(v), *finite_pairs(at, heights))))
@@ -155,27 +166,17 @@ def _interpolator(at: Floats, heights: Floats) -> Builtin:
 
 @graphic("cdplot", "x y plot ...", lazy=True)
 def conditional_densities(given: Arguments) -> Any:
-    """The share of each level at each `x`, by Bayes's rule from kernel densities. The last lies lowest."""
+    """The share of each level at each `x`. The last level lies lowest."""
     given, x, y = _predictor_and_response(given)
     if not isinstance(classes := y.values, Factor):
         raise RFormulaError("dependent variable should be a factor")
     levels = label_lines(given["ylevels"]) or classes.levels[::-1]
     if given.kind("ylevels") in ("integer", "double"):
         levels = np.take(classes.levels, given.numbers("ylevels").astype(int) - 1).tolist()
-    codes = classes.recoded(levels).codes
-    known = ~np.isnan(x.numbers) & (codes >= 0)
-    values, codes = x.numbers[known], codes[known]
-    at, whole, width = (
-        each.data for each in given.call("density", values, bw=given["bw"] or "nrd0").data[:3]
-    )
-    grid = {"bw": width, "from": at[0], "to": at[-1]}
-    shares = [
-        given.call("density", values[below], **grid).data[1].data * below.mean() / whole
-        for below in (codes <= code for code in range(len(levels) - 1))
-    ]
+    at, shares = _cumulative_shares(given, x.numbers, classes.recoded(levels))
     if given.flag("plot", True):
         given = given.defaulting(col=gray_colors(len(levels)), xaxs="i", yaxs="i", xlab=x.label, ylab=y.label)
-        start_plot(given, values, [0, 1])
+        start_plot(given, x.numbers, [0, 1])
         for code, (low, high) in enumerate(pairwise([np.zeros(len(at)), *shares, np.ones(len(at))])):
             marks.add_band(given.picked(code, "col"), at, low, high)
         _finish_shares(given.defaulting(frame=True), levels, Ticks())
