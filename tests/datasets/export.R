@@ -1,5 +1,18 @@
-# Exports the data sets listed in credits.tsv, from the repository's root: Rscript tests/datasets/export.R
-credits <- read.delim("tests/datasets/credits.tsv", quote = "", encoding = "UTF-8")
+# Exports the data sets that docs/datasets.md credits. From the repository's root: Rscript tests/datasets/export.R
+
+# The names, the package, the contents and the source in each row of the page's tables.
+read_credits <- function(page) {
+  credits <- list()
+  package <- "datasets"
+  for (line in readLines(page, encoding = "UTF-8")) {
+    if (startsWith(line, "### ")) package <- if (startsWith(line, "### From ")) substring(line, 10) else "datasets"
+    if (!startsWith(line, "| `")) next
+    cells <- trimws(strsplit(line, "|", fixed = TRUE)[[1]][-1])
+    names <- chartr("_", ".", strsplit(gsub("`", "", cells[1]), ", ")[[1]])
+    credits <- c(credits, list(list(names = names, package = package, title = rev(cells)[2], source = rev(cells)[1])))
+  }
+  credits
+}
 
 # Fifteen digits where they give the same double back, and otherwise seventeen.
 spell <- function(column) {
@@ -65,10 +78,10 @@ published <- function(name, package) {
 }
 
 entries <- definitions <- character()
-for (i in seq_len(nrow(credits))) for (name in strsplit(credits$names[i], " ")[[1]]) {
-  x <- published(name, credits$package[i])
+for (credit in read_credits("docs/datasets.md")) for (name in credit$names) {
+  x <- published(name, if (exists(name, baseenv())) "base" else credit$package)
   if (is.data.frame(x) || name == "state.x77")
-    entries[name] <- export_table(as.data.frame(x), chartr(".", "_", name), credits[i, ])
+    entries[name] <- export_table(as.data.frame(x), chartr(".", "_", name), credit)
   definitions[name] <- if (is.data.frame(x)) frame_code(x) else code(x)
 }
 writeLines(c("{", paste(entries, collapse = ",\n"), "}"), "rformula/datasets/catalogue.json")
