@@ -63,14 +63,14 @@ print(f"Reject above F = {rule.critical:.3f} with power {rule.power(0.3, sigma=0
 try:
     from matplotlib import pyplot
 except ImportError:
-    print("The pictures are skipped: they need matplotlib, pip install 'rformula[plot]'.", file=sys.stderr)
+    print("The pictures are skipped: they need matplotlib.", file=sys.stderr)
     sys.exit()
 
 pictures = {
     "rainfall": plot_histogram(ismr),
     "fit": plot_fit(fit),
     "diagnostics": fit.plot(),
-    "null": test.plot(sigma=83, nsim=1000, seed=1),
+    "null": test.plot(sigma=83, nsim=1000),
     "power": rule.plot(0.3, sigma=0.95),
 }
 folder = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
