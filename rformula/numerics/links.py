@@ -88,7 +88,7 @@ class _Probit(Link):
 class _Cauchit(Link):
     def linkfun(self, mu: Floats) -> Floats:
         tails = np.where((mu >= 0) & (mu <= 1), np.minimum(mu, 1 - mu), np.nan)
-        return np.sign(mu - 0.5) / tan(np.pi * tails)
+        return np.sign(mu - 0.5) / np.where(tails == 0.25, 1, tan(np.pi * tails))  # exact at the quartiles
 
     def linkinv(self, eta: Floats) -> Floats:
         is_far = np.abs(eta) > 1

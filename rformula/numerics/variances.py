@@ -102,7 +102,9 @@ class _Gamma(_Positive):
     def log_densities(self, y: Floats, mu: Floats, weights: Floats, dispersion: float) -> Floats:
         if not 0 < dispersion < np.inf:
             return np.full(len(y), np.nan)
-        return weights * dgamma(y, 1 / dispersion, scale=mu * dispersion, log=True)
+        # Measured from the density at the mean, so that nothing cancels however small the dispersion.
+        at_the_mean, ratios = dgamma(1, 1 / dispersion, scale=dispersion, log=True), y / mu
+        return weights * (at_the_mean + (log(ratios) - (ratios - 1)) / dispersion - log(y))
 
 
 class _QuasiGamma(_Gamma):

@@ -98,7 +98,7 @@ def _residual_lines(fit: GeneralizedModel, digits: int) -> list[str]:
     if fit.df_residual > 5:
         names, values = list(QUARTILE_NAMES), fit.design.quantiles(fit.residuals_of, QUARTILES)
     elif not fit.df_residual:
-        return indexed_lines(["0"] * fit.design.size, right=True, gap=2)
+        return indexed_lines(["0" if own == 0 else "" for own in fit.resid()], right=True, gap=2)
     else:
         residuals = fit.resid()
         names, values = list(label_texts(residuals.index)), residuals.to_numpy()

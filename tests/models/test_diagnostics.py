@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import rformula as rf
+from rformula.models.generalized import estimation
+from rformula.models.linear import reduction
 
 FORMULA = "y ~ x * g + I(2 * x)"
 
@@ -33,6 +35,17 @@ def test_leverages_over_many_blocks():
     fit = rf.lm(FORMULA, synthetic(0, 50_000))
     np.testing.assert_allclose(rf.hatvalues(fit), rf.hat(rf.model_matrix(fit), intercept=False))
     assert rf.hatvalues(fit).sum() == pytest.approx(fit.rank)
+
+
+@pytest.mark.parametrize("fitter", [rf.lm, rf.glm])
+def test_small_and_large_fits_give_the_same_measures(fitter, monkeypatch):
+    data = synthetic(4)
+    data.loc[3, "w"] = 0
+    small = rf.lm_influence(fitter(FORMULA, data=data, weights="w"))
+    for module in (reduction, estimation):
+        monkeypatch.setattr(module, "FEW_COLUMNS", 0)
+    for name, values in rf.lm_influence(fitter(FORMULA, data=data, weights="w")).items():
+        np.testing.assert_allclose(values, small[name], atol=1e-12)
 
 
 def test_zero_weights_and_excluded_rows_keep_their_labels():

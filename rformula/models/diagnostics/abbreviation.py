@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase
 
 from rformula.base.errors import warn
+
+# What R was found to drop first from a name that is not all ASCII. The dot and the capital are its quirks.
+_WIDER_VOWELS = "aeiou.àáãäåèéêëìíîïòóôõöøùúûüāăąēĕėĘěĩīĭįıōŏőũūŭůűų"
 
 
 def _removals(name: str) -> list[tuple[Callable[[str], bool], bool]]:
     """What goes, in order, and whether only from the end of a word."""
-    vowels = "aeiou" if name.isascii() else "aeiouø."  # outside ASCII, R drops dots along with vowels
-
-    def is_vowel(character: str) -> bool:
-        return unicodedata.normalize("NFD", character)[0] in vowels
-
-    def is_lower(character: str) -> bool:
-        return character.islower() and character != "ß"
-
+    is_vowel = ("aeiou" if name.isascii() else _WIDER_VOWELS).__contains__
+    is_lower = ascii_lowercase.__contains__
     return [(is_vowel, True), (is_vowel, False), (is_lower, True), (is_lower, False), (bool, False)]
 
 

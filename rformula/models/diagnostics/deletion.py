@@ -173,7 +173,7 @@ def _check_padding(excluded: Positions, size: int) -> None:
 def _zap(values: Floats, end: int) -> None:
     """As in R, a residual that is rounding beside the median one is zero, and changes no coefficient."""
     sizes, rounding = np.abs(values[1]), 100 * float_info.epsilon
-    if np.fmin.reduce(sizes) < rounding * np.fmax.reduce(sizes):
+    if len(sizes) and np.fmin.reduce(sizes) < rounding * np.fmax.reduce(sizes):
         zapped = sizes < rounding * np.nanmedian(sizes)
         values[1, zapped] = values[end:, zapped] = 0
 

@@ -29,7 +29,7 @@ def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
            1        2        3
     15.53088 15.43338 15.51624
     """
-    found = deletions(model, "lm.influence", with_changes=do_coef)
+    found = deletions(model, "lm.influence", with_changes=bool(do_coef))
     return NamedList({**_listed(found), "wt.res": found.like_residuals(found.residuals)})
 
 
@@ -44,7 +44,7 @@ def influence(model: Any, do_coef: bool = True) -> NamedList:
     """
     if not is_generalized(checked_fit(model, "influence")):
         return lm_influence(model, do_coef)
-    found = deletions(model, "influence", with_changes=do_coef)
+    found = deletions(model, "influence", with_changes=bool(do_coef))
     residuals = {
         "dev.res": found.like_residuals(found.residuals),
         "pear.res": found.like_residuals(found.pearson, is_pearson=True),

@@ -51,7 +51,7 @@ def _refuse(argument: str, value: Any, kind: str) -> None:
 
 
 @np.errstate(all="ignore")
-def _standardized(residuals: Floats, hat: Floats, scale: Any) -> Floats:
+def standardized(residuals: Floats, hat: Floats, scale: Any) -> Floats:
     return _finite(residuals / (scale * np.sqrt(1 - hat)))
 
 
@@ -64,22 +64,21 @@ def fit_changes(found: Deletions) -> Floats:
 def scaled_changes(found: Deletions) -> Floats:
     """It overwrites the changes, which are as large as the design."""
     assert found.changes is not None
-    changes = found.changes
-    changes /= np.sqrt(found.fit.solution.unscaled_variances)[:, None]
-    changes /= found.sigma
-    return changes
+    for row, error in zip(found.changes, np.sqrt(found.fit.solution.unscaled_variances)):
+        row /= error * found.sigma
+    return found.changes
 
 
 @np.errstate(all="ignore")
 def covariance_ratios(found: Deletions) -> Floats:
-    df, studentized = found.fit.df_residual, _standardized(found.residuals, found.hat, found.sigma)
+    df, studentized = found.fit.df_residual, standardized(found.residuals, found.hat, found.sigma)
     return 1 / ((1 - found.hat) * power((df - 1 + np.square(studentized)) / df, found.fit.rank))
 
 
 @np.errstate(all="ignore")
 def studentized_residuals(found: Deletions) -> Floats:
     if not is_generalized(found.fit):
-        return _standardized(found.residuals, found.hat, found.sigma)
+        return standardized(found.residuals, found.hat, found.sigma)
     squares = np.square(found.residuals) + found.hat * np.square(found.pearson) / (1 - found.hat)
     values = _finite(np.sign(found.residuals) * np.sqrt(squares))
     return values if found.fit.has_fixed_dispersion else values / found.sigma
@@ -129,12 +128,13 @@ def rstandard(model: Any, infl: Any = None, sd: Any = None, type: str | None = N
         _refuse("sd", sd, "lm")
         is_pearson = choose(type or "deviance", ("deviance", "pearson"), "type") == "pearson"
         residuals = found.pearson if is_pearson else found.residuals
-        standardized = _finite(residuals / np.sqrt(model.dispersion * (1 - found.hat)))
-        return found.like_residuals(standardized, is_pearson)
+        return found.like_residuals(
+            _finite(residuals / np.sqrt(model.dispersion * (1 - found.hat))), is_pearson
+        )
     if choose(type or "sd.1", ("sd.1", "predictive"), "type") == "predictive":
         return found.like_residuals(_finite(found.residuals / (1 - found.hat)))
     scale = found.scale if sd is None else found.per_row(sd, "sd")
-    return found.like_residuals(_standardized(found.residuals, found.hat, scale))
+    return found.like_residuals(standardized(found.residuals, found.hat, scale))
 
 
 @builtin
@@ -264,7 +264,9 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
     if lacks_names(fit):
         return plain_array(values[:, 1])
     series = named_series(values[:, 1], labels)
-    return _as_weighted(fit, series) if drop0 else series
+    if drop0:
+        return _as_weighted(fit, series)
+    return series if is_generalized(fit) else fit.like_response(series, padded=True)
 
 
 @builtin
@@ -280,6 +282,6 @@ def hat(x: Any, intercept: bool = True) -> np.ndarray:
     if not given.holds_numbers or not np.isfinite(given.data).all():
         hint = "'x' must hold only finite numbers."
         raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint=hint)
-    columns = np.column_stack([np.ones((given.row_count, int(intercept))), given.array])
+    columns = np.column_stack([np.ones((given.row_count, 1 if intercept else 0)), given.array])
     solution = solve(upper_triangle(np.array(columns, order="F")), columns.shape[1], rows=len(columns))
     return np.square(columns[:, solution.kept] @ solution.inverse_factor).sum(axis=1)

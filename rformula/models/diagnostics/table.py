@@ -13,6 +13,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.formulas import Language
+from rformula.design.terms import INTERCEPT
 from rformula.evaluation.functions import builtin
 from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.models.diagnostics.deletion import deletions, require_rank
@@ -90,7 +91,7 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
             [scaled_changes(found), fit_changes(found), ratios, cook_distances(found), found.hat]
         )
     values[np.isinf(values)] = np.nan
-    names = abbreviated(["1_" if name == "(Intercept)" else name for name in model.kept_names])
+    names = abbreviated(["1_" if name == INTERCEPT else name for name in model.kept_names])
     titles = (*(f"dfb.{name}" for name in names), "dffit", "cov.r", "cook.d", "hat")
     return InfluenceMeasures(model.call, found.labels, titles, values.T, _flags(values, count).T)
 

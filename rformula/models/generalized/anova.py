@@ -10,10 +10,11 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.numbers import NA, Floats
-from rformula.models.comparison import changes, chi_squared_tests, comparable, f_tests, model_list
+from rformula.models.comparison import changes, chi_squared_tests, comparable, drops, f_tests, model_list
 from rformula.models.generalized.scores import score_statistic
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.tables import AnovaTable
+from rformula.numerics.least_squares import SmallSolution
 from rformula.syntax.deparser import deparse
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def deviance_anova(
 
 def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     labels, assign = fit.terms.term_labels, fit.assign
-    ends_in_response = fit.terms.members[-1:] == ((fit.terms.response,),)
+    ends_in_response = fit.terms.response_term == len(labels)
     if ends_in_response and len(labels) > 1:
         raise RFormulaError("invalid 'dimnames' given for data frame", hint="The last term is the response.")
     columns = [np.flatnonzero(assign <= number).tolist() for number in range(len(labels) + 1)]
@@ -48,7 +49,7 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
     steps = [*map(fit.submodel, columns[1:-1]), fit.estimate][: len(labels)]
     residual_df = np.array([fit.df_null, *(step.df_residual for step in steps)], float)
     deviances = np.array([fit.null_deviance, *(step.deviance for step in steps)])
-    df, change = changes(residual_df, deviances)
+    df, change = _changes([fit], residual_df, deviances)
     table = {
         "Df": df,
         "Deviance": np.append(NA, np.maximum(change[1:], 0)),
@@ -70,11 +71,17 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> AnovaTable:
 def _comparison(fits: Sequence[GeneralizedModel], with_scores: bool) -> AnovaTable:
     residual_df = np.array([fit.df_residual for fit in fits], float)
     deviances = np.array([fit.deviance for fit in fits])
-    df, change = changes(residual_df, deviances)
+    df, change = _changes(fits, residual_df, deviances)
     table = {"Resid. Df": residual_df, "Resid. Dev": deviances, "Df": df, "Deviance": change}
     if with_scores:
         table["Rao"] = np.array([NA, *(_score(*pair) for pair in pairwise(fits))])
     return AnovaTable.of([_TITLE, model_list(fits)], None, table)
+
+
+def _changes(fits: Sequence[GeneralizedModel], df: Floats, deviances: Floats) -> tuple[Floats, Floats]:
+    """The rounding errors of small fits are R's, and so are shown."""
+    rounds_as_r = all(isinstance(fit.solution, SmallSolution) for fit in fits)
+    return (drops(df), drops(deviances)) if rounds_as_r else changes(df, deviances)
 
 
 def _score(first: GeneralizedModel, second: GeneralizedModel) -> float:

@@ -13,11 +13,10 @@ from rformula.base.numbers import Floats
 from rformula.design.designs import FEW_ROWS, Design, Rows
 from rformula.models.generalized.families import Family
 from rformula.models.generalized.responses import Observed, Response, Survey, given_start
+from rformula.models.linear.reduction import FEW_COLUMNS
 from rformula.numerics.elementary import summed
 from rformula.numerics.variances import binary_deviances, weighted
 from rformula.values.vectors import Mask, Positions
-
-FEW_COLUMNS = 32
 
 
 class Working(NamedTuple):
@@ -85,8 +84,9 @@ class Estimation:
 
     def working(self, observed: Observed, eta: Floats, offset: Floats | None) -> Working:
         mu, slope = self.family.link_function.mean_and_slope(eta)
-        weights = weighted(slope * slope, observed.weights) / self.family.variance_function(mu)
-        response = (observed.y - mu) / slope
+        weights, response = weighted(np.square(slope), observed.weights), observed.y - mu
+        weights /= self.family.variance_function(mu)
+        response /= slope
         response += eta if offset is None else eta - offset
         if weights.min() > 0:
             return Working(mu, weights, response, None)

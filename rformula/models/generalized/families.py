@@ -29,7 +29,6 @@ from rformula.numerics.variances import (
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node
-from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Vector
 
@@ -37,18 +36,25 @@ from rformula.values.vectors import Vector
 _NO_VARIABLES = Environment()
 
 
+def _numbers(given: Any) -> Floats:
+    try:
+        return np.asarray(to_python(given) if isinstance(given, Vector) else given, float)
+    except (TypeError, ValueError):
+        raise RFormulaError("non-numeric argument to mathematical function") from None
+
+
 def _elementwise(function: Callable[..., Any], *given: Any) -> Any:
-    """Apply a function of arrays to numbers, lists or pandas objects, keeping the first one's labels."""
-    arrays = np.broadcast_arrays(
-        *(np.asarray(to_python(v) if isinstance(v, Vector) else v, float) for v in given)
-    )
+    """Apply a function of arrays to recycled numbers, lists or pandas objects, keeping the first's labels."""
+    arrays = list(map(_numbers, given))
+    longest = max(arrays, key=np.size) if all(map(np.size, arrays)) else np.zeros(0)
     with np.errstate(all="ignore"):
-        values = function(*map(np.atleast_1d, arrays))
-    if isinstance(first := given[0], pd.Series):
+        values = function(*(np.resize(own.ravel("F"), longest.size) for own in arrays))
+    values, first = values.reshape(longest.shape, order="F"), given[0]
+    if isinstance(first, pd.Series) and longest is arrays[0]:
         return pd.Series(values, first.index)
-    if isinstance(first, pd.DataFrame):
+    if isinstance(first, pd.DataFrame) and longest is arrays[0]:
         return pd.DataFrame(values, first.index, first.columns)
-    return values if arrays[0].ndim else float(values[0])
+    return values if longest.ndim else float(values)
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,7 +71,7 @@ class _WithLink(Result):
         return _elementwise(self.link_function.mu_eta, eta)
 
     def valideta(self, eta: Any) -> bool:
-        return self.link_function.valideta(np.asarray(eta, float))
+        return self.link_function.valideta(_numbers(eta))
 
 
 class LinkObject(_WithLink):
@@ -127,16 +133,19 @@ class Family(_WithLink):
         """Minus twice the log-likelihood, plus two for any dispersion. `n` are a binomial's trials."""
         if not self.has_likelihood:
             return NA
-        deviance = as_vector(dev, "dev").data[0]
+        if (given := _numbers(dev)).size != 1:
+            raise RFormulaError("invalid 'dev' argument", hint="It must be one number.")
+        deviance = given.item()
 
         def parts(y: Floats, n: Floats, mu: Floats, wt: Floats) -> Floats:
             dispersion = self.likeliest_dispersion(deviance, len(y), summed(wt))
             return self.log_densities(y, mu, wt, n if (n > 1).any() else None, dispersion)
 
-        return 2 * (not self.has_fixed_dispersion) - 2 * summed(np.ravel(_elementwise(parts, y, n, mu, wt)))
+        total = summed(np.ravel(_elementwise(parts, y, n, mu, wt)))
+        return 2 * (not self.has_fixed_dispersion) - 2 * total
 
     def validmu(self, mu: Any) -> bool:
-        return self.variance_function.validmu(np.asarray(mu, float))
+        return self.variance_function.validmu(_numbers(mu))
 
     def likeliest_dispersion(self, deviance: float, rows: int, total_weight: float) -> float:
         """R takes the likelihood at it. A Gaussian's weights are precisions, and the others' are counts."""
@@ -178,8 +187,8 @@ def make_link(link: str) -> LinkObject:
     >>> make_link("logit").linkinv(0)
     0.5
     """
-    if link not in LINKS:
-        hint = suggestion(link, LINKS) or f"The links are {', '.join(LINKS)}."
+    if str(link) not in LINKS:
+        hint = suggestion(str(link), LINKS) or f"The links are {', '.join(LINKS)}."
         raise RFormulaError(f"‘{link}’ link not recognised", hint=hint)
     return LinkObject(LINKS[link])
 

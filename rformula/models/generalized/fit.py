@@ -19,9 +19,9 @@ from rformula.models.generalized.estimates import Estimate, FittedRows
 from rformula.models.generalized.families import Family
 from rformula.models.generalized.prediction import predict_generalized
 from rformula.models.generalized.profiles import profile_intervals
-from rformula.models.generalized.summary import GeneralizedSummary
+from rformula.models.generalized.summary import GeneralizedSummary, dispersion_and_df
 from rformula.models.likelihood import LogLik
-from rformula.models.linear.prediction import term_contributions
+from rformula.models.linear.contributions import term_contributions
 from rformula.numerics.householder import Householder
 from rformula.values.lists import NamedList
 from rformula.values.scalars import Named
@@ -191,7 +191,7 @@ class GeneralizedModel(Fit):
         return self.estimate.refitted(columns, design)
 
     def vcov(self, complete: bool = True, dispersion: float | None = None) -> pd.DataFrame:
-        return self.covariance(self.dispersion if dispersion is None else dispersion, complete)
+        return self.covariance(dispersion_and_df(self, dispersion)[0], complete)
 
     def sigma(self) -> float:
         return Named(self.dispersion**0.5)

@@ -37,23 +37,24 @@ def run_scoring(estimation: Estimation, design: Rows, start: Start, control: Con
         return standing
 
     with np.errstate(all="ignore"):
-        if not len(estimation.columns):
+        if len(estimation.columns):
+            scored = fisher_scoring(assess, passes.regress, assess(start), start.fallback, control)
+            _warn_of_bounds(family.family, scored.standing)
+        else:
             if start.as_called and isinstance(passes, _InMemory):  # for its check of the responses
                 start.linear_predictor(estimation.response, passes.design, passes.observed)
-            return _empty_model(passes.assess(np.zeros(0)))
-        scored = fisher_scoring(assess, passes.regress, assess(start), start.fallback, control)
-    _warn_of_extremes(family.family, scored.standing)
+            scored = _empty_model(passes.assess(np.zeros(0)))
+    if family.family == "Gamma" and scored.standing.deviance <= 0:
+        warn("NaNs produced")  # R takes every fit's likelihood, and this one has none
     return scored
 
 
-def _warn_of_extremes(family: str, standing: Standing) -> None:
+def _warn_of_bounds(family: str, standing: Standing) -> None:
     near_zero = standing.least_mean < _NEAR_A_BOUND
     if family == "binomial" and (near_zero or standing.greatest_mean > 1 - _NEAR_A_BOUND):
         warn("glm.fit: fitted probabilities numerically 0 or 1 occurred")
     elif family == "poisson" and near_zero:
         warn("glm.fit: fitted rates numerically 0 occurred")
-    elif family == "Gamma" and standing.deviance <= 0:  # R takes every fit's likelihood, and this has none
-        warn("NaNs produced")
 
 
 def _empty_model(standing: Standing) -> Scored:
@@ -85,13 +86,14 @@ class _InMemory:
 
     def _weighed(self, observed: Observed, eta: Floats, offset: Floats | None) -> tuple[Standing, Working]:
         family, working = self.estimation.family, self.estimation.working(observed, eta, offset)
-        extremes = np.array([working.mu.min(), working.mu.max()])
-        mu_is_valid = family.variance_function.validmu(extremes)
+        least, greatest = working.mu.min(), working.mu.max()
+        mu_is_valid = family.variance_function.validmu(np.array([least, greatest]))
         standing = Standing(
             self.estimation.deviance(observed, working.mu, mu_is_valid),
             family.link_function.valideta(eta),
             mu_is_valid,
-            *extremes.tolist(),
+            least,
+            greatest,
             len(eta) if working.informative is None else int(working.informative.sum()),
         )
         return standing, working

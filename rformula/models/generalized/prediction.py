@@ -11,12 +11,11 @@ from rformula.base.errors import RFormulaError, choose
 from rformula.design.designs import Rows
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.models.generalized.summary import dispersion_and_df
+from rformula.models.linear.contributions import term_contributions, term_leverages
 from rformula.models.linear.prediction import (
     leverages_of,
     linear_predictions,
     rows_to_predict,
-    term_contributions,
-    term_leverages,
     unnamed_errors,
 )
 from rformula.numerics.householder import decompose

@@ -50,11 +50,9 @@ def profile_intervals(
     # The profile goes on to a quarter of the tails that are asked for.
     df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)
     profile = _Profile(fit, float(qt(1 - tails[0] / 4, df)), by_score)
-    limits = {
-        name: _limits(*profile.of(position), ndtri(tails))
-        for position, name in enumerate(fit.kept_names)
-        if name in chosen
-    }
+    positions = {name: position for position, name in enumerate(fit.kept_names)}
+    profiles = {name: profile.of(positions[name]) for name in chosen if name in positions}
+    limits = {name: _limits(*points, ndtri(tails)) for name, points in profiles.items()}
     table = interval_table(limits, chosen, level)
     return table.iloc[0].rename(None) if len(chosen) == 1 else table
 

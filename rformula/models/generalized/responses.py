@@ -190,4 +190,6 @@ def _refusal(message: str, part: Design, flagged: np.ndarray, values: Floats) ->
 def given_start(part: Design, name: str) -> Floats | None:
     """The `etastart` or `mustart` of the rows in use."""
     given = part.frame.extras.get(name)
+    if given is not None and len(given) != given.row_count:
+        raise RFormulaError(f"invalid '{name}' argument", hint="It needs one number for each row.")
     return None if given is None else as_numbers(part.frame.in_use(given))

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from math import inf, isnan, log
-from numbers import Real
+from math import inf, log, nan
 from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
 from rformula.evaluation.functions import builtin
-from rformula.models.dispatch import no_method
+from rformula.models.dispatch import no_method, one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.values.to_python import plain_array
@@ -20,6 +18,8 @@ def misfit(rss: float, rows: int, scale: float) -> float:
     """Minus twice a normal log-likelihood, up to a constant. With a `scale`, that of Mallows' Cp."""
     if scale > 0:
         return rss / scale - rows
+    if not rows:
+        return nan
     return rows * log(rss / rows) if rss > 0 else -inf
 
 
@@ -27,8 +27,13 @@ def linear_criterion(rss: float, rows: int, df_residual: int, scale: float, k: f
     return misfit(rss, rows, scale) + k * (rows - df_residual)
 
 
+def _counted_rows(fit: Fit) -> int:
+    """R counts the residuals, those of weight zero too, unless all are."""
+    return 0 if fit.is_weightless else fit.design.size
+
+
 def criterion(fit: Any, scale: float, k: float) -> float:
-    rows = fit.design.size
+    rows = _counted_rows(fit)
     if isinstance(fit, LinearModel):
         return linear_criterion(float(np.sum(fit.deviance())), rows, fit.df_residual, scale, k)
     return fit.aic + (k - 2) * (rows - fit.df_residual)
@@ -41,12 +46,6 @@ def checked(fit: Any, generic: str, scale: Any, k: Any) -> tuple[float, float]:
     return 0 if scale is None else one_number(scale, "scale"), one_number(k, "k")
 
 
-def one_number(value: Any, argument: str) -> float:
-    if not isinstance(value, Real | np.bool_) or isnan(value):
-        raise RFormulaError(f"invalid '{argument}' argument", hint="It must be one number.")
-    return float(value)
-
-
 @builtin
 def extractAIC(fit: Any, scale: float | None = 0, k: float = 2) -> np.ndarray:
     """The number of parameters and the AIC as `step` counts it, or Mallows' Cp at a known `scale`.
@@ -57,4 +56,4 @@ def extractAIC(fit: Any, scale: float | None = 0, k: float = 2) -> np.ndarray:
     [1]   2.000 275.263
     """
     value = criterion(fit, *checked(fit, "extractAIC", scale, k))
-    return plain_array(np.array([fit.design.size - fit.df_residual, value]))
+    return plain_array(np.array([_counted_rows(fit) - fit.df_residual, value]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import warn
+from rformula.base.errors import RFormulaError, warn
 from rformula.models.comparison import chi_squared_tests
 from rformula.models.linear.anova import is_perfect
 from rformula.models.selection.candidates import Rules, Table, addition_columns, f_columns, gaps
@@ -17,6 +17,8 @@ from rformula.models.selection.sums_of_squares import RankAndRss, with_each, wit
 
 
 def linear_deletions(model: Model, terms: Sequence[Term], rules: Rules, all_columns: bool = True) -> Table:
+    if model.source.is_weightless:
+        raise RFormulaError("incompatible dimensions", hint="All the weights are zero.")
     _warn_if_perfect(model)
     fits = without_each(model.solution, [model.own_columns[term] for term in terms], all_columns)
     return _table([(model.solution.rank, model.deviance), *fits], model, model.rows, rules, adding=False)

@@ -80,10 +80,6 @@ class Model:
         return self.solution.rss if self.df_residual else 0.0
 
 
-def _repeats_response(terms: Terms) -> bool:
-    return (terms.response,) in terms.members
-
-
 class _Source:
     """A fit as a supplier of columns."""
 
@@ -107,7 +103,7 @@ class _Source:
         """Fewer variables may bring back rows that missing values took out, and then a fit is no guide."""
         if self.fit.design.omitted_count and self.variables.keys() != set(terms.variable_labels):
             return None
-        if _repeats_response(terms):  # R's warning of it tells its place in these very terms
+        if terms.response_term:  # R's warning of it tells its place in these very terms
             return None
         coded = self._coded(terms)
         if not all(term in self.groups for term in coded):
@@ -138,7 +134,7 @@ class Pool:
         found = self._known(terms)
         if found is None and self._upper and len(self._upper) <= _UPPER_GROWTH * len(terms.members):
             upper, self._upper = extended(terms, self._upper.values()), None
-            if not _repeats_response(upper):
+            if not upper.response_term:
                 self._supplier(upper)
             found = self._known(terms)
         return found or Model.of(self._supplier(terms))

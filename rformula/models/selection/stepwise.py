@@ -14,11 +14,12 @@ from rformula.base.errors import RFormulaError, choose
 from rformula.base.numbers import NA
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
+from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.selection import scopes
 from rformula.models.selection.candidates import Rules, Table
-from rformula.models.selection.criteria import criterion, linear_criterion, one_number
+from rformula.models.selection.criteria import criterion, linear_criterion
 from rformula.models.selection.path import Arrival, Move, Path
 from rformula.models.selection.pool import Model, Pool
 from rformula.models.selection.single_terms import additions, deletions, rules_for
@@ -88,7 +89,7 @@ class _Search:
 
     def _criterion(self, model: Model) -> float:
         scale, k = self.rules.scale, self.rules.k
-        if isinstance(model.source, LinearModel):
+        if isinstance(model.source, LinearModel) and not model.source.is_weightless:
             return linear_criterion(model.deviance, model.rows, model.df_residual, scale, k)
         return criterion(model.source, scale, k)
 
