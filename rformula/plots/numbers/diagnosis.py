@@ -12,7 +12,7 @@ from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.models.diagnostics.deletion import deletions, is_generalized
-from rformula.models.diagnostics.measures import cook_distances
+from rformula.models.diagnostics.measures import cook_distances, standardized
 from rformula.numerics.breaks import pretty_breaks
 from rformula.plots.numbers.predictors import level_codes
 from rformula.values.vectors import Positions
@@ -60,11 +60,8 @@ class Diagnosis:
     def _variance(self) -> float:
         return self.fit.dispersion if self.is_glm else self.fit.residual_variance
 
-    @np.errstate(all="ignore")
     def _standardized(self, residuals: Floats) -> Floats:
-        return np.where(
-            self.leverages < 1, residuals / np.sqrt(self._variance * (1 - self.leverages)), np.nan
-        )
+        return standardized(residuals, self.leverages, np.sqrt(self._variance))
 
     @cached_property
     def standardized(self) -> Floats:
