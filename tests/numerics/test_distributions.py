@@ -81,6 +81,19 @@ def test_ptukey_of_many_points_is_that_of_each() -> None:
     np.testing.assert_allclose(ptukey(points, 5, 12), [ptukey(q, 5, 12) for q in points], rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("t", "df", "ncp"), [(-0.3, 3, 7.5), (-66, 3, 30), (-61, 29, 2), (-1, 0.6, 8), (-5, 240, 2)]
+)
+def test_the_non_central_t_is_accurate_on_the_far_side_of_zero(t: float, df: float, ncp: float) -> None:
+    def integrand(variance: mpmath.mpf) -> mpmath.mpf:
+        density = (variance * df / 2) ** (df / 2) * mpmath.exp(-variance * df / 2) / mpmath.gamma(df / 2)
+        return mpmath.ncdf(t * mpmath.sqrt(variance) - ncp) * density
+
+    logs = np.arange(-90, 4, 0.05)
+    wanted = 0.05 * sum(integrand(mpmath.exp(log)) for log in logs)
+    assert pt(t, df, ncp) == pytest.approx(float(wanted), rel=1e-7, abs=0)
+
+
 def test_a_warning_points_at_the_callers_line() -> None:
     with pytest.warns(UserWarning, match="NaNs produced") as caught:
         pt(1, -1)

@@ -67,7 +67,7 @@ def counts_around(*centres: float) -> Floats:
     """The counts that matter in a Poisson mixture whose largest term lies among the centres."""
     low, high = min(centres), max(centres)
     first, last = max(np.floor(low - 10 * np.sqrt(low) - 30), 0), high + 10 * np.sqrt(high) + 30
-    return first + np.arange(checked_size(np.ceil(last - first), MAX_SERIES_TERMS, "terms"))
+    return first + np.arange(checked_size(np.ceil(last - first), MAX_SERIES_TERMS, "terms"), dtype=float)
 
 
 def log_sum(logs: Floats) -> Values:

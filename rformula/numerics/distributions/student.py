@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from rformula.base.errors import warn
+from rformula.base.limits import MAX_SERIES_TERMS, checked_size
 from rformula.numerics.distributions.arguments import Values, either, one_at_a_time, piecewise
 from rformula.numerics.distributions.family import Family, whole_line
 from rformula.numerics.distributions.location import log_normal_density
@@ -19,6 +20,7 @@ from rformula.numerics.distributions.special import beta_tail, counts_around, fa
 _LARGEST_NCP = 37.62  # beyond this, or beyond the next, R uses a normal approximation
 _LARGEST_DF = 4e5
 _SERIES_ERROR, _LAST_DIGITS = 1e-12, 1e-5
+_CANCELLED = 1e-7  # a sum this much smaller than its terms has too few digits left
 
 
 def _log_density(t: Values, df: Values) -> Values:
@@ -59,6 +61,8 @@ def _noncentral_tail(t: float, lower: bool, df: float, ncp: float) -> float:
     weights = np.exp(log_poisson(halves, ncp * ncp / 2)) * [[0.5], [np.sign(ncp) / 2]]
     tails = beta_tail(1 / (1 + df / (t * t)), df / (df + t * t), lower, halves + 0.5, df / 2)
     chance = np.clip((weights * tails).sum() + lower * special.ndtr(-ncp), 0, 1)
+    if ncp < 0 and not lower and chance < _CANCELLED * (weights[0] @ tails[0]):
+        return _opposite_tail(t, df, ncp)
 
     # R stops at the paper's error bound. That is followed where it moves only the last printed digits.
     below = tails if lower else 1 - tails
@@ -69,11 +73,24 @@ def _noncentral_tail(t: float, lower: bool, df: float, ncp: float) -> float:
     return chance - left_out if lower else chance + left_out
 
 
+def _opposite_tail(t: float, df: float, ncp: float) -> float:
+    """P(T > t) where ncp < 0 <= t: the normal tail, averaged over the estimate s of a unit deviation."""
+    # The trapezoidal rule in log(s), about a rough mode of the integrand.
+    ratio = t / np.hypot(t, np.sqrt(df))
+    mode = 2 * df / np.hypot(t, np.sqrt(df)) / (np.hypot(ratio * ncp, 2 * np.sqrt(df)) - ratio * ncp)
+    step, reach = 0.1 / np.sqrt(df + 1), 12 / np.sqrt(df)
+    logs = np.log(mode) + step * np.arange(
+        -checked_size((reach + 40 / df) / step, MAX_SERIES_TERMS, "terms"), reach / step
+    )
+    densities = df * logs - df / 2 * np.expm1(2 * logs) + log_poisson(df / 2, df / 2) + np.log(df)
+    return step * np.exp(special.log_ndtr(ncp - t * np.exp(logs)) + densities).sum()
+
+
 def _reported_tail(t: Values, lower: bool, df: Values, ncp: Values) -> Values:
     """R warns where the series, which sums the tail that holds zero, comes close to one."""
     chance = _noncentral_tail(t, lower, df, ncp)
     summed = (df <= _LARGEST_DF) & (np.abs(ncp) <= _LARGEST_NCP) & ((t >= 0) == lower)
-    if np.any(summed & (chance > 1 - 1e-10)):
+    if np.any(summed & (ncp != 0) & (chance > 1 - 1e-10)):
         warn("full precision may not have been achieved in 'pnt{final}'")
     return chance
 

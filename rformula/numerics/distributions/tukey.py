@@ -143,6 +143,7 @@ def _chances(q: Values, lower: bool, means: float, df: float, ranges: float) -> 
         _averaged(points[start : start + _BATCH], means, df, ranges, len(points) > _FEW_POINTS)
         for start in range(0, len(points), _BATCH)
     ]
+    # The weights fall a little short of one, which must not show at the very end.
     chances = np.where(points == inf, 1, np.concatenate(below)).reshape(np.shape(q))[()]
     return chances if lower else 1 - chances
 
