@@ -16,6 +16,8 @@ from rformula.models.addons.arguments import Model
 from rformula.models.addons.scores import Scores
 from rformula.models.addons.variables import row_order
 from rformula.models.classical.arguments import single_number
+from rformula.numerics.householder import decompose
+from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.values.vectors import LARGEST_INTEGER
 
 
@@ -53,7 +55,7 @@ def NeweyWest(
     rows = scores.rows(scores.residuals)
     if order_by is not None:
         rows = rows[row_order(site, x, order_by, data)]
-    rows, recolouring = _prewhitened(rows, order)
+    rows, recolouring = _prewhitened(rows, order, x.solution.factor)
     if lag is None:
         lag = _chosen_lag(rows @ _slopes_summed(x), scores.size, bool(order))
     if verbose:
@@ -62,20 +64,30 @@ def NeweyWest(
     return scores.covariance(products * (scores.size / (scores.size - x.rank) if adjust else 1), sandwich)
 
 
-def _prewhitened(rows: Floats, order: int) -> tuple[Floats, Floats]:
-    """The residuals of a vector autoregression, and what turns their sum back into that of the rows."""
+def _prewhitened(rows: Floats, order: int, factor: Floats) -> tuple[Floats, Floats]:
+    """The residuals of a vector autoregression, and what turns their sum back into that of the rows.
+
+    R judges collinearity on the scores themselves, which are the rows times the fit's triangular `factor`.
+    """
     size, width = rows.shape
     if not order or not width:
         return rows, np.eye(width)
     failure = f"VAR({order}) prewhitening of estimating functions failed"
     if size - order <= width * order:
         raise RFormulaError(failure, hint="There are too few rows. Try prewhite=False.")
-    past = np.hstack([rows[order - back : size - back] for back in range(1, order + 1)])
-    if not np.linalg.cond(products := past.T @ past) < 1e14:
+    scores = rows @ factor
+    spreads = scores.std(axis=0)
+    standardized = _lagged(scores / np.where(spreads > 0, spreads, 1), order)
+    if decompose(standardized.T @ standardized, RANK_TOLERANCE).rank < width * order:
         raise RFormulaError(failure, hint="The scores are collinear. Try prewhite=False.")
-    slopes = np.linalg.solve(products, past.T @ rows[order:])
+    past = _lagged(rows, order)
+    slopes = np.linalg.solve(past.T @ past, past.T @ rows[order:])
     recolouring = np.linalg.inv(np.eye(width) - slopes.reshape(order, width, width).sum(axis=0))
     return rows[order:] - past @ slopes, recolouring
+
+
+def _lagged(rows: Floats, order: int) -> Floats:
+    return np.hstack([rows[order - back : len(rows) - back] for back in range(1, order + 1)])
 
 
 def _slopes_summed(fit: Model) -> Floats:

@@ -103,6 +103,10 @@ def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
     if isinstance(as_fit(model, "hccm"), GeneralizedModel):
         raise RFormulaError("requires an lm object")
     scores, kind = Scores.of(model), choose(type, ("hc3", "hc0", "hc1", "hc2", "hc4"), "type")
+    frame = scores.design.frame
+    lacks_first_row = frame.omitted is not None and frame.omitted[0] == 0
+    if lacks_first_row and frame.na_action == "na.exclude" and not model.is_weighted:  # car trips on it
+        raise RFormulaError("non-conformable arguments", hint="The first row is missing. Fit with na.omit.")
     if rows := _rows_fitted_exactly(scores):
         raise RFormulaError(
             f"hatvalues (leverages) equal to or very close to 1 for the following cases:\n{rows}\n"

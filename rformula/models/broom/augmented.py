@@ -23,9 +23,10 @@ from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_numbers
 from rformula.values.labels import is_automatic, label_texts
 from rformula.values.to_python import SPECIAL_COLUMNS, to_python
-from rformula.values.vectors import Vector, doubles
+from rformula.values.vectors import Positions, Vector, doubles
 
 Columns = dict[str, Any]
+_NO_DATA = "Must specify either `data` or `newdata` argument."
 
 
 def augment_linear(
@@ -46,12 +47,11 @@ def augment_linear(
     if is_widened:
         columns |= _for_new_responses(x, columns, conf_level)
     if newdata is not None:
-        return _beside(newdata, _with_residuals_in(newdata, x, columns))
-    if x.design.in_memory().frame.variables[0].kind != "logical":
-        columns[".resid"] = x.resid()
+        return _beside(newdata, columns | _residuals_in(newdata, x, columns[".fitted"]))
     assigned = _assigned("na.action = na.pass, ...", se_fit, has_limits=kind != "none")
-    table, columns = _on_own_rows(x, data, columns | _influence(x), assigned)
-    return _beside(table, columns if data is None else _with_residuals_in(table, x, columns))
+    table, rows = _own_rows(x, data, columns, assigned)
+    columns = _on(rows, columns)
+    return _beside(table, columns | _residuals_in(table, x, columns[".fitted"]) | _on(rows, _influence(x)))
 
 
 def augment_generalized(
@@ -69,28 +69,22 @@ def augment_generalized(
     if newdata is not None:
         return _beside(newdata, columns)
     if se_fit and data is None and len(columns[".fitted"]) > x.design.in_memory().size:
-        raise RFormulaError("Must specify either `data` or `newdata` argument.", hint="Fit with na.omit.")
-    columns |= {".resid": x.resid(kind), **_influence(x, type=kind)}
-    return _beside(*_on_own_rows(x, data, columns, _assigned("type = type.predict", se_fit)))
+        raise RFormulaError(_NO_DATA, hint="Fit with na.omit.")
+    table, rows = _own_rows(x, data, columns, _assigned("type = type.predict", se_fit))
+    return _beside(table, _on(rows, {**columns, ".resid": x.resid(kind), **_influence(x, type=kind)}))
 
 
-def _with_residuals_in(table: pd.DataFrame, fit: LinearModel, columns: Columns) -> Columns:
-    """broom takes the response from the table that it is given, and has no residuals without one."""
-    if (response := _response_in(table, fit)) is None:
-        return {name: column for name, column in columns.items() if name != ".resid"}
-    return columns | {".resid": response - np.asarray(columns[".fitted"])}
-
-
-def _response_in(table: pd.DataFrame, fit: LinearModel) -> Floats | None:
-    """If it is a number, and the table has it or its variables."""
+def _residuals_in(table: pd.DataFrame, fit: LinearModel, fitted: Floats) -> Columns:
+    """broom takes the response from the table, and has no residuals unless it finds a number there."""
     written = fit.terms.variables[0]
     if fit.terms.variable_names[0] in table.columns:  # as in a model frame
         written = Symbol(fit.terms.variable_names[0])
     if not set(names_in(written)) <= set(table.columns):
-        return None
+        return {}
     scope, bases = fit.setup.request.on(as_data(table)).data_scope(), fit.setup.blueprint.bases
     response = evaluate(written, scope, bases[0] if bases else None)
-    return as_numbers(response) if isinstance(response, Vector) and response.kind != "logical" else None
+    is_number = isinstance(response, Vector) and response.kind != "logical"
+    return {".resid": as_numbers(response) - fitted} if is_number else {}
 
 
 def _for_new_responses(fit: LinearModel, columns: Mapping[str, Floats], level: float) -> dict[str, Floats]:
@@ -128,7 +122,11 @@ def _influence(fit: Model, **residuals: str) -> dict[str, Floats]:
     """R's measures leave out the rows of weight zero, and broom fills those in."""
     if not fit.observations:
         fit.check_decomposed()
-    design, found = fit.design.in_memory(), influence(fit, do_coef=False)
+    design = fit.design.in_memory()
+    try:
+        found = influence(fit, do_coef=False)
+    except RFormulaError as error:  # broom has these words for any failure
+        raise RFormulaError(_NO_DATA, hint=error.hint or error.message) from error
     measures = {".hat": found["hat"], ".sigma": found["sigma"], ".cooksd": cooks_distance(fit)}
     measures[".std.resid"] = rstandard(fit, **residuals)
     if fit.observations == design.size:
@@ -141,14 +139,14 @@ def _influence(fit: Model, **residuals: str) -> dict[str, Floats]:
     return filled
 
 
-def _on_own_rows(fit: Model, data: Any, columns: Columns, assigned: str) -> tuple[pd.DataFrame, Columns]:
-    """The data, or else the model frame, and the columns with as many rows."""
+def _own_rows(fit: Model, data: Any, predictions: Columns, assigned: str) -> tuple[pd.DataFrame, Positions]:
+    """The data or else the model frame, and which of the predictions go with its rows."""
     frame = fit.design.in_memory().frame
     table = frame.to_pandas(drop_unused_levels=True) if data is None else _as_table(data)
-    is_padded = len(columns[".fitted"]) > frame.size
-    if frame.omitted is not None and is_padded and {".se.fit", ".lower"} & {*columns}:  # R's are not, then
-        columns = {name: np.delete(np.asarray(own), frame.omitted) for name, own in columns.items()}
-    if len(table) != (size := len(columns[".fitted"])):
+    rows = np.arange(len(predictions[".fitted"]))
+    if frame.omitted is not None and len(rows) > frame.size and {".se.fit", ".lower"} & {*predictions}:
+        rows = np.delete(rows, frame.omitted)  # R does not pad these for na.exclude
+    if len(table) != (size := len(rows)):
         raise RFormulaError(
             f"Assigned data `{assigned}` must be compatible with existing data.\n"
             f"✖ Existing data has {len(table)} row{'s' * (len(table) != 1)}.\n"
@@ -158,7 +156,11 @@ def _on_own_rows(fit: Model, data: Any, columns: Columns, assigned: str) -> tupl
             f"! Can't recycle input of size {size} to size {len(table)}.",
             hint="Fit with na_action=na_exclude and pass the data, or pass it as newdata.",
         )
-    return table, columns
+    return table, rows
+
+
+def _on(rows: Positions, columns: Columns) -> Columns:
+    return {name: np.asarray(column)[rows] for name, column in columns.items()}
 
 
 def _beside(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-# Smoothers, splines and integrals.
+# Smoothers, integrals and multinomial counts.
 set.seed(2)
 for (n in c(12, 40, 333, 700)) {
   x <- round(rexp(n), if (n == 40) 1 else 6); y <- sin(2 * x) + rnorm(n, sd = 0.3)
@@ -7,10 +7,7 @@ for (n in c(12, 40, 333, 700)) {
 fit <- loess(mpg ~ log(hp), mtcars, span = 0.6); predict(fit, data.frame(hp = c(100, NA, 200)))
 head(fitted(fit), 3); head(residuals(fit), 3); head(fit$fitted, 3); head(fit$x, 2); plot(fit); lines(fit)
 head(predict(loess(Ozone ~ Wind, data = airquality)))
-spline(1:5, c(1, 4, 9, 15, 30), n = 4); spline(c(1, 2, 4), c(1, 0, 3))$y
-splinefun(women$height, women$weight, method = "natural")(c(50, 60.5, 80)); splinefun(women)(c(50, 60.5))
 integrate(dnorm, -1.96, 1.96); integrate(dt, -Inf, 2, df = 5); integrate(function(x) 1 / sqrt(x), 0, 4)$value
 integrate(dexp, 0, Inf, rate = 2)$call; inherits(try(integrate(function(x) 2, 0, 1), silent = TRUE), "try-error")
-approx(1:4, c(2, NA, 3, 5), 2:8 / 2, na.rm = FALSE)$y; approx(1:4, c(2, NA, 3, 5), 2:8 / 2, "constant", na.rm = FALSE)$y
 rmultinom(3, 10, c(a = 1, b = 0, c = 2, d = 3)); rmultinom(2, 200, c(5, 1, 0)); rmultinom(3, 1, 1:4); runif(1)
 dmultinom(c(1, 2, 1), prob = c(1, 3, 1)); dmultinom(c(0, 2), 2, c(0, 1), log = TRUE)

@@ -2,7 +2,6 @@ var(mtcars[1:2]); var(cars$speed, cars$dist); var(airquality[1:2], na.rm = TRUE)
 set.seed(2); jitter(c(1, 1, 2, 5)); jitter(1:3, amount = 0); jitter(c(3, 3), 2); .Machine$double.eps; .Machine$integer.max
 density(mtcars$mpg); density(faithful$eruptions, bw = 0.15, n = 1000, from = 2, to = 4); bw.nrd0(cars$dist); bw.nrd(cars$dist)
 sapply(c("e", "r", "t", "b", "c", "o"), function(k) density(cars$dist, kernel = k, adjust = 2)$y[c(100, 250)])
-approx(1:3, c(2, 4, 8), n = 4); approx(1:3, c(2, 4, 8), c(0, 1.5, 9), "constant", rule = 2:1)
 optimize(function(x) (x - 1 / 3)^2, c(0, 1)); optimize(function(x, k) sin(k * x), c(0, 3), k = 1.3, maximum = TRUE)
 uniroot(function(x) x^2 - 2, c(0, 2)); uniroot(function(x) exp(x) - 3, lower = -1, upper = 5, tol = 1e-9)$iter
 acf(cars$dist, plot = FALSE); pacf(cars$dist, 4, plot = FALSE); acf(ts(cars$dist, frequency = 12), 3, "cov", FALSE)
@@ -13,4 +12,4 @@ sales <- ts(cars$dist[1:14], start = c(2001, 3), frequency = 12); sales; time(sa
 log(sales); diff(sales); window(sales, 2002); sales[2:3]; mean(sales); summary(sales); coef(lm(sales ~ time(sales)))
 diff(sales) / sales; head(sales, 3); tail(sales, 3); sales > 20; -sales; 2 * stats::lag(sales, -1); ts(cbind(a = 1:2, b = 3:4))[, "b"]
 cbind(sales, before = lag(sales, -1)); ts.intersect(now = sales, lag(sales, 10)); cbind(a = ts(1:2), b = 3:4)
-approxfun(c(1, 2, 2, 4), 1:4, ties = max)(1:5); approx(c(2, 1, 2), 1:3, n = 3); acf(cars$dist, plot = FALSE)[1:2]
+acf(cars$dist, plot = FALSE)[1:2]

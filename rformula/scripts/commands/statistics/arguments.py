@@ -49,6 +49,13 @@ def shaped_like(model: Vector, columns: Floats, rows: Labels | None = None) -> V
     return doubles(columns, rows)
 
 
+def refuse_among(dots: Promises, *names: str) -> None:
+    """Arguments that R's function would heed, and that ours would pass on or pass over."""
+    for dot in dots:
+        if dot.name and dot.name in names:
+            raise unused_argument(dot.name)
+
+
 def fit_from(
     scope: Environment, object: Supplied, dots: Promises, fitter: str = "lm"
 ) -> tuple[Value, Promises]:

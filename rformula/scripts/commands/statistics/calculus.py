@@ -16,7 +16,7 @@ from rformula.numerics.minima import TOLERANCE, find_minimum
 from rformula.numerics.zeros import bracketed_zero
 from rformula.scripts.calling import calling
 from rformula.scripts.commands.data.records import record
-from rformula.scripts.commands.statistics.arguments import matched_call
+from rformula.scripts.commands.statistics.arguments import matched_call, refuse_among
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
@@ -87,6 +87,7 @@ def uniroot(
     upper: float | None = None,
     tol: float = TOLERANCE,
 ) -> Vector:
+    refuse_among(dots, "f.lower", "f.upper", "extendInt", "check.conv", "maxiter", "trace")
     lower, upper = _limits(interval, lower, upper, "lower < upper  is not fulfilled")
     value_at, tried = _on_numbers(f, dots, scope), []
 
@@ -126,6 +127,7 @@ def integrate(
     """SciPy has R's QUADPACK, but asks for one point at a time. A pair tests that `f` is vectorised."""
     from scipy.integrate import quad  # slow to import
 
+    refuse_among(dots, "stop.on.error", "keep.xy", "aux")
     function = calling(f, dots, scope)
 
     def height(x: float) -> float:

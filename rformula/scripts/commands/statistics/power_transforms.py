@@ -18,7 +18,13 @@ from rformula.numerics import box_cox
 from rformula.numerics.interpolation import cubic_spline
 from rformula.scripts.calling import called
 from rformula.scripts.commands.data.records import field, record, written
-from rformula.scripts.commands.statistics.arguments import design_of, fit_from, numeric_matrix, response_of
+from rformula.scripts.commands.statistics.arguments import (
+    design_of,
+    fit_from,
+    numeric_matrix,
+    refuse_among,
+    response_of,
+)
 from rformula.scripts.commands.statistics.decompositions import decomposed, householder_of, qr
 from rformula.scripts.commands.statistics.pictures import draw_profile
 from rformula.scripts.registry import command, method
@@ -150,8 +156,7 @@ def _register_profile(name: str, on_data_scale: bool) -> None:
         dots: Promises,
     ) -> Vector:
         fit, dots = fit_from(scope, object, dots)
-        if refused := {dot.name or "" for dot in dots} & {"family", "param", "gamma"}:
-            raise unused_argument(min(refused))
+        refuse_among(dots, "family", "param", "gamma")
         powers = _USUAL_POWERS if lambda_ is None else lambda_.data
         heights = _profile(scope, fit, powers, eps, on_data_scale)
         if interp is None:

@@ -153,9 +153,8 @@ def print_prcomp(x: Vector, digits: int | None = None) -> None:
 def print_summary_prcomp(x: Vector, digits: int | None = None) -> None:
     kept, count = field(x, "rotation").dim[1], len(field(x, "sdev"))
     which = "" if kept == count else f"first k={kept} (out of {count}) "
-    show(
-        f"Importance of {which}components:", *value_lines(field(x, "importance"), digits=model_digits(digits))
-    )
+    show(f"Importance of {which}components:")
+    show(*value_lines(field(x, "importance"), digits=model_digits(digits)))
 
 
 @printer("density")

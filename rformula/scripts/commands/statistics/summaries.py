@@ -7,6 +7,7 @@ import numpy as np
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.summaries import variance
 from rformula.models.classical.covariance import cov
+from rformula.numerics.boxes import five_number_ranks
 from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.registry import command
 from rformula.values.vectors import Frame, Value, Vector, doubles, logicals
@@ -28,7 +29,5 @@ def fivenum(x: Vector, na_rm: bool = True) -> Vector:
     count = len(ranking)
     if not count or (count < len(x) and not na_rm):
         return logicals(np.full(5, NA))
-    hinge = (count + 3) // 2 / 2
-    depths = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
-    below, above = (x.take(ranking[rounded(depths).astype(np.intp)]) for rounded in (np.floor, np.ceil))
+    below, above = (x.take(ranking[ranks]) for ranks in five_number_ranks(count))
     return doubles((below.data + above.data) / 2, below.names)

@@ -1,1 +1,0 @@
-from rformula.scripts.commands.statistics.arguments import numbers_in  # noqa: F401
