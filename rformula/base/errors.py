@@ -11,6 +11,7 @@ from types import FrameType
 from typing import NamedTuple
 
 _CONTEXT = 40  # characters shown on each side of a caret in a long line
+_ERRSTATE = "numpy._core._ufunc_config"  # where `@np.errstate` calls our functions from
 _warning_handler: ContextVar[Callable[[str], None] | None] = ContextVar("warning_handler", default=None)
 
 
@@ -20,6 +21,11 @@ class Span(NamedTuple):
     source: str
     start: int
     end: int
+
+    @property
+    def line(self) -> int:
+        """The number of the line on which it starts."""
+        return self.source.count("\n", 0, self.start) + 1
 
     def underlined(self) -> str:
         """The line that holds the start of the span, with carets beneath the span."""
@@ -80,7 +86,7 @@ class RFormulaWarning(UserWarning):
 def in_package(frame: FrameType) -> bool:
     """Whether the frame runs rformula's own code. A doctest borrows a module's globals, and does not."""
     name = frame.f_globals.get("__name__")
-    ours = isinstance(name, str) and name.startswith("rformula.")
+    ours = isinstance(name, str) and name.startswith(("rformula.", _ERRSTATE))
     return ours and not frame.f_code.co_filename.startswith("<doctest")
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
-from math import isfinite
+from itertools import accumulate
+from math import isfinite, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,8 @@ Floats = NDArray[np.float64]
 _NA_MARK = 1954
 NA: float = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | _NA_MARK))[0]
 # pandas writes a missing value as a plain NaN, so a true NaN takes a mark of its own on the way to Python.
-_NAN_MARK = 1955
+# It is the smaller, since a sum of two NaNs keeps the larger mark, and in R that is NA's.
+_NAN_MARK = 1953
 _MARKED_NAN: float = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_0000 | _NAN_MARK))[0]
 
 
@@ -129,13 +131,23 @@ def format_number(value: float, digits: int | None = None) -> str:
     return format_numbers((value,), digits)[0]
 
 
+def _power_of_ten(exponent: int) -> float:
+    """By repeated squaring, which past 1e22 rounds as R's does and not as `10.0**exponent`."""
+    squares = accumulate(range(8), lambda square, _: square * square, initial=10.0)
+    return prod((square for bit, square in enumerate(squares) if exponent >> bit & 1), start=1.0)
+
+
+_LARGEST_POWER = 308
+_POWERS_OF_TEN = np.array([*map(_power_of_ten, range(_LARGEST_POWER + 1)), np.inf])
+
+
 def round_decimals(values: Floats, digits: int) -> Floats:
     """R's `round`: the nearer of the two candidates as doubles, and the even one on a tie (?Round)."""
     if digits == 0:
         return np.rint(values)
-    if abs(digits) > 308:
+    if abs(digits) > _LARGEST_POWER:
         return values if digits > 0 else values * 0
-    size, scale = np.abs(values), 10.0**digits
+    size, scale = np.abs(values), _POWERS_OF_TEN[digits] if digits > 0 else 1 / _POWERS_OF_TEN[-digits]
     with np.errstate(all="ignore"):
         scaled = size * scale
         floor = np.floor(scaled)
@@ -143,7 +155,7 @@ def round_decimals(values: Floats, digits: int) -> Floats:
         down, up = size - below, above - size
         nearer = np.where((up < down) | ((up == down) & (floor % 2 == 1)), above, below)
         # A double holds 15 digits: asking for more leaves it as it is.
-        exact = digits + (np.frexp(size)[1] - 0.5) * 0.3010299956639812 > 15
+        exact = digits + (np.frexp(size)[1] - 0.5) * np.log10(2) > 15
         return np.where(exact | ~np.isfinite(values), values, np.copysign(nearer, values))
 
 
@@ -160,6 +172,6 @@ def round_significant(values: Floats, digits: int) -> Floats:
     """R's `signif`."""
     with np.errstate(all="ignore"):
         places = max(digits, 1) - 1 - np.floor(np.log10(np.abs(values)))
-        scale = 10.0 ** np.abs(places)
+        scale = _POWERS_OF_TEN.take(np.abs(places).astype(np.intp), mode="clip")
         rounded = np.where(places >= 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale)
     return np.where(np.isfinite(rounded) & (digits <= 22), rounded, values)

@@ -12,6 +12,7 @@ from rformula.base.result import python_name
 from rformula.evaluation.matching import Supplied, match_arguments, relayed_names, unused
 from rformula.evaluation.parameters import CONTEXT, REQUIRED, Parameter, as_annotated, parameters_of
 from rformula.evaluation.primitives import primitive_type
+from rformula.evaluation.r_functions import not_found
 from rformula.syntax.tree import Call, Node
 from rformula.values.from_python import as_r
 from rformula.values.results import returned_to_r
@@ -210,7 +211,7 @@ BUILTINS: dict[str, Builtin] = {}
 
 def _find_builtin(name: str) -> Builtin:
     if python_name(name) not in BUILTINS:
-        raise RFormulaError(f'could not find function "{name}"', hint=suggestion(name, BUILTINS))
+        raise not_found(f'could not find function "{name}"', name, None, suggestion(name, BUILTINS))
     return BUILTINS[python_name(name)]
 
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from functools import cache
-from pathlib import Path
-
-from rformula.base.errors import RFormulaError, Unsupported, suggestion
+from rformula.base.errors import RFormulaError, suggestion
 from rformula.evaluation.environments import ABSENT, Environment, PythonEnvironment
 from rformula.evaluation.functions import BUILTINS
+from rformula.evaluation.r_functions import not_found, package_of
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Symbol
 
@@ -49,7 +46,7 @@ def unknown_variable(symbol: Symbol, scope: Environment) -> RFormulaError:
         hint = f"The caller's '{name}' is a {kind}, and a formula takes only data from its caller."
     else:
         hint = _nearest_variable(name, scope)
-    return RFormulaError(f"object '{name}' not found", span=symbol.span, hint=hint)
+    return not_found(f"object '{name}' not found", name, symbol.span, hint)
 
 
 def _nearest_variable(name: str, scope: Environment) -> str | None:
@@ -62,21 +59,8 @@ def _nearest_variable(name: str, scope: Environment) -> str | None:
     return None
 
 
-@cache
-def _packages_by_function() -> dict[str, str]:
-    text = Path(__file__).with_name("r_functions.txt").read_text(encoding="utf-8")
-    sections = re.findall(r"^\[(\w+)\]([^[]*)", text, re.MULTILINE)
-    return {name: package for package, names in reversed(sections) for name in names.split()}
-
-
-def package_of(function: str) -> str | None:
-    """The package in which R has a function, whether or not we have it."""
-    return _packages_by_function().get(function)
-
-
 def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
     name = symbol.name
-    message = f'could not find function "{name}"'
     module, _, bare = name.rpartition(".")
     bare = bare.replace("arc", "a", 1) if module in _PYTHON_MODULES else name
     if bare in _PATSY_FUNCTIONS:
@@ -87,12 +71,11 @@ def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
         hint = f'To use your own function, pass it: env={{"{name}": {name}}}.'
     elif package := package_of(name):
         hint = f"R has it in package {package}. It is not available here."
-        return Unsupported(message, span=symbol.span, hint=hint)
     else:
         known = [own for environment in scope.chain() for own in environment.own_function_names()]
         known += [function.name for function in BUILTINS.values()]
         hint = suggestion(name, [own.replace("_", ".") for own in known])
-    return RFormulaError(message, span=symbol.span, hint=hint)
+    return not_found(f'could not find function "{name}"', name, symbol.span, hint)
 
 
 def _in_caller(name: str, scope: Environment) -> object:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Mapping
-from copy import deepcopy
 from typing import Any
 
 from rformula.base.errors import RFormulaError
@@ -67,7 +66,7 @@ def spell_expression(node: ast.expr, r_names: Mapping[str, str] | None = None) -
     `r_names` are R's spellings of variables that Python spells otherwise.
     """
     if r_names:
-        node = deepcopy(node)
+        node = ast.parse(ast.unparse(node), mode="eval").body  # `deepcopy` would follow it to its parents
         for part in ast.walk(node):
             if isinstance(part, ast.Name):
                 part.id = r_names.get(part.id, part.id)

@@ -96,12 +96,19 @@ def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
     if is_time(vector):
         return time_cells(vector)
     if vector.kind == "list":
-        joined = [_joined(item, digits) for item in vector.data]
-        return [_clipped(text) if "AsIs" in vector.classes else text for text in joined]
+        if "AsIs" in vector.classes:
+            return [_clipped(_joined(item, digits)) for item in vector.data]
+        return [_joined(without_class(item), digits) for item in vector.data]
     if "AsIs" in vector.classes and not vector.dim:
         return [_clipped("NA" if text is None else text) for text in as_texts(vector).tolist()]
     cells = padded(print_cells(vector, Style(digits)), right=True)
     return [f"{cell} {time_units(vector)}" for cell in cells] if "difftime" in vector.classes else [*cells]
+
+
+def without_class(item: Any) -> Any:
+    """In a plain list, `format` writes a factor's codes and a date's number."""
+    is_coded = isinstance(item, Factor) or (isinstance(item, Vector) and is_time(item))
+    return Vector(item.kind, item.data) if is_coded else item
 
 
 def _clipped(text: str) -> str:

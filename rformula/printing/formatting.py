@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from rformula.base.numbers import notation, write_numbers
 from rformula.design.formulas import Language
-from rformula.printing.cells import Style, justified, print_cells, time_cells, time_units, with_texts
+from rformula.printing.cells import (
+    Style,
+    justified,
+    print_cells,
+    time_cells,
+    time_units,
+    with_texts,
+    without_class,
+)
 from rformula.printing.layout import padded
 from rformula.syntax.deparser import deparse
 from rformula.values.coercion import as_texts
@@ -110,7 +118,8 @@ def formatted(x: Vector, form: Format) -> Vector:
     if is_time(x):
         return with_texts(x, time_cells(x))
     if x.kind == "list":
-        return with_texts(x, [_item_text(item, form) for item in x.data])
+        items = x.data if "AsIs" in x.classes else map(without_class, x.data)
+        return with_texts(x, [_item_text(item, form) for item in items])
     if not x.holds_numbers:
         return with_texts(x, _justified(as_texts(x).tolist(), form, "NA" if form.na_encode else None))
     cells = _number_cells(x, form)

@@ -139,7 +139,9 @@ def _list_lines(items: np.ndarray, names: Sequence[str] | None, style: Style, ta
 def _attribute_lines(value: Vector, style: Style, tag: str) -> list[str]:
     lines = []
     for name, attribute in value.attributes.items():
-        if name not in _SHAPE:
+        if name == "names" and len(value.dim or ()) > 1:  # a matrix has no place to show them
+            lines += ['attr(,"names")', *_lines(texts(value.names or ()), style, "")]
+        elif name not in _SHAPE:
             # The way through a list is not repeated before an attribute, but that through attributes is.
             heading = f'{tag if tag.endswith(")") and name != "class" else ""}attr(,"{name}")'
             lines += [heading, *_lines(texts(attribute) if name == "class" else attribute, style, heading)]

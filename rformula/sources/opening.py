@@ -57,7 +57,7 @@ def data_file(
     >>> nobs(lm("ismr ~ nino34", data_file("examples/monsoon.csv", sep=",")))
     31
     """
-    place = Path(path).expanduser()
+    place = Path(os.path.expanduser(path))  # `Path.expanduser` fails on a text such as "~x"
     if not place.exists():
         neighbours = [entry.name for entry in place.parent.iterdir()] if place.parent.is_dir() else []
         message = f"cannot open file '{path}': No such file or directory"

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from rformula.base.numbers import with_nan_marked
+
 
 class Named(float):
     """A float that `rprint` shows under its name, as R shows a named vector of length one.
@@ -12,6 +16,8 @@ class Named(float):
     name: str
 
     def __new__(cls, value: float, name: str = "") -> Named:
+        if value != value:  # arithmetic drops the class, and keeps the mark
+            value = with_nan_marked(np.array([value]))[0]
         number = super().__new__(cls, value)
         number.name = name
         return number

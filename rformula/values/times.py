@@ -29,6 +29,8 @@ def zone_of(x: Vector) -> str:
 
 def seconds_per_unit(vector: Vector) -> int | None:
     """The length of one unit of a date, time stamp or duration, and None for any other vector."""
+    if not vector.holds_numbers:
+        return None
     if "difftime" in vector.classes:
         return SECONDS_IN[vector.attributes["units"].data[0]]
     return DAY if "Date" in vector.classes else 1 if "POSIXt" in vector.classes else None

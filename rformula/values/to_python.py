@@ -93,7 +93,7 @@ def to_python(value: Value) -> Any:
         return _to_array(value)
     if (labels := value.row_labels) is not None:
         return _to_series(value, labels)
-    plain = _plain(value)
+    plain = value.data if value.kind == "character" else _plain(value)
     if len(value) == 1 and not isinstance(value, Factor):
         return plain[0].item() if isinstance(plain[0], np.generic) else plain[0]
     return plain.copy()
@@ -101,7 +101,7 @@ def to_python(value: Value) -> Any:
 
 def _to_array(value: Vector) -> NDArray[Any] | pd.DataFrame:
     """A matrix with names is a DataFrame."""
-    cells = np.asarray(_plain(value), object if value.kind == "character" else None)
+    cells = value.data.copy() if value.kind == "character" else np.asarray(_plain(value))
     cells = cells.reshape(value.array.shape, order="F")
     if cells.ndim > 2 or "dimnames" not in value.attributes:
         return cells
@@ -125,6 +125,10 @@ def _plain(vector: Vector) -> Any:
         return pd.Categorical.from_codes(vector.codes, levels, ordered=vector.ordered)
     if seconds_per_unit(vector):
         return to_pandas_times(vector).array
+    if vector.kind == "character" and (
+        not len(vector) or (vector.data[0] is None and vector.missing().all())
+    ):
+        return pd.array(vector.data, dtype="string")  # or nothing would say that it is text
     if vector.kind not in ("logical", "integer"):
         return plain_array(vector.data)
     if vector.missing().any():
@@ -138,6 +142,11 @@ def _to_frame(frame: Frame) -> pd.DataFrame:
     names: list[str] = []
     columns: list[Any] = []
     for name, column in zip(frame.names, frame.data):
+        if isinstance(column, Frame):
+            inner = _to_frame(column)
+            names += spread_names(name, list(inner.columns)) if inner.shape[1] else []
+            columns += [part.array for _, part in inner.items()]
+            continue
         names += spread_names(name, column.parts)
         columns += list(column.array.T) if column.parts else [_plain(column)]
     result = pd.DataFrame(dict(enumerate(columns)), index=frame.index)

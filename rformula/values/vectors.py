@@ -93,6 +93,10 @@ class Vector:
         """The data in the shape of `dim`."""
         return self.data.reshape(self.dim, order="F") if self.dim else self.data
 
+    def by_name(self) -> dict[str, Any]:
+        """The elements, or a list's items, under their names."""
+        return dict(zip(self.names or (), self.data))
+
     def missing(self) -> Mask:
         if self.kind == "list":
             return np.array(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rformula import RFormulaError, cor, cor_test, options, rprint
+from rformula import RFormulaError, RFormulaWarning, cor, cor_test, options, rnorm, rprint
 from rformula.base.numbers import NA
 from rformula.base.result import encodable
 from rformula.datasets import airquality, iris, mtcars
@@ -17,7 +17,7 @@ from rformula.printing.layout import display_width, single_quoted
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
 from rformula.values.to_python import named_series, to_python
-from rformula.values.vectors import doubles, integers, matrix
+from rformula.values.vectors import doubles, integers, matrix, texts
 
 
 def printed(x, **arguments):
@@ -108,3 +108,13 @@ def test_a_summary_indexes_by_name():
     assert summary["NA's", "Ozone"] == list(summary["Ozone"])[-1] == ozone.isna().sum()
     with pytest.raises(RFormulaError, match="Did you mean 'Ozone'"):
         summary["ozone"]
+
+
+def test_text_with_nothing_but_gaps_stays_text():
+    assert as_r(to_python(texts([None, None]))).kind == "character"
+
+
+def test_a_warning_from_under_errstate_points_at_the_caller():
+    with pytest.warns(RFormulaWarning) as caught:
+        rnorm(1, sd=-1)
+    assert caught[0].filename == __file__

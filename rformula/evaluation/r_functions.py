@@ -1,0 +1,26 @@
+"""The functions that R has, whether or not we do."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+from rformula.base.errors import RFormulaError, Span, Unsupported
+
+
+@cache
+def _packages_by_function() -> dict[str, str]:
+    text = Path(__file__).with_name("r_functions.txt").read_text(encoding="utf-8")
+    sections = re.findall(r"^\[(\w+)\]([^[]*)", text, re.MULTILINE)
+    return {name: package for package, names in reversed(sections) for name in names.split()}
+
+
+def package_of(function: str) -> str | None:
+    """The package in which R has a function, whether or not we have it."""
+    return _packages_by_function().get(function)
+
+
+def not_found(message: str, name: str, span: Span | None, hint: str | None) -> RFormulaError:
+    """The error for a missing name. It is our lack if R has a function of that name."""
+    return (Unsupported if package_of(name) else RFormulaError)(message, span=span, hint=hint)
