@@ -36,6 +36,8 @@ def term_contributions(
 
 def term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
     """The variance of each of those parts, where that of the errors is one."""
+    if fit.terms.members:
+        fit.check_decomposed()
     roots = dict(zip(fit.solution.kept, fit.solution.inverse_factor))
 
     def leverages(rows: Floats, own: list[int]) -> Floats:
@@ -51,7 +53,7 @@ def squared_lengths(rows: Floats) -> Floats:
 def term_columns(fit: Fit, chosen: Any) -> dict[str, list[int]]:
     """The columns that are not aliased, for the terms that `chosen` indexes as in R, or for all."""
     labels = fit.terms.term_labels
-    if fit.terms.response_term:
+    if fit.terms.response_term and fit.column_names:
         count = len(labels) + fit.terms.intercept
         message = f"invalid 'labels'; length {count} should be 1 or {count - 1}"
         raise RFormulaError(message, hint="The model has its response among its terms.")
@@ -68,12 +70,14 @@ def term_columns(fit: Fit, chosen: Any) -> dict[str, list[int]]:
 @np.errstate(all="ignore")
 def _column_means(fit: Fit) -> Floats:
     """Zeros, if there is no intercept to take up the means."""
+    if not fit.terms.intercept:
+        return np.zeros(len(fit.column_names))
 
     def sums(part: Design) -> Floats:
         total = np.zeros(len(fit.column_names))
         return sum((block.products_with(np.ones((1, block.size)))[:, 0] for _, block in part.blocks()), total)
 
-    return fit.design.reduce(sums, operator.add) / fit.design.size * fit.terms.intercept
+    return fit.design.reduce(sums, operator.add) / fit.design.size
 
 
 def _table(

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
 
-def unless_missing(given: Floats, derived: Floats) -> Floats:
+def unless_missing(given: Floats | float, derived: Floats) -> Floats:
     """Where NA meets NaN, NumPy may hand on either. This keeps the one that was given."""
     return np.where(np.isnan(given), given, derived)
 
@@ -32,7 +32,7 @@ def limits_about(
     values: Floats, spreads: Floats, errors: Floats, level: float, df: float
 ) -> dict[str, Floats]:
     """`spreads` are the standard `errors`, widened by those of a new response for a prediction interval."""
-    quantile = qt(tail_probabilities(level)[:1], df)
+    quantile = qt(tail_probabilities(level)[0], df)
     # In R, a missing error hides the NaN of a quantile, unless there is only the one.
     below = unless_missing(errors if len(errors) != 1 else quantile, quantile * spreads)
     return {"lwr": unless_missing(below, values + below), "upr": unless_missing(below, values - below)}

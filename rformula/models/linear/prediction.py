@@ -134,6 +134,7 @@ def rows_to_predict(fit: Fit, newdata: Any, na_action: Any, offset_argument: boo
         fit.check_decomposed()
     is_full_rank = fit.rank == len(fit.column_names)  # otherwise R picks its columns in another way
     if fit.terms.response_term and len(fit.terms.variables) > 1 and is_full_rank:
+        fit.check_decomposed()
         raise RFormulaError("subscript out of bounds", hint="The model has its response among its terms.")
     return design
 

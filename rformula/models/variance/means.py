@@ -86,9 +86,8 @@ def _strata_tables(fit: StratifiedFit, type: str, se: bool, cterms: Any) -> Mode
     counts = _strata_replication(pooled, cells)
     tables = _tables(projections, cells, type, pooled.terms.intercept)
     if type == "effects":
-        return ModelTables(
-            type, tables, counts, _standard_errors(_stratum_variances(fit), counts) if se else None
-        )
+        errors = _standard_errors(_stratum_variances(fit), counts) if se else None
+        return ModelTables(type, tables, counts, errors)
     if se:
         warn(_NO_ERRORS)
     if not pooled.terms.intercept:
