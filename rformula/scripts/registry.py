@@ -4,25 +4,39 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Body, Builtin
 from rformula.evaluation.matching import Supplied
 from rformula.evaluation.primitives import primitive_type
+from rformula.scripts.calling import function_given
 from rformula.scripts.code import embedded
 from rformula.scripts.session import Session, current_session
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
 from rformula.values.code import tree_of
 from rformula.values.vectors import Value
 
+Key = TypeVar("Key")
+Entry = TypeVar("Entry")
+
+
+class Registry(dict[Key, Entry]):
+    """It refuses a second entry under one key, since the order of imports would decide which holds."""
+
+    def __setitem__(self, key: Key, entry: Entry) -> None:
+        if key in self:
+            raise ValueError(f"{key!r} is registered twice")
+        super().__setitem__(key, entry)
+
+
 # Under their Python names. A command hides a built-in or a public function of the same name.
-COMMANDS: dict[str, Builtin] = {}
+COMMANDS: Registry[str, Builtin] = Registry()
 # Our methods of each generic function, by R's class or Python's type of the first argument.
-METHODS: defaultdict[str, dict[str | type, Builtin]] = defaultdict(dict)
+METHODS: defaultdict[str, Registry[str | type, Builtin]] = defaultdict(Registry)
 # R's variables whose values depend on the session, such as `.GlobalEnv`.
-CHANGING: dict[str, Callable[[Session], Value]] = {}
+CHANGING: Registry[str, Callable[[Session], Value]] = Registry()
 # The few of R's own names that have an underscore.
 UNDERSCORED = {"seq_along", "seq_len", "rep_len", "cairo_pdf", "get_all_vars", "f_test", ".row_names_info"}
 
@@ -34,6 +48,11 @@ class Command(Builtin):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _named, (self.name,)
+
+    def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
+        if annotation == "Function":
+            return function_given(argument, scope)
+        return super().converted(argument, annotation, name, scope)
 
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any

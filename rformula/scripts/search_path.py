@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rformula.base.errors import Unsupported
 from rformula.evaluation.environments import ABSENT, Environment
-from rformula.evaluation.hints import package_of
+from rformula.evaluation.r_functions import package_of
 from rformula.scripts.session import current_session
 from rformula.values.vectors import Value
 

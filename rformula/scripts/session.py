@@ -34,6 +34,8 @@ class ScriptText(io.StringIO):
 
 
 class Session:
+    discards_pictures = False  # as a trial run does
+
     def __init__(self, library: Environment) -> None:
         self.library = library
         self.workspace = Environment(parent=library)

@@ -182,6 +182,9 @@ def test_check_reads_past_complex_numbers_and_data_in_the_script(capsys):
     [
         "nls(y ~ x)",
         "get('nls')",
+        "match.fun('nls')",
+        "sapply(1:2, nls)",
+        "do.call('nls', list())",
         "library(lme4)",
         "cumsum(1, foo = 2)",
         "object.size(1)",

@@ -10,8 +10,8 @@ from rformula.base.result import python_name
 from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Promises
-from rformula.evaluation.hints import package_of
 from rformula.evaluation.matching import Supplied
+from rformula.evaluation.r_functions import package_of
 from rformula.scripts.commands.language.environments import place_of
 from rformula.scripts.data_sets import data_set_names, loaded_by
 from rformula.scripts.registry import command

@@ -9,7 +9,8 @@ from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.patterns import grepl
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Function, Promises
-from rformula.evaluation.hints import package_of, unknown_function
+from rformula.evaluation.hints import unknown_function
+from rformula.evaluation.r_functions import package_of
 from rformula.scripts.code import embedded
 from rformula.scripts.commands.language.assignment import owner_of
 from rformula.scripts.commands.language.classes import mode as mode_of
