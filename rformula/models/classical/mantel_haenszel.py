@@ -78,19 +78,20 @@ def _strata(site: CallSite, x: Vector, y: Value, z: Value) -> tuple[Floats, str]
     return cross_tabulated(factors, [""] * 3).array, written(site, "x", "y", "z")
 
 
-def _excess(counts: Floats) -> tuple[Floats, Floats]:
-    """How far the free cells, summed over strata, are above their means, and the covariances of that."""
-    excess, covariance = 0.0, 0.0
+def _moments(counts: Floats) -> tuple[Floats, Floats]:
+    """The means of each stratum's free cells, and the covariances of their sums over the strata."""
+    means, covariance = [], 0.0
     for stratum in counts.transpose(2, 0, 1):
         n, rows, columns = stratum.sum(), stratum.sum(1)[:-1], stratum.sum(0)[:-1]
-        excess += (stratum[:-1, :-1] - np.outer(rows, columns) / n).ravel()
+        means.append(np.outer(rows, columns) / n)
         spreads = (np.diag(n * margin) - np.outer(margin, margin) for margin in (rows, columns))
         covariance += np.kron(*spreads) / (n * n * (n - 1))
-    return np.asarray(excess), np.asarray(covariance)
+    return np.array(means), np.asarray(covariance)
 
 
 def _general_association(counts: Floats, data_name: str) -> HTest:
-    excess, covariance = _excess(counts)
+    means, covariance = _moments(counts)
+    excess = (counts[:-1, :-1].sum(2) - means.sum(0)).ravel()
     if np.linalg.matrix_rank(covariance, hermitian=True) < len(excess):
         raise RFormulaError("singular matrix 'a' in solve", hint="Too few of the cells can vary.")
     statistic = Named(float(excess @ np.linalg.solve(covariance, excess)), "Cochran-Mantel-Haenszel M^2")
@@ -100,7 +101,8 @@ def _general_association(counts: Floats, data_name: str) -> HTest:
 @np.errstate(all="ignore")
 def _approximate(counts: Floats, alternative: str, level: float, correct: bool) -> HTest:
     """The interval is that of Robins, Breslow and Greenland (1986), Biometrics 42, 311-323."""
-    (excess,), ((variance,),) = _excess(counts)
+    means, ((variance,),) = _moments(counts)
+    excess = summed(counts[0, 0] - means.ravel())
     yates = 0.5 if correct and abs(excess) >= 0.5 else 0
     statistic = Named((abs(excess) - yates) ** 2 / variance, "Mantel-Haenszel X-squared")
     method = f"Mantel-Haenszel chi-squared test with{'' if yates else 'out'} continuity correction"
