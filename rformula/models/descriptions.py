@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import round_significant
 from rformula.base.result import Result
-from rformula.evaluation.builtins.operands import time_attributes
+from rformula.evaluation.builtins.factors import level_labels
+from rformula.evaluation.builtins.operands import is_matrix, time_attributes
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.builtins.shapes import length
 from rformula.evaluation.builtins.summaries import average
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import type_name
-from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data
 from rformula.values.to_python import to_python
 from rformula.values.vectors import Factor, Frame, Value, Vector, integers, texts
@@ -31,6 +32,7 @@ _MODES = {"integer": "numeric", "double": "numeric", "language": "call"}
 _MODES |= dict.fromkeys(("closure", "builtin", "special"), "function")
 _QUARTERS = np.linspace(0, 1, 5)
 _LEVELS_ALONE, _LEVELS_IN_FRAME = 100, 7
+_MOST_DIGITS = 22
 DIGITS_IN_FRAME = 12  # a frame's figures are rounded to this many digits before they are formatted
 
 
@@ -128,6 +130,14 @@ def _position(key: str | int, names: Sequence[str]) -> int:
     return names.index(key)
 
 
+def _checked(count: float | None, name: str, most: int) -> int | None:
+    if count is None:
+        return None
+    if not (isinstance(count, Real) and 1 <= count <= most and count == int(count)):
+        raise RFormulaError(f"invalid '{name}' argument", hint="It must be a small positive whole number.")
+    return int(count)
+
+
 def describe(
     value: Value,
     digits: int | None = None,
@@ -140,15 +150,10 @@ def describe(
 
     Whatever `na_rm` says, missing values are left out of the figures and counted, as in R.
     """
-    for name, count in (("digits", digits), ("maxsum", maxsum)):
-        if count is not None and count not in range(1, 23 if name == "digits" else 2**31):
-            raise RFormulaError(
-                f"invalid '{name}' argument", hint="It must be a small positive whole number."
-            )
-    digits, maxsum = (count and int(count) for count in (digits, maxsum))
+    digits, maxsum = _checked(digits, "digits", _MOST_DIGITS), _checked(maxsum, "maxsum", LARGEST_INTEGER)
     if not isinstance(value := as_data(value), Vector):
         return _outline(value)
-    if isinstance(value, Frame) or len(value.dim or ()) == 2:
+    if isinstance(value, Frame) or is_matrix(value):
         names, columns = _columns(value)
         parts = (
             describe(each, DIGITS_IN_FRAME, maxsum or _LEVELS_IN_FRAME, quantile_type) for each in columns
@@ -167,7 +172,7 @@ def _traits(item: Value) -> tuple[int, str, str]:
     classes = item.classes if isinstance(item, Vector) else getattr(item, "r_class", ())
     mode = _MODES.get(kind := type_name(as_fields(item)), kind)
     size = len(item.tree.operands) + 1 if mode == "call" else int(length(item).data[0])
-    return size, next((kind for kind in classes if kind != "call"), "-none-"), mode
+    return size, next((name for name in classes if name != "call"), "-none-"), mode
 
 
 def _outline(value: Value) -> ColumnSummary:
@@ -187,7 +192,7 @@ def _count_levels(factor: Factor, most: int) -> ColumnSummary:
     missing, *counts = np.bincount(
         factor.codes.astype(np.intp) + 1, minlength=len(factor.levels) + 1
     ).tolist()
-    pairs = [(NA_NAME if text is None else text, count) for text, count in zip(factor.level_texts, counts)]
+    pairs = list(zip(level_labels(factor), counts))
     room = most - (missing > 0)
     if len(pairs) > room:
         pairs.sort(key=lambda pair: -pair[1])

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import floor
 
 import numpy as np
 
-from rformula.base.errors import Unsupported
 from rformula.base.numbers import format_numbers, round_significant
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.evaluation.builtins.labelling import spelt_out
 from rformula.models.descriptions import (
     DIGITS_IN_FRAME,
     TRAITS,
@@ -70,8 +71,12 @@ def _column_lines(
 
 @printed_lines.register
 def _list_lines(summary: ListSummary) -> list[str]:
+    return table_lines(summary.names, TRAITS, list_columns(summary), right=False)
+
+
+def list_columns(summary: ListSummary) -> list[list[str]]:
     sizes, classes, modes = zip(*summary.items)
-    return table_lines(summary.names, TRAITS, [padded([*map(str, sizes)], True), classes, modes], right=False)
+    return [padded([*map(str, sizes)], right=True), list(classes), list(modes)]
 
 
 @printed_lines.register
@@ -97,24 +102,27 @@ def _block(name: str, summary: Summary, digits: int) -> tuple[str, list[str]]:
     if isinstance(summary, FrameSummary):
         return _joined_block(name, summary)
     if isinstance(summary, ListSummary):
-        raise Unsupported(f"cannot print the summary of the list in column '{name}'")
+        return _side_by_side(name, TRAITS, list_columns(summary))
     cells = ["NA" if cell is None else cell for cell in _figure_cells(summary, digits)]
     if "difftime" in summary.figures.classes:
         cells = [f"{cell} {time_units(summary.figures)}" for cell in cells]
     if summary.missing:
         cells.append(str(summary.missing))
     labels = format_cells(texts(None if name == NA_NAME else name for name in summary.names))
-    name = "NA" if name == NA_NAME else name
+    name = spelt_out(name)
     indent = floor(widest(labels[:1]) - display_width(name) / 2)
-    return " " * indent + name, [
-        f"{label}:{cell}  " for label, cell in zip(labels, padded(cells, right=False))
-    ]
+    lines = [f"{label}:{cell}  " for label, cell in zip(labels, padded(cells, right=False))]
+    return " " * indent + name, lines
 
 
 def _joined_block(name: str, summary: FrameSummary) -> tuple[str, list[str]]:
     """A column that is itself a matrix or a data frame stays in one piece, and shows more digits."""
     parts = [_block(part, column, DIGITS_IN_FRAME)[1] for part, column in zip(summary.names, summary.columns)]
+    return _side_by_side(name, summary.names, parts)
+
+
+def _side_by_side(name: str, titles: Sequence[str], parts: list[list[str]]) -> tuple[str, list[str]]:
     depth, width = max(map(len, parts)), max(map(widest, parts))
     parts = [padded([*part, *["NA"] * (depth - len(part))], False, width) for part in parts]
-    headings = [centred(f"{name}.{part}", width) for part in summary.names]
+    headings = [centred(f"{name}.{title}", width) for title in titles]
     return "  ".join(headings), ["  ".join(row) for row in zip(*parts)]

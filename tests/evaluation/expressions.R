@@ -1376,3 +1376,89 @@ c(1, as.POSIXlt("2020-01-31 10:20:30", tz = "UTC"))
 strptime("2020-01-31", "%Y-%m-%d")$gmtoff
 seq(as.Date("2020-01-31"), by = "month", length.out = 0)
 c[1]
+
+# Operators on tables, empty vectors and mixed classes
+day - table(c(1, 2, 3))
+span + table(TRUE)
+span * span
+v + matrix(1)
+x + v[0]
+v + v[0]
+I(numeric()) + 1
+f == d
+o < v
+list(1) == list(1)
+l == NULL
+e + list(1, 2, 3)
+!data.frame(n = 0:1, h = factor(1:2))
+f && TRUE
+c(1e-300, 1e-14, -1e-300) %% -50000
+1e15 %% 0.1
+1e20 %% 3
+c(NaN, NA) %*% c(1, 1)
+c(NA, NaN) %*% c(1, 1)
+c(Inf, NA) %*% c(0, 1)
+
+# Functions of tables, times, lists and data frames
+cummin(c(1, NaN, NA, 2))
+diff(table(c(1, 2, 2), c(1, 2, 1)))
+diff(e)
+round(days, -1)
+choose(4, span * 2)
+sum(d[0, ])
+any(e)
+max(stamp, 1)
+max(stamp, as.POSIXct("2020-01-01", tz = "UTC"))
+range(stamp, 1)
+pmax(span, as.difftime(1, units = "hours") / 6)
+pmax(days, "2020-06-01")
+pmax(o, "mid")
+pmin(list(1, 5), 2)
+pmin(l, 2)
+weighted.mean(f, 1:6)
+weighted.mean(1:6, f)
+weighted.mean(1:2, days)
+mad(span)
+quantile(days, 0.5)
+quantile(s)
+sd(list(1, 2))
+rank(list(NA, 1:3), na.last = "keep")
+duplicated(table(c(1, 2, 2), c(1, 2, 1)))
+match(days + 0.5, days)
+union(days + 0.5, days)
+unlist(list(o, o))
+unlist(list(f, NULL))
+as.integer(as.POSIXlt(stamp))
+as.Date(factor(c(NA, "2020-01-01"), levels = c("a", "2020-01-01")))
+ifelse(span, 1, 2)
+ifelse(list(a = 1, b = 0), 1, 2)
+is.list(as.POSIXlt(stamp))
+isFALSE(FALSE)
+t(f)[1, 2]
+diag(NULL)
+diag(m[, 1:2], names = FALSE)
+scale(NULL)
+prop.table(e)
+prop.table(days)
+d[table(c(1, 2, 2))]
+rbind(e, dee = c(4, 16))
+rbind(two[1], last = 3L)
+reorder(ca, two, median)
+strsplit(toupper(table(c("a", "b"))), "")
+grepl("[[:upper:]]", c("Ł", "ł", "L"))
+grepl("[[:alpha:]]", c("é", "e", "٣", "3"), perl = TRUE)
+grepl("[[:punct:]]", c("¿", "€", "é", "_"))
+bs(rep(1, 4), df = 4)[0]
+
+# What scripts and formulas share
+head(m, c(1, -1))
+head(v, NA)
+head(v, "a")
+head(v, c(1, 1))
+tail(k, c(2, 1))
+tail(k, 1, keepnums = FALSE)
+rownames(k, do.NULL = FALSE)
+colnames(k, FALSE, prefix = "x")
+as.data.frame(table(s), responseName = "n")
+as.data.frame(k, row.names = c("a", "b", "c"))
+as.data.frame(list(1:2, 3:4), col.names = c("a", "b"))

@@ -7,12 +7,14 @@ from collections.abc import Callable
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import checked_size
-from rformula.base.numbers import NA, Floats
+from rformula.base.limits import LARGEST_INTEGER, checked_size
+from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.dates import duration, in_units_of
 from rformula.evaluation.builtins.operands import (
     bare,
+    element_labels,
     holds_only_numbers,
+    is_matrix,
     matrix_if_frame,
     not_defined,
     paired,
@@ -24,23 +26,18 @@ from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.labels import Labels
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
-from rformula.values.vectors import (
-    LARGEST_INTEGER,
-    Factor,
-    Frame,
-    Value,
-    Vector,
-    doubles,
-    integers,
-    logicals,
-    matrix,
-)
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, integers, logicals, matrix
+
+_SHORT = 2048  # values, up to which a result is worth the time that R's last bit takes
+_LARGEST_EXTENDED = 2.0**63  # beyond it, a number in extended precision has no fraction
+_NOT_NUMBERS = "non-numeric argument to binary operator"
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
     if len(exponent) == 1 and exponent[0] == 2:
         return base * base
-    result = np.power(base, exponent)
+    # `float_power` is the C library's, as R's is.
+    result = (np.float_power if max(len(base), len(exponent)) <= _SHORT else np.power)(base, exponent)
     if np.isfinite(result).all() and np.isfinite(exponent).all() and (exponent >= 0).all():
         return result
     # C gives limits where R sees a negative number raised to a power that is not whole.
@@ -50,7 +47,15 @@ def _power(base: Floats, exponent: Floats) -> Floats:
 
 
 def _remainder(x: Floats, y: Floats) -> Floats:
-    result = np.mod(x, y) + 0.0  # never a negative zero
+    result, size = np.mod(x, y), np.abs(x / y)
+    if (np.isfinite(size) & (size > _LARGEST_EXTENDED)).any():
+        warn("probable complete loss of accuracy in modulus")
+    # NumPy's is exact. By a fraction, or where that rounds up to `y`, R's extended precision shows.
+    is_rounded = ((y != np.rint(y)) | (result == y)) & (np.maximum(size, np.abs(y)) <= _LARGEST_EXTENDED)
+    if len(result) <= _SHORT and is_rounded.any():
+        rest = x - np.floor(x / y) * y.astype(np.longdouble)
+        result = np.where(is_rounded, rest - np.floor(rest / y) * y, result).astype(float)
+    result += 0.0  # never a negative zero
     return np.where(y == 0, np.nan, result) if np.isnan(result).any() else result
 
 
@@ -79,11 +84,18 @@ def operand(value: Value, message: str) -> Vector:
     raise RFormulaError(message)
 
 
+_OWN_METHODS = {"Date": "+-", "POSIXt": "+-", "difftime": "*/"}
+
+
 def _method(symbol: str, x: Vector) -> str | None:
     """The name of R's method for an operator on this operand."""
-    kind = time_class(x) or ("data.frame" if isinstance(x, Frame) else isinstance(x, Factor) and x.classes[0])
-    own = {"Date": ("+", "-"), "POSIXt": ("+", "-"), "difftime": ("*", "/")}.get(kind or "", ())
-    return f"{symbol if symbol in own else 'Ops'}.{kind}" if kind else None
+    if isinstance(x, Frame):
+        return "Ops.data.frame"
+    if isinstance(x, Factor):
+        return f"Ops.{x.classes[0]}"
+    if (kind := time_class(x)) is None:
+        return None
+    return f"{symbol if symbol in _OWN_METHODS[kind] else 'Ops'}.{kind}"
 
 
 def methods_clash(symbol: str, x: Vector, y: Vector) -> bool:
@@ -93,21 +105,21 @@ def methods_clash(symbol: str, x: Vector, y: Vector) -> bool:
     left, right = _method(symbol, x), _method(symbol, y)
     if not left or not right or left == right or (is_time(x) and is_time(y)):
         return False
-    if (is_time(x) and right == "Ops.difftime" and left[0] in "+-") or (
-        left == "Ops.difftime" and right[0] == "+"
-    ):
+    moves_left = is_time(x) and right == "Ops.difftime" and symbol in "+-"
+    moves_right = is_time(y) and left == "Ops.difftime" and symbol == "+"
+    if moves_left or moves_right:
         return False
     warn(f'Incompatible methods ("{left}", "{right}") for "{symbol}"')
     return True
 
 
 def arithmetic(symbol: str, x: Vector, y: Vector) -> Vector:
+    if methods_clash(symbol, x, y):
+        return _without_methods(symbol, x, y)
     if x.attributes or y.attributes:
-        if methods_clash(symbol, x, y):
-            return _without_methods(symbol, x, y)
         if time_class(x) or time_class(y):
             return _of_times(symbol, x, y)
-        _check_single_cell(x, y)
+        x, y = _without_single_cell(x, y)
     if not (x.holds_numbers and y.holds_numbers):
         return _of_non_numbers(symbol, x, y)
     result = _OPERATIONS[symbol](*paired(x.data, y.data))
@@ -133,11 +145,15 @@ def _without_methods(symbol: str, x: Vector, y: Vector) -> Vector:
     return result.with_attributes(second | first)
 
 
-def _check_single_cell(x: Vector, y: Vector) -> None:
+def _without_single_cell(x: Vector, y: Vector) -> tuple[Vector, Vector]:
+    """An array of one cell is recycled along a longer vector, and the result has neither shape nor names."""
     for order, array, other in (("array-vector", x, y), ("vector-array", y, x)):
         if array.dim and len(array) == 1 and not other.dim and len(other) > 1 and other.holds_numbers:
             advice = "Use c() or as.vector() instead."
             warn(f"Recycling array of length 1 in {order} arithmetic is deprecated.\n  {advice}")
+            shapeless = dict.fromkeys(("names", "dim", "dimnames", "dimnames_names"))
+            return x.with_attributes(shapeless), y.with_attributes(shapeless)
+    return x, y
 
 
 def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
@@ -146,7 +162,7 @@ def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
     if isinstance(x, Factor) or isinstance(y, Factor):
         return not_meaningful(symbol, x, y)
     hint = "It is text: convert it with as.numeric()." if "character" in (x.kind, y.kind) else None
-    raise RFormulaError("non-numeric argument to binary operator", hint=hint)
+    raise RFormulaError(_NOT_NUMBERS, hint=hint)
 
 
 def not_meaningful(symbol: str, *operands: Vector) -> Vector:
@@ -168,7 +184,7 @@ def by_column(symbol: str, x: Vector, y: Vector, operate: Callable[[Vector, Vect
         if isinstance(side, Frame) and (side.row_count, len(side)) != (rows, count):
             raise RFormulaError(f"‘{symbol}’ only defined for equally-sized data frames")
         if side.kind == "list":
-            if not len(side) or not all(isinstance(item, Vector) for item in side.data):
+            if len(side) not in (1, count) or not all(isinstance(item, Vector) for item in side.data):
                 raise RFormulaError(f"list of length {len(side)} not meaningful")
             return list(recycled(side.data, count))
         if len(side) <= 1:
@@ -182,35 +198,54 @@ def by_column(symbol: str, x: Vector, y: Vector, operate: Callable[[Vector, Vect
     return result
 
 
-def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
+def _check_defined(symbol: str, x: Vector, y: Vector) -> None:
+    """Refuse what has no meaning for times and durations."""
     left, right = time_class(x), time_class(y)
-    instant = next((each for each in (left, right) if each in ("Date", "POSIXt")), None)
-    if instant and symbol not in "+-":
-        raise not_defined(symbol, instant)
-    if symbol == "-" and is_time(y) and left != right:
-        raise RFormulaError(f'can only subtract from "{right}" objects')
-    if symbol == "+" and {left, right} <= {"Date", "POSIXt"}:
-        shown = "+" if instant == "Date" else "'+'"
-        raise RFormulaError(f'binary {shown} is not defined for "{instant}" objects')
-    if not instant and (symbol in ("^", "%%", "%/%") or (symbol == "*" and left == right)):
+    if instant := next((time_class(each) for each in (x, y) if is_time(each)), None):
+        if symbol not in "+-":
+            raise not_defined(symbol, instant)
+        if symbol == "+" and is_time(x) and is_time(y):
+            raise not_defined(symbol, instant, "binary {} is not")
+        if symbol == "-" and is_time(y) and left != right:
+            raise RFormulaError(f'can only subtract from "{right}" objects')
+        if symbol == "-" and y.classes and not right:
+            raise RFormulaError(f'can only subtract numbers from "{left}" objects')
+    elif symbol in ("^", "%%", "%/%"):
         raise not_defined(symbol, "difftime")
-    if symbol == "/" and right:
+    elif symbol == "*" and left == right:
+        raise RFormulaError('both arguments of * cannot be "difftime" objects')
+    elif symbol == "/" and right:
         raise RFormulaError('second argument of / cannot be a "difftime" object')
+
+
+def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
+    """One operand or both are dates, time stamps or durations."""
+    _check_defined(symbol, x, y)
     if not (x.holds_numbers and y.holds_numbers):
         return _of_non_numbers(symbol, x, y)
-    model = x if left == (instant or "difftime") else y
-    if left == right == "difftime" and seconds_per_unit(x) != seconds_per_unit(y):
+    x, y = _without_single_cell(x, y)
+    model = y if not time_class(x) or (is_time(y) and not is_time(x)) else x
+    if time_class(x) == time_class(y) == "difftime" and seconds_per_unit(x) != seconds_per_unit(y):
         model = duration(np.empty(0), "secs")
     result = _OPERATIONS[symbol](*paired(on_scale_of(model, x), on_scale_of(model, y)))
-    # Beside a time, a duration gives up its names.
-    sides = (doubles(each.data) if instant and time_class(each) == "difftime" else each for each in (x, y))
-    shape = result_attributes(next(sides), next(sides), len(result), shape_only=True)
-    if left == right and instant:
-        return duration(result, "days" if instant == "Date" else "auto").with_attributes(shape)
-    kept = model.other_attributes() | ({"class": ("POSIXct", "POSIXt")} if instant == "POSIXt" else {})
+    shape = result_attributes(_shape_giver(x, model), _shape_giver(y, model), len(result), shape_only=True)
+    if is_time(x) and is_time(y):
+        return duration(result, "days" if "Date" in x.classes else "auto").with_attributes(shape)
+    kept = model.other_attributes()
+    if "POSIXt" in model.classes:
+        kept["class"] = ("POSIXct", "POSIXt")
     if symbol == "+" and not zone_of(model):
         kept.pop("tzone", None)
     return Vector("double", result, kept | shape)
+
+
+def _shape_giver(x: Vector, model: Vector) -> Vector:
+    """Beside a time, a duration gives up its names, and a one-way table gives its labels as names."""
+    if not is_time(model):
+        return x
+    if time_class(x) == "difftime":
+        return doubles(x.data)
+    return doubles(x.data, element_labels(x)) if len(x.dim or ()) == 1 else x
 
 
 def on_scale_of(model: Vector, x: Vector) -> Floats:
@@ -229,9 +264,8 @@ def _signed(symbol: str, x: Value) -> Vector:
         return not_meaningful(symbol, x)
     if not isinstance(x, Vector) or not x.holds_numbers:
         raise RFormulaError("invalid argument to unary operator")
-    if symbol == "-" and time_class(x) in ("Date", "POSIXt"):
-        shown = "-" if "Date" in x.classes else "'-'"
-        raise RFormulaError(f'unary {shown} is not defined for "{time_class(x)}" objects')
+    if symbol == "-" and (kind := time_class(x)) in ("Date", "POSIXt"):
+        raise not_defined(symbol, kind, "unary {} is not")
     if x.kind == "double":
         return x if symbol == "+" else Vector("double", -x.data, x.attributes)
     return Vector("integer", x.data if symbol == "+" else 0.0 - x.data, x.attributes)
@@ -241,8 +275,7 @@ def _register(symbol: str) -> None:
     @builtin(symbol, rowwise=True)
     def operator(e1: Value, e2: Value = EMPTY) -> Vector:
         if e2 is not EMPTY:
-            message = "non-numeric argument to binary operator"
-            return arithmetic(symbol, operand(e1, message), operand(e2, message))
+            return arithmetic(symbol, operand(e1, _NOT_NUMBERS), operand(e2, _NOT_NUMBERS))
         if symbol not in "+-":
             raise RFormulaError("invalid unary operator")
         return _signed(symbol, e1)
@@ -266,16 +299,27 @@ def matrix_product(x: Vector | None, y: Vector | None) -> Vector:
     if left.ndim != 2 or right.ndim != 2 or left.shape[1] != len(right):
         raise RFormulaError("non-conformable arguments")
     checked_size(len(left) * right.shape[1])
-    sides = (x, 0, len(left) == len(x)), (y, -1, right.shape[1] == len(y))
-    labels, titles = zip(*(_outer_side(*side) for side in sides))
-    product = matrix(left @ right, *labels)
-    if "dimnames" in product.attributes and any(title is not None for title in titles):
+    labels, titles = zip(_outer_side(x, 0, len(left) == len(x)), _outer_side(y, -1, right.shape[1] == len(y)))
+    product = matrix(_product(left, right), *labels)
+    if any(side is not None and len(side) for side in labels) and any(title is not None for title in titles):
         return product.with_attributes({"dimnames_names": tuple(title or "" for title in titles)})
     return product
 
 
+def _product(left: Floats, right: Floats) -> Floats:
+    product = left @ right
+    if not np.isnan(product).any() or not any((np.isinf(m) | is_true_nan(m)).any() for m in (left, right)):
+        return product
+    # Between NA and NaN, R's answer is the one that arises first, where BLAS's may be either.
+    total = np.zeros(product.shape)
+    for column, row in zip(left.T, right):
+        terms = np.where(np.isnan(column)[:, None], column[:, None], np.outer(column, row))
+        total = np.where(np.isnan(total), total, total + terms)
+    return total
+
+
 def _outer_side(x: Vector, axis: int, lies_along: bool) -> tuple[Labels | None, str | None]:
     """The labels and title that a factor of a product passes on. A one-way table may lie along that side."""
-    if len(x.dim or ()) != 2 and not (x.dim and lies_along):
+    if not is_matrix(x) and not (x.dim and lies_along):
         return None, None
     return x.dimnames(axis), x.attributes.get("dimnames_names", (None,))[axis]

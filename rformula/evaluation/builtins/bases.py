@@ -10,8 +10,9 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.functions import builtin
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Frame, Value, Vector, doubles
+from rformula.values.vectors import Value, Vector, doubles
 
 _SPLINE_STATE = {"knots": "knots", "Boundary_knots": "Boundary.knots", "intercept": "intercept"}
 # For each function, the attribute of its result that fixes each argument.
@@ -43,12 +44,12 @@ def _column_totals(values: Floats) -> tuple[Floats, Floats]:
     return np.where(missing, 0, values).sum(0, np.longdouble), len(values) - missing.sum(0)
 
 
-def column_centres(values: Floats) -> Floats:
+def _column_centres(values: Floats) -> Floats:
     totals, counts = _column_totals(values)
     return (totals / counts).astype(float)
 
 
-def column_spreads(values: Floats) -> Floats:
+def _column_spreads(values: Floats) -> Floats:
     """The root mean square of each column, on n - 1: its standard deviation once it is centred."""
     totals, counts = _column_totals(values * values)
     return np.sqrt(totals.astype(float) / np.maximum(counts - 1, 1))
@@ -68,14 +69,14 @@ def _per_column(
 
 
 @builtin
-def scale(x: Vector, center: Vector | None = None, scale: Vector | None = None) -> Vector:
-    if not all(part.holds_numbers for part in (x.data if isinstance(x, Frame) else [x])):
+def scale(x: Value, center: Vector | None = None, scale: Vector | None = None) -> Vector:
+    x = as_matrix(as_fields(x))
+    if not x.holds_numbers:
         raise RFormulaError("'x' must be numeric or complex")
-    x = as_matrix(x)
     values = x.array
-    if centres := _per_column("center", center, x, values, column_centres):
+    if centres := _per_column("center", center, x, values, _column_centres):
         values = values - as_numbers(centres)
-    if spreads := _per_column("scale", scale, x, values, column_spreads):
+    if spreads := _per_column("scale", scale, x, values, _column_spreads):
         values = values / as_numbers(spreads)
     result = Vector("double", values.ravel(order="F"), x.attributes)
     return result.with_attributes({"scaled:center": centres, "scaled:scale": spreads})

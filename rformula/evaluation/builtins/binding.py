@@ -10,19 +10,23 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.evaluation.builtins.combining import concatenated
-from rformula.evaluation.builtins.frames import as_data_frame, data_frame
-from rformula.evaluation.builtins.operands import recycled
+from rformula.evaluation.builtins.frames import as_frame, data_frame
+from rformula.evaluation.builtins.operands import factor_as_text, first_places, recycled
 from rformula.evaluation.functions import Dot, Dots
-from rformula.evaluation.matching import EMPTY, Supplied
-from rformula.values.coercion import as_factor, as_kind, as_texts, common_kind
+from rformula.evaluation.matching import EMPTY
+from rformula.values.coercion import as_factor, as_kind, common_kind
 from rformula.values.labels import counts_rows, is_automatic, label_texts, made_unique
 from rformula.values.vectors import Factor, Frame, Value, Vector, matrix
+
+
+def _is_plain(value: Vector) -> bool:
+    return value.kind != "list" and not value.dim
 
 
 def _as_rows(value: Vector, model: Frame, number: int) -> Frame:
     """An argument of `rbind` as a frame with the model's columns, in the model's order."""
     if value.dim:
-        value = as_data_frame(Supplied.of(None, value))
+        value = as_frame(value)
     elif value.kind != "list":
         if len(model) % len(value):
             sizes = f"{len(model)}, is not a multiple of vector length {len(value)}"
@@ -32,43 +36,42 @@ def _as_rows(value: Vector, model: Frame, number: int) -> Frame:
     elif not isinstance(value, Frame):
         if len(value) != len(model):
             raise RFormulaError("invalid list argument: all variables should have the same length")
-        value = Frame(
-            value.names or model.names, data_frame([Dot("item", each, None) for each in value.data]).data
-        )
+        columns = data_frame([Dot("item", each, None) for each in value.data]).data
+        value = Frame(value.names or model.names, columns)
     if len(value) != len(model):
         raise RFormulaError("numbers of columns of arguments do not match")
     if list(value.names) == list(model.names):
         return value
     if set(value.names) != set(model.names):
         raise RFormulaError("names do not match previous names")
-    return Frame(model.names, [value.data[value.names.index(name)] for name in model.names], value.index)
+    place = first_places(value.names)
+    return Frame(model.names, [value.data[place[name]] for name in model.names], value.index)
 
 
 def _first_row(value: Vector) -> Frame:
     """With no data frame to follow, a row names its own columns."""
     if value.dim:
-        return as_data_frame(Supplied.of(None, value))
-    cells = value.data if value.kind == "list" else as_kind(value, "list")
-    return data_frame([Dot(name, cell, None) for name, cell in zip(value.names or [""] * len(cells), cells)])
+        return as_frame(value)
+    cells, names = as_kind(value, "list"), value.names if value.kind == "list" else None
+    return data_frame([Dot(name, cell, None) for name, cell in zip(names or [""] * len(cells), cells)])
 
 
 def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) -> Vector:
-    """Only the text and the factors of data frames add levels to a factor."""
+    """One column of `rbind`, of the model's class. A part adds levels to a factor only if it is flagged."""
     if any(part.dim for part in parts):
         if len({part.dim and part.dim[1:] for part in parts}) > 1 or len(parts[0].dim or ()) != 2:
             raise RFormulaError("number of items to replace is not a multiple of replacement length")
         kind = common_kind(parts)
         cells = np.concatenate([as_kind(part, kind).reshape(part.array.shape, order="F") for part in parts])
         return matrix(cells, None, model.dimnames(1), kind)
-    labelled = [Vector("character", as_texts(part)) if isinstance(part, Factor) else part for part in parts]
     if not isinstance(model, Factor):
-        return concatenated([model.take(np.arange(0)), *labelled])
+        return concatenated([model.take(np.arange(0)), *map(factor_as_text, parts)])
     levels = list(model.levels)
     for part in compress(parts, add_levels):
-        if isinstance(part, Factor) or part.kind == "character":
-            levels += (
-                part.levels if isinstance(part, Factor) else pd.unique(part.data[~part.missing()]).tolist()
-            )
+        if isinstance(part, Factor):
+            levels += part.levels
+        elif part.kind == "character":
+            levels += pd.unique(part.data[~part.missing()]).tolist()
     levels = list(dict.fromkeys(levels))
     recoded = [as_factor(part).recoded(levels) for part in parts]
     if any((new.missing() & ~old.missing()).any() for new, old in zip(recoded, parts)):
@@ -89,9 +92,8 @@ def _is_true(value: Value, default: bool) -> bool:
 
 def bind_frame_columns(values: Dots) -> Frame:
     values, options = _options_apart(values, "row.names", "stringsAsFactors")
-    return data_frame(
-        values, options.get("row.names", EMPTY), False, _is_true(options.get("stringsAsFactors"), False)
-    )
+    as_factors = _is_true(options.get("stringsAsFactors"), False)
+    return data_frame(values, options.get("row.names", EMPTY), check_names=False, stringsAsFactors=as_factors)
 
 
 def bind_frame_rows(values: Dots) -> Frame:
@@ -110,8 +112,10 @@ def bind_frame_rows(values: Dots) -> Frame:
     frames = [_as_rows(item.value, model, number) for number, item in enumerate(given, 1)]
     stacks = zip(zip(*(frame.data for frame in frames)), model.data)
     columns = [stacked(parts, are_frames, first) for parts, first in stacks]
-    is_plain = all(is_automatic(frame.index) for frame in frames) and not any(item.name for item in given)
-    is_named = _is_true(options.get("make.row.names"), True) and not is_plain
+    # The name of a plain vector is used only if some other row has a name too.
+    has_names = any(item.name and not _is_plain(item.value) for item in given)
+    is_counted = not has_names and all(is_automatic(frame.index) for frame in frames)
+    is_named = _is_true(options.get("make.row.names"), True) and not is_counted
     index = _bound_row_names(given, frames) if is_named else None
     return Frame(model.names, columns, index).with_attributes(model.other_attributes())
 
@@ -125,7 +129,7 @@ def _bound_row_names(given: Dots, frames: list[Frame]) -> pd.Index:
         counting = counting and not item.name and is_automatic(frame.index)
         if item.name:
             labels += [f"{item.name}.{label}" for label in own] if len(own) > 1 else [item.name] * len(own)
-        elif counting or (item.value.kind != "list" and not item.value.dim):
+        elif counting or _is_plain(item.value):
             labels += label_texts(frame.index + len(labels))
         else:
             labels += own

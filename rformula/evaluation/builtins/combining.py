@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import duration, in_units_of
+from rformula.evaluation.builtins.labelling import spelt_out
 from rformula.evaluation.builtins.operands import bare, check_not_fields, element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, common_kind
-from rformula.values.labels import NA_NAME, label_texts
+from rformula.values.labels import label_texts
 from rformula.values.results import as_data, has_fields
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
 from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
@@ -29,11 +30,10 @@ def bare_data(x: Vector, kind: Kind) -> NDArray[Any]:
 def _concatenated_times(parts: Sequence[Vector]) -> Vector:
     """Durations in different units become seconds, and time stamps in different zones lose them."""
     model = parts[0]
-    if len({seconds_per_unit(part) for part in parts if "difftime" in part.classes}) > 1 and not is_time(
-        model
-    ):
+    units = {seconds_per_unit(part) for part in parts if "difftime" in part.classes}
+    if len(units) > 1 and not is_time(model):
         model = duration(np.empty(0), "secs")
-    name = "X[[i]]" if "POSIXlt" in model.classes else "e"
+    name = "X[[i]]" if "POSIXlt" in model.classes else "e"  # what R's error calls a part
     data = np.concatenate([in_units_of(model, part, name) for part in parts])
     result = Vector("double", data, time_attributes(model))
     return result.with_attributes({"tzone": None}) if len(set(map(zone_of, parts))) > 1 else result
@@ -58,10 +58,8 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
     own = [""] * len(part) if labels is None else label_texts(labels)
     if not tag:
         return own
-    own = ["NA" if name == NA_NAME else name for name in own]
-    return [
-        f"{tag}.{name}" if name else f"{tag}{i + 1 if len(own) > 1 else ''}" for i, name in enumerate(own)
-    ]
+    numbers = range(1, len(own) + 1) if len(own) > 1 else [""]
+    return [f"{tag}.{spelt_out(name)}" if name else f"{tag}{number}" for name, number in zip(own, numbers)]
 
 
 @builtin
@@ -87,18 +85,31 @@ def _joined(values: Dots, recursive: bool, use_names: bool) -> Vector | None:
     return result
 
 
+def _holds_only_factors(x: Value, recursive: bool) -> bool:
+    if recursive and isinstance(x, Vector) and x.kind == "list":
+        return all(_holds_only_factors(item, recursive) for item in x.data)
+    return isinstance(x, Factor)
+
+
+def _classless(item: Value) -> Value:
+    item = as_fields(item)
+    return bare(item) if isinstance(item, Vector) and item.classes and item.kind != "list" else item
+
+
 @builtin
 def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
+    """Factors that have only each other make a factor, which is never ordered. Other classes are lost."""
     if not isinstance(x := as_data(as_fields(x)), Vector) or x.kind != "list":
         return x
-    present = [item is not None for item in x.data]
-    x = x if all(present) else x.take(np.flatnonzero(present))
-    items = (
-        item.with_attributes(dict.fromkeys(time_attributes(item))) if isinstance(item, Vector) else item
-        for item in map(as_fields, x.data)
-    )
-    return _joined(
-        [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)], recursive, use_names
+    items = x.data.tolist()
+    if not all(_holds_only_factors(item, recursive) for item in items):
+        items = [_classless(unlist(item) if recursive else item) for item in items]
+    named = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)]
+    result = _joined(named, recursive, use_names)
+    return (
+        Factor(result.codes, result.levels, False, result.attributes)
+        if isinstance(result, Factor)
+        else result
     )
 
 

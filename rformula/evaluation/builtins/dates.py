@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.operands import (
+    as_dots,
     distinct_texts,
+    factor_as_text,
     map_texts,
     names_attribute,
     no_method,
@@ -20,7 +22,7 @@ from rformula.evaluation.builtins.operands import (
     result_attributes,
 )
 from rformula.evaluation.builtins.strings import paste
-from rformula.evaluation.functions import Dot, builtin
+from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
 from rformula.syntax.deparser import deparse
 from rformula.values.clocks import formatted_times, map_clocks, seconds_at, time_zone
@@ -63,13 +65,23 @@ def _read(x: Vector, form: str | None, zone: str) -> Floats:
     return map_texts(x, lambda text: read_time(text, form, where), "double")
 
 
-def _guessed(samples: Sequence[str], formats: Sequence[str], optional: bool) -> str | None:
+def _distinct(x: Vector) -> list[str]:
+    """The strings that are there, in the order in which they first appear."""
+    return [text for text in distinct_texts(factor_as_text(x))[1] if text is not None]
+
+
+def _guessed(samples: Sequence[str], formats: Sequence[str], optional: bool = False) -> str | None:
     """The first of the formats that fits all the samples."""
     fitting = (form for form in formats if not any(np.isnan(read_time(text, form)) for text in samples))
     if (form := next(fitting, None)) or optional:
         return form
     hint = f'Write "{samples[0]}" as year-month-day, or give format=.'
     raise RFormulaError("character string is not in a standard unambiguous format", hint=hint)
+
+
+def _date_format(x: Vector, formats: Sequence[str] = _DATE_FORMATS, optional: bool = False) -> str | None:
+    """The first string that is not empty decides for all."""
+    return _guessed([text for text in _distinct(x) if text][:1], formats, optional)
 
 
 def _plain_numbers(x: Vector, name: str, wanted: str) -> Floats:
@@ -87,8 +99,7 @@ def as_Date(x: Vector, name: str = "x", form: str | None = None, zone: str | Non
     if "Date" in x.classes:
         return x
     if _is_text(x):
-        form = form or _guessed([text for text in distinct_texts(x)[1] if text][:1], _DATE_FORMATS, False)
-        days = np.floor(_read(x, form, "") / DAY)
+        days = np.floor(_read(x, form or _date_format(x), "") / DAY)
     elif "POSIXlt" in x.classes or (zone and is_time(x)):
         local = x if "POSIXlt" in x.classes else stamps(x.data, zone or "")
         days = map_clocks(local, lambda at: seconds_at(at.year, at.shown.month, at.shown.day, 0, UTC) / DAY)
@@ -106,10 +117,7 @@ def as_stamps(x: Vector, name: str = "x", form: str | None = None, zone: str | N
     elif is_time(x):
         seconds = x.data * (seconds_per_unit(x) or 1)
     elif _is_text(x):
-        form = form or _guessed(
-            [text for text in distinct_texts(x)[1] if text is not None], _TIME_FORMATS, False
-        )
-        seconds = _read(x, form, zone or "")
+        seconds = _read(x, form or _guessed(_distinct(x), _TIME_FORMATS), zone or "")
     else:
         seconds = _plain_numbers(x, name, "POSIXct")
     own_zone = "UTC" if "Date" in x.classes else zone_of(x)
@@ -153,9 +161,8 @@ def convert_to_date(
     if _is_text(value):
         if second is not None:
             return as_Date(strptime(value, second))
-        first = [text for text in distinct_texts(value)[1] if text][:1]
-        form = _guessed(
-            first, _DATE_FORMATS if tryFormats is None else as_texts(tryFormats).tolist(), optional
+        form = _date_format(
+            value, _DATE_FORMATS if tryFormats is None else as_texts(tryFormats).tolist(), optional
         )
         return as_Date(value, name, form) if form else dates(np.full(len(value), NA))
     is_format = format is not None and bool(format.name)
@@ -206,7 +213,7 @@ def strptime(x: Vector, format: Vector, tz: str = "") -> Vector:
 def ISOdatetime(
     year: Vector, month: Vector, day: Vector, hour: Vector, min: Vector, sec: Vector, tz: str = ""
 ) -> Vector:
-    parts = [Dot(None, part, None) for part in (year, month, day, hour, min, sec)]
+    parts = as_dots(year, month, day, hour, min, sec)
     return stamps(_read(paste(parts, recycle0=True), "%Y %m %d %H %M %OS", tz), tz)
 
 
@@ -277,7 +284,7 @@ def julian(x: Vector, origin: Vector | None = None) -> Vector:
     return days.with_attributes({"origin": origin})
 
 
-def format_times(x: Vector | None, form: str, function: str) -> Vector:
+def _calendar_names(x: Vector | None, form: str, function: str) -> Vector:
     if x is None or not is_time(x):
         raise no_method(function, x)
     return Vector("character", formatted_times(x, form), names_attribute(x))
@@ -285,12 +292,12 @@ def format_times(x: Vector | None, form: str, function: str) -> Vector:
 
 @builtin(rowwise=True)
 def weekdays(x: Vector | None, abbreviate: bool = False) -> Vector:
-    return format_times(x, "%a" if abbreviate else "%A", "weekdays")
+    return _calendar_names(x, "%a" if abbreviate else "%A", "weekdays")
 
 
 @builtin(rowwise=True)
 def months(x: Vector | None, abbreviate: bool = False) -> Vector:
-    return format_times(x, "%b" if abbreviate else "%B", "months")
+    return _calendar_names(x, "%b" if abbreviate else "%B", "months")
 
 
 @builtin(rowwise=True)
@@ -298,13 +305,15 @@ def quarters(x: Vector | None) -> Vector:
     if x is None or not is_time(x):
         raise no_method("quarters", x)
     numbers = integers(map_clocks(x, lambda at: (at.shown.month + 2) // 3))
-    return paste([Dot(None, texts(["Q"]), None), Dot(None, numbers, None)], sep="")
+    return paste(as_dots(texts(["Q"]), numbers), sep="")
 
 
 @builtin
 def format_(x: Vector, format: str = "", tz: str = "", usetz: bool = False, digits: int = 0) -> Vector:
     if not is_time(x):
-        raise no_method("format", x)
+        raise Unsupported(
+            "in a formula, format() takes only dates and time stamps", hint="Use as.character()."
+        )
     shown = as_stamps(x, zone=tz) if tz and "POSIXct" in x.classes else x
     return Vector("character", formatted_times(shown, format, usetz, digits), names_attribute(x))
 

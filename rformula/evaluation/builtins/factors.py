@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.base.limits import MAX_LEVELS, checked_size
-from rformula.base.numbers import NA, format_number
-from rformula.evaluation.builtins.operands import names_attribute, no_method, paired, recycled
-from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import BUILTINS, Dots, Function, builtin
+from rformula.base.numbers import Floats, format_number
+from rformula.evaluation.builtins.labelling import as_labels
+from rformula.evaluation.builtins.operands import first_places, names_attribute, no_method, paired, recycled
+from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_numbers, as_texts
-from rformula.values.labels import NA_NAME
 from rformula.values.vectors import (
     NA_LEVEL,
     Factor,
@@ -35,8 +34,12 @@ def as_levels(x: Vector) -> list[str]:
 
 
 def level_labels(x: Factor) -> list[str]:
-    """The levels as the names of something else."""
-    return [NA_NAME if text is None else text for text in x.level_texts]
+    return as_labels(texts(x.level_texts))
+
+
+def as_codes(numbers: Floats) -> Positions:
+    """R's numbers of levels, from one and with NA, as a Factor's codes."""
+    return np.nan_to_num(numbers).astype(np.intp) - 1
 
 
 def level_codes(factor: Factor, values: Vector) -> NDArray[np.signedinteger]:
@@ -59,6 +62,15 @@ def relabelled(x: Factor, labels: Sequence[str], ordered: bool) -> Factor:
     return Factor(x.codes, labels, ordered, names_attribute(x)).recoded(list(dict.fromkeys(labels)))
 
 
+def _to_match(x: Vector, levels: Vector) -> Vector:
+    """The values in a form whose text can be looked up among the levels."""
+    if x.kind == "list":
+        return texts(as_texts(x), x.names)
+    if x.holds_numbers and (x.kind, levels.kind) == ("integer", "double"):
+        return Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
+    return x
+
+
 @builtin
 def factor(
     x: Vector | None = None,
@@ -67,19 +79,11 @@ def factor(
     exclude: Vector | None = EMPTY,
     ordered: bool | None = None,
 ) -> Factor:
-    if (
-        x is not None
-        and levels is not EMPTY
-        and x.holds_numbers
-        and (x.kind, levels.kind) == ("integer", "double")
-    ):
-        x = Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
-    if x is not None and x.kind == "list" and levels is not EMPTY:
-        x = texts(as_texts(x), x.names)
-    found = as_factor(texts([]) if x is None else x)
+    x = texts([]) if x is None else x
+    found = as_factor(x if levels is EMPTY else _to_match(x, levels))
     if found is not x and levels is EMPTY and labels is None and exclude is EMPTY and not ordered:
         return found
-    excluded = {NA_LEVEL} if exclude is EMPTY else set() if exclude is None else set(as_levels(exclude))
+    excluded = {NA_LEVEL} if exclude is EMPTY else set(as_levels(exclude or texts([])))
     if NA_LEVEL not in excluded:
         found = _with_na_level(found)
     if levels is not EMPTY:
@@ -88,8 +92,9 @@ def factor(
         offered = found.levels if found is not x and exclude is EMPTY else found.used_levels()
     kept = [level for level in offered if level not in excluded]
     if labels is None and len(set(kept)) < len(kept):
-        repeated = next(i for i, level in enumerate(kept) if kept.index(level) < i)
-        raise RFormulaError(f"factor level [{repeated + 1}] is duplicated")
+        first = first_places(kept)
+        again = next(place for place, level in enumerate(kept) if first[level] < place)
+        raise RFormulaError(f"factor level [{again + 1}] is duplicated")
     codes = found.codes if tuple(kept) == found.levels else found.recoded(kept).codes
     result = Factor(codes, kept, found.ordered if ordered is None else ordered, names_attribute(found))
     return result if labels is None else relabelled(result, _labels(labels, len(kept)), result.ordered)
@@ -149,36 +154,6 @@ def group_rows(groups: Factor) -> list[Positions]:
     """The rows of each level, in their own order."""
     sizes = np.bincount(groups.codes.astype(np.intp) + 1, minlength=len(groups.levels) + 1)
     return np.split(np.argsort(groups.codes, kind="stable"), sizes.cumsum()[:-1])[1:]
-
-
-@builtin
-def reorder(
-    scope: Environment,
-    x: Vector,
-    X: Vector,
-    FUN: Function | None = None,
-    *further: Value,
-    order: bool | None = None,
-    decreasing: bool = False,
-    **named: Value,
-) -> Factor:
-    if len(x) != len(X) and not X.classes:
-        raise RFormulaError("arguments must have same length")
-    groups, summarise = as_factor(x), BUILTINS["mean"] if FUN is None else FUN
-    scores, whole = np.full(len(groups.levels), NA), True
-    for code, rows in enumerate(group_rows(spread_over(groups, len(X)))):
-        if len(rows):
-            score = summarise(scope, X.take(rows), *further, **named)
-            if not isinstance(score, Vector) or len(score) != 1:
-                raise RFormulaError("'FUN' must give one value for each level")
-            scores[code], whole = as_numbers(score)[0], whole and score.kind == "integer"
-    ranking = np.argsort(-scores if decreasing else scores, kind="stable")
-    result = groups.recoded([groups.levels[code] for code in ranking if groups.levels[code] != NA_LEVEL])
-    table = Vector(
-        "integer" if whole else "double", scores, {"dim": scores.shape, "dimnames": (level_labels(groups),)}
-    )
-    attributes = {**names_attribute(groups), "scores": table}
-    return Factor(result.codes, result.levels, groups.ordered if order is None else order, attributes)
 
 
 @builtin

@@ -11,10 +11,14 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
+from rformula.evaluation.builtins.factors import as_codes
+from rformula.evaluation.builtins.labelling import spelt_out
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import (
     element_labels,
+    first_places,
     frame_cells,
+    is_matrix,
     map_texts,
     recycled,
     time_attributes,
@@ -24,9 +28,20 @@ from rformula.evaluation.matching import EMPTY
 from rformula.syntax.tree import Node
 from rformula.values.clocks import clock_field
 from rformula.values.coercion import type_name
-from rformula.values.labels import NA_NAME, Labels, label_texts, made_unique, take_labels
+from rformula.values.from_python import PandasFrame
+from rformula.values.labels import Labels, label_texts, made_unique, take_labels
 from rformula.values.results import field, field_names, has_fields
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, r_list, take_or_fill, texts
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    integers,
+    r_list,
+    take_or_fill,
+    texts,
+)
 
 _OUT_OF_BOUNDS = "subscript out of bounds"
 
@@ -43,8 +58,7 @@ def positions(index: Value, length: int, labels: Labels | None = None) -> Positi
     if not isinstance(index, Vector) or index.kind == "list":
         raise RFormulaError(f"invalid subscript type '{type_name(index)}'")
     if index.kind == "character":
-        known = () if labels is None else label_texts(labels)
-        first = dict(zip(reversed(known), range(len(known) - 1, -1, -1))) | {"": -1}
+        first = first_places(() if labels is None else label_texts(labels)) | {"": -1}
         return map_texts(index, lambda name: first.get(name, -1), "integer", -1).astype(np.intp)
     if index.kind == "logical":
         flags = recycled(index.data, max(length, len(index))) if len(index) else index.data
@@ -62,6 +76,11 @@ def positions(index: Value, length: int, labels: Labels | None = None) -> Positi
     return np.where(numbers <= length, numbers - 1, -1).astype(np.intp)
 
 
+def as_subscript(picked: Positions) -> Vector:
+    """The R index that picks these positions."""
+    return integers(np.where(picked < 0, NA, picked + 1))
+
+
 def positions_within(index: Value, length: int, labels: Labels | None) -> Positions:
     """`positions` along one side of a matrix, where only NA may miss."""
     kind = getattr(index, "kind", None)
@@ -76,6 +95,7 @@ def positions_within(index: Value, length: int, labels: Labels | None) -> Positi
 
 
 def labels_of(x: Vector) -> Sequence[Labels | None]:
+    """Those of each side of an array."""
     return x.attributes.get("dimnames") or [None] * len(x.dim or ())
 
 
@@ -87,6 +107,11 @@ def block_positions(x: Vector, indices: Sequence[Value]) -> list[Positions]:
             raise RFormulaError("no 'dimnames' attribute for array")
         picked.append(positions_within(index, extent, labels))
     return picked
+
+
+def points_to_cells(index: Value, x: Vector) -> bool:
+    """Whether the index is a matrix that has a column of coordinates for each side of the array."""
+    return bool(x.dim) and is_matrix(index) and index.dim[1] == len(x.dim or ()) and index.kind != "logical"
 
 
 def cell_positions(x: Vector, index: Vector) -> Positions:
@@ -125,18 +150,14 @@ def _elements(x: Vector, index: Value, drop: bool = True) -> Vector:
         return x
     if (single := _single_element(x, index)) is not None:
         return single
-    if x.dim and len(x.dim) == 1:
+    if len(x.dim or ()) == 1:
         taken = x.with_attributes({"names": x.row_labels}).take(positions(index, len(x), x.row_labels))
         if len(taken) < 2 and drop:
             return taken
-        shape = {
-            "dim": (len(taken),),
-            "dimnames": (taken.names or None,) if "dimnames" in x.attributes else None,
-            "names": None,
-        }
-        return taken.with_attributes({**shape, **_table_attributes(x, [0])})
-    by_cell = x.dim and isinstance(index, Vector) and index.dim and index.dim[1:] == (len(x.dim),)
-    if by_cell and index.kind != "logical":
+        labels = (taken.names or None,) if "dimnames" in x.attributes else None
+        shape = {"dim": (len(taken),), "dimnames": labels, "names": None}
+        return taken.with_attributes(shape | _table_attributes(x, [0]))
+    if points_to_cells(index, x):
         return x.take(cell_positions(x, index))
     taken = x.take(positions(index, len(x), x.attributes.get("names")))
     return taken.with_attributes({"class": x.classes}) if "AsIs" in x.classes else taken
@@ -161,9 +182,13 @@ def _slice(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
         if any(labels[axis] is not None for axis in axes):
             attributes["dimnames"] = tuple(labels[axis] for axis in axes)
         attributes |= _table_attributes(x, axes)
-    elif len(named := [labels[a] for a in axes or range(len(labels)) if labels[a] is not None]) == 1:
-        attributes["names"] = named[0]
-    return Vector(x.kind, values.ravel(order="F"), attributes)
+    else:  # a single cell keeps a name if only one side has any
+        named = [labels[axis] for axis in axes or range(len(labels)) if labels[axis] is not None]
+        attributes |= {"names": named[0]} if len(named) == 1 else {}
+    cells = values.ravel(order="F")
+    if isinstance(x, Factor):
+        return Factor(as_codes(cells), x.levels, x.ordered, attributes)
+    return Vector(x.kind, cells, attributes)
 
 
 def _take_along(values: np.ndarray, picked: Positions, axis: int) -> np.ndarray:
@@ -173,8 +198,8 @@ def _take_along(values: np.ndarray, picked: Positions, axis: int) -> np.ndarray:
 
 
 def _item_at(x: Vector, position: int) -> Value:
-    """One element of a list. The other columns of a data frame stay unconverted."""
-    if isinstance(x, Frame) and x.names.index(x.names[position]) == position:
+    """One element of a list. The other columns of the caller's DataFrame stay unconverted."""
+    if isinstance(x, PandasFrame) and x.names.index(x.names[position]) == position:
         return x.column(x.names[position])
     return x.data[position]
 
@@ -192,17 +217,18 @@ def _columns(frame: Frame, index: Value) -> Frame:
 
 
 def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -> Vector | None:
-    by_name = rows is not EMPTY and drop is not False and getattr(columns, "kind", "logical") != "logical"
-    if by_name and positions(columns, len(frame), frame.names).tolist() == [-1]:
-        return None
+    may_drop = rows is not EMPTY and drop is not False and getattr(columns, "kind", "logical") != "logical"
+    if may_drop and positions(columns, len(frame), frame.names).tolist() == [-1]:
+        return None  # some rows of one column that is not there
     frame = _columns(frame, columns)
     as_column = len(frame) == 1 and drop is not False
     if rows is EMPTY:
         return _item_at(frame, 0) if as_column else frame
     picked = positions(rows, frame.row_count, frame.index)
     if getattr(rows, "kind", None) == "character":  # the start of a row's name is enough
+        known = label_texts(frame.index)
         for place in np.flatnonzero((picked < 0) & ~rows.missing()):
-            picked[place] = _named_position(rows.data[place], label_texts(frame.index), exact=False)
+            picked[place] = _named_position(rows.data[place], known, exact=False)
     if as_column:
         return _item_at(frame, 0).take_rows(picked)
     taken = frame.take_rows(picked)
@@ -210,7 +236,7 @@ def _frame_slice(frame: Frame, rows: Value, columns: Value, drop: bool | None) -
         return r_list(taken.data, taken.names)
     if taken.index.is_unique and not (picked < 0).any():
         return taken
-    labels = ["NA" if label == NA_NAME else label for label in label_texts(taken.index)]
+    labels = list(map(spelt_out, label_texts(taken.index)))
     return taken.like(taken.names, taken.data, pd.Index(made_unique(labels)))
 
 
@@ -222,24 +248,28 @@ def subsettable(x: Value) -> Vector:
 
 @builtin("[")
 def extract(x: Value, indices: Dots, drop: bool | None = None) -> Value:
+    return part(x, *[index.value for index in indices], drop=drop)
+
+
+def part(x: Value, index: Value = EMPTY, *others: Value, drop: bool | None = None) -> Value:
+    """R's `x[index, ...]`."""
     if x is None:
         return None
-    chosen = [index.value for index in indices] or [EMPTY]
     if has_fields(x):
         names = field_names(x)
-        picked = positions(chosen[0], len(names), names).tolist()
-        if len(chosen) > 1 or -1 in picked:
+        picked = positions(index, len(names), names).tolist()
+        if others or -1 in picked:
             raise RFormulaError(_OUT_OF_BOUNDS)
         return r_list([field(x, names[i]) for i in picked], [names[i] for i in picked])
-    if isinstance(x, Frame) and len(chosen) == 2:
-        return _frame_slice(x, chosen[0], chosen[1], drop)
-    if len(chosen) > 1:
-        return _slice(subsettable(x), chosen, drop is not False)
-    if isinstance(x, Frame) and not getattr(chosen[0], "dim", None):
-        return _columns(x, chosen[0])
-    taken = _elements(
-        frame_cells(x) if isinstance(x, Frame) else subsettable(x), chosen[0], drop is not False
-    )
+    if isinstance(x, Frame) and len(others) == 1:
+        return _frame_slice(x, index, others[0], drop)
+    if others:
+        return _slice(subsettable(x), (index, *others), drop is not False)
+    if isinstance(x, Frame):
+        if not is_matrix(index):
+            return _columns(x, index)
+        x = frame_cells(x)
+    taken = _elements(subsettable(x), index, drop is not False)
     return taken.recoded(taken.used_levels()) if drop and isinstance(taken, Factor) else taken
 
 
@@ -301,8 +331,10 @@ def _element(x: Value, index: Value, exact: bool) -> Value:
 @builtin("[[")
 def extract_one(x: Value, indices: Dots, exact: bool = True) -> Value:
     chosen = [index.value for index in indices] or [EMPTY]
-    if x is None or len(chosen) == 1:
-        return None if x is None else _element(x, chosen[0], exact)
+    if x is None:
+        return None
+    if len(chosen) == 1:
+        return _element(x, chosen[0], exact)
     if isinstance(x, Frame) and len(chosen) == 2:
         row = one_position(chosen[0], x.row_count, x.index, exact)
         return subsettable(_element(x, chosen[1], exact)).take(np.array([row]))

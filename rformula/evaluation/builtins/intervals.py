@@ -10,7 +10,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.dates import in_units_of
-from rformula.evaluation.builtins.factors import as_levels, relabelled
+from rformula.evaluation.builtins.factors import as_levels, group_rows, relabelled
 from rformula.evaluation.builtins.operands import time_attributes
 from rformula.evaluation.builtins.periods import period, period_starts, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
@@ -45,9 +45,11 @@ def _interval_labels(breaks: Floats, digits: int, right: bool, include_lowest: b
     for shown in range(max(digits, 0), max(digits, _MOST_LABEL_DIGITS) + 1):
         ends = [infinite.get(end) or f"{end + 0.0:.{min(shown, 50)}g}" for end in breaks.tolist()]
         if all(low != high for low, high in pairwise(ends)):
-            break
-    else:
-        return [f"Range_{number}" for number in range(1, len(breaks))]
+            return _bracketed(ends, right, include_lowest)
+    return [f"Range_{number}" for number in range(1, len(breaks))]
+
+
+def _bracketed(ends: list[str], right: bool, include_lowest: bool) -> list[str]:
     labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in pairwise(ends)]
     if include_lowest:
         at = 0 if right else -1
@@ -62,12 +64,10 @@ def _period_breaks(x: Vector, text: str) -> Floats:
         raise RFormulaError("'from' must be a finite number", hint="All the times are missing.")
     if size < 1:
         raise RFormulaError("invalid specification of 'breaks'")
-    first = Vector(
-        "double", period_starts(Vector("double", known.min(keepdims=True), x.attributes), unit), x.attributes
-    )
-    most = checked_size(
-        (known.max() - first.data[0]) / shortest_length(size, unit, x) + 2, MAX_LEVELS, "levels"
-    )
+    earliest = Vector("double", known.min(keepdims=True), time_attributes(x))
+    first = Vector("double", period_starts(earliest, unit), earliest.attributes)
+    periods = (known.max() - first.data[0]) / shortest_length(size, unit, x)
+    most = checked_size(periods + 2, MAX_LEVELS, "levels")
     edges = stepped_times(first, size * np.arange(most, dtype=float), unit)
     return edges[: np.count_nonzero(edges <= known.max()) + 1]
 
@@ -89,7 +89,7 @@ def _cut_times(
         return groups
     if starts is None:
         groups = groups.recoded(groups.used_levels())
-        starts = x.take(np.array([np.argmax(groups.codes == code) for code in range(len(groups.levels))]))
+        starts = x.take(np.array([rows[0] for rows in group_rows(groups)], np.intp))
     return relabelled(groups, as_levels(starts), ordered)
 
 
@@ -113,9 +113,7 @@ def cut(
     edges = as_numbers(breaks)
     edges = _even_breaks(x.data, edges[0]) if len(edges) == 1 else np.sort(edges[~np.isnan(edges)])
     if len(edges) < 2:
-        return Factor(
-            np.full(len(x), -1), ["[,]" if include_lowest else "(,]" if right else "[,)"], ordered_result
-        )
+        return Factor(np.full(len(x), -1), _bracketed(["", ""], right, include_lowest), ordered_result)
     if (edges[1:] == edges[:-1]).any():
         raise RFormulaError("'breaks' are not unique")
     count = len(edges) - 1

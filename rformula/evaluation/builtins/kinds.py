@@ -1,4 +1,4 @@
-"""Asking what a value is, changing what it is, and choosing element by element."""
+"""Asking what a value is, and changing what it is."""
 
 from __future__ import annotations
 
@@ -7,25 +7,21 @@ from collections.abc import Callable
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import NA, Floats, is_true_nan
+from rformula.base.numbers import Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import with_units
-from rformula.evaluation.builtins.logic import not_
 from rformula.evaluation.builtins.operands import (
-    broadcastable,
     element_labels,
-    holds_only_numbers,
-    matrix_if_frame,
-    names_attribute,
+    factor_as_text,
+    is_matrix,
     truths,
 )
 from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
-from rformula.evaluation.matching import Supplied
 from rformula.values.clocks import as_fields
-from rformula.values.coercion import as_kind, as_texts, common_kind, frame_as_matrix, type_name
-from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, logicals, objects, r_list, texts
+from rformula.values.coercion import as_kind, frame_as_matrix, type_name
+from rformula.values.times import time_class
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
 
 _MODES: dict[str, Kind] = {
     "numeric": "double",
@@ -39,7 +35,7 @@ _MODES: dict[str, Kind] = {
 def _register_conversion(kind: Kind) -> None:
     @builtin(f"as.{kind}", rowwise=True)
     def convert(x: Vector) -> Vector:
-        return Vector(kind, as_kind(x, kind))
+        return Vector(kind, as_kind(x if kind == "character" else as_fields(x), kind))
 
 
 for _kind in ("integer", "logical", "character"):
@@ -59,7 +55,7 @@ def as_vector(x: Value, mode: str = "any") -> Value:
         return as_list(x)
     if mode != "any" and mode not in _MODES:
         raise RFormulaError(f"vector: cannot make a vector of mode '{mode}'.")
-    x = Vector("character", as_texts(x)) if isinstance(x, Factor) else x
+    x = factor_as_text(x)
     kind = x.kind if mode == "any" or (mode, x.kind) == ("numeric", "integer") else _MODES[mode]
     return Vector(kind, bare_data(x, kind))
 
@@ -67,9 +63,8 @@ def as_vector(x: Value, mode: str = "any") -> Value:
 @builtin
 def as_list(x: Vector) -> Vector:
     if x.kind == "list":
-        return Vector("list", x.data, x.attributes).with_attributes(
-            {"class": None} if isinstance(x, Frame) else {}
-        )
+        items = Vector("list", x.data, x.attributes)
+        return items.with_attributes({"class": None}) if isinstance(x, Frame) else items
     unnamed = x.with_attributes({"names": None})
     return r_list((unnamed.take(position) for position in np.arange(len(x))[:, None]), element_labels(x))
 
@@ -96,10 +91,9 @@ _QUESTIONS: dict[str, Callable[[Vector], bool]] = {
     "integer": lambda x: x.kind == "integer" and x.holds_numbers,
     "logical": lambda x: x.kind == "logical",
     "character": lambda x: x.kind == "character",
-    "list": lambda x: x.kind == "list",
     "factor": lambda x: isinstance(x, Factor),
     "ordered": lambda x: "ordered" in x.classes,
-    "matrix": lambda x: len(x.dim or ()) == 2,
+    "matrix": is_matrix,
     "data.frame": lambda x: isinstance(x, Frame),
 }
 
@@ -112,6 +106,12 @@ def _register_question(name: str, holds: Callable[[Vector], bool]) -> None:
 
 for _name, _holds in _QUESTIONS.items():
     _register_question(_name, _holds)
+
+
+@builtin
+def is_list(x: Value) -> bool:
+    """A fit is a list too, and so is a POSIXlt time."""
+    return type_name(as_fields(x)) == "list"
 
 
 @builtin
@@ -136,7 +136,7 @@ def _register_test(name: str, test: Callable[[Floats], Mask]) -> None:
 
 _register_test("is.finite", np.isfinite)
 _register_test("is.infinite", np.isinf)
-_register_test("is.nan", lambda values: is_true_nan(np.ascontiguousarray(values)))
+_register_test("is.nan", is_true_nan)
 
 
 @builtin(rowwise=True)
@@ -153,34 +153,3 @@ def complete_cases(*values: Vector | None) -> Vector:
         missing = column.missing()
         incomplete |= missing.reshape((rows, -1), order="F").any(axis=1) if len(missing) != rows else missing
     return truths(~incomplete)
-
-
-def _branch(argument: Supplied) -> Vector:
-    value = argument.value
-    if value is None:
-        raise RFormulaError("replacement has length zero")
-    if not isinstance(value, Vector):
-        raise RFormulaError(f"attempt to replicate an object of type '{type_name(value)}'")
-    return value
-
-
-@builtin(rowwise=True)
-def ifelse(test: Vector, yes: Supplied, no: Supplied) -> Vector:
-    if isinstance(test, Factor):
-        raise RFormulaError("invalid to change the storage mode of a factor")
-    if is_time(test):
-        not_(test)  # raises R's error
-    test = matrix_if_frame(test) if holds_only_numbers(test) else test
-    flags = as_kind(test, "logical")
-    # A branch that no element takes is not evaluated, and has no say in the type.
-    taken = [(mask, _branch(branch)) for mask, branch in ((flags == 1, yes), (flags == 0, no)) if mask.any()]
-    kind = common_kind([value for _, value in taken])
-    result = np.full(len(flags), None if kind in ("character", "list") else NA)
-    if kind == "list":  # which has no shape
-        result, test = (
-            np.full(len(flags), objects([logicals(NA)])),
-            Vector("logical", flags, names_attribute(test)),
-        )
-    for mask, value in taken:
-        result = np.where(mask, broadcastable(bare_data(value, kind), len(flags)), result)
-    return Vector(kind, result, test.attributes if test.kind == "logical" else test.shape_attributes())

@@ -18,14 +18,13 @@ from rformula.evaluation.builtins.operands import (
     collation_ranks,
     distinct_texts,
     map_texts,
-    matrix_if_frame,
     not_defined,
     paired,
     result_attributes,
 )
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import Supplied
-from rformula.values.coercion import as_kind, common_kind, frame_as_matrix
+from rformula.values.coercion import as_kind, frame_as_matrix
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Frame, Kind, Value, Vector, logicals
 
@@ -37,14 +36,14 @@ _COMPARISONS = {
     "<=": np.less_equal,
     ">=": np.greater_equal,
 }
+_NOT_COMPARABLE = "comparison of these types is not implemented"
 
 
 def compare(symbol: str, x: Vector, y: Vector) -> Vector:
     if methods_clash(symbol, x, y):
-        if isinstance(x, Factor) and isinstance(y, Factor) and len(x) and len(y):
-            raise RFormulaError(
-                "comparison of these types is not implemented", hint="Only one factor is ordered."
-            )
+        if not (x.holds_numbers or y.holds_numbers) and len(x) and len(y):
+            hint = "Convert both with as.character(), or make both factors ordered."
+            raise RFormulaError(_NOT_COMPARABLE, hint=hint)
         x, y = bare(x), bare(y)
     if isinstance(x, Frame) or isinstance(y, Frame):
         return frame_as_matrix(by_column(symbol, x, y, lambda left, right: compare(symbol, left, right)))
@@ -54,6 +53,8 @@ def compare(symbol: str, x: Vector, y: Vector) -> Vector:
     left, right = paired(*keys)
     result = _COMPARISONS[symbol](left, right).astype(float)
     result[np.isnan(left) | np.isnan(right)] = NA
+    if symbol not in ("==", "!=") and (isinstance(x, Factor) or isinstance(y, Factor)):
+        return Vector("logical", result)
     x, y = (each.with_attributes({"names": None}) if isinstance(each, Factor) else each for each in (x, y))
     return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
 
@@ -62,12 +63,11 @@ def _unlisted(x: Vector, other: Vector) -> Vector:
     """A list takes the type of what it is compared with."""
     if x.kind != "list":
         return x
-    if other.kind != "list":
-        kind: Kind = "character" if isinstance(other, Factor) else other.kind
-    elif all(isinstance(item, Vector) and len(item) == 1 and item.kind != "list" for item in x.data):
-        kind = common_kind(list(x.data))
-    else:
-        raise RFormulaError("comparison of these types is not implemented")
+    if not (len(x) and len(other)):
+        return logicals([])
+    if other.kind == "list":
+        raise RFormulaError(_NOT_COMPARABLE)
+    kind: Kind = "character" if isinstance(other, Factor) else other.kind
     return Vector(kind, as_kind(x, kind))
 
 
@@ -119,9 +119,10 @@ def not_(x: Vector | None) -> Vector:
         raise RFormulaError("invalid argument type")
     if isinstance(x, Factor):
         return not_meaningful("!", x)
-    if time_class(x):
-        raise RFormulaError(f"unary {not_defined('!', time_class(x) or '').message}")
-    x = matrix_if_frame(x)
+    if kind := time_class(x):
+        raise not_defined("!", kind, "unary {} not")
+    if isinstance(x, Frame):
+        return frame_as_matrix(x.like(x.names, map(not_, x.data)))
     if not x.holds_numbers and len(x):
         raise RFormulaError("invalid argument type")
     attributes = x.attributes if x.kind == "logical" else x.shape_attributes()
@@ -139,10 +140,10 @@ def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
     if not (x.holds_numbers and y.holds_numbers):
         raise RFormulaError("operations are possible only for numeric, logical or complex types")
     left, right = paired(x.data, y.data)
-    either = symbol == "|"
-    result = ((left != 0) | (right != 0) if either else (left != 0) & (right != 0)).astype(float)
+    is_or = symbol == "|"
+    result = ((left != 0) | (right != 0) if is_or else (left != 0) & (right != 0)).astype(float)
     if (unknown := np.isnan(left) | np.isnan(right)).any():
-        decided = (np.abs(left) > 0) | (np.abs(right) > 0) if either else result == 0
+        decided = (np.abs(left) > 0) | (np.abs(right) > 0) if is_or else result == 0
         result[unknown & ~decided] = NA
     return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
 
@@ -163,12 +164,12 @@ def xor(x: Vector, y: Vector) -> Vector:
 
 
 def _single_truth(value: Value, side: str, symbol: str) -> float:
-    if not isinstance(value, Vector) or value.kind in ("character", "list"):
+    if not isinstance(value, Vector) or not value.holds_numbers:
         raise RFormulaError(f"invalid '{side}' type in 'x {symbol} y'")
     if len(value) > 1:
         hint = f"Use {symbol[0]} to work element by element."
         raise RFormulaError(f"'length = {len(value)}' in coercion to 'logical(1)'", hint=hint)
-    return as_kind(Vector(value.kind, value.data), "logical")[0] if len(value) else NA
+    return as_kind(value, "logical")[0] if len(value) else NA
 
 
 def _short_circuit(symbol: str, x: Value, y: Supplied) -> Vector:
@@ -208,3 +209,8 @@ def condition_holds(condition: Vector) -> bool:
 @builtin("isTRUE")
 def is_true(x: Value) -> bool:
     return isinstance(x, Vector) and x.kind == "logical" and len(x) == 1 and x.data[0] == 1
+
+
+@builtin("isFALSE")
+def is_false(x: Value) -> bool:
+    return isinstance(x, Vector) and x.kind == "logical" and len(x) == 1 and x.data[0] == 0

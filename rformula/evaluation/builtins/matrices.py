@@ -3,48 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import checked_size
+from rformula.base.limits import LARGEST_INTEGER, checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.binding import bind_frame_columns, bind_frame_rows
 from rformula.evaluation.builtins.combining import bare_data
-from rformula.evaluation.builtins.indexing import labels_of
+from rformula.evaluation.builtins.factors import as_codes
+from rformula.evaluation.builtins.labelling import with_dimnames
 from rformula.evaluation.builtins.operands import (
+    bare,
     check_not_fields,
     element_labels,
+    factor_as_text,
     frame_cells,
+    is_matrix,
     recycled,
 )
+from rformula.evaluation.builtins.sides import sides_of, vector_or_array
 from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node, Symbol
-from rformula.values.coercion import as_numbers, as_texts, common_kind, type_name
-from rformula.values.labels import NA_NAME, Labels
+from rformula.values.clocks import as_fields
+from rformula.values.coercion import as_numbers, common_kind, type_name
 from rformula.values.results import as_data
-from rformula.values.vectors import (
-    LARGEST_INTEGER,
-    Factor,
-    Frame,
-    Value,
-    Vector,
-    doubles,
-    logicals,
-    matrix,
-)
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, logicals, matrix
 
 _LONGEST_LABEL = 10
 
 
-def _is_matrix(x: Vector) -> bool:
-    return len(x.dim or ()) == 2
-
-
 def check_fit(length: int, rows: int, columns: int) -> None:
+    """Warn if so many values do not fill a matrix evenly."""
     if length <= 1 or rows * columns == length:
         return
     if not rows * columns:
@@ -57,20 +50,6 @@ def check_fit(length: int, rows: int, columns: int) -> None:
             warn(f"data length [{length}] is not a sub-multiple or multiple of the number of {side} [{size}]")
             return
     warn(f"data length differs from size of matrix: [{length} != {rows} x {columns}]")
-
-
-def _side_labels(dimnames: Vector, shape: tuple[int, int]) -> list[Labels | None]:
-    if dimnames.kind != "list":
-        raise RFormulaError("'dimnames' must be a list")
-    if len(dimnames) > 2:
-        raise RFormulaError(f"length of 'dimnames' [{len(dimnames)}] must match that of 'dims' [2]")
-    labels: list[Labels | None] = [None, None]
-    for axis, side in enumerate(dimnames.data):
-        if isinstance(side, Vector) and len(side):
-            if len(side) != shape[axis]:
-                raise RFormulaError(f"length of 'dimnames' [{axis + 1}] not equal to array extent")
-            labels[axis] = [NA_NAME if text is None else text for text in as_texts(side)]
-    return labels
 
 
 def _vector_data(data: Value) -> Vector:
@@ -101,21 +80,18 @@ def make_matrix(
     byrow: bool = False,
     dimnames: Vector | None = None,
 ) -> Vector:
-    data = logicals(NA) if data is EMPTY else _vector_data(data)
-    data = Vector("character", as_texts(data)) if isinstance(data, Factor) else data
+    data = logicals(NA) if data is EMPTY else factor_as_text(_vector_data(data))
     nrow, ncol = _extent(nrow, "nrow"), _extent(ncol, "ncol")
     if len(data) and {nrow, ncol} == {0, None}:
         raise RFormulaError("data is too long")
-    rows = -(-len(data) // (ncol or 1)) if nrow is None else nrow
-    columns = (1 if nrow is None else -(-len(data) // (rows or 1))) if ncol is None else ncol
+    if nrow is None and ncol is None:
+        ncol = 1
+    rows = ceil(len(data) / (ncol or 1)) if nrow is None else nrow
+    columns = ceil(len(data) / (rows or 1)) if ncol is None else ncol
     checked_size(max(rows, 1) * max(columns, 1))
     check_fit(len(data), rows, columns)
     values = recycled(data.data, rows * columns).reshape((rows, columns), order="C" if byrow else "F")
-    if dimnames is None:
-        return matrix(values, kind=data.kind)
-    row_labels, column_labels = _side_labels(dimnames, (rows, columns))
-    result = matrix(values, row_labels, column_labels, data.kind)
-    return result.with_attributes({"dimnames_names": dimnames.names})
+    return with_dimnames(matrix(values, kind=data.kind), dimnames)
 
 
 @builtin
@@ -123,11 +99,10 @@ def as_matrix(x: Value) -> Vector:
     x = _vector_data(x)
     if isinstance(x, Frame):
         return frame_cells(x)
-    if _is_matrix(x):
+    if is_matrix(x):
         return x
-    if isinstance(x, Factor):
-        return matrix(as_texts(x)[:, None], element_labels(x), kind="character")
-    return matrix(x.data[:, None], element_labels(x), kind=x.kind)
+    cells = factor_as_text(x)
+    return matrix(cells.data[:, None], element_labels(x), kind=cells.kind)
 
 
 @builtin
@@ -136,7 +111,10 @@ def t(x: Value) -> Vector:
         raise RFormulaError("argument is not a matrix")
     if isinstance(x, Frame):
         x = as_matrix(x)
-    kept = x.other_attributes() if "ts" not in x.classes and not isinstance(x, Factor) else {}
+    if isinstance(x, Factor):
+        codes = t(bare(x))
+        return Factor(as_codes(codes.data), x.levels, x.ordered, codes.attributes)
+    kept = x.other_attributes() if "ts" not in x.classes else {}
     if titles := x.attributes.get("dimnames_names"):
         kept["dimnames_names"] = tuple(titles[::-1]) if len(titles) == 2 else ("", *titles)
     x = as_matrix(x)
@@ -144,16 +122,18 @@ def t(x: Value) -> Vector:
 
 
 @builtin
-def diag(x: Vector = EMPTY, nrow: int | None = None, ncol: int | None = None) -> Vector:
-    if x is not EMPTY and _is_matrix(x):
-        if nrow is not None or ncol is not None:
+def diag(
+    x: Vector | None = EMPTY, nrow: int | None = None, ncol: int | None = None, names: bool = True
+) -> Vector:
+    has_size = nrow is not None or ncol is not None
+    if x is EMPTY or x is None:
+        x = doubles([] if x is None else 1)
+    elif is_matrix(x):
+        if has_size:
             raise RFormulaError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
-        values = np.diagonal(x.array).copy()
-        rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
-        return Vector(x.kind, values, {"names": rows} if rows and rows == columns else None)
-    if x is not EMPTY and len(x) == 1 and nrow is None and ncol is None:
+        return _diagonal(x, names)
+    elif len(x) == 1 and not has_size:
         nrow, x = _extent(doubles(as_numbers(x)), "nrow"), doubles(1)
-    x = doubles(1) if x is EMPTY else x
     height = len(x) if nrow is None else nrow
     width = height if ncol is None else ncol
     if min(height, width) < 0:
@@ -161,19 +141,26 @@ def diag(x: Vector = EMPTY, nrow: int | None = None, ncol: int | None = None) ->
     values = np.zeros(checked_size(height * width)).reshape(height, width)
     if values.size and not len(x):
         raise RFormulaError("'x' must have positive length")
-    np.fill_diagonal(values, as_numbers(x))
+    np.fill_diagonal(values, as_numbers(as_fields(x)))
     return matrix(values, kind=x.kind if x.kind in ("logical", "integer") else "double")
+
+
+def _diagonal(x: Vector, with_labels: bool) -> Vector:
+    """It has names where the rows and the columns agree on them."""
+    values = np.diagonal(x.array).copy()
+    rows, columns = (list(x.dimnames(axis) or ())[: len(values)] for axis in (0, 1))
+    return Vector(x.kind, values, {"names": rows} if with_labels and rows and rows == columns else None)
 
 
 def _bound_length(parts: Sequence[tuple[int, Vector]], side: str) -> int:
     """How long the bound vectors become, with R's complaints about those that do not fit."""
-    sizes = [(number, part.row_count) for number, part in parts if _is_matrix(part)]
+    sizes = [(number, part.row_count) for number, part in parts if is_matrix(part)]
     length = sizes[0][1] if sizes else max(len(part) for _, part in parts)
     for number, size in sizes:
         if size != length:
             raise RFormulaError(f"number of {side} of matrices must match (see arg {number})")
     for number, part in parts:
-        if not _is_matrix(part) and len(part) and (length % len(part) or len(part) > length):
+        if not is_matrix(part) and len(part) and (length % len(part) or len(part) > length):
             warn(f"number of {side} of result is not a multiple of vector length (arg {number})")
             break
     return length
@@ -187,6 +174,7 @@ def _written_label(node: Node | None, deparse_level: int) -> str:
 
 
 def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
+    values = [item._replace(value=as_fields(item.value)) for item in values]
     for item in values:
         if not isinstance(item.value, Vector | None):
             raise RFormulaError(f"cannot create a matrix from type '{type_name(item.value)}'")
@@ -194,12 +182,12 @@ def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
     if not numbered:
         return None
     length, kind = _bound_length(numbered, side), common_kind([part for _, part in numbered])
-    kept = [v for v in values if v.value is not None and (len(v.value) or _is_matrix(v.value) or not length)]
+    kept = [v for v in values if v.value is not None and (len(v.value) or is_matrix(v.value) or not length)]
     checked_size(sum(max(len(item.value), length) for item in kept))
     columns: list[str] = []
     blocks = []
     for name, part, node in kept:
-        if _is_matrix(part):
+        if is_matrix(part):
             columns += part.dimnames(1) or [""] * part.dim[1]
             blocks.append(bare_data(part, kind))
         else:
@@ -222,12 +210,17 @@ def cbind(values: Dots, deparse_level: int = 1) -> Vector | None:
 def rbind(values: Dots, deparse_level: int = 1) -> Vector | None:
     if any(isinstance(item.value, Frame) for item in values):
         return bind_frame_rows(values)
-    flipped = [
-        v._replace(value=t(v.value)) if isinstance(v.value, Vector) and _is_matrix(v.value) else v
-        for v in values
-    ]
+    flipped = [item._replace(value=t(item.value)) if is_matrix(item.value) else item for item in values]
     result = _bind_columns(flipped, "columns", deparse_level)
     return None if result is None else t(result)
+
+
+@builtin("Pair")
+def paired_columns(x: Vector, y: Vector) -> Vector:
+    if len(x) != len(y):
+        raise RFormulaError("'x' and 'y' must have the same length")
+    pairs = matrix(np.column_stack((as_numbers(x), as_numbers(y))), None, ("x", "y"))
+    return pairs.with_attributes({"class": ("Pair",)})
 
 
 def _register_margin(name: str, axis: int, average: bool) -> None:
@@ -246,15 +239,8 @@ def _register_margin(name: str, axis: int, average: bool) -> None:
         totals = cells.sum(axis, np.longdouble, where=present)
         if average:
             totals /= present.sum(axis) if na_rm else cells.shape[axis]
-        kept = slice(dims) if axis else slice(dims, None)
-        if len(shape[kept]) == 1:
-            return doubles(totals, labels_of(x)[kept][0])
-        sides = {
-            key: x.attributes[key][kept]
-            for key in ("dim", "dimnames", "dimnames_names")
-            if key in x.attributes
-        }
-        return doubles(totals).with_attributes(sides)
+        sides = sides_of(x)
+        return vector_or_array(doubles(totals), sides[:dims] if axis else sides[dims:])
 
 
 _register_margin("rowSums", 1, average=False)

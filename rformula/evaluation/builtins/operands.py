@@ -10,12 +10,18 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.evaluation.functions import Dot, Dots
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Vector, matrix, objects
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, matrix, objects
+
+
+def as_dots(*values: Value) -> Dots:
+    """Values that are at hand, as the `...` of another built-in."""
+    return [Dot(None, value, None) for value in values]
 
 
 def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
@@ -25,6 +31,16 @@ def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
     if not len(data):
         return np.full(length, None if data.dtype == object else NA)
     return np.tile(data, -(-length // len(data)))[:length]
+
+
+def repeated(x: Vector, length: int) -> Vector:
+    """`recycled` for a vector with its class, or for the rows of a matrix or a data frame."""
+    return x.take_rows(recycled(np.arange(x.row_count), length))
+
+
+def common_length(vectors: Sequence[Vector]) -> int:
+    """That of the longest, to which the others are recycled, unless one is empty."""
+    return max(map(len, vectors)) if all(map(len, vectors)) else 0
 
 
 def broadcastable(data: NDArray[Any], length: int) -> NDArray[Any]:
@@ -53,10 +69,12 @@ def result_attributes(x: Vector, y: Vector, length: int, shape_only: bool = Fals
     attributes: dict[str, Any] = {}
     for operand in (y, x):
         if len(operand) == length:
-            attributes |= operand.shape_attributes() if shape_only else operand.attributes
-        elif operand.dim and length and (len(operand) > 1 or shape_only):
+            attributes |= operand.shape_attributes() if shape_only or not length else operand.attributes
+        elif operand.dim and length:
             raise RFormulaError(f"dims [product {len(operand)}] do not match the length of object [{length}]")
-    if "dim" in attributes or (not length and (x.dim or y.dim)):
+    # An empty result has no names beside an array, and empty numbers none unless the first operand has.
+    is_nameless = not length and (x.dim or y.dim or not (shape_only or "names" in x.attributes))
+    if "dim" in attributes or is_nameless:
         attributes.pop("names", None)
     return attributes
 
@@ -82,25 +100,38 @@ def element_labels(x: Vector) -> Labels | None:
     return x.row_labels if x.dim and len(x.dim) == 1 else x.attributes.get("names")
 
 
+def factor_as_text(x: Vector) -> Vector:
+    """A factor's labels. Any other vector stays as it is."""
+    return Vector("character", as_texts(x)) if isinstance(x, Factor) else x
+
+
 def time_attributes(x: Vector) -> dict[str, Any]:
     """What makes the numbers dates, time stamps or durations."""
-    if not x.attributes or not (is_time(x) or "difftime" in x.classes):
+    if not x.attributes or not time_class(x):
         return {}
     return {key: x.attributes[key] for key in ("class", "units", "tzone") if key in x.attributes}
 
 
+def is_matrix(x: Value) -> bool:
+    return isinstance(x, Vector) and len(x.dim or ()) == 2
+
+
+def implicit_classes(x: Vector) -> tuple[str, ...]:
+    """The classes by which R looks for a method for a vector that has none."""
+    shape = ("matrix",) * is_matrix(x) + ("array",) * bool(x.dim)
+    return (*shape, x.kind, "numeric") if x.kind in ("integer", "double") else (*shape, x.kind)
+
+
 def no_method(function: str, x: Vector | None) -> RFormulaError:
-    classes = ["NULL"] if x is None else [*x.classes]
-    if x is not None and not classes:
-        shape = ["matrix"] * (len(x.dim or ()) == 2) + ["array"] * bool(x.dim)
-        classes = [*shape, x.kind, *["numeric"] * (x.kind in ("integer", "double"))]
-    shown = classes[0] if len(classes) == 1 else f"c{tuple(classes)}"
+    classes = ("NULL",) if x is None else x.classes or implicit_classes(x)
+    shown = classes[0] if len(classes) == 1 else f"c{classes}"
     return RFormulaError(f"no applicable method for '{function}' applied to an object of class \"{shown}\"")
 
 
-def not_defined(function: str, time_class: str) -> RFormulaError:
-    shown = function if time_class == "Date" else f"'{function}'"
-    return RFormulaError(f'{shown} not defined for "{time_class}" objects')
+def not_defined(function: str, kind: str, template: str = "{} not") -> RFormulaError:
+    """R's words for a function that a class of times lacks. Only those for dates have no quotes."""
+    shown = function if kind == "Date" else f"'{function}'"
+    return RFormulaError(f'{template.format(shown)} defined for "{kind}" objects')
 
 
 def truths(mask: Mask, attributes: Mapping[str, Any] | None = None) -> Vector:
@@ -138,7 +169,7 @@ def frame_cells(frame: Frame) -> Vector:
     if holds_only_numbers(frame):
         return frame_as_matrix(frame)
     if any(column.dim for column in frame.data):
-        raise RFormulaError("a data frame with both text and matrix columns cannot be made a matrix")
+        raise Unsupported("a data frame with both text and matrix columns cannot be made a matrix")
     cells = np.column_stack([_cell_texts(column) for column in frame.data])
     if not cells.size:
         return matrix(np.empty(cells.shape), None, frame.names, "logical")
@@ -159,6 +190,11 @@ def map_texts(x: Vector, function: Callable[[str], Any], kind: Kind, missing: An
         missing = NA
     results = [missing if text is None else function(text) for text in (*distinct, None)]
     return np.array(results, object if kind == "character" else float)[codes]
+
+
+def first_places(items: Sequence[Any]) -> dict[Any, int]:
+    """Where each distinct item first stands, from zero."""
+    return dict(zip(reversed(items), range(len(items) - 1, -1, -1)))
 
 
 def collation_ranks(*vectors: Vector) -> list[Floats]:

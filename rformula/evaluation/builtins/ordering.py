@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, choose
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.indexing import extract
+from rformula.evaluation.builtins.indexing import part
 from rformula.evaluation.builtins.operands import (
+    as_dots,
     element_labels,
     map_texts,
     names_attribute,
     recycled,
     sort_keys,
 )
-from rformula.evaluation.functions import Dot, Dots, builtin
+from rformula.evaluation.functions import Dots, builtin
+from rformula.numerics.ranks import average_ranks
+from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import take_labels
 from rformula.values.results import as_data
@@ -32,7 +37,7 @@ def _missing_place(na_last: Vector | None, default: bool | None) -> bool | None:
 
 def _permutation(keys: list[Floats], missing_last: bool | None) -> Positions:
     if missing_last is False:
-        keys = [part for key in keys for part in (1.0 - np.isnan(key), key)]
+        keys = [each for key in keys for each in (1.0 - np.isnan(key), key)]
     permutation = np.lexsort(keys[::-1])
     if missing_last is None:
         return permutation[~np.logical_or.reduce(np.isnan(keys))[permutation]]
@@ -47,45 +52,40 @@ def _keys(x: Vector, method: str) -> Floats:
     return map_texts(x, rank.get, "double")
 
 
+def ordered_rows(vectors: Sequence[Vector]) -> Positions:
+    """R's `order` with its defaults, from zero."""
+    return _permutation(list(map(sort_keys, vectors)), missing_last=True)
+
+
+@builtin
 def order(
-    *vectors: Vector | None,
-    na_last: Vector | None = None,
-    decreasing: Vector | None = None,
-    method: str = "auto",
+    keys: Dots, na_last: Vector | None = None, decreasing: Vector | None = None, method: str = "auto"
 ) -> Vector | None:
-    given = [x for x in vectors if x is not None]
-    if len(given) < len(vectors):
-        raise RFormulaError(f"argument {vectors.index(None) + 1} is not a vector")
-    keys = [_keys(x, method) for x in given]
-    if not keys:
+    """The keys may have names, as in `do.call(order, frame)`."""
+    vectors = [as_data(key.value) for key in keys]
+    for number, x in enumerate(vectors, 1):
+        if not isinstance(x, Vector):
+            raise RFormulaError(f"argument {number} is not a vector")
+    if not (columns := [_keys(x, method) for x in vectors]):
         return None
-    if len(set(map(len, keys))) > 1:
+    if len(set(map(len, columns))) > 1:
         raise RFormulaError("argument lengths differ")
     downward = recycled(np.zeros(1) if decreasing is None else as_kind(decreasing, "logical"), len(vectors))
     if np.isnan(downward).any():
         raise RFormulaError("'decreasing' elements must be TRUE or FALSE")
-    keys = [-key if down else key for key, down in zip(keys, downward)]
-    return integers(_permutation(keys, _missing_place(na_last, True)) + 1)
-
-
-@builtin("order")
-def order_of(
-    keys: Dots, na_last: Vector | None = None, decreasing: Vector | None = None, method: str = "auto"
-) -> Value:
-    """The keys may have names, as in `do.call(order, frame)`."""
-    vectors = (value if isinstance(value := as_data(key.value), Vector) else None for key in keys)
-    return order(*vectors, na_last=na_last, decreasing=decreasing, method=method)
+    columns = [-column if down else column for column, down in zip(columns, downward)]
+    return integers(_permutation(columns, _missing_place(na_last, True)) + 1)
 
 
 def _rearranged(x: Vector, picked: Positions) -> Vector:
-    return extract(x, [Dot(None, integers(picked + 1), None)])
+    return part(x, integers(picked + 1))
 
 
 @builtin
 def sort_list(
     x: Vector, *, decreasing: Vector | None = None, na_last: Vector | None = None, method: str = "auto"
 ) -> Value:
-    return order(x, na_last=na_last, decreasing=decreasing, method=method)
+    return order(as_dots(x), na_last, decreasing, method)
 
 
 @builtin("sort", "sort.int")
@@ -135,17 +135,14 @@ def is_unsorted(x: Vector, na_rm: bool = False, strictly: bool = False) -> Vecto
 
 def _ranks(keys: Floats, ties: str) -> Floats:
     if ties == "average":
-        from rformula.numerics.ranks import average_ranks
-
         return average_ranks(keys) if len(keys) else keys
     if ties == "last":
         return _ranks(keys[::-1], "first")[::-1]
     if ties == "first":
         return np.argsort(np.argsort(keys, kind="stable")).astype(float) + 1
     ordered = np.sort(keys)
-    return (ordered.searchsorted(keys) + 1 if ties == "min" else ordered.searchsorted(keys, "right")).astype(
-        float
-    )
+    ranks = ordered.searchsorted(keys) + 1 if ties == "min" else ordered.searchsorted(keys, "right")
+    return ranks.astype(float)
 
 
 @builtin
@@ -153,9 +150,9 @@ def rank(x: Vector, na_last: Vector | None = None, ties_method: str = "average")
     if ties_method == "random":
         raise Unsupported('rank(ties.method = "random") is not supported')
     ties = choose(ties_method, ("average", "first", "last", "max", "min"), "ties.method")
-    if x.kind == "list" and len(x) > 1:
+    if x.kind == "list" and np.count_nonzero(~x.missing()) > 1:
         raise RFormulaError("unimplemented type 'list' in 'greater'")
-    keys = np.zeros(len(x)) if x.kind == "list" else sort_keys(x)
+    keys = np.where(x.missing(), NA, 0) if x.kind == "list" else sort_keys(x)
     missing = np.isnan(keys)
     ranks = np.full(len(x), NA)
     ranks[~missing] = _ranks(keys[~missing], ties)
@@ -198,9 +195,9 @@ def _first_smallest(x: Vector, values: Floats) -> Vector:
 
 @builtin
 def which_min(x: Vector) -> Vector:
-    return _first_smallest(x, as_numbers(x))
+    return _first_smallest(x, as_numbers(as_fields(x)))
 
 
 @builtin
 def which_max(x: Vector) -> Vector:
-    return _first_smallest(x, -as_numbers(x))
+    return _first_smallest(x, -as_numbers(as_fields(x)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Callable
 
 import numpy as np
@@ -18,19 +17,15 @@ from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Vector, integers, logicals, texts
 
-_NAMED_CLASSES = {
-    "alpha": r"[^\W\d_]",
-    "alnum": r"[^\W_]",
-    "digit": "[0-9]",
-    "xdigit": "[0-9A-Fa-f]",
-    "upper": "[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]",
-    "lower": "[a-zß-öø-ÿα-ωа-џ]",
-    "space": r"\s",
-    "blank": r"[ \t]",
-    "punct": f"[{re.escape(string.punctuation)}]",
-    "cntrl": r"[\x00-\x1f\x7f]",
-    "print": r"[^\x00-\x1f\x7f]",
-    "graph": r"[^\x00-\x20\x7f]",
+# Where the C library differs from `regex`: other scripts' digits are letters, and a no-break space is a mark.
+_LETTER_OR_DIGIT, _NO_BREAK = r"[\p{Alphabetic}\p{Nd}]", r"[\xa0\u2007\u202f]"
+_WIDE_CLASSES = {
+    "alpha": f"(?![0-9]){_LETTER_OR_DIGIT}",
+    "alnum": _LETTER_OR_DIGIT,
+    "space": f"(?!{_NO_BREAK})[[:space:]]",
+    "blank": f"(?!{_NO_BREAK})[[:blank:]]",
+    "graph": f"[[:graph:]]|{_NO_BREAK}",
+    "punct": f"(?!{_LETTER_OR_DIGIT})[[:graph:]]|{_NO_BREAK}",
 }
 _NAMED_CLASS = re.compile(r"\[:(\w+):\]")
 # An escape, a dollar sign, or a bracket expression, in which Perl alone lets a backslash protect "]".
@@ -42,9 +37,13 @@ _SPACES = {r"\h": r"\t\p{Zs}", r"\v": r"\n-\r\x85\u2028\u2029"}  # Perl's horizo
 _ANCHORS = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "$": r"\Z"}
 
 
+def _named_class(name: str, perl: bool) -> str:
+    """In Perl's patterns a class holds only ASCII characters."""
+    return f"(?=[[:ascii:]])[[:{name}:]]" if perl else _WIDE_CLASSES.get(name, f"[[:{name}:]]")
+
+
 def _bracket_expression(negated: bool, members: str, perl: bool) -> str:
-    """Python's sets cannot hold named classes, so these become alternatives."""
-    options = [_NAMED_CLASSES[name] for name in _NAMED_CLASS.findall(members)]
+    options = [_named_class(name, perl) for name in _NAMED_CLASS.findall(members)]
     if plain := _NAMED_CLASS.sub("", members):
         # Only in Perl does a backslash escape between brackets.
         escaped = re.sub(
@@ -62,6 +61,7 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Search
         for name, given in (("ignore.case", ignore_case), ("perl", perl)):
             if given:
                 warn(f"argument '{name} = TRUE' will be ignored")
+        return Searcher(re.escape(pattern))
 
     def translate(token: re.Match[str]) -> str:
         if token[2] is not None:
@@ -72,10 +72,8 @@ def compiled(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> Search
 
     flags = (re.IGNORECASE if ignore_case else 0) | (0 if perl else re.DOTALL)
     try:
-        return (
-            Searcher(re.escape(pattern)) if fixed else Searcher(_TOKENS[perl].sub(translate, pattern), flags)
-        )
-    except (re.error, KeyError, OverflowError) as error:
+        return Searcher(_TOKENS[perl].sub(translate, pattern), flags)
+    except (re.error, OverflowError) as error:
         raise RFormulaError(f"invalid regular expression '{pattern}'", hint=f"{error}.") from None
 
 

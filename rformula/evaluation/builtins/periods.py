@@ -14,11 +14,16 @@ from rformula.values.times import DAY, SECONDS_IN, seconds_per_unit, zone_of
 from rformula.values.vectors import Vector
 
 _MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
+_LEAST_SECONDS_IN = {
+    **SECONDS_IN,
+    **{unit: 28 * DAY * months for unit, months in _MONTHS_IN.items()},
+    "DSTdays": DAY - SECONDS_IN["hours"],
+}
 
 
 def period(text: str, x: Vector, argument: str) -> tuple[int, str]:
     """The count and the unit in text such as "2 weeks"."""
-    units = ["days", "weeks", *_MONTHS_IN] if "Date" in x.classes else [*SECONDS_IN, *_MONTHS_IN, "DSTdays"]
+    units = ["days", "weeks", *_MONTHS_IN] if "Date" in x.classes else list(_LEAST_SECONDS_IN)
     found = re.fullmatch(r"(?:([-+]?\d{1,9}) )?(\w+)", text)
     meant = [unit for unit in units if found and unit.startswith(found[2])]
     if not found or len(meant) != 1:
@@ -29,8 +34,7 @@ def period(text: str, x: Vector, argument: str) -> tuple[int, str]:
 
 def shortest_length(count: int, unit: str, x: Vector) -> float:
     """The least that so many of the unit can last, on the scale of `x`."""
-    seconds = SECONDS_IN.get(unit) or 28 * DAY * _MONTHS_IN.get(unit, 0) or 23 * 3600
-    return count * seconds / (seconds_per_unit(x) or 1)
+    return count * _LEAST_SECONDS_IN[unit] / (seconds_per_unit(x) or 1)
 
 
 def stepped_times(x: Vector, steps: Floats, unit: str) -> Floats:
@@ -61,13 +65,10 @@ def period_starts(x: Vector, unit: str) -> Floats:
 
 
 def rounded_times(x: Vector, units: str | None, down: bool) -> Vector:
-    """R's `trunc` and `round` of dates and time stamps."""
-    is_date = "Date" in x.classes
-    if is_date and not down:
-        return Vector("double", np.rint(x.data), x.attributes)
+    """R's `trunc` of dates and time stamps, and its `round` of time stamps."""
     unit = choose(units or "secs", ("secs", "mins", "hours", "days", "months", "years"), "units")
     if not down and unit in _MONTHS_IN:
         raise Unsupported(f"rounding times to {unit} is not supported", hint="trunc() rounds them down.")
     moved = x if down else Vector("double", x.data + SECONDS_IN[unit] / 2, x.attributes)
     result = Vector("double", period_starts(moved, unit), x.attributes)
-    return result if is_date else result.with_attributes({"class": ("POSIXlt", "POSIXt")})
+    return result if "Date" in x.classes else result.with_attributes({"class": ("POSIXlt", "POSIXt")})

@@ -11,11 +11,16 @@ from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.builtins.summaries import average
 from rformula.evaluation.functions import builtin
+from rformula.numerics import elementary
+from rformula.numerics.householder import decompose
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Vector, doubles, integers, matrix, r_list
 
 _RANK_TOLERANCE = 1e-7
+# Up to these sizes the columns have R's last bits. Beyond them the recurrence is quicker, and loses less.
+_SHORT, _LOW_DEGREE = 2048, 10
 _TOO_HIGH = "'degree' must be less than number of unique points"
 
 
@@ -26,7 +31,7 @@ class Recurrence(NamedTuple):
     norm2: Floats
 
 
-def fit_recurrence(x: Floats, degree: int) -> Recurrence:
+def _fit_recurrence(x: Floats, degree: int) -> Recurrence:
     """The recurrence of the polynomials that are orthogonal over these points."""
     if not np.isfinite(x).all():
         raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)")
@@ -50,7 +55,7 @@ def fit_recurrence(x: Floats, degree: int) -> Recurrence:
     return Recurrence(alpha + centre, norm2)
 
 
-def orthogonal_columns(x: Floats, recurrence: Recurrence, degree: int) -> Floats:
+def _orthogonal_columns(x: Floats, recurrence: Recurrence, degree: int) -> Floats:
     """The polynomials of degrees 1 to `degree` at any points."""
     alpha, norm2 = recurrence
     columns = np.empty((len(x), degree), order="F")
@@ -61,6 +66,15 @@ def orthogonal_columns(x: Floats, recurrence: Recurrence, degree: int) -> Floats
             columns[:, k] -= norm2[k + 1] / norm2[k] * (columns[:, k - 2] if k > 1 else 1)
     columns /= np.sqrt(norm2[2 : degree + 2])
     return columns
+
+
+def orthogonal_powers(x: Floats, degree: int) -> Floats:
+    """The same columns at the points themselves, by reflections. Their rounding errors are R's."""
+    centred = x - average(x)
+    powers = np.column_stack([elementary.power(centred, k) for k in range(degree + 1)])
+    factors = decompose(powers, _RANK_TOLERANCE)
+    columns = factors.rotated(np.eye(len(x), degree + 1) * factors.compact.diagonal())[:, 1:]
+    return columns / np.sqrt(np.square(columns).sum(0, np.longdouble).astype(float))
 
 
 def _given_recurrence(coefs: Vector, degree: int) -> Recurrence:
@@ -81,8 +95,10 @@ def _columns(x: Vector, degree: int, coefs: Vector | None, raw: bool) -> tuple[F
         if x.missing().any():
             hint = "Drop those rows from the data first, or use raw = TRUE."
             raise RFormulaError("missing values are not allowed in 'poly'", hint=hint)
-        coefs = r_list(map(doubles, fit_recurrence(x.data, degree)), Recurrence._fields)
-    return orthogonal_columns(x.data, _given_recurrence(coefs, degree), degree), coefs
+        coefs = r_list(map(doubles, _fit_recurrence(x.data, degree)), Recurrence._fields)
+        if len(x) <= _SHORT and degree <= _LOW_DEGREE:
+            return orthogonal_powers(x.data, degree), coefs
+    return _orthogonal_columns(x.data, _given_recurrence(coefs, degree), degree), coefs
 
 
 def _check_size(rows: int, variables: int, degree: int) -> None:
@@ -153,8 +169,5 @@ def polym(*variables: Vector, degree: int = 1, coefs: Vector | None = None, raw:
     labels = element_labels(variables[0]) if raw or coefs is None else None
     basis = matrix(values, labels, [".".join(map(str, powers)) for powers in exponents])
     degrees = doubles([sum(powers) for powers in exponents])
-    return _marked(
-        basis.with_attributes({"degree": degrees}),
-        degrees,
-        None if raw else r_list(own for _, own in singles),
-    )
+    basis = basis.with_attributes({"degree": degrees})  # which here comes before the `coefs`
+    return _marked(basis, degrees, None if raw else r_list(own for _, own in singles))

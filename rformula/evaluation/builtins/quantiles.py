@@ -11,6 +11,7 @@ from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import arithmetic
+from rformula.evaluation.builtins.factors import as_codes
 from rformula.evaluation.builtins.operands import sort_keys, time_attributes
 from rformula.evaluation.builtins.summaries import mean, without_missing
 from rformula.evaluation.functions import builtin
@@ -34,7 +35,7 @@ def _rank_and_weight(n: int, probs: Floats, type: int) -> tuple[Floats, Floats]:
         return rank, np.where(np.abs(place - rank) < 4 * _EPSILON, 0, place - rank)
     place = n * probs - (0.5 if type == 3 else 0)
     rank = np.floor(place * (1 + 4 * _EPSILON))
-    on_a_value = rank % 2 if type == 3 else 0.5 if type == 2 else 0.0
+    on_a_value = rank % 2 if type == 3 else {1: 0.0, 2: 0.5}[type]
     return rank, np.where(place > rank, 1.0, on_a_value)
 
 
@@ -88,14 +89,17 @@ def quantile(
         raise RFormulaError("(unordered) factors are not allowed")
     if isinstance(x, Factor) and type not in (1, 3):
         raise RFormulaError("'type' must be 1 or 3 for ordered factors")
+    columns = x.data if isinstance(x, Frame) else [x]
+    if not na_rm and any(column.missing().any() for column in columns):
+        raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE")
     if isinstance(x, Frame):
         raise cannot_order(x)
     if x.kind == "list":
         raise RFormulaError("'x' must be atomic")
     if x.kind == "character":
         raise RFormulaError("non-numeric argument to binary operator")
-    if not na_rm and x.missing().any():
-        raise RFormulaError("missing values and NaN's not allowed if 'na.rm' is FALSE")
+    if "Date" in x.classes and type == 7:
+        raise RFormulaError('* not defined for "Date" objects', hint="Dates take type = 1 or type = 3.")
     wanted = np.linspace(0, 1, 5) if probs is None else as_numbers(probs)
     if ((wanted < -100 * _EPSILON) | (wanted > 1 + 100 * _EPSILON)).any():
         raise RFormulaError("'probs' outside [0,1]")
@@ -104,7 +108,7 @@ def quantile(
     result[known] = quantiles(without_missing(x).data, wanted[known], type)
     labels = {"names": list(map(percent_label, wanted.tolist()))} if names and len(wanted) else {}
     if isinstance(x, Factor):
-        return Factor(np.nan_to_num(result).astype(np.intp) - 1, x.levels, True, labels)
+        return Factor(as_codes(result), x.levels, True, labels)
     return Vector("double", result, time_attributes(x) | labels)
 
 
@@ -142,12 +146,13 @@ def mad(
     high: bool = False,
 ) -> Vector:
     """`low` and `high` take one of the two middle deviations in place of their mean."""
-    if x.kind == "list" or getattr(center, "kind", None) == "list":
-        raise RFormulaError("need numeric data")
     x = without_missing(x) if na_rm else x
-    deviations = np.abs(arithmetic("-", x, _middle(x) if center is None else center).data)
-    if (low or high) and len(deviations) % 2 == 0 and len(deviations) and not np.isnan(deviations).any():
+    differences = arithmetic("-", x, _middle(x) if center is None else center)
+    sizes = np.abs(as_numbers(differences))
+    if (low or high) and len(sizes) % 2 == 0 and len(sizes) and not np.isnan(sizes).any():
         if low and high:
             raise RFormulaError("'low' and 'high' cannot be both TRUE")
-        return doubles(constant * np.sort(deviations)[len(deviations) // 2 - low])
-    return doubles(constant * _middle(doubles(deviations)).data)
+        middle = np.sort(sizes)[len(sizes) // 2 - low]
+    else:
+        middle = _middle(doubles(sizes)).data
+    return doubles(constant * middle).with_attributes(time_attributes(differences))

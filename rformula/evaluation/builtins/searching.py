@@ -35,7 +35,7 @@ def _written_length(pattern: str) -> int:
 
 @bounded_cache(256, lambda _, pattern, flags: 500 * _written_length(pattern))
 def _program(pattern: str, flags: int) -> Any:
-    import regex
+    import regex  # which is slow to import
 
     if _written_length(pattern) > _LONGEST:
         raise re.error(f"With its repeats written out, a pattern may have {_LONGEST:,} characters")

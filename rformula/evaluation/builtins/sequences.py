@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import checked_size
+from rformula.base.limits import LARGEST_INTEGER, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import on_scale_of
 from rformula.evaluation.builtins.dates import as_stamps, in_units_of
@@ -17,15 +17,16 @@ from rformula.evaluation.builtins.periods import period, shortest_length, steppe
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
 from rformula.values.times import is_time
-from rformula.values.vectors import KINDS, LARGEST_INTEGER, Factor, Kind, Vector, doubles, integers, r_list
+from rformula.values.vectors import KINDS, Factor, Kind, Vector, doubles, integers, r_list
 
 _FUZZ = 1e-10  # of a step, by which a sequence may fall short of its end (?seq)
+_COLON_FUZZ = float(np.finfo(np.float32).eps)  # the same, for `:`
 
 
 def _unit_steps(start: float, end: float) -> Vector:
     if abs(end - start) >= 2**52:
         raise RFormulaError("result would be too long a vector")
-    count = checked_size(abs(end - start) + 1 + float(np.finfo(np.float32).eps))
+    count = checked_size(abs(end - start) + 1 + _COLON_FUZZ)
     whole = start.is_integer() and max(abs(start), abs(end)) <= LARGEST_INTEGER
     steps = np.arange(count, dtype=float)
     return Vector("integer" if whole else "double", start + steps if start <= end else start - steps)
@@ -94,7 +95,24 @@ def _of_length(start: float | None, end: float | None, step: float | None, count
             raise RFormulaError("too many arguments")
         return np.linspace(start, end, count)
     offsets = np.arange(count) * (1.0 if step is None else step)
-    return end - offsets[::-1] if end is not None else (1.0 if start is None else start) + offsets
+    if end is not None:
+        return end - offsets[::-1]
+    return (1.0 if start is None else start) + offsets
+
+
+def _by_period(model: Vector, start: float | None, end: float | None, by: str, count: int | None) -> Floats:
+    """Steps such as "2 weeks" from `model`, which is the start, or the end if there is no start."""
+    size, unit = period(by, model, "by")
+    if count == 0 and unit in ("months", "quarters", "years"):
+        field = 6 if unit == "years" else 5
+        raise RFormulaError(f'zero-length component [[{field}]] in non-empty "POSIXlt" structure')
+    if count is not None:
+        steps = np.arange(count, dtype=float)
+        return stepped_times(model, size * (steps - (count - 1) if start is None else steps), unit)
+    assert start is not None and end is not None
+    most = len(_stepped(start, end, shortest_length(size, unit, model)))
+    values = stepped_times(model, size * np.arange(most, dtype=float), unit)
+    return values[values <= end if size > 0 else values >= end]
 
 
 def _of_times(
@@ -107,28 +125,20 @@ def _of_times(
     if by is None and count is None and "Date" in model.classes:
         by = doubles(1)
     if [start, end, by, count].count(None) != 1:
-        message = "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with' must be specified"
+        if by is None:
+            raise RFormulaError("exactly three of 'to', 'from', 'by' and 'length.out' must be specified")
         raise RFormulaError(
-            message if by else "exactly three of 'to', 'from', 'by' and 'length.out' must be specified"
+            "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with' must be specified"
         )
     if by is not None and by.kind == "character" and len(by) == 1:
-        size, unit = period(by.data[0] or "", model, "by")
-        if count == 0 and unit in ("months", "quarters", "years"):
-            part = 6 if unit == "years" else 5
-            raise RFormulaError(f'zero-length component [[{part}]] in non-empty "POSIXlt" structure')
-        if count is not None:
-            values = stepped_times(model, size * (np.arange(count) - (count - 1.0) * (start is None)), unit)
-        elif start is not None and end is not None:
-            most = len(_stepped(start, end, shortest_length(size, unit, model)))
-            values = stepped_times(model, size * np.arange(most, dtype=float), unit)
-            values = values[values <= end if size > 0 else values >= end]
+        values = _by_period(model, start, end, by.data[0] or "", count)
     else:
         step = None if by is None else _finite(doubles(on_scale_of(model, by)), "by")
-        values = (
-            _stepped(start or 0, end or 0, step or 0)
-            if count is None
-            else _of_length(start, end, step, count)
-        )
+        if count is None:
+            assert start is not None and end is not None and step is not None
+            values = _stepped(start, end, step)
+        else:
+            values = _of_length(start, end, step, count)
     times = Vector("double", values, time_attributes(model))
     return times if "Date" in model.classes else as_stamps(times)
 
@@ -156,11 +166,8 @@ def seq(
     if count is not None:
         values = _of_length(start, end, step, count)
         kinds = {x.kind for x in given.values() if x is not None}
-        whole = (
-            not kinds
-            or not count
-            or (by is not None and kinds == {"integer"} and abs(values).max(initial=0) <= LARGEST_INTEGER)
-        )
+        steps_wholly = by is not None and kinds == {"integer"} and (abs(values) <= LARGEST_INTEGER).all()
+        whole = steps_wholly or not kinds or not count
         result = integers(values) if whole else doubles(values)
     else:
         start, end = (1.0 if each is None else each for each in (start, end))

@@ -14,10 +14,11 @@ from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.combining import concatenated
-from rformula.evaluation.builtins.indexing import extract, positions
+from rformula.evaluation.builtins.indexing import part, positions
 from rformula.evaluation.builtins.kinds import as_vector
-from rformula.evaluation.builtins.operands import distinct_texts, map_texts, truths
-from rformula.evaluation.functions import Dot, builtin
+from rformula.evaluation.builtins.operands import distinct_texts, first_places, map_texts, truths
+from rformula.evaluation.builtins.sides import shaped, sides_of
+from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_numbers, as_texts
 from rformula.values.times import is_time, time_class
@@ -45,13 +46,12 @@ def _bits(values: Floats) -> NDArray[np.int64]:
 def _first_matches(x: Vector, table: Vector) -> Floats:
     """The position of each element in the table, from one, with zero where it is not there."""
     # A value with a class is matched by its text, so its 1 is not TRUE.
-    by_text = is_time(x) != is_time(table) or (
-        "logical" in (x.kind, table.kind) and x.classes != table.classes
-    )
-    if by_text or not (x.holds_numbers and table.holds_numbers):
-        known = as_texts(table).tolist()
-        first = dict(zip(reversed(known), range(len(known), 0, -1)))
-        return map_texts(x, lambda text: first.get(text, 0), "integer", first.get(None, 0))
+    by_class = "logical" in (x.kind, table.kind) and x.classes != table.classes
+    if by_class or is_time(x) != is_time(table) or not (x.holds_numbers and table.holds_numbers):
+        first = first_places(as_texts(table).tolist())
+        return map_texts(x, lambda text: first.get(text, -1), "integer", first.get(None, -1)) + 1
+    if time_class(x) == time_class(table) == "Date":  # whatever the part of the day
+        x, table = doubles(np.floor(x.data)), doubles(np.floor(table.data))
     if not len(table):
         return np.zeros(len(x))
     wanted, (distinct, where) = _bits(x.data), np.unique(_bits(table.data), return_index=True)
@@ -104,9 +104,13 @@ def _key_columns(x: Vector, axes: Sequence[int] = (0,)) -> list[NDArray[np.signe
     if len(x.dim or ()) < 2:
         return [keys]
     slices = np.moveaxis(keys.reshape(x.array.shape, order="F"), axes, range(len(axes)))
-    return list(
-        slices.reshape((prod(slices.shape[: len(axes)]), prod(slices.shape[len(axes) :])), order="F").T
-    )
+    count, size = prod(slices.shape[: len(axes)]), prod(slices.shape[len(axes) :])
+    return list(slices.reshape((count, size), order="F").T)
+
+
+def _cells_if_table(x: Vector) -> Vector:
+    """A table is searched cell by cell, where a plain array is row by row."""
+    return Vector(x.kind, x.data) if "table" in x.classes else x
 
 
 def _margin(x: Vector, margin: Vector | None) -> list[int]:
@@ -119,28 +123,25 @@ def _margin(x: Vector, margin: Vector | None) -> list[int]:
 def _repeats(x: Vector, incomparables: Vector | None, axes: Sequence[int], from_last: bool) -> Mask:
     keys = _key_columns(x, axes)
     rows = pd.Index(keys[0]) if len(keys) == 1 else pd.DataFrame(dict(enumerate(keys)))
-    return np.asarray(rows.duplicated(keep="last" if from_last else "first")) & ~_is_incomparable(
-        x, incomparables
-    )
+    repeats = np.asarray(rows.duplicated(keep="last" if from_last else "first"))
+    return repeats & ~_is_incomparable(x, incomparables)
 
 
 @builtin
 def duplicated(
     x: Vector, incomparables: Vector | None = None, *, MARGIN: Vector | None = None, fromLast: bool = False
 ) -> Vector:
+    x = _cells_if_table(x)
     axes = _margin(x, MARGIN)
     repeats = truths(_repeats(x, incomparables, axes, fromLast))
-    if not x.dim:
-        return repeats
-    return repeats.with_attributes(
-        {key: tuple(sides[a] for a in axes) for key, sides in x.shape_attributes().items() if key != "names"}
-    )
+    return shaped(repeats, [sides_of(x)[axis] for axis in axes]) if x.dim else repeats
 
 
 @builtin
 def anyDuplicated(
     x: Vector, incomparables: Vector | None = None, *, MARGIN: Vector | None = None, fromLast: bool = False
 ) -> Vector:
+    x = _cells_if_table(x)
     found = np.flatnonzero(_repeats(x, incomparables, _margin(x, MARGIN), fromLast))
     return integers(found[-fromLast] + 1 if len(found) else 0)
 
@@ -155,14 +156,14 @@ def unique(
 ) -> Vector | None:
     if x is None:
         return None
-    x = Vector(x.kind, x.data) if "table" in x.classes else x
+    x = _cells_if_table(x)
     axes = _margin(x, MARGIN)
     kept = ~_repeats(x, incomparables, axes, fromLast)
     if x.dim:
         if len(axes) > 1:
             raise RFormulaError("'MARGIN' is invalid for dim(x)")
         indices = [truths(kept) if axis in axes else EMPTY for axis in range(len(x.dim))]
-        return extract(x, [Dot(None, index, None) for index in indices], drop=False)
+        return part(x, *indices, drop=False)
     taken = x.take_rows(np.flatnonzero(kept))
     return taken if isinstance(taken, Frame) else taken.with_attributes({"names": None})
 
@@ -170,10 +171,14 @@ def unique(
 def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
     """Two factors stay factors, and two dates dates. Anything else is a plain vector."""
     are_factors = isinstance(x, Factor) and isinstance(y, Factor)
-    if are_factors or (time_class(x) and x.classes == y.classes):
+    if are_factors or (time_class(x) and x.classes == y.classes and x.dim == y.dim):
         return x, y
     first, second = (as_vector(side) for side in (x, y))
     return Vector(first.kind, first.data), Vector(second.kind, second.data)
+
+
+def _absent_from(x: Vector, table: Vector) -> Vector:
+    return x.take(np.flatnonzero(_first_matches(x, table) == 0))
 
 
 @builtin
@@ -181,8 +186,9 @@ def union(x: Vector | None, y: Vector | None) -> Vector | None:
     if x is None and y is None:
         return None
     x, y = _as_sets(logicals([]) if x is None else x, logicals([]) if y is None else y)
+    # An unordered factor's levels come first.
     leading = [y.take(np.arange(0))] if "ordered" in x.classes and "ordered" not in y.classes else []
-    return unique(concatenated([*leading, x, y]))  # an unordered factor's levels come first
+    return unique(concatenated([*leading, x, _absent_from(y, x)]))
 
 
 @builtin
@@ -198,7 +204,7 @@ def setdiff(x: Vector | None, y: Vector) -> Vector | None:
     if x is None:
         return None
     x, y = _as_sets(x, y)
-    return unique(x.take(np.flatnonzero(_first_matches(x, y) == 0)))
+    return unique(_absent_from(x, y))
 
 
 @builtin

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
 from rformula.values.vectors import Vector, doubles, integers, logicals, matrix
+
+if TYPE_CHECKING:
+    from scipy.interpolate import BSpline
 
 
 class Knots(NamedTuple):
@@ -35,7 +38,7 @@ def quantile_knots(
 ) -> Floats:
     """Knots at even quantiles. Any on a boundary move an eighth of the way to the next knot inside."""
     knots = quantiles_at(np.linspace(0, 1, count + 2)[1:-1]) if count else np.empty(0)
-    on_boundary = np.isin(knots, boundary).any()
+    moved = False
     for side, edge, nearest in (("left", boundary[0], np.min), ("right", boundary[1], np.max)):
         on_edge = knots == edge
         if on_edge.any() and on_edge.all():
@@ -43,16 +46,16 @@ def quantile_knots(
             if natural:
                 raise RFormulaError(message, hint="Too many values are tied there. Give knots= instead.")
             warn(message)
-            return knots
-        if on_edge.any():
+        elif on_edge.any():
             knots[on_edge] += (nearest(knots[~on_edge]) - edge) / 8
-    if on_boundary:
+            moved = True
+    if moved:
         warn("shoving 'interior' knots matching boundary knots to inside")
     return knots
 
 
-def _spline(knots: Floats, coefficients: Floats, degree: int) -> Any:
-    from scipy.interpolate import BSpline
+def _spline(knots: Floats, coefficients: Floats, degree: int) -> BSpline:
+    from scipy.interpolate import BSpline  # which is slow to import
 
     # Knots on or beyond the right boundary would leave SciPy an empty last interval.
     count = max(int(knots.searchsorted(knots[-degree - 1])), degree + 1)
@@ -61,14 +64,14 @@ def _spline(knots: Floats, coefficients: Floats, degree: int) -> Any:
     )
 
 
-def b_spline_columns(x: Floats, knots: Knots, degree: int, intercept: bool) -> Floats:
+def _b_spline_columns(x: Floats, knots: Knots, degree: int, intercept: bool) -> Floats:
     """The B-splines at any points. Beyond a boundary, the outermost polynomials go on."""
     padded = knots.padded(degree)
     columns = np.eye(len(padded) - degree - 1)[:, 0 if intercept else 1 :]
     return _spline(padded, columns, degree)(x)
 
 
-def natural_spline_columns(x: Floats, knots: Knots, intercept: bool) -> Floats:
+def _natural_spline_columns(x: Floats, knots: Knots, intercept: bool) -> Floats:
     """Cubic B-splines, combined so as to have no curvature at the boundaries and to be straight beyond."""
     padded = knots.padded(3)
     columns = np.eye(len(padded) - 4)[:, 0 if intercept else 1 :]
@@ -119,15 +122,13 @@ def _points(x: Vector) -> Floats:
 
 def _basis(name: str, x: Vector, values: Floats, knots: Knots, degree: int, intercept: bool) -> Vector:
     values[x.missing()] = NA
-    whole = not (knots.boundary % 1).any()
+    is_whole = x.kind == "integer" and not (knots.boundary % 1).any()
     basis = matrix(values, element_labels(x), [str(number + 1) for number in range(values.shape[1])])
     return basis.with_attributes(
         {
             "degree": integers(degree),
             "knots": doubles(knots.interior),
-            "Boundary.knots": Vector(
-                "integer" if x.kind == "integer" and whole else "double", knots.boundary
-            ),
+            "Boundary.knots": integers(knots.boundary) if is_whole else doubles(knots.boundary),
             "intercept": logicals(intercept),
             "class": (name, "basis", "matrix"),
         }
@@ -147,12 +148,11 @@ def bs(
     if degree < 1:
         raise RFormulaError("'degree' must be integer >= 1")
     points = _points(x)
-    found = _find_knots(
-        points, df, knots, _boundary(points, Boundary_knots), degree + intercept, natural=False
-    )
-    if warn_outside and ((points < found.boundary[0]) | (points > found.boundary[1])).any():
+    boundary = _boundary(points, Boundary_knots)
+    found = _find_knots(points, df, knots, boundary, degree + intercept, natural=False)
+    if warn_outside and ((points < boundary[0]) | (points > boundary[1])).any():
         warn("some 'x' values beyond boundary knots may cause ill-conditioned bases")
-    return _basis("bs", x, b_spline_columns(points, found, degree, intercept), found, degree, intercept)
+    return _basis("bs", x, _b_spline_columns(points, found, degree, intercept), found, degree, intercept)
 
 
 @builtin
@@ -171,4 +171,4 @@ def ns(
     if boundary[1] <= found.interior.max(initial=boundary[0]):
         hint = "'x' must vary, and each knot must lie below its right boundary."
         raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint=hint)
-    return _basis("ns", x, natural_spline_columns(points, found, intercept), found, 3, intercept)
+    return _basis("ns", x, _natural_spline_columns(points, found, intercept), found, 3, intercept)

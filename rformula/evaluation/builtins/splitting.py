@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle, pairwise
 from re import Match
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
+from rformula.evaluation.builtins.indexing import part
+from rformula.evaluation.builtins.operands import element_labels, truths
 from rformula.evaluation.builtins.patterns import compiled, first_text
 from rformula.evaluation.builtins.searching import Searcher
 from rformula.evaluation.functions import builtin
@@ -38,7 +40,7 @@ def strsplit(x: Vector, split: Vector, fixed: bool = False, perl: bool = False) 
     parts = (
         texts([None] if text is None else _pieces(text, regex)) for text, regex in zip(x.data, cycle(regexes))
     )
-    return r_list(parts, x.names)
+    return r_list(parts, element_labels(x))
 
 
 def _positions(spans: Sequence[Span], is_ascii: bool) -> Vector:
@@ -53,46 +55,67 @@ def _spans(found: Match[str] | None, groups: int) -> list[Span]:
     return [(start + 1, end - start) for start, end in found.regs] if found else [(-1, -1)] * (groups + 1)
 
 
-def _located(regex: Searcher, rows: Sequence[list[Span]], is_ascii: bool, perl: bool) -> Vector:
-    """The positions of some matches. Perl also tells those of their groups."""
-    whole = _positions([row[0] for row in rows], is_ascii)
-    if not perl or not (names := regex.group_names):
-        return whole
-    parts = np.array([row[1:] for row in rows], float).reshape(len(rows), len(names), 2)
-    starts, lengths = (matrix(parts[..., which], None, names, "integer") for which in (0, 1))
-    return whole.with_attributes(
-        {"capture.start": starts, "capture.length": lengths, "capture.names": texts(names)}
-    )
+class _Search:
+    """A pattern, and the strings in which `regexpr` or one of its kin looks for it."""
 
-
-def _register_search(name: str) -> None:
-    @builtin(name)
-    def search(
-        pattern: Vector, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-    ) -> Vector:
+    def __init__(self, pattern: Vector, text: Vector, ignore_case: bool, perl: bool, fixed: bool) -> None:
         if (wanted := first_text(pattern, "pattern")) is None:
             raise RFormulaError("invalid 'pattern' argument")
-        regex, strings = compiled(wanted, ignore_case, perl, fixed), as_texts(text).tolist()
-        is_ascii, groups = all(each.isascii() for each in (wanted, *strings) if each), len(regex.group_names)
+        self.regex = compiled(wanted, ignore_case, perl, fixed)
+        self.strings: list[str | None] = as_texts(text).tolist()
+        self.is_ascii = all(each.isascii() for each in (wanted, *self.strings) if each)
+        self.groups = self.regex.group_names if perl else []  # only Perl tells where they lie
 
-        def first(string: str | None) -> list[Span]:
-            return [(NA, NA)] * (groups + 1) if string is None else _spans(regex.search(string), groups)
+    def located(self, rows: Sequence[list[Span]]) -> Vector:
+        """The positions of some matches, each given with those of its groups."""
+        whole = _positions([row[0] for row in rows], self.is_ascii)
+        if not self.groups:
+            return whole
+        parts = np.array([row[1:] for row in rows], float).reshape(len(rows), len(self.groups), 2)
+        starts, lengths = (matrix(parts[..., which], None, self.groups, "integer") for which in (0, 1))
+        return whole.with_attributes(
+            {"capture.start": starts, "capture.length": lengths, "capture.names": texts(self.groups)}
+        )
 
-        def within(string: str | None) -> Vector:
-            if string is None:
-                return integers(NA).with_attributes({"match.length": integers(NA)})
-            if name == "regexec":
-                return _positions(_spans(regex.search(string), 0), is_ascii)
-            rows = [_spans(m, groups) for m in regex.finditer(string) if m.start() < max(len(string), 1)]
-            return _located(regex, rows or [_spans(None, groups)], is_ascii, perl)
-
-        if name == "regexpr":
-            return _located(regex, list(map(first, strings)), is_ascii, perl)
-        return r_list(map(within, strings))
+    def of_each(self, within: Callable[[str], Vector]) -> Vector:
+        missing = integers(NA).with_attributes({"match.length": integers(NA)})
+        return r_list(missing if string is None else within(string) for string in self.strings)
 
 
-for _name in ("regexpr", "gregexpr", "regexec"):
-    _register_search(_name)
+@builtin
+def regexpr(
+    pattern: Vector, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+) -> Vector:
+    search = _Search(pattern, text, ignore_case, perl, fixed)
+    groups = len(search.groups)
+
+    def first(string: str | None) -> list[Span]:
+        return [(NA, NA)] * (groups + 1) if string is None else _spans(search.regex.search(string), groups)
+
+    return search.located(list(map(first, search.strings)))
+
+
+@builtin
+def gregexpr(
+    pattern: Vector, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+) -> Vector:
+    search = _Search(pattern, text, ignore_case, perl, fixed)
+
+    def every(string: str) -> Vector:
+        # R finds no empty match at the end, but in an empty string.
+        matches = [found for found in search.regex.finditer(string) if found.start() < max(len(string), 1)]
+        rows = [_spans(found, 0) for found in matches]
+        return search.located(rows or [_spans(None, len(search.groups))])
+
+    return search.of_each(every)
+
+
+@builtin
+def regexec(
+    pattern: Vector, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+) -> Vector:
+    search = _Search(pattern, text, ignore_case, perl, fixed)
+    return search.of_each(lambda string: _positions(_spans(search.regex.search(string), 0), search.is_ascii))
 
 
 def _places(m: Vector) -> list[Span]:
@@ -123,5 +146,5 @@ def regmatches(x: Vector, m: Vector, invert: Vector | None = None) -> Vector:
         return r_list((texts(each if invert.missing()[0] else each[::2]) for each in parts), x.names)
     if m.kind == "list":
         return r_list((texts(each[1::2]) for each in parts), x.names)
-    names = x.take(np.flatnonzero(m.data > 0)).names if x.kind == "character" else None
-    return texts((match for each in parts for match in each[1::2]), names)
+    shape = part(x, truths(m.data > 0)).shape_attributes() if x.kind == "character" else {}
+    return texts(match for each in parts for match in each[1::2]).with_attributes(shape)

@@ -31,7 +31,8 @@ def _of_recycled(function: Callable[..., Any], kind: Kind, x: Vector, *others: N
     missing = None if kind == "character" else NA
 
     def call(*arguments: Any) -> Any:
-        return missing if any(each is None or each != each for each in arguments) else function(*arguments)
+        is_missing = any(each is None or each != each for each in arguments)
+        return missing if is_missing else function(*arguments)
 
     if all(len(other) == 1 for other in others):
         return map_texts(x, lambda text: call(text, *(other[0] for other in others)), kind)
@@ -57,9 +58,7 @@ def paste(values: Dots, sep: str = " ", collapse: str | None = None, recycle0: b
     width = sum(sum(map(len, part)) / len(part) + len(sep) for part in parts) - len(sep) + len(collapse or "")
     checked_size(round(length * width), MAX_CHARACTERS, "characters")
     parts = [broadcastable(part, length) for part in parts]
-    joined = (
-        reduce(lambda left, right: left + (sep + right if sep else right), parts) if length else objects([])
-    )
+    joined = reduce(lambda left, right: left + (sep + right if sep else right), parts or [objects([])])
     return Vector("character", joined) if collapse is None else texts([collapse.join(joined)])
 
 
@@ -81,6 +80,7 @@ def substr(x: Vector, start: Vector, stop: Vector) -> Vector:
 
 
 def _at_least(x: Vector, *others: Vector) -> Vector:
+    """The text, recycled if another argument is longer."""
     length = max(map(len, others))
     return Vector("character", recycled(as_texts(x), length)) if 0 < len(x) < length else x
 
@@ -93,7 +93,7 @@ def substring(text: Vector, first: Vector, last: Vector | None = None) -> Vector
 
 @builtin(rowwise=True)
 def nchar(x: Vector, type: str = "chars", *, keepNA: Vector | None = None) -> Vector:
-    from wcwidth import wcswidth
+    from wcwidth import wcswidth  # which is slow to import
 
     if isinstance(x, Factor):
         raise RFormulaError("'nchar()' requires a character vector")

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import NA, Floats, is_true_nan
-from rformula.evaluation.builtins.combining import bare_data, c, concatenated
-from rformula.evaluation.builtins.factors import crossed, group_rows, level_codes, spread_over
+from rformula.evaluation.builtins.arithmetic import arithmetic
+from rformula.evaluation.builtins.combining import c, concatenated
+from rformula.evaluation.builtins.indexing import part
+from rformula.evaluation.builtins.logic import compare
 from rformula.evaluation.builtins.operands import (
+    as_dots,
+    frame_cells,
     holds_only_numbers,
-    matrix_if_frame,
+    is_matrix,
     not_defined,
-    recycled,
     sort_keys,
     time_attributes,
+    truths,
 )
-from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import BUILTINS, Dot, Dots, Function, builtin
+from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
-from rformula.values.coercion import as_kind, as_numbers, common_kind, type_name
-from rformula.values.times import time_class
+from rformula.values.clocks import as_fields
+from rformula.values.coercion import as_kind, as_numbers, type_name
+from rformula.values.times import time_class, zone_of
 from rformula.values.vectors import (
-    KINDS,
-    LARGEST_INTEGER,
     Factor,
     Frame,
+    Positions,
+    Value,
     Vector,
     doubles,
     integers,
@@ -37,7 +43,10 @@ from rformula.values.vectors import (
     texts,
 )
 
-_FEW = 10_000
+FEW = 10_000  # values, up to which a sum is worth the time that R's last bit takes
+_RANKING = ("min", "max", "range")
+_WHOLE_NUMBERS = ("logical", "integer")
+_NUMBERS = (*_WHOLE_NUMBERS, "double")
 
 
 def without_missing(x: Vector) -> Vector:
@@ -47,49 +56,77 @@ def without_missing(x: Vector) -> Vector:
 
 def total(values: NDArray[Any]) -> np.longdouble:
     """The sum in extended precision, as R keeps it. A few values are added in R's order too."""
-    if 0 < len(values) <= _FEW:
+    if 0 < len(values) <= FEW:
         return np.add.accumulate(values, dtype=np.longdouble)[-1]
     return np.add.reduce(values, dtype=np.longdouble)
+
+
+def group_totals(values: Floats, groups: Positions, count: int) -> NDArray[np.longdouble]:
+    """`total` for each of so many groups."""
+    sums = np.zeros(count, np.longdouble)
+    np.add.at(sums, groups, values.astype(np.longdouble))
+    return sums
 
 
 def average(values: Floats) -> float:
     """R corrects the mean by that of the deviations from it, which shows in a mean that is nearly zero."""
     first = total(values) / len(values)
-    if len(values) > _FEW or not np.isfinite(first):
+    if len(values) > FEW or not np.isfinite(first):
         return float(first)
     return float(first + total(values.astype(np.longdouble) - first) / len(values))
 
 
-def _pooled(name: str, values: Dots, na_rm: bool, ranked: bool = False) -> Vector:
-    """All the arguments as one vector. Functions that only rank also take text, dates and ordered factors."""
-    parts = [item.value for item in values if item.value is not None] or [integers([])]
-    first = parts[0]  # its class decides
-    if isinstance(first, Factor) and not (ranked and first.ordered):
-        if first.ordered:
-            raise RFormulaError(f"'{name}' not defined for ordered factors")
-        raise RFormulaError(f"‘{name}’ not meaningful for factors")
-    if isinstance(first, Frame):
-        if not all(isinstance(part, Vector) and holds_only_numbers(part) for part in parts):
-            raise RFormulaError("only defined on a data frame with all numeric-alike variables")
-        parts = list(map(matrix_if_frame, parts))
-    for part in parts:
-        if (kind := type_name(part)) not in KINDS[: 4 if ranked else 3]:
-            raise RFormulaError(f"invalid 'type' ({kind}) of argument")
-    if (kind := time_class(first) or "") and not (ranked or (kind, name) == ("difftime", "sum")):
+def _check_class(name: str, first: Vector, parts: Sequence[Value]) -> None:
+    """The class of the first argument decides. Functions that only rank take times and ordered factors."""
+    kind, is_ranking = time_class(first), name in _RANKING
+    if kind and not is_ranking and (kind, name) != ("difftime", "sum"):
         raise not_defined(name, kind)
-    if isinstance(first, Factor) and any(getattr(part, "levels", None) != first.levels for part in parts):
-        raise RFormulaError(
-            f"'{name}' is only meaningful for ordered factors if all arguments have the same level sets"
-        )
-    if len(parts) > 1:  # beside text, TRUE is "1"
-        parts = [integers(part.data) if part.kind == "logical" else part for part in parts]
-    pooled = parts[0] if len(parts) == 1 else concatenated(parts)
+    if not isinstance(first, Factor):
+        return
+    if not first.ordered:
+        raise RFormulaError(f"‘{name}’ not meaningful for factors")
+    if not is_ranking:
+        raise RFormulaError(f"'{name}' not defined for ordered factors")
+    if any(getattr(each, "levels", None) != first.levels for each in parts):
+        fault = "is only meaningful for ordered factors if all arguments have the same level sets"
+        raise RFormulaError(f"'{name}' {fault}")
+
+
+def _as_cells(x: Value) -> Vector:
+    if not isinstance(x, Vector) or not (holds_only_numbers(x) or (isinstance(x, Frame) and not x.row_count)):
+        raise RFormulaError("only defined on a data frame with all numeric-alike variables")
+    return frame_cells(x) if isinstance(x, Frame) else x
+
+
+def _joined(name: str, parts: Sequence[Vector]) -> Vector:
+    """As by `c`, but that beside text TRUE is "1", and that `min` and `max` keep the first zone."""
+    joined = concatenated([integers(each.data) if each.kind == "logical" else each for each in parts])
+    zones = [zone for zone in map(zone_of, parts) if zone]
+    if not zones or name == "range" or "POSIXt" not in joined.classes:
+        return joined
+    if len(set(zones)) > 1:
+        warn("'tzone' attributes are inconsistent")
+    return joined.with_attributes({"tzone": texts(zones[:1])})
+
+
+def _pooled(name: str, values: Dots, na_rm: bool) -> Vector:
+    """All the arguments as one vector."""
+    parts = [item.value for item in values if item.value is not None] or [integers([])]
+    if isinstance(parts[0], Frame):
+        parts = list(map(_as_cells, parts))
+    if has_class := isinstance(parts[0], Vector) and bool(parts[0].classes):
+        _check_class(name, parts[0], parts)
+    for each in parts if has_class else map(as_fields, parts):
+        kind = type_name(each)
+        if kind not in _NUMBERS and not (kind == "character" and name in _RANKING):
+            raise RFormulaError(f"invalid 'type' ({kind}) of argument")
+    pooled = parts[0] if len(parts) == 1 else _joined(name, parts)
     return without_missing(pooled) if na_rm else pooled
 
 
 def _undefined(running: np.ufunc, x: Vector, values: Dots) -> float:
     """Whether a sum or product that is no number is NA or NaN: whichever arises first, or an integer's NA."""
-    if any(type_name(item.value) in KINDS[:2] and item.value.missing().any() for item in values):
+    if any(type_name(item.value) in _WHOLE_NUMBERS and item.value.missing().any() for item in values):
         return NA
     first = x.data[np.isnan(running.accumulate(x.data, dtype=np.longdouble)).argmax()]
     return first if isnan(first) else np.nan
@@ -129,35 +166,44 @@ def _extreme(name: str, x: Vector) -> Vector:
 
 @builtin
 def min_(values: Dots, na_rm: bool = False) -> Vector:
-    return _extreme("min", _pooled("min", values, na_rm, ranked=True))
+    return _extreme("min", _pooled("min", values, na_rm))
 
 
 @builtin
 def max_(values: Dots, na_rm: bool = False) -> Vector:
-    return _extreme("max", _pooled("max", values, na_rm, ranked=True))
+    return _extreme("max", _pooled("max", values, na_rm))
 
 
 @builtin
 def range_(values: Dots, na_rm: bool = False, finite: bool = False) -> Vector:
     if any(type_name(item.value) == "list" for item in values) and not isinstance(values[0].value, Frame):
-        values = [Dot(None, c(values, recursive=True), None)]
-    x = _pooled("range", values, na_rm or finite, ranked=True)
+        values = as_dots(c(values, recursive=True))
+    x = _pooled("range", values, na_rm or finite)
     if finite and x.holds_numbers:
         x = x.take(np.flatnonzero(np.isfinite(x.data)))
     return concatenated([_extreme("min", x), _extreme("max", x)])
 
 
+def _as_flags(x: Value) -> Value:
+    if isinstance(x, Frame) and holds_only_numbers(x):
+        x = frame_cells(x)
+    if (
+        not isinstance(x, Vector)
+        or isinstance(x, Factor | Frame)
+        or time_class(x)
+        or x.kind in _WHOLE_NUMBERS
+    ):
+        return x
+    if len(x):
+        warn(f"coercing argument of type '{x.kind}' to logical")
+    return logicals(as_kind(x, "logical"))
+
+
 def _any_equal(name: str, values: Dots, na_rm: bool, wanted: bool) -> Vector:
-    given = []
-    for item in values:
-        x = item.value
-        if isinstance(x, Vector) and not x.classes and x.kind not in ("logical", "integer"):
-            if len(x):
-                warn(f"coercing argument of type '{x.kind}' to logical")
-            x = logicals(as_kind(x, "logical"))
-        given.append(Dot(None, x, None))
-    flags = as_kind(_pooled(name, given, na_rm), "logical")
-    return logicals(wanted if (flags == wanted).any() else NA if np.isnan(flags).any() else not wanted)
+    flags = as_kind(_pooled(name, as_dots(*(_as_flags(item.value) for item in values)), na_rm), "logical")
+    if (flags == wanted).any():
+        return logicals(wanted)
+    return logicals(NA if np.isnan(flags).any() else not wanted)
 
 
 @builtin
@@ -190,19 +236,23 @@ def weighted_mean(x: Vector, w: Vector = EMPTY, *, na_rm: bool = False) -> Vecto
         return mean(x, na_rm=na_rm)
     if len(w) != len(x):
         raise RFormulaError("'x' and 'w' must have the same length")
-    if not (x.holds_numbers and w.holds_numbers):
-        raise RFormulaError("non-numeric argument to binary operator")
-    values, weights = (x.data[~x.missing()], w.data[~x.missing()]) if na_rm else (x.data, w.data)
-    terms = np.where(np.isnan(weights), NA, values * weights)[weights != 0]
-    result = np.divide(sum_([Dot(None, doubles(terms), None)]).data[0], float(total(weights)))
-    return doubles(result).with_attributes(time_attributes(x))
+    if time_class(x):
+        return weighted_mean(doubles(x.data), w, na_rm=na_rm).with_attributes(time_attributes(x))
+    if na_rm:
+        present = truths(~x.missing())
+        x, w = part(x, present), part(w, present)
+    # A weight of zero leaves its value out, whatever that is (?weighted.mean).
+    terms = part(arithmetic("*", x, w), compare("!=", w, doubles(0)))
+    return arithmetic("/", sum_(as_dots(terms)), sum_(as_dots(w)))
 
 
 def variance(x: Vector, na_rm: bool = False) -> float:
     """The sample variance of all the elements."""
     if isinstance(x, Factor):
         hint = "Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
-        raise RFormulaError("Calling var(x) on a factor x is defunct.", hint=hint)
+        raise RFormulaError("Calling var(x) on a factor x is defunct.", hint=f"  {hint}")
+    if x.kind == "list" and not isinstance(x, Frame):
+        raise RFormulaError("is.atomic(x) is not TRUE", hint="Make it a vector with unlist().")
     values = as_numbers(x)
     present = values[~np.isnan(values)]
     if len(present) < 2 or (len(present) < len(values) and not na_rm):
@@ -214,40 +264,11 @@ def variance(x: Vector, na_rm: bool = False) -> float:
 def var(x: Vector | None, *, na_rm: bool = False) -> Vector:
     if x is None:
         raise RFormulaError("'x' is NULL")
-    if isinstance(x, Frame) or len(x.dim or ()) == 2:
-        raise RFormulaError("var() takes one vector here", hint="Use cov() for a matrix or a data frame.")
+    if isinstance(x, Frame) or is_matrix(x):
+        raise Unsupported("var() takes one vector here", hint="Use cov() for a matrix or a data frame.")
     return doubles(variance(x, na_rm))
 
 
 @builtin
 def sd(x: Vector, na_rm: bool = False) -> Vector:
     return doubles(np.sqrt(variance(x, na_rm)))
-
-
-@builtin
-def ave(scope: Environment, x: Vector | None, *groups: Vector, FUN: Function | None = None) -> Vector:
-    if x is None:
-        raise RFormulaError("first argument must be a vector")
-    summarise = BUILTINS["mean"] if FUN is None else FUN
-    cells = [np.arange(len(x))]
-    if groups:
-        listed = groups[0].data if len(groups) == 1 and groups[0].kind == "list" else groups
-        grouping = crossed(listed, drop=True, sep="\0", lex_order=False)
-        cells = group_rows(spread_over(grouping, len(x)))
-    results = [summarise(scope, x.take(rows)) for rows in cells]
-    cells, results = (
-        [rows for rows in cells if len(rows)],
-        [r for r, rows in zip(results, cells) if len(rows)],
-    )
-    if not all(isinstance(result, Vector) and len(result) for result in results):
-        raise RFormulaError("replacement has length zero")
-    if isinstance(x, Factor):
-        codes = x.codes.copy()
-        for rows, result in zip(cells, results):
-            codes[rows] = recycled(level_codes(x, result), len(rows))
-        return Factor(codes, x.levels, x.ordered, x.attributes)
-    kind = common_kind([x, *results])
-    data = bare_data(x, kind).copy()
-    for rows, result in zip(cells, results):
-        data[rows] = recycled(bare_data(result, kind), len(rows))
-    return Vector(kind, data, x.attributes)

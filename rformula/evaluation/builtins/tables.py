@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from math import prod
 from typing import Any
 
@@ -12,7 +13,12 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, choose, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
+from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.factors import addNA, as_levels, level_labels
+from rformula.evaluation.builtins.labelling import too_many_names
+from rformula.evaluation.builtins.operands import as_dots
+from rformula.evaluation.builtins.sides import Side, axes_of, shaped, sides_of
+from rformula.evaluation.builtins.summaries import FEW, group_totals, sum_
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots, Function, as_function, builtin
 from rformula.evaluation.matching import EMPTY
@@ -22,8 +28,9 @@ from rformula.values.coercion import as_factor, as_numbers, as_texts, frame_as_m
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.labels import counts_rows
 from rformula.values.tables import Table
-from rformula.values.to_python import to_python, with_r_attributes
-from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, doubles, matrix
+from rformula.values.times import is_time
+from rformula.values.to_python import to_python
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, doubles
 
 
 def as_array(given: Value, argument: str = "x") -> Vector:
@@ -47,12 +54,10 @@ def as_array(given: Value, argument: str = "x") -> Vector:
 
 
 def table_or_plain(value: Vector) -> Any:
+    """What Python gets for an array. One of any other class stays as it is, so as not to lose it."""
     if "table" in value.classes:
         return Table(value)
-    plain = value if value.classes else to_python(value)
-    if isinstance(plain, pd.Series) and value.dim:  # so that R code gets its one-way array back
-        return with_r_attributes(plain, {"names": None, **value.attributes})
-    return plain
+    return value if value.classes else to_python(value)
 
 
 def _check_lengths(vectors: Sequence[Vector]) -> None:
@@ -73,16 +78,23 @@ def cross_tabulated(
         cells *= extent
         cells += each.codes
         cells += 1
-    sums = np.bincount(cells, None if weights is None else weights.data, size).reshape(padded, order="F")
-    sums = sums[(slice(1, None),) * len(factors)]
-    levels = tuple(map(level_labels, factors))
+    sums: np.ndarray
+    if weights is not None and len(weights) <= FEW:
+        sums = group_totals(weights.data, cells, size)
+    else:
+        sums = np.bincount(cells, None if weights is None else weights.data, size)
+    sums = sums.reshape(padded, order="F")[(slice(1, None),) * len(factors)]
+    sides = [
+        Side(len(each.levels), level_labels(each) or None, title)
+        for each, title in zip_longest(factors, titles)
+    ]
     kind: Kind = "double" if weights is not None and weights.kind == "double" else "integer"
-    return _array(sums, kind, levels, tuple(titles), ("table",))
+    return _array(sums, kind, sides, ("table",))
 
 
-def _array(cells: np.ndarray, kind: Kind, levels: Any, titles: Any, classes: Sequence[str]) -> Vector:
-    shape = {"dim": cells.shape, "dimnames": levels, "dimnames_names": titles, "class": classes or None}
-    return Vector(kind, cells.astype(float).ravel(order="F")).with_attributes(shape)
+def _array(cells: np.ndarray, kind: Kind, sides: Sequence[Side], classes: Sequence[str]) -> Vector:
+    plain = shaped(Vector(kind, cells.astype(float).ravel(order="F")), sides)
+    return plain.with_attributes({"class": classes or None})
 
 
 def classified(x: Vector, exclude: Value, use_na: str) -> Factor:
@@ -104,7 +116,9 @@ def tabulated(
     dots: Dots, exclude: Value = EMPTY, useNA: str | None = None, dnn: Value = EMPTY, deparse_level: int = 1
 ) -> Vector:
     drops_na = exclude is EMPTY or (exclude is not None and as_vector(exclude, "exclude").missing().any())
-    use_na = choose(useNA or ("no" if drops_na else "ifany"), ("no", "ifany", "always"), "useNA")
+    if useNA is None:
+        useNA = "no" if drops_na else "ifany"
+    use_na = choose(useNA, ("no", "ifany", "always"), "useNA")
     if exclude is not EMPTY and drops_na and use_na != "no":
         warn("'exclude' containing NA and 'useNA' != \"no\"' are a bit contradicting")
     vectors = [doubles([]) if dot.value is None else as_vector(dot.value, dot.name or "...") for dot in dots]
@@ -117,13 +131,11 @@ def tabulated(
     if dnn is not EMPTY:
         titles = [] if dnn is None else [str(text) for text in as_texts(as_vector(dnn, "dnn"))]
         if len(titles) > len(vectors):
-            lengths = f"[{len(titles)}] must be the same length as the vector [{len(vectors)}]"
-            raise RFormulaError(f"'names' attribute {lengths}")
+            raise too_many_names(len(titles), len(vectors))
         titles = titles and [*titles, *["NA"] * (len(vectors) - len(titles))]
-    first = classified(vectors[0], exclude, use_na)
+    first = classified(vectors[0], exclude, use_na)  # R finds fault with this one before the lengths
     _check_lengths(vectors)
-    counts = cross_tabulated([first, *(classified(each, exclude, use_na) for each in vectors[1:])], titles)
-    return counts if titles else counts.with_attributes({"dimnames_names": None})
+    return cross_tabulated([first, *(classified(each, exclude, use_na) for each in vectors[1:])], titles)
 
 
 def _title(dot: Dot, deparse_level: int) -> str:
@@ -137,20 +149,15 @@ def _axes(x: Vector, margin: Value) -> list[int]:
     """The zero-based dimensions that `margin` gives by title, or by number from 1."""
     if not x.dim:
         raise RFormulaError("'x' is not an array")
-    given, titles = as_vector(margin, "margin"), x.attributes.get("dimnames_names", ())
-    if given.kind == "character":
-        if not set(given.data) <= set(titles):
-            raise RFormulaError("not all elements of 'MARGIN' are names of dimensions")
-        return [titles.index(title) for title in given.data]
-    if not set(given.data) <= set(range(1, len(x.dim) + 1)):
-        hint = f"Dimensions count from 1, as in R, and there are {len(x.dim)}."
-        raise RFormulaError("'MARGIN' does not match dim(X)", hint=hint)
-    return [int(number) - 1 for number in given.data]
+    given = as_vector(margin, "margin")
+    return axes_of(sides_of(x), given) if len(given) else []
 
 
 def _sums_over_others(x: Vector, axes: Sequence[int]) -> Floats:
-    if not x.holds_numbers:
+    if x.kind == "character":
         raise RFormulaError("invalid 'type' (character) of argument", hint="Count the values with table().")
+    if not x.holds_numbers or is_time(x):
+        sum_(as_dots(x))  # raises R's error
     return x.array.sum(tuple(axis for axis in range(x.array.ndim) if axis not in axes), keepdims=True)
 
 
@@ -162,7 +169,9 @@ def prop_table(x: Value, margin: Value = None) -> Any:
     >>> prop_table(table(list("aabc")))["a"]
     0.5
     """
-    counts = as_array(x)
+    if isinstance(x, Frame) and margin is None:
+        return arithmetic("/", x, sum_(as_dots(x)))
+    counts = as_array(doubles([]) if x is None else x)
     with np.errstate(all="ignore"):
         shares = counts.array / _sums_over_others(counts, [] if margin is None else _axes(counts, margin))
     return table_or_plain(Vector("double", shares.ravel(order="F"), counts.attributes))
@@ -182,11 +191,8 @@ def margin_table(x: Value, margin: Value = None) -> Any:
     if not axes:
         return to_python(Vector(counts.kind, sums.ravel()))
     sums = np.moveaxis(sums, axes, range(len(axes))).reshape([sums.shape[axis] for axis in axes])
-    levels, titles = (
-        tuple(counts.attributes[key][axis] for axis in axes) if key in counts.attributes else None
-        for key in ("dimnames", "dimnames_names")
-    )
-    return table_or_plain(_array(sums, counts.kind, levels, titles, counts.classes))
+    sides = sides_of(counts)
+    return table_or_plain(_array(sums, counts.kind, [sides[axis] for axis in axes], counts.classes))
 
 
 Summary = Callable[[Floats], float]
@@ -218,12 +224,5 @@ def with_margins(x: Vector, margin: Value, summaries: Mapping[str, Summary] | No
             added = [np.apply_along_axis(function, axis, cells) for function in summaries.values()]
         cells = np.concatenate([cells, np.stack(added, axis)], axis)
         levels[axis] += summaries or ["Sum"]
-    return _array(cells, "double", tuple(levels), x.attributes.get("dimnames_names"), x.classes[-1:])
-
-
-@builtin("Pair")
-def paired_columns(x: Vector, y: Vector) -> Vector:
-    if len(x) != len(y):
-        raise RFormulaError("'x' and 'y' must have the same length")
-    pairs = matrix(np.column_stack((as_numbers(x), as_numbers(y))), None, ("x", "y"))
-    return pairs.with_attributes({"class": ("Pair",)})
+    sides = [Side(len(labels), labels, side.title) for labels, side in zip(levels, sides_of(x))]
+    return _array(cells, "double", sides, x.classes[-1:])

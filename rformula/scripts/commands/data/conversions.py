@@ -1,87 +1,39 @@
-"""Turning tables, matrices and results into data frames, lists and tables."""
+"""Turning arrays and lists into tables and data frames."""
 
 from __future__ import annotations
-
-import string
-from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
-from rformula.evaluation.builtins import binding, frames
-from rformula.evaluation.builtins.indexing import labels_of
-from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dot
+from rformula.evaluation.builtins.binding import bind_frame_columns, bind_frame_rows
+from rformula.evaluation.builtins.frames import as_data_frame, table_as_frame
+from rformula.evaluation.builtins.indexing import as_subscript, part
+from rformula.evaluation.builtins.operands import as_dots
+from rformula.evaluation.builtins.sides import as_one_way
 from rformula.evaluation.matching import EMPTY, Supplied
-from rformula.scripts.commands.data.arrays import as_array
-from rformula.scripts.commands.data.attributes import with_names, with_rownames
-from rformula.scripts.commands.language.mapping import called
+from rformula.scripts.commands.data.attributes import provideDimnames
 from rformula.scripts.registry import command
-from rformula.values.coercion import as_texts
-from rformula.values.labels import NA_NAME, made_unique
-from rformula.values.results import as_data
-from rformula.values.vectors import Frame, Vector, integers, texts
-
-
-@command
-def provideDimnames(x: Vector, sep: str = "", base: Vector | None = None, unique: bool = True) -> Vector:
-    pools = cycle(map(as_texts, [texts(string.ascii_uppercase)] if base is None else base.data))
-    labels = []
-    for own, extent, pool in zip(labels_of(x), x.dim or (), pools):
-        made = list(islice(cycle(pool), extent))
-        labels.append(own if own is not None else made_unique(made, sep) if unique else made)
-    return x.with_attributes({"dimnames": tuple(labels)})
+from rformula.values.vectors import Frame, Vector
 
 
 @command
 def as_table(x: Vector) -> Vector:
     if not x.holds_numbers and not x.dim:
         raise RFormulaError("cannot coerce to a table")
-    x = as_array(x)
+    x = as_one_way(x)
     return x if "table" in x.classes else provideDimnames(x).with_attributes({"class": ("table",)})
 
 
 @command
 def as_data_frame_table(x: Vector, *, responseName: str = "Freq", stringsAsFactors: bool = True) -> Frame:
-    return frames.table_as_frame(as_table(x), responseName, stringsAsFactors)
+    return table_as_frame(as_table(x), responseName, stringsAsFactors)
 
 
 @command
 def as_data_frame_matrix(x: Vector, *, stringsAsFactors: bool = False) -> Frame:
     plain = Supplied.of(None, x.with_attributes({"class": None}))
-    return frames.as_data_frame(plain, stringsAsFactors=stringsAsFactors)
-
-
-@command
-def as_data_frame(
-    x: Supplied,
-    row_names: Vector | None = None,
-    *,
-    responseName: str = "Freq",
-    col_names: Vector | None = None,
-    check_names: bool = True,
-    new_names: bool = False,
-    stringsAsFactors: bool | None = None,
-) -> Vector:
-    value = as_data(x.value)
-    if isinstance(value, Frame):
-        frame = value if len(value.classes) == 1 else value.with_attributes({"class": ("data.frame",)})
-    elif isinstance(value, Vector) and "table" in value.classes:
-        frame = frames.table_as_frame(as_array(value), responseName, stringsAsFactors is not False)
-    elif getattr(value, "kind", None) == "list" and not value.dim:
-        items = value if col_names is None else with_names(value, col_names)
-        frame = frames.data_frame(
-            [Dot(None, items, None)], check_names=check_names, stringsAsFactors=bool(stringsAsFactors)
-        )
-        if not (check_names or new_names or col_names):  # only then does a name that is NA become text
-            frame = frame.like(["NA" if name == NA_NAME else name for name in frame.names], frame.data)
-    elif isinstance(value, Vector) and len(value.dim or ()) < 2 and {"ts", "by"} & set(value.classes):
-        column = value.with_attributes({"class": None}) if "by" in value.classes else value
-        frame = frames.data_frame([Dot("x", column, None)])
-    else:
-        frame = frames.as_data_frame(x, stringsAsFactors=bool(stringsAsFactors))
-    return frame if row_names is None else with_rownames(frame, row_names)
+    return as_data_frame(plain, stringsAsFactors=stringsAsFactors)
 
 
 @command
@@ -111,7 +63,6 @@ def _cell_rows(cells: np.ndarray, name: str, allow_long: bool) -> list[Frame] | 
 
 @command
 def array2DF(
-    scope: Environment,
     x: Vector,
     responseName: str = "Value",
     *,
@@ -119,19 +70,17 @@ def array2DF(
     allowLong: bool = True,
 ) -> Frame:
     """The labels of each cell, beside its value or beside the rows that it holds."""
-    cells = frames.table_as_frame(provideDimnames(x), responseName, as_factors=False)
+    cells = table_as_frame(provideDimnames(x), responseName, as_factors=False)
     titles = x.attributes.get("dimnames_names") or [""] * (len(cells) - 1)
     names = [title or made for title, made in zip(titles, cells.names)]
     parts = _cell_rows(x.data, responseName, allowLong) if simplify and x.kind == "list" else None
     if parts is None:
         return Frame([*names, responseName], cells.data)
-    rows = called("rbind", scope, *parts)
+    rows = bind_frame_rows(as_dots(*parts))
     # R leaves a column that is a list in the shape of an array.
     shape = {"dim": (rows.row_count,), "dimnames": (None,)}
     columns = [column.with_attributes(shape) if column.kind == "list" else column for column in rows.data]
-    labels = called(
-        "[", scope, cells, integers(np.arange(len(x)).repeat([p.row_count for p in parts]) + 1), EMPTY
-    )
+    labels = part(cells, as_subscript(np.arange(len(x)).repeat([each.row_count for each in parts])), EMPTY)
     return Frame([*names, *rows.names], [*labels.data[:-1], *columns], labels.index)
 
 
@@ -141,5 +90,5 @@ def row_names_info(x: Frame) -> int:
     return -x.row_count if x.given_row_names is None else x.row_count
 
 
-command("rbind.data.frame")(binding.bind_frame_rows)
-command("cbind.data.frame")(binding.bind_frame_columns)
+command("rbind.data.frame")(bind_frame_rows)
+command("cbind.data.frame")(bind_frame_columns)

@@ -1,4 +1,4 @@
-"""Sets, runs, combinations and counts."""
+"""Counting: elements, bins, runs and combinations."""
 
 from __future__ import annotations
 
@@ -12,25 +12,47 @@ from rformula.base.limits import checked_size
 from rformula.base.options import current_options
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.factors import group_rows
-from rformula.evaluation.builtins.matrices import as_matrix
+from rformula.evaluation.builtins.frames import as_frame
+from rformula.evaluation.builtins.indexing import as_subscript, part
+from rformula.evaluation.builtins.sequences import seq_len
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
+from rformula.scripts.calling import called, calling
 from rformula.scripts.commands.data.records import field, printer, record, show
-from rformula.scripts.commands.language.mapping import called, calling
-from rformula.scripts.commands.statistics.algebra import numeric_matrix
+from rformula.scripts.commands.language.mapping import as_sequence
+from rformula.scripts.commands.statistics.arguments import numeric_matrix
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
-from rformula.values.coercion import as_factor, as_texts
+from rformula.values.coercion import as_factor, as_kind, as_texts
 from rformula.values.times import time_class
-from rformula.values.vectors import Frame, Vector, integers, matrix, r_list
+from rformula.values.vectors import Frame, Value, Vector, integers, matrix, r_list
+
+
+@command
+def lengths(scope: Environment, x: Value, use_names: bool = True) -> Vector:
+    x = as_sequence(x, scope)
+    counts = (
+        [called("length", scope, item).data[0] for item in x.data] if x.kind == "list" else np.ones(len(x))
+    )
+    return integers(counts).with_attributes(x.shape_attributes() if use_names else {"dim": x.dim})
+
+
+@command
+def anyNA(x: Vector, recursive: bool = False) -> bool:
+    if x.kind == "list" and (recursive or isinstance(x, Frame)):
+        return any(isinstance(item, Vector) and anyNA(item, recursive) for item in x.data)
+    return bool(x.missing().any())
 
 
 @command
 def tabulate(bin: Vector, nbins: int | None = None) -> Vector:
     if bin.kind in ("character", "list", "logical") or time_class(bin):
         raise RFormulaError("'bin' must be numeric or a factor")
-    bins = np.trunc(bin.data[bin.data >= 1])
-    checked_size(count := int(bins.max(initial=1)) if nbins is None else nbins)
+    numbers = as_kind(bin, "integer")
+    bins = numbers[numbers >= 1]
+    count = checked_size(bins.max(initial=1) if nbins is None else nbins)
+    if count < 0:
+        raise RFormulaError("invalid 'nbins' argument")
     return integers(np.bincount(bins[bins <= count].astype(np.intp) - 1, minlength=count))
 
 
@@ -40,11 +62,10 @@ def rowsum(x: Vector, group: Vector, reorder: bool = True, na_rm: bool = False) 
     if len(groups) != cells.row_count:
         raise RFormulaError("incorrect length for 'group'")
     groups = groups.recoded(groups.used_levels() if reorder else list(dict.fromkeys(as_texts(groups))))
-    sums = np.array(
-        [(np.nansum if na_rm else np.sum)(cells.array[rows], axis=0) for rows in group_rows(groups)]
-    )
+    add_up = np.nansum if na_rm else np.sum
+    sums = np.array([add_up(cells.array[rows], axis=0) for rows in group_rows(groups)])
     result = matrix(sums, groups.levels, cells.dimnames(1), cells.kind)
-    return called("as.data.frame", current_session().workspace, result) if isinstance(x, Frame) else result
+    return as_frame(result) if isinstance(x, Frame) else result
 
 
 @command
@@ -58,16 +79,12 @@ def combn(
     dots: Promises,
 ) -> Vector:
     if len(x) == 1 and x.holds_numbers and x.data[0] > 0 and x.data[0] % 1 == 0:
-        x = called("seq_len", scope, x)
+        x = seq_len(x)
     if not 0 <= m <= len(x):
         raise RFormulaError("m < 0" if m < 0 else "n < m")
     checked_size(comb(len(x), m) * m)
-    chosen = (
-        called("[", scope, x, integers(np.add(places, 1)))
-        if isinstance(x, Frame)
-        else x.take(np.array(places, np.intp))
-        for places in combinations(range(len(x)), m)
-    )
+    subsets = (np.array(places, np.intp) for places in combinations(range(len(x)), m))
+    chosen = (part(x, as_subscript(places)) if isinstance(x, Frame) else x.take(places) for places in subsets)
     results = r_list(chosen if FUN is None else map(calling(FUN, dots, scope), chosen))
     if not simplify:
         return results
@@ -75,16 +92,6 @@ def combn(
     if FUN is not None and len(first) == 1 and not first.dim:
         return cells.with_attributes({"dim": (len(cells),)})
     return cells.with_attributes({"dim": (*(first.dim or (len(first),)), len(results))})
-
-
-@command
-def embed(x: Vector, dimension: int = 1) -> Vector:
-    x = as_matrix(x)
-    if not 1 <= dimension <= x.row_count:
-        raise RFormulaError("wrong embedding dimension")
-    return matrix(
-        np.hstack([x.array[dimension - 1 - lag : x.row_count - lag] for lag in range(dimension)]), kind=x.kind
-    )
 
 
 @command

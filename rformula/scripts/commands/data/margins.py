@@ -14,58 +14,32 @@ from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.kinds import as_vector
 from rformula.evaluation.builtins.matrices import as_matrix
-from rformula.evaluation.builtins.operands import element_labels, recycled
+from rformula.evaluation.builtins.operands import element_labels, recycled, time_attributes
+from rformula.evaluation.builtins.sides import Side, axes_of, other_axes, shaped, sides_of, vector_or_array
+from rformula.evaluation.builtins.summaries import group_totals
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises
-from rformula.scripts.commands.language.mapping import (
-    called_on_each,
-    calling,
-    r_function,
-    size_of,
-    with_labels,
-)
+from rformula.scripts.calling import calling, r_function
+from rformula.scripts.commands.language.mapping import called_on_each, size_of
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.clocks import as_fields
+from rformula.values.coercion import as_kind, type_name
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, integers, matrix, r_list
+from rformula.values.vectors import (
+    KINDS,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    logicals,
+    matrix,
+    r_list,
+)
 
 _SLICE = parse("newX[, i]")
-Side = tuple[int, Labels | None, str | None]  # its length, its labels and its title
-
-
-def sides_of(x: Vector) -> list[Side]:
-    if not x.dim:
-        return [(len(x), x.attributes.get("names"), None)]
-    labels = x.attributes.get("dimnames") or [None] * len(x.dim)
-    return list(zip(x.dim, labels, x.attributes.get("dimnames_names") or [None] * len(x.dim)))
-
-
-def shaped(cells: Vector, sides: Sequence[Side]) -> Vector:
-    """The cells as an array with these sides."""
-    shape, labels, titles = zip(*sides)
-    if not cells.holds_numbers and "factor" in cells.classes:
-        cells = Vector("character", as_texts(cells))
-    return with_labels(Vector(cells.kind, cells.data, {"dim": shape}), labels, titles)
-
-
-def _vector_or_array(cells: Vector, sides: Sequence[Side]) -> Vector:
-    if len(sides) > 1:
-        return shaped(cells, sides)
-    return cells.with_attributes({"names": sides[0][1] if sides else None})
-
-
-def axes_of(sides: Sequence[Side], margin: Vector) -> list[int]:
-    if margin.kind == "character":
-        titles = [title for _, _, title in sides]
-        if not set(margin.data) <= set(titles):
-            raise RFormulaError("not all elements of 'MARGIN' are names of dimensions")
-        return [titles.index(name) for name in margin.data]
-    if not len(margin) or not all(1 <= abs(number) <= len(sides) for number in margin.data):
-        raise RFormulaError("'MARGIN' does not match dim(X)")
-    if margin.data[0] < 0:
-        return [axis for axis in range(len(sides)) if -axis - 1 not in margin.data]
-    return [int(number) - 1 for number in margin.data]
 
 
 def _shared_names(results: Sequence[Vector]) -> Labels | None:
@@ -77,13 +51,15 @@ def _slices(x: Vector, margin: Vector) -> tuple[np.ndarray, list[Side], list[Sid
     """A row of cells for each place in the margin, the sides of the margin, and those of one slice."""
     if not x.dim:
         raise RFormulaError("dim(X) must have a positive length")
-    sides: list[Side] = [
-        (size, None if labels is None else label_texts(labels), title) for size, labels, title in sides_of(x)
+    # An index is spelt out once, and not again for each slice.
+    sides = [
+        side if side.labels is None else side._replace(labels=label_texts(side.labels))
+        for side in sides_of(x)
     ]
     axes = axes_of(sides, margin)
-    others = [axis for axis in range(len(sides)) if axis not in axes]
+    others = other_axes(sides, axes)
     kept, within = [sides[axis] for axis in axes], [sides[axis] for axis in others]
-    shape = prod(side[0] for side in within), prod(side[0] for side in kept)
+    shape = prod(side.extent for side in within), prod(side.extent for side in kept)
     return np.ascontiguousarray(x.array.transpose(others + axes).reshape(shape, order="F").T), kept, within
 
 
@@ -95,8 +71,7 @@ def adds_up(FUN: Function, dots: Promises, x: Vector) -> bool:
 
 def totals(FUN: Function, values: Floats, groups: Positions, count: int) -> Vector:
     """The sum or mean of each group, added up in R's order and its extended precision."""
-    sums = np.zeros(count, np.longdouble)
-    np.add.at(sums, groups, values.astype(np.longdouble))
+    sums = group_totals(values, groups, count)
     return doubles(sums / np.bincount(groups) if FUN is r_function("mean") else sums)
 
 
@@ -108,25 +83,25 @@ def apply(
     slices, kept, within = _slices(X, MARGIN)
     count, size = slices.shape
     if simplify and adds_up(FUN, dots, X):
-        return _vector_or_array(totals(FUN, slices.ravel(), np.arange(count).repeat(size), count), kept)
-    parts = (_vector_or_array(Vector(X.kind, cells), within) for cells in slices)
+        return vector_or_array(totals(FUN, slices.ravel(), np.arange(count).repeat(size), count), kept)
+    parts = (vector_or_array(Vector(X.kind, cells), within) for cells in slices)
     results = called_on_each(FUN, parts, dots, scope, _SLICE, newX=matrix(slices.T, kind=X.kind))
+    if not count:  # R tries the function on zeros, to learn the type of its results
+        zeros = Vector(X.kind, as_kind(logicals(np.zeros(size)), X.kind))
+        sample = calling(FUN, dots, scope)(zeros)
+        return vector_or_array(sample.take(np.arange(0)), kept) if isinstance(sample, Vector) else sample
     sizes = set(map(size_of, results))
-    is_recursive = results and type_name(results[0]) not in ("NULL", *KINDS[:-1])
+    is_recursive = type_name(results[0]) not in ("NULL", *KINDS[:-1])
     if not simplify or len(sizes) > 1 or is_recursive:
-        return _vector_or_array(r_list(results), kept)
+        return vector_or_array(r_list(results), kept)
     cells = unlist(r_list(results), recursive=False, use_names=False)
-    if not results or sizes == {0}:
-        return cells if results else Vector(X.kind, X.data[:0])
+    if sizes == {0}:
+        return cells
     if sizes == {1}:
-        return _vector_or_array(cells, kept)
+        return vector_or_array(cells, kept)
     names = _shared_names(results)
-    title = (
-        within[0][2]
-        if len(within) == 1 and sizes == {size} and (names is None) == (within[0][1] is None)
-        else None
-    )
-    return shaped(cells, [(sizes.pop(), names, title), *kept])
+    keeps_side = len(within) == 1 and sizes == {size} and (names is None) == (within[0].labels is None)
+    return shaped(cells, [Side(sizes.pop(), names, within[0].title if keeps_side else None), *kept])
 
 
 @command
@@ -140,14 +115,14 @@ def sweep(
     *,
     dots: Promises,
 ) -> Value:
-    if not x.dim and not isinstance(x, Frame):
-        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
     if STATS is None:
         raise RFormulaError("'data' must be of a vector type, was 'NULL'", hint="'STATS' is NULL.")
-    sides = [(x.row_count, None, None), (len(x), None, None)] if isinstance(x, Frame) else sides_of(x)
+    if not x.dim and not isinstance(x, Frame):
+        raise RFormulaError("'dims' cannot be of length 0", hint="sweep() needs a matrix or an array.")
+    sides = [Side(x.row_count), Side(len(x))] if isinstance(x, Frame) else sides_of(x)
     axes = axes_of(sides, MARGIN)
-    order = axes + [axis for axis in range(len(sides)) if axis not in axes]
-    shape = [sides[axis][0] for axis in order]
+    order = axes + other_axes(sides, axes)
+    shape = [sides[axis].extent for axis in order]
     extent = prod(shape[: len(axes)])
     if check_margin and len(STATS) > extent:
         warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
@@ -165,17 +140,16 @@ def sweep(
 def outer(
     scope: Environment, X: Vector | None, Y: Vector | None, FUN: Function | None = None, *, dots: Promises
 ) -> Vector:
-    if FUN is None and not all(side is not None and side.holds_numbers for side in (X, Y)):
+    if FUN is None and not all(side is not None and as_fields(side).holds_numbers for side in (X, Y)):
         raise RFormulaError("requires numeric/complex matrix/vector arguments")
     X, Y = (integers([]) if side is None else side for side in (X, Y))
-    size = len(X) * len(Y)
-    checked_size(size)
+    size = checked_size(len(X) * len(Y))
     of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
     bare = [doubles(v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
     cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
     if size_of(cells) != size:
         raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
-    return shaped(cells, sides_of(X) + sides_of(Y))
+    return shaped(cells, sides_of(X) + sides_of(Y)).with_attributes(time_attributes(cells))
 
 
 @command("%o%")
@@ -200,14 +174,16 @@ def kronecker(
     interleaved = [axis for side in range(rank) for axis in (rank + side, side)]
     cells = products.data.reshape(left + right, order="F").transpose(interleaved).ravel(order="F")
     result = Vector(products.kind, cells, {"dim": tuple(a * b for a, b in zip(left, right))})
-    if not make_dimnames or not any(side[1] is not None for side in sides_of(X) + sides_of(Y)):
+    if not make_dimnames or not any(side.labels is not None for side in sides_of(X) + sides_of(Y)):
         return result
     pairs = zip(_labels_or_blanks(X, left), _labels_or_blanks(Y, right))
-    return with_labels(result, [[f"{a}:{b}" for a in of_x for b in of_y] for of_x, of_y in pairs])
+    return result.with_attributes(
+        {"dimnames": tuple([f"{a}:{b}" for a in of_x for b in of_y] for of_x, of_y in pairs)}
+    )
 
 
 def _labels_or_blanks(x: Vector, shape: Sequence[int]) -> list[Sequence[str]]:
-    given = [labels for _, labels, _ in sides_of(x)]
+    given = [side.labels for side in sides_of(x)]
     return [[""] * size if own is None else label_texts(own) for size, own in zip_longest(shape, given)]
 
 

@@ -9,7 +9,7 @@ from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.commands.language.mapping import r_function
+from rformula.scripts.calling import r_function
 from rformula.scripts.registry import method
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse

@@ -1,4 +1,4 @@
-"""`[<-`, `[[<-` and `$<-`, and the replacement functions that are short for them."""
+"""`[<-`, `[[<-` and `$<-`, and the functions that are short for them."""
 
 from __future__ import annotations
 
@@ -10,16 +10,19 @@ import numpy as np
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.base.result import Result, python_name
-from rformula.evaluation.builtins.combining import bare_data
-from rformula.evaluation.builtins.indexing import extract_one, subsettable
+from rformula.evaluation.builtins.combining import bare_data, c
+from rformula.evaluation.builtins.factors import as_codes
+from rformula.evaluation.builtins.indexing import extract_one, part, subsettable
 from rformula.evaluation.builtins.language import written_name
+from rformula.evaluation.builtins.operands import as_dots
+from rformula.evaluation.builtins.replacing import with_element, with_elements
 from rformula.evaluation.builtins.shapes import shape_of
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Dot, Dots
+from rformula.evaluation.functions import Dots
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.data.replacing_cells import with_cells, with_column
-from rformula.scripts.commands.data.replacing_elements import with_element, with_elements
+from rformula.scripts.commands.language.mapping import size_of
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.results import amended, as_data, field_names, has_fields
@@ -71,6 +74,8 @@ def replace_element(x: Value, indices: Dots, value: Value = EMPTY) -> Value:
         raise RFormulaError("[[ ]] with missing subscript")
     first = chosen[0]
     if isinstance(x, Environment):
+        if getattr(first, "kind", None) != "character" or len(first) != 1:
+            raise RFormulaError("wrong args for environment subassignment")
         x.variables[first.data[0]] = value
         return x
     if has_fields(x):
@@ -80,7 +85,7 @@ def replace_element(x: Value, indices: Dots, value: Value = EMPTY) -> Value:
         return None
     x = r_list([]) if x is None else subsettable(x)
     if x.kind == "list" and len(chosen) == 1 and isinstance(first, Vector) and len(first) > 1:
-        head, rest = ([Dot(None, first.take(part), None)] for part in np.split(np.arange(len(first)), [1]))
+        head, rest = (as_dots(first.take(steps)) for steps in np.split(np.arange(len(first)), [1]))
         return replace_element(x, head, replace_element(extract_one(x, head), rest, value))
     if isinstance(x, Frame):
         return with_column(x, first, value) if len(chosen) == 1 else _replaced(x, chosen, value)
@@ -97,7 +102,7 @@ def replace_member(x: Value, name: Node, value: Value) -> Value:
         if len(x):
             warn("Coercing LHS to a list")
         x = Vector("list", bare_data(x, "list"), x.shape_attributes())
-    return replace_element(x, [Dot(None, texts([written_name(name)]), None)], value)
+    return replace_element(x, as_dots(texts([written_name(name)])), value)
 
 
 @command
@@ -105,11 +110,22 @@ def replace(x: Supplied, list_: Supplied, values: Value) -> Value:
     return _replaced(x.value, [list_.value], values)  # as in any assignment, the values come first
 
 
+@command
+def append(x: Value, values: Value, after: int | None = None) -> Value:
+    parts = [x, values]
+    if (size_of(x) if after is None else after) == 0:
+        parts.reverse()  # so the class of the new values decides
+    elif after is not None and x is not None:
+        leading = np.arange(len(x)) < after
+        parts = [part(x, logicals(leading)), values, part(x, logicals(~leading))]
+    return c(as_dots(*parts))
+
+
 @command("is.na<-")
 def set_missing(x: Value, value: Value) -> Value:
     if isinstance(x, Factor):  # truly missing, even where NA is a level
         codes = _replaced(Vector("integer", x.data, x.shape_attributes()), [value], logicals(NA)).data
-        return Factor(np.nan_to_num(codes).astype(np.intp) - 1, x.levels, x.ordered, x.attributes)
+        return Factor(as_codes(codes), x.levels, x.ordered, x.attributes)
     return _replaced(x, [value], logicals(NA))
 
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.errors import RFormulaError, Unsupported, choose, warn
 from rformula.evaluation.builtins.indexing import positions
+from rformula.scripts.commands.data.merging import joined, key_of
 from rformula.scripts.commands.data.records import field, record
-from rformula.scripts.commands.data.verbs import joined, key_of
 from rformula.scripts.fields import converted
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_texts
@@ -102,7 +102,7 @@ def _wide(
     subjects = pd.factorize(key_of(_columns(data, keys)).data, use_na_sentinel=False)[0]
     codes = pd.factorize(moments.data)[0]
     if (codes < 0).any():
-        raise RFormulaError(f"reshape() does not support missing values in '{timevar}'")
+        raise Unsupported(f"reshape() does not support missing values in '{timevar}'")
     times = moments.take(np.unique(codes, return_index=True)[1])
     first = data.take_rows(np.unique(subjects, return_index=True)[1])
     columns = {name: column for name, column in zip(first.names, first.data) if name not in (*stems, timevar)}
@@ -147,16 +147,14 @@ def reshape(
     direction = choose(direction or undoing, ("wide", "long"), "direction")
     if way_back is not None and direction == undoing and not (varying or timevar or idvar):
         varying, v_names, idvar = (field(way_back, name) for name in ("varying", "v.names", "idvar"))
-        timevar, times = (
-            field(way_back, "timevar").data[0],
-            field(way_back, "times") if undoing == "long" else None,
-        )
-        v_names = v_names or texts(
-            varying.array[:, 0] if varying.dim else [each.data[0] for each in varying.data]
-        )
+        timevar = field(way_back, "timevar").data[0]
+        times = field(way_back, "times") if undoing == "long" else None
+        firsts = varying.array[:, 0] if varying.dim else [each.data[0] for each in varying.data]
+        v_names = v_names or texts(firsts)
     timevar, idvar, whole = timevar or "time", idvar or texts(["id"]), data
     if drop is not None:
-        kept = [name for name in data.names if name not in _chosen(data, drop)]
+        dropped = set(_chosen(data, drop))
+        kept = [name for name in data.names if name not in dropped]
         data = data.like(kept, _columns(data, kept))
     if direction == "wide":
         frame = _wide(data, v_names, timevar, idvar, sep, varying)

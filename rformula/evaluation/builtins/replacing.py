@@ -1,9 +1,9 @@
-"""Replacing parts of vectors, factors, arrays and lists."""
+"""Copies of vectors, factors, arrays and lists in which some parts are replaced."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,36 +17,53 @@ from rformula.evaluation.builtins.indexing import (
     block_positions,
     cell_positions,
     one_position,
+    points_to_cells,
     positions,
 )
-from rformula.evaluation.builtins.operands import broadcastable, element_labels
+from rformula.evaluation.builtins.labelling import as_labels
+from rformula.evaluation.builtins.operands import broadcastable, element_labels, first_places, names_attribute
 from rformula.evaluation.matching import EMPTY
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import common_kind
-from rformula.values.labels import Labels, label_texts
+from rformula.values.labels import NA_NAME, Labels, label_texts
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Positions, Value, Vector, r_list
 
-NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
+_NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
 
 
-def places(index: Value, length: int, labels: Labels | None) -> tuple[Positions, int, list[str]]:
-    """Where an index points, with -1 for NA; the length that it needs; and the names that it adds."""
+class Places(NamedTuple):
+    """What an index means to a replacement, which may add elements."""
+
+    where: Positions  # with -1 for NA
+    length: int  # that the vector then has
+    added: Sequence[str] = ()  # the names of the new elements
+
+
+def places(index: Value, length: int, labels: Labels | None) -> Places:
     if not isinstance(index, Vector) or index.kind == "list":
-        return positions(index, length), length, []
+        return Places(positions(index, length), length)
     if index.kind == "character":
-        known = () if labels is None else label_texts(labels)
-        first = dict(zip(reversed(known), range(len(known) - 1, -1, -1)))
-        added = [name for name in dict.fromkeys(index.data) if name not in first]
-        first |= {name: length + number for number, name in enumerate(added)}
-        return np.array([first[name] for name in index.data], np.intp), length + len(added), added
+        return _named_places(as_labels(index), length, () if labels is None else label_texts(labels))
     reach = len(index) if index.kind == "logical" else index.data[np.isfinite(index.data)].max(initial=0)
     if reach > length:
-        checked_size(length := int(reach))
-    return positions(index, length), length, []
+        length = checked_size(int(reach))
+    return Places(positions(index, length), length)
 
 
-def grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
+def _named_places(names: Sequence[str], length: int, known: Sequence[str]) -> Places:
+    """A name that is empty or NA matches no other, and so always adds an element."""
+    first, where = first_places(known), []
+    added: list[str] = []
+    for name in names:
+        if name not in first or name in ("", NA_NAME):
+            first[name] = length + len(added)
+            added.append(name)
+        where.append(first[name])
+    return Places(np.array(where, np.intp), length + len(added), added)
+
+
+def _grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
     """Filled up with NA. The last elements take the names that are `added`."""
     count, labels = len(x), element_labels(x)
     if length == count:
@@ -64,7 +81,10 @@ def grown(x: Vector, length: int, added: Sequence[str] = ()) -> Vector:
 
 
 def filled(x: Vector, where: Positions, value: Vector) -> Vector:
-    """A copy with the value recycled over positions that all exist, in a type that holds both."""
+    """A copy with the value recycled over positions that all exist, in a type that holds both.
+
+    A vector that becomes a list keeps only its names.
+    """
     if is_time(x) or time_class(x) == time_class(value) == "difftime":
         value = Vector("double", in_units_of(x, value, "value"))
     if len(where) and not len(value):
@@ -80,10 +100,10 @@ def filled(x: Vector, where: Positions, value: Vector) -> Vector:
     kind = x.kind if x.kind == value.kind else common_kind([x, value])
     data = np.array(x.data if x.kind == kind else bare_data(x, kind))
     data[where] = broadcastable(bare_data(value, kind), len(where))
-    return Vector(kind, data, x.attributes)
+    return Vector(kind, data, names_attribute(x) if kind == "list" != x.kind else x.attributes)
 
 
-def without(x: Vector, where: Positions) -> Vector:
+def _without(x: Vector, where: Positions) -> Vector:
     kept = np.setdiff1d(np.arange(len(x)), where)
     return x if len(kept) == len(x) else x.take(kept).with_attributes(x.other_attributes())
 
@@ -100,34 +120,39 @@ def _cells(x: Vector, picked: Sequence[Positions]) -> Positions:
 def with_elements(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
     """`x[indices] <- value`, for anything but a data frame."""
     value = value if is_time(x) else as_fields(value)
-    if not value and (is_time(x) or (not len(x) and value is not None and value.kind in (x.kind, "list"))):
+    are_empty = not len(x) and value is not None and not len(value) and value.kind in (x.kind, "list")
+    if are_empty or (is_time(x) and not value):
         return x
     if len(indices) > 1:
-        if len(x.dim or ()) != len(indices):
-            raise RFormulaError(f"incorrect number of subscripts{' on matrix' * (len(indices) == 2)}")
-        where = _cells(x, block_positions(x, indices))
-        if len(where) and (value is None or (len(value) and len(where) % len(value))):
-            raise RFormulaError(NOT_A_MULTIPLE)
-        return x if value is None else filled(x, where, value)
+        return _with_block(x, indices, value)
     index = indices[0] if indices else EMPTY
-    shape = getattr(index, "dim", None)
-    if x.dim and shape and shape[1:] == (len(x.dim),) and index.kind != "logical":
+    if points_to_cells(index, x):
         where = cell_positions(x, index)
     else:
         where, length, added = places(index, len(x), element_labels(x))
         if getattr(value, "kind", None) == "list" and x.kind != "list" and not x.classes:
-            x = Vector("list", bare_data(x, "list"), x.attributes)  # so that it grows by NULLs
+            x = Vector("list", bare_data(x, "list"), names_attribute(x))  # so that it grows by NULLs
         if value is None and x.kind == "list" and added and not len(x):
             return x
-        x = grown(x, length, added)
+        x = _grown(x, length, added)
     if value is None:
-        return without(x, where) if x.kind == "list" else filled(x, where, Vector(x.kind, x.data[:0]))
+        return _without(x, where) if x.kind == "list" else filled(x, where, Vector(x.kind, x.data[:0]))
     if len(value) > 1 and len(where) % len(value):
-        warn(NOT_A_MULTIPLE)
+        warn(_NOT_A_MULTIPLE)
     return filled(x, where, value)
 
 
-def _single(index: Any, length: int) -> Vector:
+def _with_block(x: Vector, indices: Sequence[Value], value: Vector | None) -> Vector:
+    if len(x.dim or ()) != len(indices):
+        raise RFormulaError(f"incorrect number of subscripts{' on matrix' * (len(indices) == 2)}")
+    where = _cells(x, block_positions(x, indices))
+    if len(where) and (value is None or (len(value) and len(where) % len(value))):
+        raise RFormulaError(_NOT_A_MULTIPLE)
+    return x if value is None else filled(x, where, value)
+
+
+def _single(index: Value, length: int) -> Vector:
+    """The index of `[[<-`, checked, as `[<-` takes it."""
     if not isinstance(index, Vector) or len(index) != 1 or index.kind == "list":
         one_position(index, length, None, exact=True)  # raises R's error
     if index.kind == "character":
@@ -144,17 +169,14 @@ def _single(index: Any, length: int) -> Vector:
 
 def with_element(x: Vector, indices: Sequence[Value], value: Value) -> Vector:
     """`x[[indices]] <- value`, for anything but a data frame."""
-    if x.kind != "list" and isinstance(value, Vector) and len(value) != 1:
-        raise RFormulaError(
-            "more elements supplied than there are to replace"
-            if len(value)
-            else "replacement has length zero"
-        )
-    if x.kind != "list" and value is None:
-        raise RFormulaError("replacement has length zero")
+    if x.kind != "list" and isinstance(value, Vector | None):
+        if not value:
+            raise RFormulaError("replacement has length zero")
+        if len(value) > 1:
+            raise RFormulaError("more elements supplied than there are to replace")
     indices = [_single(index, len(x)) for index in indices]
     if x.kind == "list" and value is None:
-        return without(x, positions(indices[0], len(x), element_labels(x)))
-    if x.kind == "list" or (value is not None and getattr(value, "kind", "list") == "list"):
+        return _without(x, positions(indices[0], len(x), element_labels(x)))
+    if x.kind == "list" or getattr(value, "kind", "list") == "list":
         return with_elements(x, indices, r_list([value]))
     return with_elements(x, indices, value)
