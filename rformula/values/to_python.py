@@ -93,7 +93,7 @@ def to_python(value: Value) -> Any:
         return _to_array(value)
     if (labels := value.row_labels) is not None:
         return _to_series(value, labels)
-    plain = value.data if value.kind == "character" else _plain(value)
+    plain = _plain(value)
     if len(value) == 1 and not isinstance(value, Factor):
         return plain[0].item() if isinstance(plain[0], np.generic) else plain[0]
     return plain.copy()
