@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rformula.porting.analysis.flow import Analysis
-from rformula.porting.analysis.rules import source_of
+from rformula.porting.analysis.functions import source_of
 from rformula.porting.proving.comparison import run_port
 from rformula.porting.proving.proof import Port, mended
 from rformula.porting.reading.inline_data import reads_script

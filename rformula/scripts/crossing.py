@@ -47,6 +47,8 @@ class RValue(Vector):
         return np.array(self.array, dtype)
 
     def __getitem__(self, key: int | str) -> Any:
+        if isinstance(key, str) and key not in (self.names or ()):
+            raise KeyError(key)
         place = list(self.names or ()).index(key) if isinstance(key, str) else range(len(self))[key]
         return for_python(self.data[place] if self.kind == "list" else Vector(self.kind, self.data[[place]]))
 
@@ -58,6 +60,10 @@ class _Integer(int):
     """R's integer as a Python number. A plain int goes back as a double."""
 
 
+class _MissingInteger(np.float64):
+    """R's NA_integer_ as a number to compute with."""
+
+
 class RFunction:
     """A function of R's, to call with Python values."""
 
@@ -67,7 +73,7 @@ class RFunction:
         self.r_function, self.__name__ = function, getattr(function, "name", "FUN")
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        from rformula.scripts.namespace import call_from_python
+        from rformula.scripts.namespace import call_from_python  # which hands values back through here
 
         return call_from_python(self, args, kwargs)
 
@@ -77,6 +83,10 @@ class _Callback(PythonFunction):
         positional = [for_python(item.value) for item in supplied if item.name is None]
         named = {python_name(item.name): for_python(item.value) for item in supplied if item.name}
         return for_r(self.body(*positional, **named))
+
+
+def is_table(value: Vector) -> bool:
+    return bool(value.dim) and value.classes[-1:] == ("table",)
 
 
 def is_plain(value: Vector) -> bool:
@@ -92,9 +102,14 @@ def is_plain(value: Vector) -> bool:
         names = value.names or ()
         return not others and value.dim is None and len(set(names) - {""}) == len(value) > 0
     if value.dim is None:
-        return not others or (others == {"class"} and value.classes == ("Date",))
+        return not others or (others == {"class"} and _is_whole_days(value))
     is_numbers = value.holds_numbers and not (value.kind == "logical" and value.missing().any())
     return not others and len(value.dim) == 2 and is_numbers and not _has_row_numbers_as_columns(value)
+
+
+def _is_whole_days(value: Vector) -> bool:
+    """A date with a fraction of a day would come back as a time stamp."""
+    return value.classes == ("Date",) and not (value.data % 1 > 0).any()
 
 
 def _is_plain_column(column: Value) -> bool:
@@ -117,7 +132,7 @@ def for_python(value: Value) -> Any:
         return value
     if value.origin is not None:
         return value.origin
-    if value.dim and value.classes[-1:] == ("table",):
+    if is_table(value):
         return Table(value)
     if not is_plain(value):
         is_own_type = isinstance(value, Frame | Factor)
@@ -136,8 +151,10 @@ def for_python(value: Value) -> Any:
 
 def _single(value: Vector) -> Any:
     """NumPy's numbers, unlike Python's, divide by zero as R's do, and tell an integer from a whole double."""
-    if value.kind == "double" or (value.kind == "integer" and value.missing()[0]):
+    if value.kind == "double":
         return plain_array(value.data)[0]
+    if value.kind == "integer" and value.missing()[0]:
+        return _MissingInteger(value.data[0])
     if value.missing()[0]:  # pandas' NA comes back as a logical
         return pd.NA if value.kind == "logical" else RValue(value.kind, value.data)
     return {"integer": np.int64, "logical": bool, "character": str}[value.kind](value.data[0])
@@ -162,7 +179,7 @@ def for_r(value: Any) -> Value:
     """A function of ours goes back to being R's, and any other is called with Python values."""
     if isinstance(value, RValue):
         return Vector(value.kind, value.data, value.attributes)
-    if isinstance(value, _Integer):
+    if isinstance(value, _Integer | _MissingInteger):
         return integers([value])
     if isinstance(value, dict):
         return r_list(map(for_r, value.values()), [str(key) for key in value])
@@ -239,7 +256,7 @@ def lending(session: Session) -> Iterator[None]:
         _lent.reset(token)
 
 
-def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> Any:
+def value_among(frame: FrameType, code: str, variables: Mapping[str, Any], printing: bool = False) -> Any:
     """The value of R code that sees these variables, and then those of a Python frame."""
     from rformula.scripts.running import Quit, run_text
 
@@ -249,7 +266,7 @@ def value_among(frame: FrameType, code: str, variables: Mapping[str, Any]) -> An
     scope = kind({name: for_r(value) for name, value in variables.items()}, caller)
     with session.active():
         try:
-            value = run_text(code, scope, printing=False)
+            value = run_text(code, scope, printing=printing)
         except Quit:
             raise RFormulaError("r() cannot quit", hint="Use Python's sys.exit().") from None
         # A function finds its variables when it is called. A fit must not see later changes to them.

@@ -29,11 +29,13 @@ from rformula.scripts.crossing import (
     for_python,
     for_r,
     session_for_python,
+    value_among,
 )
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data
+from rformula.values.vectors import LARGEST_INTEGER
 
 # The names of their further arguments are data, or are read as they are, so `a_b` is not R's `a.b`.
 KEEP_LABELS = frozenset(
@@ -45,6 +47,10 @@ KEEP_LABELS = frozenset(
 DELAYING = frozenset(
     """replicate try tryCatch withCallingHandlers suppressWarnings suppressMessages system_time
     capture_output""".split()  # noqa: SIM905
+)
+# These write Python's int in full, as `rprint` does. To any other it is a double, as R's own 100000 is.
+SPELLING_NUMBERS = frozenset(
+    ["cat", "print", "paste", "paste0", "sprintf", "message", "toString", "as_character"]
 )
 
 
@@ -80,9 +86,10 @@ def is_delayed(function: Function, formal: str | None) -> bool:
     return name in DELAYING and formal in (("expr", "finally") if name != "capture_output" else (None,))
 
 
-class _Named(NamedTuple):
-    label: str
+class _Given(NamedTuple):
+    label: str | None
     value: Any
+    code: Node | None = None  # as the caller wrote it
 
 
 def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
@@ -93,34 +100,39 @@ def call_from_python(caller: RFunction, args: Sequence[Any], kwargs: Mapping[str
     if _may_read_code(function):  # finding the text of a call is slow
         positional, named = written_arguments(frame, caller, tuple(args), dict(kwargs))
     given = [
-        *(
-            (own.label, own.value, None) if isinstance(own, _Named) else (None, own, node)
-            for own, node in zip(args, positional)
-        ),
-        *((_label(function, key), value, named[key]) for key, value in kwargs.items()),
+        own if isinstance(own, _Given) else _Given(None, own, node) for own, node in zip(args, positional)
     ]
-    supplied = [_supplied(label, value, node, scope) for label, value, node in given]
-    _leave_unevaluated(function, supplied, [value for _, value, _ in given], scope)
+    given += [_Given(_label(function, key), value, named[key]) for key, value in kwargs.items()]
+    if python_name(caller.__name__) in SPELLING_NUMBERS:
+        given = [
+            own._replace(value=np.int64(own.value)) if _is_small_int(own.value) else own for own in given
+        ]
+    supplied = [_supplied(*own, scope) for own in given]
+    _leave_unevaluated(function, supplied, [own.value for own in given], scope)
     name = Symbol(getattr(function, "name", "FUN"))
     call = Call(name, tuple(Argument(item.name, item.node) for item in supplied))
     with session.active(), np.errstate(all="ignore"):
         return for_python(function.apply(supplied, scope, call))
 
 
+def _is_small_int(value: Any) -> bool:
+    return type(value) is int and abs(value) <= LARGEST_INTEGER
+
+
 def _may_read_code(function: Function) -> bool:
+    """Whether it may look at the text of its arguments, to name a column or to print it."""
     if not isinstance(function, Builtin) or python_name(function.name) in KEEP_LABELS - {"c", "list"}:
         return True
-    is_operator = function.name in OPERATOR_NAMES.values() and "$" not in function.name
-    unevaluated = ("Call", "Node", "RCode", "Supplied", "Promises")
+    if function.name in OPERATOR_NAMES.values() and "$" not in function.name:
+        return False
     has_methods = hasattr(function, "default") and function.name not in ("c", "length", "mean")
-    return not is_operator and (
-        has_methods or any(own.startswith(unevaluated) for own in function.annotations.values())
-    )
+    unevaluated = ("Call", "Node", "RCode", "Supplied", "Promises")
+    return has_methods or any(own.startswith(unevaluated) for own in function.annotations.values())
 
 
 def _label(function: Function, key: str) -> str:
     """R's name for a keyword."""
-    key = key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key
+    key = _unescaped(key)
     if isinstance(function, Builtin):
         return key if python_name(function.name) in KEEP_LABELS else key.replace("_", ".")
     return next((own for own in getattr(function, "formals", ()) if python_name(own) == key), key)
@@ -160,10 +172,17 @@ def _r_name(name: str) -> str:
         return OPERATOR_NAMES[name]
     if name.startswith("set_") and name != "set_seed":
         return f"{name.removeprefix('set_')}<-"
-    return name[:-1] if keyword.iskeyword(name[:-1]) and name.endswith("_") else name
+    return _unescaped(name)
+
+
+def _unescaped(name: str) -> str:
+    """`class` for `class_`."""
+    return name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name
 
 
 class _Namespace(ModuleType):
+    """The library of scripts is imported on first use, which spares `import rformula` its time."""
+
     def __getattr__(self, name: str) -> Any:
         from rformula.scripts.library import function_named, function_names
 
@@ -184,13 +203,8 @@ class _Namespace(ModuleType):
     def __dir__(self) -> list[str]:
         from rformula.scripts.library import function_names
 
-        return [
-            "each",
-            "holds",
-            "named",
-            *OPERATOR_NAMES,
-            *filter(str.isidentifier, map(python_name, function_names())),
-        ]
+        functions = filter(str.isidentifier, map(python_name, function_names()))
+        return ["each", "holds", "named", "prompt", *OPERATOR_NAMES, *functions]
 
     @staticmethod
     def each(values: Any) -> Iterator[Any]:
@@ -205,11 +219,16 @@ class _Namespace(ModuleType):
         return condition_holds(as_vector(for_r(test) if test is not None else [], "condition"))
 
     @staticmethod
-    def named(**argument: Any) -> _Named:
+    def named(**argument: Any) -> _Given:
         """A named argument that goes before an unnamed one: `R.cbind(R.named(OR=b), limits)`."""
         if len(argument) != 1:
             raise RFormulaError("R.named takes exactly one named argument")
-        return _Named(*argument.popitem())
+        return _Given(*argument.popitem())
+
+    @staticmethod
+    def prompt(code: str) -> None:
+        """Run R code among the caller's variables, and print its value unless that is invisible."""
+        value_among(sys._getframe(1), code, {}, printing=True)
 
 
 R: Any = _Namespace("R", __doc__)

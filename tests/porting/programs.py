@@ -15,14 +15,15 @@ GRAMMAR = {
         "as.matrix(d[, 2:3])[2, 1]", "a", "b", "2", "0.5", "3L", "-1", "(<number> <op> <number>)",
         "<summary>(<vector>)", "<summary>(<vector>, na.rm = TRUE)", "length(<vector>)", "nrow(<frame>)",
         "<vector>[<count>]", "sum(<test>)", "w[2]", 'w[["q"]]', "m[2, 1]", "abs(<number>)", "e[2, 'n']",
+        "sqrt(<number>)", "log(<number>)", "(<number>^2)", "50000",
     ],
     "count": ["1", "2", "3", "(1 + 1)"],
-    "op": ["+", "-", "*"],
+    "op": ["+", "-", "*", "/"],
     "summary": ["mean", "sum", "max", "min", "sd", "median"],
     "text": [
         "s", "d$g", "'a'", "c('a', 'b')", "<frame>$g", "<text>[-1]", "<text>[<count>]",
         "<text>[which(<rows>)]", "paste(<text>, <count>)", "ifelse(<test>, 'a', 'b')", "factor(<text>)",
-        "unique(<text>)",
+        "unique(<text>)", "toupper(<text>)",
     ],
     "vector": [
         "l$many", "(d$y / d$n)", "c(<vector>, <vector>)", "(-<vector>)", "<frame>[, 3]", "<frame>[['y']]",
@@ -32,12 +33,13 @@ GRAMMAR = {
         "(<vector> <op> <number>)", "(<vector> <op> <vector>)", "(<vector> / 4)", "(<vector>^2)",
         "<vector>[-1]", "<vector>[1:2]", "d$y[<rows>]", "ifelse(<test>, 1, 0)", "cumsum(<vector>)",
         "rev(<vector>)", "m[, 2]", "f(<vector>)", "rep(<number>, 2)", "numeric(3)", "sqrt(abs(<vector>))",
-        "(<vector> %% 2)", "seq_len(length(<vector>))",
+        "(<vector> %% 2)", "seq_len(length(<vector>))", "log(<vector>)", "(<vector>^0.5)", "round(<vector>)",
+        "(<vector> %/% <vector>)", "(2:nrow(d))",
     ],
     "test": ["(<vector> <than> <number>)", "is.na(<vector>)", "(!<test>)", "<rows>"],
     "rows": [
         "(d$y <than> 5)", "(d$g == 'a')", "(d$g != 'b')", "(<rows> & <rows>)", "(<rows> | <rows>)",
-        "(!is.na(d$n))",
+        "(!is.na(d$n))", "(d$g %in% 'a')",
     ],
     "than": ["<", ">=", "==", "!="],
     "frame": [
@@ -56,7 +58,7 @@ GRAMMAR = {
         "if (isTRUE(<number> <than> <number>)) { <statement> } else { <statement> }",
         "if (any(is.na(d$y))) { <statement>; <statement> }", "for (i in 1:2) { <statement>; <statement> }",
         "for (i in seq_along(u)) u[i] <- u[i] + <number>", "for (i in 1:length(v)) print(v[i])",
-        "for (x in <vector>) a <- a + x",
+        "for (x in <vector>) a <- a + x", "cat(<number>, <vector>, '\\n')",
     ],
 }  # fmt: skip
 
@@ -76,14 +78,13 @@ def program(chance: random.Random) -> str:
     return f"{PREAMBLE}f <- function(x) {function}\n{statements}\na; b; u; v; w; m; d; e; s; l\n"
 
 
-def data_file(chance: random.Random, gaps: float, step: float) -> str:
-    """The numbers are multiples of `step`, so sums are exact. The first two rows are always whole."""
-    rows = [
-        [chance.choice("abc"), chance.randint(1, 9) * step, chance.randint(0, 40) / 4]
-        for _ in range(chance.randint(3, 7))
-    ]
-    cells = [
-        ["NA" if place > 1 and chance.random() < gaps else cell for cell in row]
-        for place, row in enumerate(rows)
-    ]
-    return "g,n,y\n" + "".join(",".join(map(str, row)) + "\n" for row in cells)
+def data_file(
+    chance: random.Random, gaps: float = 0, step: float = 1, least: int = 1, rows: int | None = None
+) -> str:
+    """The numbers are multiples of `step`, from `least` of them up. The first two rows have no gaps."""
+    lines = ["g,n,y"]
+    for place in range(rows or chance.randint(3, 7)):
+        count, quarters = chance.randint(least, least + 4), chance.randint(least, 6) * 7
+        cells = [chance.choice(["a", "b", "cd"]), f"{count * step:g}", f"{quarters / 4:g}"]
+        lines.append(",".join("NA" if place > 1 and chance.random() < gaps else cell for cell in cells))
+    return "\n".join(lines) + "\n"

@@ -4,6 +4,7 @@ python tests/porting/record.py [RSCRIPT]
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,11 +14,18 @@ from pathlib import Path
 HERE = Path(__file__).parent
 
 
+def data_files(code: str) -> list[Path]:
+    """A case that R cannot finish on some of them says so, in a line such as `# Not for: single ties`."""
+    if "data.csv" not in code:
+        return [HERE / "data/first.csv"]
+    unfit = " ".join(re.findall(r"^# Not for: (.*)", code, re.MULTILINE)).split()
+    return [path for path in sorted(HERE.glob("data/*.csv")) if path.stem not in unfit]
+
+
 def record(rscript: str) -> None:
     environment = os.environ | {"LC_ALL": "C.UTF-8", "TZ": "UTC"}
     for script in sorted(HERE.glob("cases/*.R")):
-        reads_data = "data.csv" in script.read_text(encoding="utf-8")
-        for data in sorted(HERE.glob("data/*.csv")) if reads_data else [HERE / "data/first.csv"]:
+        for data in data_files(script.read_text(encoding="utf-8")):
             with tempfile.TemporaryDirectory() as folder:
                 shutil.copy(data, Path(folder, "data.csv"))
                 command = [rscript, str(script.resolve())]

@@ -13,11 +13,11 @@ from rformula.porting.translation import translate
 def test_port_agrees_with_runner(seed, tmp_path, in_runner, in_python):
     chance, data = random.Random(seed), tmp_path / "data.csv"
     code = program(chance)
-    data.write_text(data_file(chance, gaps=0, step=1))
+    data.write_text(data_file(chance))
     module = translate(code, {}, tmp_path).module
     assert (module.failures, module.with_r_code) == ({}, 0)
-    for gaps, step in ((0, 1), (0.3, 1), (0, 0.5)):
-        data.write_text(data_file(chance, gaps, step))
+    for changes in ({"gaps": 0.3}, {"step": 0.5, "least": -2}, {"gaps": 0.2, "least": -2}, {"step": 10000}):
+        data.write_text(data_file(chance, **changes))
         try:
             expected = in_runner(code)
         except RFormulaError:  # as when a filter leaves no row to assign to

@@ -11,6 +11,7 @@ from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.porting.analysis import rules
 from rformula.porting.analysis.arguments import data_argument, matched, seeing_columns
+from rformula.porting.analysis.functions import AVERAGES, COUNTS, DYNAMIC, source_of
 from rformula.porting.analysis.inference import after_replacing, of_constant, of_given, of_library_call
 from rformula.porting.analysis.scopes import Closure, Scope, Scopes, Variables, joined, widened
 from rformula.porting.reading.scanning import (
@@ -20,14 +21,16 @@ from rformula.porting.reading.scanning import (
     assigned_in,
     called_name,
     calls_in,
+    has_default,
     is_call,
     jumps_out,
     last_of,
     parts,
     root_of,
+    starting_totals,
     text_of,
 )
-from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
+from rformula.porting.tracing.facts import UNSEEN, Doubles, Facts, Reach, Size, Varies, describe
 from rformula.porting.tracing.trace import Trace
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -35,8 +38,17 @@ _ELEMENTWISE = ("sapply", "lapply", "vapply")
 # These call a function at once, with parts of their other arguments.
 _APPLYING = (*_ELEMENTWISE, "mapply", "Map", "apply", "tapply", "aggregate", "by", "outer", "tryCatch")
 _REARRANGING = ("attach", "detach", "rm", "remove", "data")
-_ABSCISSAE = Facts("vector", "double", size=Size.SEVERAL, complete=True, keeps_kind=True)  # of `curve`
+# The `x` of `curve`, which is only drawn.
+_ABSCISSAE = Facts(
+    shape="vector", kind="double", size=Size.SEVERAL, dims=(101,), varies=Varies.BY_CHANCE, complete=True,
+    keeps_kind=True, reach=Reach.FINITE, doubles=Doubles.IN_BOTH,
+)  # fmt: skip
 _MOST_ROUNDS = 6
+
+
+def _applied(name: str, varies: Varies) -> Facts:
+    """What one of R's functions gives each time that `sapply` calls it."""
+    return Facts(varies=varies, dims=(1,) if name in AVERAGES or name in COUNTS else None)
 
 
 class Analysis(Scopes):
@@ -44,15 +56,16 @@ class Analysis(Scopes):
 
     def __init__(self, statements: Sequence[Node], trace: Trace, given: Mapping[str, Any]) -> None:
         called = {name for statement in statements for name in calls_in(statement)}
-        super().__init__({name: of_given(own) for name, own in given.items()}, bool(called & rules.DYNAMIC))
+        super().__init__({name: of_given(own) for name, own in given.items()}, bool(called & DYNAMIC))
         self.trace = trace
         self.facts: dict[Node, Facts] = {}
         self.omitted: set[tuple[Lambda, str]] = set()  # parameters that some call leaves out
-        self._worst = max([Varies.WITH_DATA if given else Varies.NEVER, *map(rules.source_of, called)])
+        self._worst = max([Varies.WITH_DATA if given else Varies.NEVER, *map(source_of, called)])
         nodes = [node for statement in statements for node in parts(statement)]
         self._shared = {
             text_of(root_of(own.operands[0])) for own in nodes if isinstance(own, Call) and own.name == "<<-"
         }
+        self._starting_totals = starting_totals(nodes) if self._worst is Varies.WITH_DATA else set()
         self._doubt = Varies.NEVER  # what decides whether the code at hand is run
         self._is_unrun = False
         self._exits: list[Variables] = []
@@ -94,11 +107,12 @@ class Analysis(Scopes):
 
     def _value(self, node: Node) -> Facts:
         if isinstance(node, Constant):
-            return self._note(node, of_constant(node))
+            return self._note(node, of_constant(node, may_be_int=node not in self._starting_totals))
         if isinstance(node, Lambda):
             self._uncalled.setdefault(node, closure := Closure(node, self.scope))
             return self._note(
-                node, Facts("function", varies=Varies.NEVER, complete=True, closures=frozenset([closure]))
+                node,
+                Facts(shape="function", varies=Varies.NEVER, complete=True, closures=frozenset([closure])),
             )
         return self._note(node, self._symbol(node) if isinstance(node, Symbol) else self._call(node))
 
@@ -107,13 +121,19 @@ class Analysis(Scopes):
         if (seen := self._seen(node)) is None or facts.unseen:
             return facts if facts.shape != "other" else facts.but(unseen=True)
         if facts.is_fixed:
-            return seen.but(is_int=facts.is_int or seen.is_int, closures=facts.closures)
+            is_int, doubles = facts.is_int or seen.is_int, max(facts.doubles, seen.doubles)
+            return seen.but(is_int=is_int, doubles=doubles, closures=facts.closures)
         if facts.shape == "other" and seen.shape == "result":
             return seen.but(varies=facts.varies, complete=facts.complete)
         if facts.shape == "other" and self._doubt > Varies.NEVER and seen.shape == "null":
             return UNSEEN
-        changes = {name: getattr(seen, name) for name in ("shape", "kind", "named", "overflows", "example")}
-        return facts.but(**changes)
+        return facts.but(
+            shape=seen.shape,
+            kind=seen.kind,
+            named=seen.named,
+            example=seen.example,
+            reach=max(facts.reach, seen.reach) if facts.varies is Varies.WITH_DATA else seen.reach,
+        )
 
     def _symbol(self, node: Symbol) -> Facts:
         facts = self.find(node)
@@ -172,9 +192,7 @@ class Analysis(Scopes):
     def _branches(self, node: Call, varies: Varies, branches: Sequence[Node]) -> Facts:
         scope, before = self.scope, self.scope.variables
         is_open = max(varies, self._doubt) > Varies.NEVER or not all(map(self.was_run, branches))
-        labels = [label for label, _ in node.arguments]
-        is_exhaustive = len(branches) == 2 if node.name == "if" else any(labels) and labels[-1] is None
-        outcomes = [] if is_exhaustive else [before | {"": describe(None)}]
+        outcomes = [] if has_default(node) else [before | {"": describe(None)}]
         for branch in branches:
             scope.variables = dict(before)
             with self._doubting(varies, branch):
@@ -317,7 +335,7 @@ class Analysis(Scopes):
         """A formula that is used where it is written reads its variables now."""
         if isinstance(node, Call) and node.name == "~":
             varies = max([Varies.NEVER, *(self._term(own) for own in node.operands)])
-            return self._note(node, Facts("result", size=Size.SEVERAL, varies=varies, complete=True))
+            return self._note(node, Facts(shape="result", size=Size.SEVERAL, varies=varies, complete=True))
         return self._value(node)
 
     def _term(self, node: Node) -> Varies:
@@ -329,12 +347,9 @@ class Analysis(Scopes):
         if name == "~":
             return self._operand(node).varying(self._worst)
         inputs = self._arguments(node, name)
+        is_open = name in DYNAMIC or name in ("try", "tryCatch")  # anything may decide that code stops
         varies = max(
-            [
-                rules.source_of(name),
-                self._worst if name in rules.DYNAMIC else Varies.NEVER,
-                *(own.varies for own in inputs),
-            ]
+            source_of(name), self._worst if is_open else Varies.NEVER, *(own.varies for own in inputs)
         )
         if any(own.closures for own in inputs):
             inputs = self._call_back(
@@ -342,10 +357,10 @@ class Analysis(Scopes):
             )
             varies = max(varies, *(own.varies for own in inputs))
         elif any(own.shape == "function" for own in inputs):  # such as `sapply(1:3, rnorm)`
-            varies = max(varies, *(rules.source_of(text_of(own)) for own in node.operands))
+            varies = max(varies, *(source_of(text_of(own)) for own in node.operands))
             inputs = [
-                Facts(varies=varies) if own.shape == "function" and name in _APPLYING else own
-                for own in inputs
+                _applied(text_of(operand), varies) if own.shape == "function" and name in _APPLYING else own
+                for operand, own in zip(node.operands, inputs)
             ]
         if name == "with" and len(inputs) == 2:
             return self._as_seen(node, inputs[1].varying(varies))

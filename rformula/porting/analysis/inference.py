@@ -13,12 +13,12 @@ import pandas as pd
 from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
-from rformula.porting.analysis import rules
+from rformula.porting.analysis import functions, rules
+from rformula.porting.analysis.numbers import is_int_arithmetic
 from rformula.porting.reading.scanning import text_of
-from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
+from rformula.porting.tracing.facts import UNSEEN, Doubles, Facts, Reach, Size, Varies, describe
 from rformula.scripts.crossing import for_r
 from rformula.syntax.tree import Call, Constant, Node
-from rformula.values.vectors import LARGEST_INTEGER
 
 
 def of_library_call(node: Call, name: str, seen: Facts | None, inputs: list[Facts], varies: Varies) -> Facts:
@@ -28,14 +28,29 @@ def of_library_call(node: Call, name: str, seen: Facts | None, inputs: list[Fact
         varies = Varies.WITH_DATA
         if seen.unseen:
             return seen
+    if varies is Varies.WITH_DATA and _may_change_shape(name, inputs):
+        return UNSEEN
     facts = seen if varies is Varies.NEVER else _by_rule(node, name, seen, inputs, varies)
-    is_int = facts.is_single and seen.least > -inf and rules.is_int_arithmetic(name, inputs)
+    is_int = facts.is_single and seen.least > -inf and is_int_arithmetic(name, inputs)
     return facts.but(is_int=True) if is_int else facts
+
+
+def _may_change_shape(name: str, inputs: list[Facts]) -> bool:
+    """Whether other data could give text for numbers, say, or a list for a matrix."""
+    if name in ("try", "tryCatch"):
+        return True
+    if name in ("na.omit", "na.exclude") and inputs:
+        return inputs[0].shape in ("vector", "matrix", "factor")  # the gaps become an attribute
+    if name == "ifelse" and len(inputs) == 3:
+        _, yes, no = inputs
+        return yes.is_text != no.is_text
+    place = functions.SIMPLIFYING.get(name)  # there, the function that is applied has made way for its value
+    return place is not None and place < len(inputs) and inputs[place].dims is None
 
 
 def _by_rule(node: Call, name: str, seen: Facts, inputs: list[Facts], varies: Varies) -> Facts:
     if name == "$" or (name == "[[" and inputs[0].shape not in ("vector", "factor", "matrix")):
-        return rules.of_part(seen, inputs[0], varies)
+        return rules.of_part(seen, inputs[0], text_of(node.operands[-1]), varies)
     if name in ("[", "[["):
         given = iter(inputs[1:])
         indices = [(label, next(given) if value else None) for label, value in node.arguments[1:]]
@@ -61,29 +76,30 @@ def _expected_part(node: Call, inputs: list[Facts]) -> Facts:
 
 def _expected_value(name: str, inputs: Sequence[Facts]) -> Facts:
     """Stands in for the trace, for a call that was never run."""
-    single = Facts("vector", size=Size.ONE, dims=(1,), complete=True)
+    single = Facts(shape="vector", size=Size.ONE, dims=(1,), complete=True, reach=Reach.FINITE)
     are_vectors = bool(inputs) and all(own.shape == "vector" for own in inputs)
-    if name in rules.TESTS:
+    if name in functions.TESTS:
         return single.but(kind="logical")
     if name == "length" or (name in ("nrow", "ncol") and inputs and inputs[0].shape in ("frame", "matrix")):
         return single.but(kind="integer", is_int=True)
-    if name in rules.AVERAGES and are_vectors and inputs[0].is_number:
+    if name in functions.AVERAGES and are_vectors and inputs[0].is_number:
         return single.but(kind="double")
     if name in ("na.omit", "subset") and inputs and inputs[0].shape == "frame" and len(inputs) < 3:
         return inputs[0].but(complete=True)
     if not are_vectors:
         return UNSEEN
     sizes = {own.size for own in inputs}
-    size = Size.ANY if Size.ANY in sizes else Size.SEVERAL if Size.SEVERAL in sizes else Size.ONE
+    size = next(own for own in (Size.ANY, Size.SEVERAL, Size.ONE) if own in sizes)
     vector = rules.sized(single.but(size=size, named=any(own.named for own in inputs)), size)
     are_numbers = all(own.is_number for own in inputs)
     if name == ":" and are_numbers:
-        return Facts("vector", "integer", size=Size.SEVERAL, complete=True, is_int=True)
-    if name in rules.COMPARISONS or name in rules.LOGIC or name == "is.na":
+        return single.but(kind="integer", size=Size.SEVERAL, dims=None, is_int=True)
+    if name in functions.COMPARISONS or name in functions.LOGIC or name == "is.na":
         return vector.but(kind="logical")
     if name in ("paste", "paste0"):
         return vector.but(kind="character", named=False)
-    return vector.but(kind="double") if are_numbers and name in rules.ARITHMETIC | rules.MATHS else UNSEEN
+    is_calculation = name in functions.ARITHMETIC or name in functions.MATHS
+    return vector.but(kind="double") if are_numbers and is_calculation else UNSEEN
 
 
 def after_replacing(
@@ -100,7 +116,8 @@ def after_replacing(
             is_new_column = (
                 before.shape == "frame" and step.name == "$" and text_of(step.operands[1]) not in before.names
             )
-            return before.but(complete=False, varies=varies) if is_new_column else UNSEEN
+            reach = max(before.reach, value.reach)
+            return before.but(complete=False, varies=varies, reach=reach) if is_new_column else UNSEEN
         seen = before.but(kind="double") if before.is_number and before.kind != value.kind else before
     elif varies is Varies.NEVER:
         return seen
@@ -110,29 +127,38 @@ def after_replacing(
     if not keeps_size or may_grow or before.dims is None:
         keeps_rows = not may_grow and (keeps_size or (before.shape == "frame" and step.name != "["))
         seen = rules.sized(seen, before.size if keeps_rows or before.is_several else Size.ANY)
+    is_renaming = step.name in ("names", "rownames", "colnames", "dimnames")
     has_no_gap = not may_grow and (keeps_size or seen.shape == "frame")
     return seen.but(
         varies=varies,
         complete=before.complete and value.complete and has_no_gap,
         least=-inf,
         most=inf,
+        labels_vary=before.labels_vary or (is_renaming and value.varies is Varies.WITH_DATA),
+        nonzero=False,
+        reach=max(before.reach, value.reach),
+        doubles=Doubles.IN_BOTH if before.doubles is Doubles.IN_BOTH else Doubles.UNSURE,
         is_int=False,
+        stays_array=before.stays_array and before.is_number,
         keeps_kind=before.keeps_kind and (before.kind == "double" == seen.kind or value.keeps_kind),
     )
 
 
-def of_constant(node: Constant) -> Facts:
+def of_constant(node: Constant, may_be_int: bool) -> Facts:
     facts = describe(value_of(node, Environment()))
-    return facts.but(is_int=facts.is_number and facts.complete and is_written_as_int(node))
+    if not (facts.is_number and facts.complete):
+        return facts
+    if facts.kind == "integer" or (may_be_int and _prints_as_int(facts)):
+        return facts.but(is_int=True)
+    return facts.but(doubles=Doubles.IN_BOTH)
 
 
-def is_written_as_int(number: Constant) -> bool:
+def _prints_as_int(number: Facts) -> bool:
     """R prints the double 100000 as 1e+05 and we print an int in full, so such a one stays a float."""
-    value = float(number.value or 0)
-    if not value.is_integer() or abs(value) > LARGEST_INTEGER:
+    if number.least == -inf:
         return False
-    scientific = np.format_float_scientific(value, trim="-", exp_digits=2)
-    return number.kind == "integer" or len(f"{value:.0f}") <= len(scientific)
+    scientific = np.format_float_scientific(number.least, trim="-", exp_digits=2)
+    return len(f"{number.least:.0f}") <= len(scientific)
 
 
 def of_given(value: Any) -> Facts:
@@ -140,5 +166,13 @@ def of_given(value: Any) -> Facts:
     if not isinstance(value, pd.DataFrame | pd.Series | np.ndarray | Result | Real | str):
         return UNSEEN
     seen = describe(for_r(value))
-    shaped = Facts(seen.shape, seen.kind, seen.named, seen.size, example=seen.example)
+    shaped = Facts(
+        shape=seen.shape,
+        kind=seen.kind,
+        named=seen.named,
+        size=seen.size,
+        reach=seen.reach,
+        stays_array=True,
+        example=seen.example,
+    )
     return rules.sized(shaped, seen.size)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from rformula.porting.analysis.rules import source_of
+from rformula.porting.analysis.functions import source_of
 from rformula.porting.proving.comparison import Piece, first_difference, whole_text
 from rformula.porting.proving.proof import Port
 from rformula.porting.reading.scanning import calls_in, line_of

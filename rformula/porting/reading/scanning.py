@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -15,6 +15,22 @@ _OWN_SCOPE = ("with", "within", "local", "replicate", *QUOTING)
 
 def is_call(node: Node | None, *names: str) -> bool:
     return isinstance(node, Call) and node.name in names
+
+
+def has_labels(node: Call) -> bool:
+    return any(label for label, _ in node.arguments)
+
+
+def has_gaps(node: Call) -> bool:
+    """Whether an argument is left out, as in `d[1, ]`."""
+    return any(value is None for _, value in node.arguments)
+
+
+def has_default(choice: Call) -> bool:
+    """Whether an `if` or a `switch` takes a branch whatever its subject is."""
+    if choice.name == "if":
+        return len(choice.operands) == 3
+    return has_labels(choice) and choice.arguments[-1].name is None
 
 
 def text_of(node: Node | None) -> str:
@@ -91,6 +107,19 @@ def assigned_in(tree: Node) -> Iterator[tuple[str, Call]]:
 
 def locals_of(definition: Lambda) -> set[str]:
     return {name for name, call in assigned_in(definition.body) if call.name != "<<-"}
+
+
+def starting_totals(nodes: Iterable[Node]) -> set[Node]:
+    """The 0 of `total <- 0`, where `total <- total + x[i]` adds more than a constant to it."""
+    assigned = [own.operands for own in nodes if isinstance(own, Call) and own.name in ASSIGNMENTS]
+    totals = set()
+    for operands in assigned:
+        match operands:
+            case [Symbol(name), Call() as step] if step.name in ("+", "-", "*"):
+                others = [own for own in step.operands if text_of(own) != name]
+                if len(others) == len(step.operands) - 1 == 1 and not isinstance(others[0], Constant):
+                    totals.add(name)
+    return {operands[-1] for operands in assigned if operands and text_of(operands[0]) in totals}
 
 
 def jumps_out(tree: Node) -> bool:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from math import inf, isfinite
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rformula.base.numbers import is_true_nan
+from rformula.base.numbers import Floats, is_true_nan
 from rformula.base.result import Result
 from rformula.evaluation.functions import Function
-from rformula.scripts.crossing import is_plain
+from rformula.scripts.crossing import is_plain, is_table
 from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector
 
 
@@ -28,27 +28,54 @@ class Size(Enum):
     """How many elements or rows. Python holds an unnamed vector of one element as a single value."""
 
     ONE = auto()
-    SEVERAL = auto()
+    SEVERAL = auto()  # never none, though other data may leave one: see `Facts.may_be_one`
     ANY = auto()
 
 
-@dataclass(slots=True)
+class Reach(IntEnum):
+    """How far its numbers may stray, NA apart."""
+
+    FINITE = auto()
+    NAN = auto()
+    INFINITE = auto()  # or NaN
+
+
+class Doubles(IntEnum):
+    """Whether its numbers are doubles. A file's column is of integers whenever all of it is whole."""
+
+    UNSURE = auto()
+    IN_R = auto()  # but Python may hold it as an int, as it does the 2 of `x <- 2`
+    IN_BOTH = auto()
+
+
+Shape = Literal[
+    "vector", "factor", "matrix", "frame", "record", "list", "table", "result", "function", "null", "other"
+]  # A record is a list whose items all have names, and a result is a fit or a test.
+
+
+@dataclass(slots=True, kw_only=True)
 class Facts:
     """What holds for every one of the values. The defaults promise nothing."""
 
-    shape: str = "other"  # or vector, factor, matrix, frame, record, list, table, result, function, null
+    shape: Shape = "other"
     kind: str | None = None
     named: bool = False
     size: Size = Size.ANY
     dims: tuple[int, ...] | None = None
     varies: Varies = Varies.WITH_DATA
     complete: bool = False  # it has no NA
+    unseen: bool = False  # it may take a shape that the trace did not show
+    labels_vary: bool = False  # the data decides which names or columns it has, as a table's levels do
+    # Its numbers.
     least: float = -inf  # the bounds of whole numbers. Any others have none
     most: float = inf
-    is_int: bool = False  # the port holds it as an integer, though R may not
-    keeps_kind: bool = False  # other data would not turn integers into doubles, or back
-    overflows: bool = False  # it was seen to be NaN or infinite, which NumPy treats in its own way
-    unseen: bool = False  # it may take a shape that the trace did not show
+    nonzero: bool = False
+    reach: Reach = Reach.INFINITE
+    doubles: Doubles = Doubles.UNSURE
+    keeps_kind: bool = False  # nothing in it comes from a column that may be integers in one run only
+    # How the port holds it.
+    is_int: bool = False  # as an integer, though R may not
+    stays_array: bool = False  # as an array even if it has one element, as it does a column
     example: Any = field(default=None, compare=False)  # of a frame, a record, a result or a function
     closures: frozenset[Any] = frozenset()  # the script's functions that it may be
 
@@ -62,6 +89,22 @@ class Facts:
     @property
     def is_several(self) -> bool:
         return self.size is Size.SEVERAL
+
+    @property
+    def may_be_one(self) -> bool:
+        """Whether it was several, and its length follows the data: a file may have a single row."""
+        return self.is_several and self.dims is None and self.varies is Varies.WITH_DATA
+
+    @property
+    def is_array(self) -> bool:
+        """Whether Python is sure to hold it as something with a length, and not as a single value."""
+        is_bare = self.shape == "vector" and not (self.stays_array or self.named)
+        return self.is_several and not (is_bare and self.may_be_one)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is never held in pandas' nullable types, as integers and logicals with gaps are."""
+        return self.complete or (self.kind == "double" and self.keeps_kind)
 
     @property
     def is_number(self) -> bool:
@@ -96,21 +139,25 @@ class Facts:
             return other
         alike = self.is_like(other)
         return Facts(
-            self.shape if alike else "other",
-            self.kind if self.kind == other.kind else "double" if alike else None,
-            self.named and alike,
-            self.size if self.size is other.size else Size.ANY,
-            self.dims if self.dims == other.dims else None,
-            max(self.varies, other.varies),
-            self.complete and other.complete,
-            min(self.least, other.least),
-            max(self.most, other.most),
-            self.is_int and other.is_int,
-            self.keeps_kind and other.keeps_kind and self.kind == other.kind,
-            self.overflows or other.overflows,
-            self.unseen or other.unseen,
-            min(other, self, key=lambda facts: len(facts.names)).example if alike else None,
-            self.closures | other.closures,
+            shape=self.shape if alike else "other",
+            kind=self.kind if self.kind == other.kind else "double" if alike else None,
+            named=self.named and alike,
+            size=self.size if self.size is other.size else Size.ANY,
+            dims=self.dims if self.dims == other.dims else None,
+            varies=max(self.varies, other.varies),
+            complete=self.complete and other.complete,
+            unseen=self.unseen or other.unseen,
+            labels_vary=self.labels_vary or other.labels_vary,
+            least=min(self.least, other.least),
+            most=max(self.most, other.most),
+            nonzero=self.nonzero and other.nonzero,
+            reach=max(self.reach, other.reach),
+            doubles=min(self.doubles, other.doubles),
+            keeps_kind=self.keeps_kind and other.keeps_kind and self.kind == other.kind,
+            is_int=self.is_int and other.is_int,
+            stays_array=self.stays_array and other.stays_array,
+            example=min(other, self, key=lambda facts: len(facts.names)).example if alike else None,
+            closures=self.closures | other.closures,
         )
 
     def varying(self, varies: Varies) -> Facts:
@@ -120,62 +167,75 @@ class Facts:
 UNSEEN = Facts(unseen=True)
 
 
-def _shape(value: Vector) -> str:
-    if value.dim and value.classes[-1:] == ("table",):
+def describe(value: Value, closely: bool = True) -> Facts:
+    """The facts of one value. Without looking `closely`, they say nothing of its elements."""
+    value = value if getattr(value, "origin", None) is None else value.origin
+    facts = Facts(shape=_shape(value), varies=Varies.NEVER, complete=True, reach=Reach.FINITE)
+    if not isinstance(value, Vector):
+        facts.size, facts.example = Size.SEVERAL if facts.shape == "result" else Size.ANY, value
+        return facts
+    facts.dims = (value.row_count, len(value)) if isinstance(value, Frame) else value.dim or (len(value),)
+    facts.size = {0: Size.ANY, 1: Size.ONE}.get(facts.dims[0], Size.SEVERAL)
+    if facts.shape not in ("vector", "factor", "matrix"):
+        facts.example = value if facts.shape in ("frame", "record") else None
+        return facts
+    facts.kind, facts.keeps_kind = value.kind, True
+    facts.named = "names" in value.attributes or "dimnames" in value.attributes
+    elements = _elements(value) if closely else _Elements(complete=False)
+    facts.complete, facts.nonzero, facts.least, facts.most, facts.reach = elements
+    facts.is_int = value.kind == "integer" and facts.shape == "vector" and facts.complete
+    if value.kind == "double":
+        facts.doubles = Doubles.IN_R if facts.is_single and facts.least > -inf else Doubles.IN_BOTH
+    return facts
+
+
+def _shape(value: Value) -> Shape:
+    if value is None:
+        return "null"
+    if isinstance(value, Function):
+        return "function"
+    if not isinstance(value, Vector):
+        return "result" if isinstance(value, Result) else "other"
+    if is_table(value):
         return "table"
     if not is_plain(value):
         return "list" if value.kind == "list" and not value.attributes else "other"
     if isinstance(value, Frame | Factor):
         return "frame" if isinstance(value, Frame) else "factor"
-    return (
-        "other"
-        if value.classes
-        else "matrix"
-        if value.dim
-        else "record"
-        if value.kind == "list"
-        else "vector"
-    )
+    if value.classes:
+        return "other"
+    if value.dim:
+        return "matrix"
+    return "record" if value.kind == "list" else "vector"
 
 
-def describe(value: Value, closely: bool = True) -> Facts:
-    """The facts of one value. Without looking `closely`, they say nothing of its elements."""
-    value = value if getattr(value, "origin", None) is None else value.origin
-    if not isinstance(value, Vector):
-        shape = (
-            "result" if isinstance(value, Result) else "function" if isinstance(value, Function) else "other"
-        )
-        size = Size.SEVERAL if shape == "result" else Size.ANY
-        return Facts(
-            "null" if value is None else shape, size=size, varies=Varies.NEVER, complete=True, example=value
-        )
-    shape = _shape(value)
-    dims = (value.row_count, len(value)) if isinstance(value, Frame) else value.dim or (len(value),)
-    size = Size.SEVERAL if dims[0] > 1 else Size.ONE if dims[0] else Size.ANY
-    if shape not in ("vector", "factor", "matrix"):
-        example = value if shape in ("frame", "record") else None
-        return Facts(shape, size=size, dims=dims, varies=Varies.NEVER, complete=True, example=example)
-    named = "names" in value.attributes or "dimnames" in value.attributes
-    complete, least, most, overflows = _elements(value) if closely else (False, -inf, inf, False)
-    is_int = value.kind == "integer" and shape == "vector" and complete
-    return Facts(
-        shape, value.kind, named, size, dims, Varies.NEVER, complete, least, most, is_int, True, overflows
-    )
+class _Elements(NamedTuple):
+    complete: bool
+    nonzero: bool = False
+    least: float = -inf
+    most: float = inf
+    reach: Reach = Reach.FINITE
 
 
-def _elements(value: Vector) -> tuple[bool, float, float, bool]:
-    """Whether none is missing, their bounds if they are whole, and whether any is NaN or infinite."""
+def _elements(value: Vector) -> _Elements:
     if not value.holds_numbers or not len(value):
-        return not value.missing().any(), -inf, inf, False
+        return _Elements(not value.missing().any())
     data = value.data
-    if len(data) == 1 and isfinite(number := data.item()):
-        least, most, is_whole = number, number, number.is_integer()
-    elif (is_finite := np.isfinite(data).all()) and data[0] % 1:
-        return True, -inf, inf, False
-    elif is_finite:
-        least, most, is_whole = float(data.min()), float(data.max()), not (data % 1).any()
+    if len(data) == 1 and isfinite(number := data.item()):  # most values are, and NumPy is slow on them
+        least, most, nonzero, is_whole = number, number, number != 0, number.is_integer()
+    elif not np.isfinite(data).all():
+        return _Elements(not np.isnan(data).any(), reach=_reach(data))
+    elif data[0] % 1:
+        return _Elements(True, bool(data.all()))
     else:
-        overflows = np.isinf(data).any() or is_true_nan(np.ascontiguousarray(data)).any()
-        return not np.isnan(data).any(), -inf, inf, bool(overflows)
-    is_bounded = is_whole and max(-least, most) <= LARGEST_INTEGER
-    return (True, least, most, False) if is_bounded else (True, -inf, inf, False)
+        least, most = float(data.min()), float(data.max())
+        nonzero, is_whole = bool(data.all()), not (data % 1).any()
+    if is_whole and max(-least, most) <= LARGEST_INTEGER:
+        return _Elements(True, nonzero, least, most)
+    return _Elements(True, nonzero)
+
+
+def _reach(numbers: Floats) -> Reach:
+    if np.isinf(numbers).any():
+        return Reach.INFINITE
+    return Reach.NAN if is_true_nan(np.ascontiguousarray(numbers)).any() else Reach.FINITE

@@ -3,3 +3,5 @@
 `module` writes the whole file, `statements` a statement and `translator` an expression. It takes an idiom
 from `expressions` where the facts allow one, then `R.name(...)`, and then `r("...")`.
 """
+
+from rformula.porting.writing import expressions

@@ -69,14 +69,14 @@ def _edit(t: Translator, target: Call, value: Node) -> str:
         key = string(text_of(indices[0])) if is_written else t.value(indices[0], names=False).text
         return _set_member(t, holder, key, value)
     new, after = t.facts(value), t.facts(target.function)
-    is_doubles = before.kind == "double" and before.keeps_kind and before.is_several and not before.named
+    is_doubles = before.kind == "double" and before.keeps_kind and before.is_array and not before.named
     if (
         target.name not in ("[", "[[")
         or not is_doubles
         or len(indices) != {"vector": 1, "matrix": 2}.get(before.shape)
     ):
         raise NoIdiom
-    if not (new.is_single and new.is_number and (new.complete or (new.keeps_kind and new.kind == "double"))):
+    if not (new.is_single and new.is_number and new.is_plain):
         raise NoIdiom
     if target.function in t.trace.stretched or not before.is_like(after):
         raise NoIdiom

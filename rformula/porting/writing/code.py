@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rformula.porting.analysis.inference import is_written_as_int
 from rformula.porting.tracing.facts import Facts
-from rformula.syntax.tree import Constant
 
 SOME_VARIABLE = "?"  # the owner of a value that may be any variable's
 
@@ -104,10 +102,7 @@ def integer(value: int) -> Code:
     return Code(str(value), Form.SCALAR, Binding.ATOM if value >= 0 else Binding.SIGN, is_int=True)
 
 
-def number(node: Constant) -> Code:
-    value = float(node.value or 0)
-    if is_written_as_int(node):
-        return integer(int(value))
+def floating(value: float) -> Code:
     plain = repr(value)
     short = np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")
     return Code(short if "e" in plain or len(short) + 2 < len(plain) else plain, Form.SCALAR)

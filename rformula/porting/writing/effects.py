@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from math import inf
-
 from rformula.base.result import python_name
-from rformula.porting.reading.scanning import ASSIGNMENTS, LOOPS, called_name, is_call, parts, text_of
+from rformula.porting.reading.scanning import is_call, text_of
 from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, string, usual_form
+from rformula.porting.writing.expressions.arguments import as_printed
 from rformula.porting.writing.translator import Translator
-from rformula.scripts.library import function_named
-from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 # Python imports what it needs.
 _NOT_NEEDED = ("library", "require", "install.packages", "detach", "help", "?")
@@ -77,70 +75,11 @@ def printed(
         function = f"{t.use('R')}.print"
     else:
         function = t.use("print") if shape in ("result", "table") and not options else t.imported("rprint")
-    # R prints the double 100000 as 1e+05, and we print a Python int in full.
-    facts = t.facts(node)
-    is_large = facts.kind == "double" and 1e5 <= max(-facts.least, facts.most) < inf
-    if is_large and code.form is Form.SCALAR and not isinstance(node, Constant):
-        code = code.as_float()
+    code = as_printed(t, node, code)
     if not unless_none:
         return [f"{function}({', '.join([code.text, *(options or [])])})"]
     value = t.helper_name("value")
     return [f"if ({value} := {code.text}) is not None:", f"    {function}({value})"]
-
-
-def visibilities(t: Translator, node: Node, within: frozenset[Lambda] = frozenset()) -> set[bool]:
-    """Whether R prints the value. It is both where a function may end on an invisible NULL."""
-    seen = t.trace.visible.get(node)
-    if not isinstance(node, Call):
-        return {True}
-    definitions = {own.definition for own in t.facts(node.function).closures} - within
-    if definitions and node in t.analysis.variables:
-        ends = [end for own in definitions for end in _ends(own)]
-        silent = [
-            end
-            for end in ends
-            if end is None or t.facts(end).shape == "null" or is_call(end, "cat", "message")
-        ]
-        others = {
-            own
-            for end in ends
-            if end not in silent and end
-            for own in visibilities(t, end, within | definitions)
-        }
-        are_hidden = all(
-            end is None or visibilities(t, end, within | definitions) == {False} for end in silent
-        )
-        if others == {True} and silent and are_hidden:
-            return {True, False}
-        if seen is None:
-            return {True in others or not are_hidden}
-    if seen is not None:
-        return {seen}
-    name = called_name(node) or ""
-    function = function_named(name)
-    is_hidden = getattr(getattr(function, "default", function), "invisible", False)
-    return {not (is_hidden or name in (*ASSIGNMENTS, *LOOPS, "set.seed", "options", "plot"))}
-
-
-def _ends(definition: Lambda) -> list[Node | None]:
-    """The expressions on which a function can end. None is an `if` with no `else`."""
-    returns = [own for own in parts(definition.body, into_functions=False) if is_call(own, "return")]
-    pending: list[Node | None] = [definition.body]
-    pending += [
-        own.operands[0] if own.operands else Constant(None, "NULL")
-        for own in returns
-        if isinstance(own, Call)
-    ]
-    ends = []
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Call) and node.name == "{" and node.operands:
-            pending.append(node.operands[-1])
-        elif isinstance(node, Call) and node.name == "if":
-            pending += [*node.operands[1:], None][:2]
-        elif not is_call(node, "return", "stop"):
-            ends.append(node)
-    return ends
 
 
 def _attached(t: Translator, node: Call) -> list[str]:

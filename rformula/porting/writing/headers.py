@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rformula.porting.reading.scanning import symbols_in, text_of, unbracketed
-from rformula.porting.writing.code import Binding, Form, NoIdiom, plus
-from rformula.porting.writing.expressions.operators import ascending_range, condition
+from rformula.porting.writing.code import Binding, Form, NoIdiom
+from rformula.porting.writing.expressions.logic import condition
+from rformula.porting.writing.expressions.ranges import ascending_range, range_arguments
 from rformula.porting.writing.translator import Translator
 from rformula.syntax.tree import Call, Node
 
@@ -26,14 +27,13 @@ def _values(t: Translator, loop: Call) -> str:
             own: t.zero_based(own) for own in symbols_in(body) if own.name == text_of(variable)
         }
         return f"{t.use('range')}({last.text})"
-    start = f"{first.text}, " * (first.text != "0")
-    return f"{t.use('range')}({start}{plus(last, 1)})"
+    return f"{t.use('range')}({range_arguments(first, last)})"
 
 
 def _elements(t: Translator, values: Node) -> str:
     facts = t.facts(values)
     code = t.value(values, names=facts.shape != "vector")
-    is_array = facts.shape == "vector" and facts.is_several and code.form is not Form.OPAQUE
+    is_array = facts.shape == "vector" and t.is_array(values) and code.form is not Form.OPAQUE
     if not (is_array and facts.complete) and facts.shape != "list":
         return f"{t.use('R')}.each({code.text})"
     return (t.copied(code) if code.owner in t.earlier.edited else code).text

@@ -23,9 +23,10 @@ from rformula.porting.writing.assignments import assignment
 from rformula.porting.writing.code import Binding, Code, NoIdiom, string
 from rformula.porting.writing.comments import Comments, comment
 from rformula.porting.writing.definitions import is_expression, prelude, signature, sole_expression, stays_r
-from rformula.porting.writing.effects import effect, printed, visibilities
+from rformula.porting.writing.effects import effect, printed
 from rformula.porting.writing.headers import loop_header, merged_test
 from rformula.porting.writing.translator import Translator
+from rformula.porting.writing.visibility import Visibility, visibility
 from rformula.scripts.namespace import DELAYING
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol, call
@@ -314,9 +315,15 @@ class Writer:
             return [f"{t.name(use.name)} = {(code or t.stored(node, use.name)).text}"]
         if use is Use.RETURNED:
             return [self._return(code, node)]
+        shown, functions = visibility(t, node) if use is Use.PRINTED else (Visibility.NEVER, set())
+        if shown is Visibility.BY_BRANCH and not any(assigned_in(node)):
+            t.kept_functions |= functions
+            return [f"{t.use('R')}.prompt({t.as_string(node)})"]
         code = code or t.value(node)
-        if use is Use.PRINTED and True in (shown := visibilities(t, node)):
-            return printed(t, code, node, unless_none=False in shown)
+        if shown is Visibility.BY_BRANCH:  # it binds a variable, so the trace has to do
+            shown = Visibility.ALWAYS if t.trace.visible.get(node) else Visibility.NEVER
+        if shown is not Visibility.NEVER:
+            return printed(t, code, node, unless_none=shown is Visibility.UNLESS_NULL)
         if not calls_in(node) or "(" not in code.text:
             return []  # it does nothing
         is_bare_call = code.binding is Binding.ATOM and code.text.endswith(")") and code.text[0] != "("

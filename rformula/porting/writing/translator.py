@@ -5,22 +5,23 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any
 
 from rformula import datasets
 from rformula.base.result import python_name
-from rformula.porting.analysis.rules import has_effects
+from rformula.porting.analysis.functions import ARITHMETIC, COMPARISONS, LOGIC, MATHS, has_effects
+from rformula.porting.analysis.inference import of_constant
 from rformula.porting.reading.scanning import assigned_in, called_name, jumps_out, parts, read_in, symbols_in
 from rformula.porting.writing.code import (
     Binding,
     Code,
     Form,
     NoIdiom,
+    floating,
     integer,
     long_string,
-    number,
     string,
     usual_form,
 )
@@ -36,6 +37,7 @@ _FRACTION = re.compile(r"-?\d+\.\d+|np\.nan")
 # These are part of the language, and are used even where a statement is ported with no other idiom.
 _SYNTAX = {"(", "{", "if", "switch", "~", "&&", "||", "<-", "=", "::", "invisible", "missing", "match.arg"}
 _SYNTAX |= {"with", "transform", "ls"}
+_ELEMENTWISE = ARITHMETIC | COMPARISONS | LOGIC | MATHS | {"(", "is.na"}
 
 
 def idiom(*names: str) -> Callable[[Idiom], Idiom]:
@@ -64,6 +66,7 @@ class Translator(Context):
         self.standing_for: dict[Node, Code] = {}
         self._frames: dict[Call, Code] = {}
         self._thunks: dict[Node, Lambda] = {}
+        self._by_idiom: set[Node] = set()
         self._done: dict[tuple[Node, bool, bool], Code | None] = {}
 
     def code(self, node: Node, names: bool = True) -> Code:
@@ -103,11 +106,22 @@ class Translator(Context):
         name = node.name or ""
         is_syntax = name in _SYNTAX or (name == "-" and [type(own) for own in node.operands] == [Constant])
         if name in IDIOMS and node not in self.analysis.variables and (is_syntax or not self.literally):
-            try:
-                return IDIOMS[name](self, node, names)
-            except NoIdiom:
-                pass
+            with suppress(NoIdiom):
+                code = IDIOMS[name](self, node, names)
+                self._by_idiom.add(node)
+                return code
+        self._by_idiom.discard(node)
         return IDIOMS[ANY_CALL](self, node, names)
+
+    def is_array(self, node: Node) -> bool:
+        """Whether code that has been translated has a length even when the data leaves it one element.
+
+        NumPy's functions then give an array, and `R`'s a single value.
+        """
+        facts = self.facts(node)
+        if facts.is_array or not (facts.is_several and node in self._by_idiom and isinstance(node, Call)):
+            return facts.is_array
+        return node.name in _ELEMENTWISE and any(map(self.is_array, node.operands))
 
     def quote(self, node: Node) -> None:
         """Note that this code is to be a string of R, which finds variables by their names."""
@@ -140,12 +154,17 @@ class Translator(Context):
         return any(sight and sight not in inside for sight in sights)
 
     def kept_as_r(self, node: Node, then: str = "") -> Code:
+        text = self.as_string(node, then)
+        return Code(f"{self.use('r')}({text})", usual_form(self.facts(node)))
+
+    def as_string(self, node: Node, then: str = "") -> str:
+        """R code that can run apart from what is around it. `then` is more, to hand back what it binds."""
         if jumps_out(node) or (not then and any(assigned_in(node))) or self.reads_columns(node):
             raise NoIdiom
         if any(isinstance(own, Symbol) and own.name == "..." for own in parts(node, into_functions=False)):
             raise NoIdiom
         self.quote(node)
-        return Code(f"{self.use('r')}({long_string(r_text(node) + then)})", usual_form(self.facts(node)))
+        return long_string(r_text(node) + then)
 
     def value(self, node: Node, names: bool = True) -> Code:
         """In a form that rformula takes for R's value."""
@@ -180,7 +199,7 @@ class Translator(Context):
         if code.form is not Form.LITERAL:
             return code
         facts = self.facts(node)
-        if not facts.complete and not (facts.kind == "double" and (facts.keeps_kind or facts.is_fixed)):
+        if not (facts.is_plain or (facts.kind == "double" and facts.is_fixed)):
             return Code(f"{self.use('R')}.c({code.text})", Form.ARRAY)
         is_floating = facts.kind != "double" or any(_FRACTION.fullmatch(item.text) for item in code.items)
         dtype = "" if is_floating else f", dtype={self.use('float')}"
@@ -209,7 +228,10 @@ class Translator(Context):
             return Code(f"{self.use('R')}.{name}")
         if isinstance(value, str) or node.kind == "logical":
             return Code(string(value) if isinstance(value, str) else str(bool(value)), Form.SCALAR)
-        return Code(f"{self.use('np')}.inf", Form.SCALAR) if value == inf else number(node)
+        if value == inf:
+            return Code(f"{self.use('np')}.inf", Form.SCALAR)
+        facts = self.analysis.facts.get(node) or of_constant(node, may_be_int=True)
+        return integer(int(value)) if facts.is_int else floating(value)
 
     def variable(self, node: Symbol) -> Code:
         name, facts, analysis = node.name, self.facts(node), self.analysis
@@ -266,8 +288,8 @@ class Translator(Context):
             del self._frames[node]
 
     @contextmanager
-    def without_idioms(self) -> Iterator[None]:
-        before, self.literally = self.literally, True
+    def without_idioms(self, is_wanted: bool) -> Iterator[None]:
+        before, self.literally = self.literally, self.literally or is_wanted
         try:
             yield
         finally:

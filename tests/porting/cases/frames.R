@@ -1,3 +1,4 @@
+# Not for: single
 d <- read.csv("data.csv")
 d$ratio <- d$y / d$n
 d$big <- d$n > 3

@@ -1,3 +1,4 @@
+# Not for: single ties
 d <- read.csv("data.csv", stringsAsFactors = TRUE)
 levels(d$g)
 table(d$g)

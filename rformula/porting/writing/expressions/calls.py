@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import keyword
-from collections.abc import Sequence
 from contextlib import ExitStack
 
 from rformula import api
@@ -16,20 +15,31 @@ from rformula.porting.analysis.arguments import data_argument, matched
 from rformula.porting.reading.scanning import (
     called_name,
     calls_in,
+    has_gaps,
     is_call,
     symbols_in,
     text_of,
 )
-from rformula.porting.tracing.facts import UNSEEN
-from rformula.porting.writing.code import SOME_VARIABLE, Code, NoIdiom, keywords, string, usual_form
+from rformula.porting.tracing.facts import UNSEEN, Varies
+from rformula.porting.writing.code import SOME_VARIABLE, Code, NoIdiom, string, usual_form
 from rformula.porting.writing.definitions import stays_r
+from rformula.porting.writing.expressions.arguments import (
+    NAMED_DOTS,
+    POSITIONAL_DOTS,
+    Passed,
+    as_printed,
+    as_typed,
+    for_python_function,
+    for_r_function,
+    takers_of,
+)
 from rformula.porting.writing.expressions.spelling import naming, shown
 from rformula.porting.writing.translator import ANY_CALL, Translator, idiom, r_text
 from rformula.scripts.dispatch import GENERICS
 from rformula.scripts.library import function_named
-from rformula.scripts.namespace import KEEP_LABELS, is_delayed, takes_code
+from rformula.scripts.namespace import KEEP_LABELS, SPELLING_NUMBERS, is_delayed, takes_code
 from rformula.syntax.deparser import deparse
-from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol
+from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
 # Scripts have commands of their own for these, and the public functions do the same for Python.
 _PUBLIC_TWINS = {"update", "formula", "as_formula", "options", "getOption"}
@@ -43,7 +53,7 @@ _NEED_R = {
 }  # fmt: skip
 # The text of an argument becomes the name of a column, or is printed.
 _NAMING = {"cbind", "rbind", "table", "data_frame"}
-_SHOWING = {"density", "acf", "pacf", "Box_test", "ecdf", "by", "update", "stopifnot"}
+_SHOWING = {"density", "acf", "pacf", "Box_test", "by", "update", "stopifnot"}
 _NOT_SHOWING = {"anova", "subset", "formula", "model_matrix", "model_frame", "drop1", "add1", "step", "Anova"}
 _SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
     "%o%": "outer",
@@ -51,7 +61,11 @@ _SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
 }
 _DISPATCHED_BY_R = ("other", "record", "list", "table", "function")
 _TESTED = ("x", "y", "g", "n", "p")  # the arguments that a test names as its data
-_DOTS = ["*args", "**kwargs"]
+_ASKING_TYPE = {"str", "class", "typeof", "mode", "is.integer", "is.double", "is.numeric", "is.logical"}
+# The type of these arguments is the type of the value, or decides how it is written.
+_TYPED_BY_ALL = {"c", "cbind", "rbind", "data.frame", "list", "+", "-", "*"}
+_TYPED_BY_FIRST = {"rep", "format", "formatC", "prettyNum", *_ASKING_TYPE}
+_TYPED_BY_LAST = {"replace", "[<-", "[[<-", "$<-"}
 
 
 def _is_public(function: Builtin) -> bool:
@@ -134,8 +148,10 @@ def _suits_public(t: Translator, node: Call, function: Builtin) -> bool:
     """Only R's side dispatches on a class that Python has no type for, or knows a script's own options."""
     if function.name == "options":
         return all(label in _PUBLIC_OPTIONS for label, _ in node.arguments) and bool(node.arguments)
-    if "..." in map(text_of, node.operands) or len(node.operands) < len(node.arguments):
+    if "..." in map(text_of, node.operands) or has_gaps(node):
         return False
+    if python_name(function.name) in ("na_omit", "na_exclude") and t.facts(node).shape != "frame":
+        return False  # a Series has no place for the list of what was left out
     if not _spells_keywords_in_full(t, node, function):
         return False
     has_methods = any(name.startswith(f"{function.name}.") for name in t.functions)
@@ -151,39 +167,6 @@ def _spells_keywords_in_full(t: Translator, node: Call, function: Builtin) -> bo
         return True
     known = {*function.formals, *declared.args, *declared.kwonlyargs}
     return all(python_name(label) in known for label, _ in node.arguments if label)
-
-
-def _takers(formals: Sequence[str], arguments: Sequence[Argument]) -> list[str | None]:
-    try:
-        return matched(formals, arguments)
-    except RFormulaError:
-        raise NoIdiom from None
-
-
-def _in_python_order(
-    parameters: dict[str, str], by_position: int, given: list[tuple[str | None, str | None, str]]
-) -> list[str]:
-    """By position as far as R's positions are Python's, and then by name.
-
-    Each of `given` is the parameter that takes an argument, the argument's own name, and its Python.
-    """
-    formals = list(parameters)[:by_position]
-    positional: list[str] = []
-    named: dict[str, str] = {}
-    has_extra = any(formal is None and label is None for formal, label, _ in given)
-    if has_extra:  # then every parameter before `...` has to be filled by position
-        given = sorted(
-            given, key=lambda own: formals.index(own[0]) if own[0] in formals else len(formals) + bool(own[1])
-        )
-    for formal, label, text in given:
-        is_next = formals[len(positional) :][:1] == ([formal] if formal else [])
-        if is_next and not named and (label is None or (has_extra and formal)):
-            positional.append(text)
-        elif (name := parameters[formal] if formal else label and python_name(label)) and name not in named:
-            named[name] = text
-        else:
-            raise NoIdiom
-    return [*positional, *keywords(named.items())]
 
 
 def _own_call(t: Translator, node: Call) -> Code:
@@ -202,18 +185,15 @@ def _own_call(t: Translator, node: Call) -> Code:
     if len(definitions) == 1 and not is_kept:
         names = [str(own.name) for own in definitions.pop().parameters]
         parameters = {python_name(own) if own != "..." else own: t.name(own) for own in names}
-        takers = _takers(list(parameters), arguments)
+        takers = takers_of(list(parameters), arguments)
         by_position = names.index("...") if "..." in names else len(names)
     else:
         parameters, takers, by_position = {}, [None] * len(arguments), 0
-    texts = _in_python_order(
-        parameters,
-        by_position,
-        [(own, label, code.text) for own, (label, _), code in zip(takers, arguments, codes)],
-    )
+    given = [Passed(own, label, code.text) for own, (label, _), code in zip(takers, arguments, codes)]
+    texts = for_python_function(parameters, by_position, given)
     if len(arguments) < len(node.arguments):
         place = sum("=" not in text.partition("(")[0] for text in texts)
-        texts = [*texts[:place], _DOTS[0], *texts[place:], _DOTS[1]]
+        texts = [*texts[:place], POSITIONAL_DOTS, *texts[place:], NAMED_DOTS]
     callee = t.name(node.name) if node.name else t.code(node.function).atom
     if callee.startswith("(lambda"):
         raise NoIdiom
@@ -228,11 +208,9 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
     declared = inspect.signature(getattr(api, name)).parameters.values()
     parameters = {own.name.removesuffix("_"): own.name for own in declared}
     by_position = sum(own.kind in (own.POSITIONAL_ONLY, own.POSITIONAL_OR_KEYWORD) for own in declared)
-    shows = (
-        "CallSite" in function.annotations.values() and name not in _NOT_SHOWING and node not in t.unprinted
-    )
+    shows = _shows_call(function) and node not in t.unprinted
     given = []
-    for formal, (label, value) in zip(_takers(function.formals, node.arguments), node.arguments):
+    for formal, (label, value) in zip(takers_of(function.formals, node.arguments), node.arguments):
         assert value is not None
         if formal in ("link", "variance") and isinstance(value, Constant):
             text = t.code(value).text
@@ -246,9 +224,9 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
             text = t.value(value).text
         else:
             text = (shown(t, value) if shows else t.value(value)).text
-        given.append((formal, label, text))
+        given.append(Passed(formal, label, text))
     shares = any(t.facts(own).shape in ("frame", "result") for own in node.operands)
-    text = f"{_function_name(t, r_name)}({', '.join(_in_python_order(parameters, by_position, given))})"
+    text = f"{_function_name(t, r_name)}({', '.join(for_python_function(parameters, by_position, given))})"
     facts = t.facts(node)
     return Code(
         text,
@@ -259,63 +237,73 @@ def _public_call(t: Translator, node: Call, r_name: str, name: str) -> Code:
 
 
 def _namespace_call(t: Translator, node: Call, r_name: str, function: Builtin) -> Code:
-    callee, name = _in_namespace(t, r_name), python_name(function.name)
+    callee = _in_namespace(t, r_name)
     callee = callee.replace("subtract", "negative") if len(node.arguments) == 1 else callee
-    default = getattr(function, "default", function)
     try:
-        takers = matched(default.formals, node.arguments)
+        takers = matched(getattr(function, "default", function).formals, node.arguments)
     except RFormulaError:  # a method takes them
         takers = [None] * len(node.arguments)
-    shows = name in _SHOWING or ("CallSite" in default.annotations.values() and name not in _NOT_SHOWING)
-    given: list[tuple[str | None, str]] = []
-    for place, (formal, (label, value)) in enumerate(zip(takers, node.arguments)):
-        if value is None:
-            text = "..."
-        elif isinstance(value, Symbol) and value.name == "...":
-            given.append((None, _DOTS[0]))
-            continue
-        elif r_name in ("$", "$<-") and place == 1:
-            text = string(text_of(value))
-        elif takes_code(function, formal, label):
-            text = code_text(t, value)
-        elif name == "curve" and place == 0 and isinstance(value, Call):
-            text = t.anonymous(t.as_function(value, "x"), "height").text
-        elif is_delayed(function, formal) and (name != "ifelse" or not t.is_harmless(value)):
-            catches_warnings = "warning" in dict(node.arguments)  # which NumPy does not give
-            with t.without_idioms() if catches_warnings else ExitStack():
-                text = _delayed(t, value, name)
-        elif isinstance(value, Lambda):
-            text = t.anonymous(value, f"on_{label}" if name == "tryCatch" else "compute").text
-        elif name in _NAMING and formal is None and label is None:
-            label, text = naming(t, name, value)
-        elif shows and not is_call(value, "~") and node not in t.unprinted:
-            text = shown(t, value).text
-        else:
-            is_subscript = place > 0 and formal != "values" and r_name in ("[", "[[", "replace")
-            text = t.value(value, names=not is_subscript or t.facts(value).shape != "vector").text
-        given.append((label, text))
+    given = [_passed(t, node, function, place, formal) for place, formal in enumerate(takers)]
+    texts = for_r_function(t, given, keeps_labels=python_name(function.name) in KEEP_LABELS)
     facts = t.facts(node)
-    text = f"{callee}({', '.join(_labelled(t, given, takers, name in KEEP_LABELS))})"
-    return Code(text, usual_form(facts), is_int=facts.is_int and facts.kind == "integer" and not facts.named)
+    is_int = facts.is_int and facts.kind == "integer" and not facts.named
+    return Code(f"{callee}({', '.join(texts)})", usual_form(facts), is_int=is_int)
 
 
-def _labelled(
-    t: Translator, given: list[tuple[str | None, str]], takers: list[str | None], keeps_labels: bool
-) -> list[str]:
-    """R's arguments in an order that Python allows, and that R reads as it reads the original."""
-    labels = [label for label, _ in given]
-    last_bare = max((i for i, own in enumerate(zip(labels, takers)) if own == (None, None)), default=-1)
-    is_repeated = len(set(labels) - {None}) < len(labels) - labels.count(None)
-    positional, named = [], []
-    for place, ((label, text), formal) in enumerate(zip(given, takers)):
-        if label is None:
-            positional.append(text)
-        elif formal is None and (is_repeated or (place < last_bare if keeps_labels else "_" in label)):
-            positional.append(f"{t.use('R')}.named({keywords([(label, text)])[0]})")
-        else:
-            spelt = label if keeps_labels and formal is None else python_name(label)
-            named.append((spelt + "_" * keyword.iskeyword(spelt), text))
-    return [*positional, *keywords(named), *_DOTS[1:] * (_DOTS[0] in positional)]
+def _passed(t: Translator, node: Call, function: Builtin, place: int, formal: str | None) -> Passed:
+    """An argument of `R.name(...)`: a string or a function where R does not evaluate it at once."""
+    (label, value), name = node.arguments[place], python_name(function.name)
+    if value is None:
+        text = "..."
+    elif isinstance(value, Symbol) and value.name == "...":
+        label, text = None, POSITIONAL_DOTS
+    elif node.name in ("$", "$<-") and place == 1:
+        text = string(text_of(value))
+    elif takes_code(function, formal, label):
+        text = code_text(t, value)
+    elif name == "curve" and place == 0 and isinstance(value, Call):
+        text = t.anonymous(t.as_function(value, "x"), "height").text
+    elif is_delayed(function, formal) and (name != "ifelse" or not t.is_harmless(value)):
+        catches_warnings = "warning" in dict(node.arguments)  # which NumPy does not give
+        with t.without_idioms(catches_warnings):
+            text = _delayed(t, value, name)
+    elif isinstance(value, Lambda):
+        text = t.anonymous(value, f"on_{label}" if name == "tryCatch" else "compute").text
+    elif name in _NAMING and formal is None and label is None:
+        label, text = naming(t, name, value)
+    elif (name in _SHOWING or _shows_call(function)) and not is_call(value, "~") and node not in t.unprinted:
+        text = shown(t, value).text
+    else:
+        text = _value_for(t, node, value, place, formal).text
+    return Passed(formal, label, text)
+
+
+def _value_for(t: Translator, node: Call, value: Node, place: int, formal: str | None) -> Code:
+    facts = t.facts(value)
+    is_subscript = place > 0 and formal != "values" and node.name in ("[", "[[", "replace")
+    # pandas' NA would come back as a logical, which as a subscript is recycled.
+    may_be_bare_na = facts.is_single and facts.is_number and not facts.is_plain
+    with t.without_idioms(may_be_bare_na and (is_subscript or node.name in _ASKING_TYPE)):
+        code = t.value(value, names=not is_subscript or facts.shape != "vector")
+    if python_name(node.name or "") in SPELLING_NUMBERS:
+        return as_printed(t, value, code)
+    return as_typed(t, value, code) if _keeps_type(t, node, place) else code
+
+
+def _shows_call(function: Builtin) -> bool:
+    annotations = getattr(function, "default", function).annotations
+    return "CallSite" in annotations.values() and python_name(function.name) not in _NOT_SHOWING
+
+
+def _keeps_type(t: Translator, node: Call, place: int) -> bool:
+    """Whether it could show on other data that an argument is an integer. On today's, the proof tells."""
+    result = t.facts(node)
+    if result.varies is not Varies.WITH_DATA or result.kind == "double" or result.unseen:
+        return False
+    if node.name in _TYPED_BY_FIRST:
+        return place == 0
+    is_last = place == len(node.arguments) - 1
+    return not result.is_text and (node.name in _TYPED_BY_ALL or (node.name in _TYPED_BY_LAST and is_last))
 
 
 def _delayed(t: Translator, node: Node, function: str) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from rformula.porting.reading.scanning import text_of
-from rformula.porting.tracing.facts import Size
+from rformula.porting.tracing.facts import Doubles, Size, Varies
 from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, literal, string
-from rformula.porting.writing.expressions.functions import flag, only_arguments
+from rformula.porting.writing.expressions.arguments import flag, only_arguments
 from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.names import make_name
 from rformula.syntax.tree import Call, Constant, Node, Symbol
@@ -16,6 +16,8 @@ def _combined(t: Translator, node: Call, names: bool) -> Code:
     result, labels = t.facts(node), [label for label, _ in node.arguments]
     if result.shape != "vector" or not labels or len(node.operands) < len(labels):
         raise NoIdiom
+    if result.is_number and result.varies is Varies.WITH_DATA and result.doubles is Doubles.UNSURE:
+        raise NoIdiom  # they may all be integers
     if all(t.facts(own).is_several for own in node.operands):
         return _joined(t, node, names)
     items = []
@@ -37,7 +39,7 @@ def _combined(t: Translator, node: Call, names: bool) -> Code:
         return items[0] if len(items) == 1 else literal(items)
     if not all(labels) or len(set(labels)) < len(labels) or any(t.facts(own).named for own in node.operands):
         raise NoIdiom
-    if not result.complete and not (result.kind == "double" and result.keeps_kind):
+    if not result.is_plain:
         raise NoIdiom
     values = literal(items).as_float().items if result.kind == "double" else items
     pairs = ", ".join(f"{string(str(label))}: {item.text}" for label, item in zip(labels, values))
@@ -50,9 +52,9 @@ def _joined(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom
     if len(parts) == 1:
         return t.code(node.operands[0], names=False)
-    if not all(own.complete or (own.kind == "double" and own.keeps_kind) for own in parts):
-        raise NoIdiom
     arrays = ", ".join(t.operand(own).text for own in node.operands)
+    if not all(own.is_plain for own in parts) or not all(map(t.is_array, node.operands)):
+        raise NoIdiom
     return Code(f"{t.use('np')}.concatenate([{arrays}])", Form.ARRAY)
 
 
@@ -112,6 +114,8 @@ def _column_text(t: Translator, node: Node, frame: str | None = None) -> str:
 def new_column(t: Translator, holder: Node, value: Node) -> str:
     """R recycles a column that is too short for its frame, and pandas refuses it."""
     frame, before, new = t.code(holder).text, t.facts(holder), t.facts(value)
+    if new.is_single and before.size is Size.ANY:
+        raise NoIdiom  # and R refuses a single value for a frame with no rows
     is_aligned = t.code(value, names=False).rows == frame
     if not (is_aligned or new.is_single or (new.dims is None and new.is_several)):
         rows = [
@@ -139,6 +143,8 @@ def _frame(t: Translator, node: Call, names: bool) -> Code:
     if len(long) > 1 or any(part.named or part.size is Size.ANY for part in parts):
         raise NoIdiom  # names would become row names, and a short column be recycled
     texts = [_column_text(t, value) for _, value in columns if value]
+    if long and not any(t.is_array(value) for _, value in columns if value):
+        raise NoIdiom
     pairs = ", ".join(
         f"{string(label)}: {text if long else f'[{text}]'}" for label, text in zip(labels, texts)
     )

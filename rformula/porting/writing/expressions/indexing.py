@@ -11,7 +11,8 @@ from rformula.base.result import python_name
 from rformula.porting.reading.scanning import is_call, text_of, unbracketed
 from rformula.porting.tracing.facts import Facts, Size
 from rformula.porting.writing.code import Code, Form, NoIdiom, plus, string, usual_form
-from rformula.porting.writing.expressions.operators import ascending_range, where_true
+from rformula.porting.writing.expressions.logic import where_true
+from rformula.porting.writing.expressions.ranges import ascending_range
 from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
@@ -28,6 +29,8 @@ def _member(t: Translator, node: Call, names: bool) -> Code:
     holder, written = t.facts(node.operands[0]), text_of(node.operands[1])
     if holder.shape == "result" and holder.example is not None:
         return _field(t, node, python_name(_full_name(written, list(holder.example.r_fields))), names)
+    if holder.shape == "record" and holder.labels_vary:
+        raise NoIdiom  # an item that is not there is NULL
     key, owner = f"[{string(_full_name(written, holder.names))}]", t.code(node.operands[0])
     return t.column(owner, key, node) if holder.shape == "frame" else _item_of(t, owner, key, node)
 
@@ -59,6 +62,12 @@ def _field(t: Translator, node: Call, name: str, names: bool) -> Code:
 
 def _is_position(facts: Facts) -> bool:
     return facts.is_single and facts.is_number and facts.least >= 1
+
+
+def _is_label(t: Translator, node: Node | None, holder: Facts) -> bool:
+    """A name that picks one element. pandas counts rows from zero, where R's names are "1" and "2"."""
+    is_written = isinstance(node, Constant) and t.facts(node).is_text
+    return is_written and not text_of(node).isdigit() and not holder.labels_vary
 
 
 def position(t: Translator, node: Node | None) -> str:
@@ -124,7 +133,11 @@ def mask(t: Translator, node: Node, holder: Facts, rows: str | None = None) -> s
     code = where_true(t, test)
     if code.form is Form.COLUMN and code.rows == rows:
         return code.text
-    if not facts.is_several or not holder.is_several or (facts.dims or ())[:1] != (holder.dims or ())[:1]:
+    is_array = t.is_array(test) or code.form is Form.COLUMN
+    if (
+        not (is_array and facts.is_several and holder.is_several)
+        or (facts.dims or ())[:1] != (holder.dims or ())[:1]
+    ):
         raise NoIdiom
     return code.by_position().text
 
@@ -144,7 +157,7 @@ def _item(t: Translator, node: Call, names: bool) -> Code:
         return _frame_columns(t, node, t.code(node.operands[0]), index)
     if holder.shape == "list":
         return _item_of(t, t.code(node.operands[0]), f"[{position(t, index)}]", node)
-    if holder.shape == "record" and text_of(index) in holder.names and isinstance(index, Constant):
+    if holder.shape == "record" and _is_label(t, index, holder) and text_of(index) in holder.names:
         return _item_of(t, t.code(node.operands[0]), f"[{t.code(index).text}]", node)
     return _elements(t, node, names=False)
 
@@ -176,13 +189,14 @@ def _elements(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom
     code = t.code(vector) if holder.is_text else t.operand(vector, names=True)
     labelled = code.form in (Form.NAMED, Form.COLUMN)
-    if code.form is Form.OPAQUE or not (holder.is_several or (labelled and _is_mask(t, index))):
+    is_array = holder.is_several if labelled else t.is_array(vector)
+    if code.form is Form.OPAQUE or not (is_array or (labelled and _is_mask(t, index))):
         raise NoIdiom
     if t.facts(index).is_single and result.is_single:
         if not t.facts(index).is_text:
             by, key = ".iloc" * labelled, position(t, index)
-        elif code.form is Form.NAMED and isinstance(index, Constant) and not text_of(index).isdigit():
-            by, key = "", t.code(index).text  # pandas counts rows from zero, where R's names are "1", "2"
+        elif code.form is Form.NAMED and _is_label(t, index, holder):
+            by, key = "", t.code(index).text
         else:
             raise NoIdiom
         if names and result.named:
@@ -222,7 +236,7 @@ def _frame_columns(t: Translator, node: Call, frame: Code, index: Node | None) -
     elif _is_position(facts):
         subscript = f".iloc[:, {position(t, index) if is_one else f'[{position(t, index)}]'}]"
     else:
-        subscript = f".iloc[:, {_places(t, index, len(holder.names))}]"
+        subscript = f".iloc[:, {_places(t, index, None if holder.labels_vary else len(holder.names))}]"
     return t.column(frame, subscript, node) if is_one else frame.then(subscript, Form.FRAME)
 
 
@@ -263,10 +277,9 @@ def _of_matrix(t: Translator, node: Call, subscripts: list[Node | None], names: 
     matrix = t.operand(node.operands[0], names=True)
     if not holder.is_number or holder.size is Size.ANY:
         raise NoIdiom
-    are_labels = [
-        isinstance(own, Constant) and t.facts(own).is_text and not text_of(own).isdigit()
-        for own in subscripts
-    ]
+    if names and holder.named and subscripts[0] is None and result.may_be_one:
+        raise NoIdiom  # the column of a single row has no name
+    are_labels = [_is_label(t, own, holder) for own in subscripts]
     if matrix.form is Form.NAMED and result.is_single and all(are_labels):
         return Code(
             f"{matrix.atom}.loc[{', '.join(t.code(own).text for own in node.operands[1:])}]", Form.SCALAR

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from contextlib import ExitStack
 
 from rformula.evaluation.r_spelling import spell_expression
 from rformula.porting.reading.scanning import (
@@ -37,8 +36,8 @@ def shown(t: Translator, node: Node) -> Code:
     """Python that a `Call:` or `data:` line spells exactly as the script does."""
     t.shown |= read_in(node)
     if not any(assigned_in(node)):
-        for literally in (t.literally, True):
-            with t.without_idioms() if literally else ExitStack():
+        for literally in (False, True):
+            with t.without_idioms(literally):
                 code = t.value(node)
             r_names = {own: name for name, own in t.python_names.items()}
             if deparse(spell_expression(ast.parse(code.text, mode="eval").body, r_names)) == deparse(node):
