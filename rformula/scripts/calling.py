@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rformula.evaluation.environments import ABSENT, Environment
-from rformula.evaluation.evaluator import function_of
-from rformula.evaluation.functions import Function, Promises, as_function
+from rformula.evaluation.environments import Environment
+from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.hints import unknown_function
 from rformula.evaluation.matching import Supplied
-from rformula.evaluation.r_functions import package_of
 from rformula.scripts.session import current_session
-from rformula.syntax.tree import Call, Symbol, call
-from rformula.values.vectors import Value, Vector
+from rformula.syntax.tree import Call, Symbol
+from rformula.values.vectors import Value
 
 
 def r_function(name: str) -> Function:
@@ -21,17 +19,6 @@ def r_function(name: str) -> Function:
     if (function := library.find_function(name)) is None:
         raise unknown_function(Symbol(name), library)
     return function
-
-
-def function_given(argument: Supplied, scope: Environment) -> Function:
-    """R's `match.fun`. One that R has and we lack is refused as such, named bare or in quotes."""
-    node, origin = argument.node, argument.scope
-    if isinstance(node, Symbol) and origin and origin.find(node.name) is ABSENT and package_of(node.name):
-        raise unknown_function(node, origin)
-    value = argument.value
-    if isinstance(value, Vector) and value.kind == "character" and len(value) == 1:
-        return function_of(call(str(value.data[0])), scope)
-    return as_function(value, scope)
 
 
 def called(name: str, scope: Environment, /, *values: Value, **named: Value) -> Value:

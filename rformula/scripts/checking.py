@@ -14,7 +14,7 @@ from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments
 from rformula.scripts.data_sets import loaded_by
 from rformula.scripts.library import function_in_r
-from rformula.scripts.running import line_of, read_script
+from rformula.scripts.running import read_script
 from rformula.syntax.parser import parse_line
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -40,7 +40,7 @@ def lacks_of(path: Path) -> list[Lack]:
     files = _with_sourced(path, {})
     defined = {name for nodes in files.values() for node in nodes for name in _names_bound(node)}
     found = (
-        Lack(str(file), line_of(node.span), what)
+        Lack(str(file), node.span.line, what)
         for file, nodes in files.items()
         for node in nodes
         if isinstance(node, Call) and node.span
@@ -69,7 +69,7 @@ def _nodes_in(text: str, file_name: str) -> Iterator[Node]:
             if (span := error.span) is None:
                 raise
             if not error.message.startswith("complex numbers"):
-                error.place = f"{file_name}:{line_of(span)}"
+                error.place = f"{file_name}:{span.line}"
                 raise
             # The parser refuses a complex number. Report it, and read the line again with zeros in its place.
             yield Call(Symbol("complex"), (), span)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rformula.base.result import Result
+from rformula.evaluation.builtins.operands import implicit_classes
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied
@@ -37,11 +38,6 @@ def own_classes(value: Value) -> tuple[str, ...]:
     if isinstance(value, Result):
         return value.r_class
     return getattr(value, "classes", None) or getattr(value, "attributes", {}).get("class", ())
-
-
-def implicit_classes(x: Vector) -> tuple[str, ...]:
-    shape = () if not x.dim else ("matrix", "array") if len(x.dim) == 2 else ("array",)
-    return (*shape, x.kind, "numeric") if x.kind in ("integer", "double") else (*shape, x.kind)
 
 
 def script_method(

@@ -11,7 +11,6 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Body, Builtin
 from rformula.evaluation.matching import Supplied
 from rformula.evaluation.primitives import primitive_type
-from rformula.scripts.calling import function_given
 from rformula.scripts.code import embedded
 from rformula.scripts.session import Session, current_session
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol
@@ -48,11 +47,6 @@ class Command(Builtin):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _named, (self.name,)
-
-    def converted(self, argument: Supplied, annotation: str, name: str, scope: Environment) -> Any:
-        if annotation == "Function":
-            return function_given(argument, scope)
-        return super().converted(argument, annotation, name, scope)
 
     def apply(
         self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any

@@ -146,8 +146,4 @@ def _lies_in(part: Span, whole: Span) -> bool:
 def _place(span: Span | None) -> str | None:
     if span is None or (name := current_session().file_names.get(span.source)) is None:
         return None
-    return f"{name}:{line_of(span)}"
-
-
-def line_of(span: Span) -> int:
-    return span.source.count("\n", 0, span.start) + 1
+    return f"{name}:{span.line}"

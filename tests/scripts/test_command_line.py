@@ -182,6 +182,7 @@ def test_check_reads_past_complex_numbers_and_data_in_the_script(capsys):
     [
         "nls(y ~ x)",
         "get('nls')",
+        "is.function(nls)",
         "match.fun('nls')",
         "sapply(1:2, nls)",
         "do.call('nls', list())",

@@ -20,7 +20,7 @@ subset.line <- function(x, ...) "the script's subset"
 fit <- fit_line(mpg ~ wt, mtcars)
 wider <- update(fit, . ~ . + hp)
 confint(wider)
-confint(wider, "hp", level = 0.9)
+confint.default(wider, "hp", level = 0.9)
 AIC(fit, wider)
 BIC(fit)
 model.matrix(fit, mtcars[1:2, ])[, "wt"]

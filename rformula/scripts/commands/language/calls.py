@@ -11,9 +11,8 @@ from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.operands import element_labels
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import arguments_of, value_of
-from rformula.evaluation.functions import Builtin, Function, Promises
+from rformula.evaluation.functions import Builtin, Function, Promises, as_function
 from rformula.evaluation.matching import DOTS, Supplied, relayed_names
-from rformula.scripts.calling import function_given
 from rformula.scripts.closures import CallEnvironment, Closure, is_gap, match_own_arguments, running_call
 from rformula.scripts.code import embedded, written
 from rformula.scripts.commands.language.environments import as_scope, parent_frame
@@ -31,13 +30,11 @@ def _own_call(scope: Environment, asking: str) -> CallEnvironment:
 
 
 @command
-def do_call(
-    scope: Environment, what: Supplied, args: Value, quote: bool = False, envir: Value = None
-) -> Value:
+def do_call(scope: Environment, what: Value, args: Value, quote: bool = False, envir: Value = None) -> Value:
     if not isinstance(args, Vector) or args.kind != "list":
         raise RFormulaError("second argument must be a list")
     inside = scope if envir is None else as_scope(envir, scope)
-    function = function_given(what, inside)
+    function = as_function(what, inside)
     # Spelling out a large value is slow, so it is done only for a function that shows or reads its call.
     spell = isinstance(function, Builtin) and function.reads_code
     supplied = []
@@ -48,7 +45,7 @@ def do_call(
         else:
             spelt = embedded(value) if spell and isinstance(value, Vector | Language | Function) else None
             supplied.append(Supplied.of(name or None, value, spelt))
-    head = Symbol(what.value.data[0]) if isinstance(what.value, Vector) else embedded(function)
+    head = Symbol(what.data[0]) if isinstance(what, Vector) else embedded(function)
     return function.apply(supplied, inside, Call(head, tuple(Argument(i.name, i.node) for i in supplied)))
 
 

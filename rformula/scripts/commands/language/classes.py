@@ -10,11 +10,12 @@ from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import checked_size
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins import kinds
+from rformula.evaluation.builtins.operands import implicit_classes
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
 from rformula.scripts.code import Expression, from_items
 from rformula.scripts.commands.data.attributes import attributes_of, with_attribute
-from rformula.scripts.dispatch import implicit_classes, own_classes
+from rformula.scripts.dispatch import own_classes
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.clocks import as_fields
@@ -193,7 +194,6 @@ _QUESTIONS: dict[str, Callable[[Value], bool]] = {
     "atomic": lambda x: typeof(x) in _KINDS and typeof(x) != "list",
     "complex": lambda x: False,
     "function": lambda x: isinstance(x, Function),
-    "list": lambda x: typeof(x) == "list",
     "object": lambda x: bool(own_classes(x)),
     "primitive": lambda x: typeof(x) in ("builtin", "special"),
     "recursive": lambda x: mode(x) in ("list", "function", "call", "(", "expression", "environment"),

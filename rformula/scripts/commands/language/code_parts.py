@@ -44,8 +44,7 @@ def _code_element(x: Value, indices: Dots) -> Value:
 
 @method("$", Language)
 def _code_member(x: Value, name: Node) -> Value:
-    items = as_items(x)
-    return dict(zip(items.names or (), items.data)).get(written_name(name))
+    return as_items(x).by_name().get(written_name(name))
 
 
 @method("[", Language)

@@ -100,20 +100,16 @@ _register_classed("error")
 _register_classed("warning")
 
 
-def _field(condition: Vector, name: str) -> Value:
-    return dict(zip(condition.names or (), condition.data)).get(name)
-
-
 @command
 def conditionMessage(c: Vector) -> str:
-    if (message := _field(c, "message")) is None:
+    if (message := c.by_name().get("message")) is None:
         raise RFormulaError("no applicable method for 'conditionMessage'", hint="It takes a condition.")
     return str(message.data[0])
 
 
 @command
 def conditionCall(c: Vector) -> Value:
-    return _field(c, "call")
+    return c.by_name().get("call")
 
 
 def _described(condition: Vector, heading: str) -> str:

@@ -50,7 +50,7 @@ def as_scope(data: Value, enclosure: Environment) -> Environment:
     if isinstance(data, Result):
         return _Fields(data, enclosure)
     if data is None or (isinstance(data, Vector) and data.kind == "list"):
-        return Environment(dict(zip(data.names or (), data.data)) if data else {}, enclosure)
+        return Environment(data.by_name() if data else {}, enclosure)
     if isinstance(data, Vector) and data.kind in ("integer", "double") and len(data) != 1:
         raise RFormulaError("numeric 'envir' arg not of length one")
     raise RFormulaError(f"invalid 'envir' argument of type '{type_name(data)}'")

@@ -10,11 +10,12 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins.combining import bare_data, unlist
 from rformula.evaluation.builtins.operands import element_labels
+from rformula.evaluation.builtins.sides import Side, shaped, sides_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import DOTS, Supplied
-from rformula.scripts.calling import applied, called, calling, r_function  # noqa: F401
+from rformula.scripts.calling import applied, called
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Constant, Node, Symbol, call
@@ -77,15 +78,6 @@ def called_on_each(
     return list(_results(function, items, dots, scope, written, **whole))
 
 
-def with_labels(x: Vector, labels: Sequence[Labels | None], titles: Sequence[str | None] = ()) -> Vector:
-    """An array with these dimnames, unless there are none."""
-    if any(title is not None for title in titles):
-        return x.with_attributes(
-            {"dimnames": tuple(labels), "dimnames_names": tuple(t or "" for t in titles)}
-        )
-    return x if all(side is None for side in labels) else x.with_attributes({"dimnames": tuple(labels)})
-
-
 def size_of(value: Value) -> int:
     return len(value) if isinstance(value, Vector) else int(value is not None)
 
@@ -96,11 +88,8 @@ def _is_record(value: Value) -> bool:
 
 def _arranged(cells: Vector, first: Vector, names: Labels | None, count: int, higher: bool) -> Vector:
     """Results of one shape, side by side."""
-    shape: Sequence[int] = [len(first)]
-    labels: Sequence[Labels | None] = [element_labels(first)]
-    if higher and first.dim:
-        shape, labels = first.dim, first.attributes.get("dimnames") or (None,) * len(first.dim)
-    return with_labels(Vector(cells.kind, cells.data, {"dim": (*shape, count)}), (*labels, names))
+    own = sides_of(first) if higher and first.dim else [Side(len(first), element_labels(first))]
+    return shaped(cells, [*(side._replace(title=None) for side in own), Side(count, names)])
 
 
 def simplified(results: Vector, higher: bool = False) -> Vector:

@@ -33,7 +33,7 @@ def formula(scope: Environment, object: Value = None, env: Value = None, *, x: V
     """A formula that a script makes from text or a call sees the script's variables and functions."""
     given = x if object is None else object
     if type(given) is Vector and given.kind == "list" and given.origin is None:  # a model of the script's own
-        fields = dict(zip(given.names or (), given.data))
+        fields = given.by_name()
         given = fields.get("formula") or fields.get("terms") or given
     if isinstance(given, Language) and not isinstance(given, Formula):
         made = as_formula(value_of(given.tree, scope))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
+from rformula.api import confint_default
 from rformula.base.errors import Unsupported
 from rformula.evaluation.builtins.indexing import member
 from rformula.evaluation.environments import Environment
@@ -18,8 +20,8 @@ from rformula.scripts.calling import called, r_function
 from rformula.scripts.closures import user_method
 from rformula.scripts.commands.language.classes import class_of
 from rformula.scripts.dispatch import Generic, own_classes
-from rformula.scripts.registry import method
-from rformula.syntax.tree import Symbol
+from rformula.scripts.registry import COMMANDS, Command, method
+from rformula.syntax.tree import Call, Symbol
 from rformula.values.coercion import as_numbers, as_texts
 from rformula.values.results import RESULT_FORMS, as_result
 from rformula.values.scalars import Named
@@ -75,6 +77,21 @@ def _wald_intervals(scope: Environment, object: Vector, parm: Value = None, leve
     return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)
 
 
+class _DefaultIntervals(Command):
+    """The public function, but that it also takes a model with a `vcov` method of the script's own."""
+
+    def apply(
+        self, supplied: Sequence[Supplied], scope: Environment, call: Call | None = None, *more: Any
+    ) -> Value:
+        model = supplied[0].value if supplied else None
+        if isinstance(model, Vector) and user_method("vcov", model.classes, scope):
+            return Command(self.name, _wald_intervals).apply(supplied, scope, call)
+        return super().apply(supplied, scope, call, *more)
+
+
+COMMANDS["confint_default"] = _DefaultIntervals("confint.default", confint_default)
+
+
 def _quantity(x: Vector | None) -> Quantity | None:
     if x is None:
         return None
@@ -84,7 +101,7 @@ def _quantity(x: Vector | None) -> Quantity | None:
 
 def _as_test(x: Vector) -> HTest:
     """A list of class "htest" prints as a test does."""
-    fields = dict(zip(x.names or (), x.data))
+    fields = x.by_name()
     words = {
         name: " ".join(as_texts(fields[name]))
         for name in ("method", "data.name", "alternative")
