@@ -43,7 +43,7 @@ def run_scoring(estimation: Estimation, design: Rows, start: Start, control: Con
         else:
             if start.as_called and isinstance(passes, _InMemory):  # for its check of the responses
                 start.linear_predictor(estimation.response, passes.design, passes.observed)
-            scored = _empty_model(passes.assess(np.zeros(0)))
+            scored = _empty_model(family.family, passes.assess(np.zeros(0)))
     if family.family == "Gamma" and scored.standing.deviance <= 0:
         warn("NaNs produced")  # R takes every fit's likelihood, and this one has none
     return scored
@@ -57,10 +57,12 @@ def _warn_of_bounds(family: str, standing: Standing) -> None:
         warn("glm.fit: fitted rates numerically 0 occurred")
 
 
-def _empty_model(standing: Standing) -> Scored:
+def _empty_model(family: str, standing: Standing) -> Scored:
     if not standing.is_valid:
         culprit = "fitted means" if standing.eta_is_valid else "linear predictor values"
         raise RFormulaError(f"invalid {culprit} in empty model")
+    if family == "inverse.gaussian" and standing.least_mean < 0:  # R takes the roots of the variances
+        warn("NaNs produced")
     none, solution = np.zeros(0), solve(np.zeros((1, 1)), 0)
     return Scored(none, solution, none, standing, iterations=0, converged=True, at_boundary=True)
 

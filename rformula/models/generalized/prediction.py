@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.errors import RFormulaError, choose, warn
 from rformula.design.designs import Rows
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.models.generalized.summary import dispersion_and_df
@@ -48,6 +48,8 @@ def predict_generalized(
     if kind == "terms":
         values = term_contributions(fit, design, terms)
     elif kind == "response":
+        if fit.family.link == "1/mu^2" and (eta.data < 0).any():  # its inverse is a root
+            warn("NaNs produced")
         means = np.where(np.isnan(eta.data), eta.data, fit.family.linkinv(eta.data))
         values = Vector("double", means, eta.attributes)
     if not se_fit:

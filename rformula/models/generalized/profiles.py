@@ -43,9 +43,10 @@ def profile_intervals(
     """
     by_score = choose(test, ("LRT", "Rao"), "test") == "Rao"
     chosen, tails = chosen_parameters(parm, fit.column_names), tail_probabilities(level)
-    if not set(chosen) <= set(fit.column_names):
+    is_past_the_end = "<NA>" in chosen or (parm is not None and not chosen and not fit.column_names)
+    if is_past_the_end or not set(chosen) <= set(fit.column_names):
         hint = f"The coefficients are {', '.join(fit.column_names) or 'none'}."
-        raise RFormulaError(_UNDEFINED if "<NA>" in chosen else "argument is of length zero", hint=hint)
+        raise RFormulaError(_UNDEFINED if is_past_the_end else "argument is of length zero", hint=hint)
     print("Waiting for profiling to be done...", file=sys.stderr)
     # The profile goes on to a quarter of the tails that are asked for.
     df = np.inf if fit.has_fixed_dispersion else fit.design.size - len(fit.column_names)

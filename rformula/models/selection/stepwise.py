@@ -119,7 +119,7 @@ class _Search:
 
     def _ranked_first(self, changes: list[str], table: Table) -> str | None:
         if "Cp" not in table and "AIC" not in table:
-            raise RFormulaError(f"AIC is not defined for this model, so '{self.name}' cannot proceed")
+            raise RFormulaError("undefined columns selected", hint="The AIC is not defined for this model.")
         order = table["Cp" if "Cp" in table else "AIC"].argsort(kind="stable")
         order = order[table["Df"][order] != 0]
         if self.trace:
