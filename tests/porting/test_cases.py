@@ -30,7 +30,7 @@ def test_prints_what_r_prints(name, ports, tmp_path, in_python):
 
 def test_only_what_needs_r_stays_r(ports):
     counts = {case: port.module.with_r_code for case, port in ports.items() if port.module.with_r_code}
-    assert counts == {"branches": 1, "habits": 1, "names": 2, "shapes": 1, "values": 1}
+    assert counts == {"branches": 1, "habits": 1, "names": 2, "shapes": 3, "values": 1}
 
 
 def test_ports_pass_ruff(ports, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from math import inf
 from typing import Any
 
@@ -11,9 +12,16 @@ from rformula.base.errors import RFormulaError
 from rformula.base.result import python_name
 from rformula.porting.analysis import rules
 from rformula.porting.analysis.arguments import data_argument, matched, seeing_columns
-from rformula.porting.analysis.functions import AVERAGES, COUNTS, DYNAMIC, source_of
-from rformula.porting.analysis.inference import after_replacing, of_constant, of_given, of_library_call
-from rformula.porting.analysis.scopes import Closure, Scope, Scopes, Variables, joined, widened
+from rformula.porting.analysis.functions import DYNAMIC, source_of
+from rformula.porting.analysis.inference import (
+    ABSCISSAE,
+    after_replacing,
+    of_applied,
+    of_constant,
+    of_given,
+    of_library_call,
+)
+from rformula.porting.analysis.scopes import Closure, Scope, Scopes, Variables, either, joined, widened
 from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
     LOOPS,
@@ -30,7 +38,7 @@ from rformula.porting.reading.scanning import (
     starting_totals,
     text_of,
 )
-from rformula.porting.tracing.facts import UNSEEN, Doubles, Facts, Reach, Size, Varies, describe
+from rformula.porting.tracing.facts import UNSEEN, Facts, Size, Varies, describe
 from rformula.porting.tracing.trace import Trace
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -38,17 +46,7 @@ _ELEMENTWISE = ("sapply", "lapply", "vapply")
 # These call a function at once, with parts of their other arguments.
 _APPLYING = (*_ELEMENTWISE, "mapply", "Map", "apply", "tapply", "aggregate", "by", "outer", "tryCatch")
 _REARRANGING = ("attach", "detach", "rm", "remove", "data")
-# The `x` of `curve`, which is only drawn.
-_ABSCISSAE = Facts(
-    shape="vector", kind="double", size=Size.SEVERAL, dims=(101,), varies=Varies.BY_CHANCE, complete=True,
-    keeps_kind=True, reach=Reach.FINITE, doubles=Doubles.IN_BOTH,
-)  # fmt: skip
 _MOST_ROUNDS = 6
-
-
-def _applied(name: str, varies: Varies) -> Facts:
-    """What one of R's functions gives each time that `sapply` calls it."""
-    return Facts(varies=varies, dims=(1,) if name in AVERAGES or name in COUNTS else None)
 
 
 class Analysis(Scopes):
@@ -60,6 +58,7 @@ class Analysis(Scopes):
         self.trace = trace
         self.facts: dict[Node, Facts] = {}
         self.omitted: set[tuple[Lambda, str]] = set()  # parameters that some call leaves out
+        # For a value that may come from anywhere in the script.
         self._worst = max([Varies.WITH_DATA if given else Varies.NEVER, *map(source_of, called)])
         nodes = [node for statement in statements for node in parts(statement)]
         self._shared = {
@@ -67,10 +66,10 @@ class Analysis(Scopes):
         }
         self._starting_totals = starting_totals(nodes) if self._worst is Varies.WITH_DATA else set()
         self._doubt = Varies.NEVER  # what decides whether the code at hand is run
-        self._is_unrun = False
-        self._exits: list[Variables] = []
+        self._is_unrun = False  # the trace never came here
+        self._exits: list[Variables] = []  # at each `break` and `next` of the loop at hand
         self._returns: list[Facts] = []
-        self._running: dict[Lambda, list[Variables]] = {}
+        self._running: dict[Lambda, list[Variables]] = {}  # with the arguments of their recursive calls
         self._uncalled: dict[Lambda, Closure | None] = {}
         for statement in statements:
             self._statement(statement)
@@ -95,6 +94,7 @@ class Analysis(Scopes):
 
     @contextmanager
     def _doubting(self, varies: Varies, code: Node) -> Iterator[None]:
+        """Inside code that may not be run. If it can jump out, neither may what follows it."""
         before = self._doubt, self._is_unrun
         self._is_unrun = self._is_unrun or not self.was_run(code)
         self._doubt = Varies.WITH_DATA if self._is_unrun else max(self._doubt, varies)
@@ -154,7 +154,8 @@ class Analysis(Scopes):
             return self._assign(node, *operands)
         if name in ("{", "(", "invisible", "return"):
             values = [describe(None), *map(self._value, operands)]
-            self._returns += [values[-1].varying(self._doubt)] * (name == "return")
+            if name == "return":
+                self._returns.append(values[-1].varying(self._doubt))
             return values[-1]
         if name in ("if", "switch") and operands:
             return self._branches(node, self._value(operands[0]).varies, operands[1:])
@@ -192,17 +193,20 @@ class Analysis(Scopes):
     def _branches(self, node: Call, varies: Varies, branches: Sequence[Node]) -> Facts:
         scope, before = self.scope, self.scope.variables
         is_open = max(varies, self._doubt) > Varies.NEVER or not all(map(self.was_run, branches))
-        outcomes = [] if has_default(node) else [before | {"": describe(None)}]
+        outcomes = [] if has_default(node) else [(describe(None), before)]
         for branch in branches:
             scope.variables = dict(before)
             with self._doubting(varies, branch):
                 value = self._value(branch).varying(self._doubt)
             if not is_call(last_of(branch), "stop", "return", "break", "next"):
-                outcomes.append(scope.variables | {"": value})
-        scope.variables = outcomes.pop() if outcomes else before | {"": Facts(varies=varies)}
-        for outcome in outcomes:
-            scope.variables = joined(scope.variables, outcome, is_open)
-        return self._as_seen(node, scope.variables.pop(""))
+                outcomes.append((value, scope.variables))
+        value, scope.variables = outcomes.pop() if outcomes else (Facts(varies=varies), before)
+        for other, variables in outcomes:
+            value, scope.variables = (
+                either(value, other, is_open),
+                joined(scope.variables, variables, is_open),
+            )
+        return self._as_seen(node, value)
 
     def _loop(self, node: Call) -> Facts:
         """The body is followed until it teaches nothing new."""
@@ -250,10 +254,7 @@ class Analysis(Scopes):
         if not results:
             results = [Facts(varies=max([self._worst, *(own.varies for own in inputs)]))]
             self._call_back(node, inputs, Facts())
-        facts = results[0]
-        for other in results[1:]:
-            facts = facts.join(other)
-        return self._as_seen(node, facts)
+        return self._as_seen(node, reduce(Facts.join, results))
 
     def _apply(self, closure: Closure, arguments: Variables, rest: Facts | None) -> Facts:
         """Follow a function's body. Parameters that are not among the arguments have the facts `rest`."""
@@ -265,7 +266,7 @@ class Analysis(Scopes):
         outer = self._returns, self._exits, self._doubt
         again: list[Variables] = []
         self._running[definition], self._returns, self._exits = again, [], []
-        for _ in range(2):
+        for _ in range(2):  # once more if it calls itself, with what it passes on
             with self.within(Scope(closure.scope, dict(arguments))):
                 self._bind_the_rest(definition, rest)
                 self._returns.append(self._value(definition.body).varying(self._doubt))
@@ -275,12 +276,12 @@ class Analysis(Scopes):
             for recursive in again:
                 arguments = joined(arguments, recursive, False)
             arguments = {name: own.but(least=-inf, most=inf) for name, own in arguments.items()}
-        result = {"": self._returns.pop()}
+        result = self._returns.pop()
         for returned in self._returns:
-            result = joined(result, {"": returned}, self._doubt > Varies.NEVER)
+            result = either(result, returned, self._doubt > Varies.NEVER)
         del self._running[definition]
         self._returns, self._exits, self._doubt = outer
-        return result[""]
+        return result
 
     def _bind_the_rest(self, definition: Lambda, rest: Facts | None) -> None:
         variables = self.scope.variables
@@ -292,33 +293,32 @@ class Analysis(Scopes):
                     facts = self._value(default)
                 variables[name] = facts if rest is None else rest
             else:
-                self.omitted |= {(definition, name)} if rest is None else set()
+                if rest is None:
+                    self.omitted.add((definition, name))
                 variables[name] = rest or Facts(varies=self._worst)
 
     def _call_back(self, node: Call, inputs: list[Facts], rest: Facts) -> list[Facts]:
         """Follow the functions among the arguments, and give their results in their places."""
         outputs = list(inputs)
         for place, function in enumerate(inputs):
+            is_elementwise = node.name in _ELEMENTWISE and place == 1 and not node.arguments[0].name
+            is_steady = is_elementwise and inputs[0].dims is not None
             for closure in function.closures:
-                formals = [str(own.name) for own in closure.definition.parameters]
-                is_elementwise = (
-                    node.name in _ELEMENTWISE and place == 1 and formals and not node.arguments[0].name
-                )
-                element = rules.element_of(inputs[0]) if inputs[0].shape != "factor" else rest
-                is_steady = is_elementwise and inputs[0].dims is not None
+                first = next((str(own.name) for own in closure.definition.parameters), "...")
+                known = {}
+                if is_elementwise and first != "...":
+                    known[first] = rest if inputs[0].shape == "factor" else rules.element_of(inputs[0])
                 with self._doubting(Varies.NEVER if is_steady else rest.varies, closure.definition.body):
-                    first = {formals[0]: element} if is_elementwise and formals[0] != "..." else {}
-                    others = (
-                        None if is_elementwise and len(inputs) == 2 else UNSEEN if self._is_unrun else rest
-                    )
-                    outputs[place] = self._apply(closure, first, others)
+                    others = UNSEEN if self._is_unrun else rest
+                    has_others = not is_elementwise or len(inputs) > 2
+                    outputs[place] = self._apply(closure, known, others if has_others else None)
         return outputs
 
     def _arguments(self, node: Call, name: str) -> list[Facts]:
         """The facts of the operands, which some functions evaluate among the columns of a frame."""
         operands = node.operands[:1] if name in ("$", "@") else node.operands
         if name == "curve" and operands:
-            with self.within(Scope(self.scope, {"x": _ABSCISSAE})):
+            with self.within(Scope(self.scope, {"x": ABSCISSAE})):
                 height = self._value(operands[0])
             return [height, *map(self._value, operands[1:])]
         if name in ("replicate", "local"):
@@ -359,7 +359,7 @@ class Analysis(Scopes):
         elif any(own.shape == "function" for own in inputs):  # such as `sapply(1:3, rnorm)`
             varies = max(varies, *(source_of(text_of(own)) for own in node.operands))
             inputs = [
-                _applied(text_of(operand), varies) if own.shape == "function" and name in _APPLYING else own
+                of_applied(text_of(operand), varies) if own.shape == "function" and name in _APPLYING else own
                 for operand, own in zip(node.operands, inputs)
             ]
         if name == "with" and len(inputs) == 2:

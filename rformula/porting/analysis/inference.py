@@ -20,6 +20,12 @@ from rformula.porting.tracing.facts import UNSEEN, Doubles, Facts, Reach, Size, 
 from rformula.scripts.crossing import for_r
 from rformula.syntax.tree import Call, Constant, Node
 
+# The `x` of `curve`, which is only drawn.
+ABSCISSAE = Facts(
+    shape="vector", kind="double", size=Size.SEVERAL, dims=(101,), varies=Varies.BY_CHANCE, complete=True,
+    keeps_kind=True, reach=Reach.FINITE, doubles=Doubles.IN_BOTH,
+)  # fmt: skip
+
 
 def of_library_call(node: Call, name: str, seen: Facts | None, inputs: list[Facts], varies: Varies) -> Facts:
     if seen is None or (seen.shape != "result" and any(own.unseen for own in inputs)):
@@ -113,11 +119,7 @@ def after_replacing(
         part = known[step] if before.shape == "frame" else before
         is_alike = part.kind == value.kind or (part.is_number and value.is_number)
         if step.name not in ("[", "[[", "$") or not is_alike or value.shape not in ("vector", "factor"):
-            is_new_column = (
-                before.shape == "frame" and step.name == "$" and text_of(step.operands[1]) not in before.names
-            )
-            reach = max(before.reach, value.reach)
-            return before.but(complete=False, varies=varies, reach=reach) if is_new_column else UNSEEN
+            return _with_other_part(step, before, value).varying(varies)
         seen = before.but(kind="double") if before.is_number and before.kind != value.kind else before
     elif varies is Varies.NEVER:
         return seen
@@ -142,6 +144,18 @@ def after_replacing(
         stays_array=before.stays_array and before.is_number,
         keeps_kind=before.keeps_kind and (before.kind == "double" == seen.kind or value.keeps_kind),
     )
+
+
+def _with_other_part(step: Call, before: Facts, value: Facts) -> Facts:
+    """With no trace to tell, only a frame that gains a column is sure to stay what it was."""
+    if before.shape == "frame" and step.name == "$" and text_of(step.operands[1]) not in before.names:
+        return before.but(complete=False, reach=max(before.reach, value.reach))
+    return UNSEEN
+
+
+def of_applied(name: str, varies: Varies) -> Facts:
+    """What one of R's functions gives each time that `sapply` calls it."""
+    return Facts(varies=varies, dims=(1,) if name in functions.AVERAGES | functions.COUNTS else None)
 
 
 def of_constant(node: Constant, may_be_int: bool) -> Facts:

@@ -43,15 +43,15 @@ class Closure(NamedTuple):
     scope: Scope
 
 
-def joined(one: Variables, other: Variables, is_open: bool) -> Variables:
+def either(one: Facts, other: Facts, is_open: bool) -> Facts:
     """Where it is open which way a run goes, the trace may have shown only one of two shapes."""
-    both = one | other
-    for name in one.keys() & other.keys():
-        if one[name] is not other[name]:
-            both[name] = one[name].join(other[name])
-            if is_open and not one[name].is_like(other[name]):
-                both[name] = both[name].but(unseen=True)
-    return both
+    if one is other:
+        return one
+    return one.join(other).but(unseen=True) if is_open and not one.is_like(other) else one.join(other)
+
+
+def joined(one: Variables, other: Variables, is_open: bool) -> Variables:
+    return one | other | {name: either(one[name], other[name], is_open) for name in one.keys() & other.keys()}
 
 
 def widened(before: Variables, after: Variables) -> Variables:
@@ -67,6 +67,8 @@ def widened(before: Variables, after: Variables) -> Variables:
 
 
 class Scopes:
+    """The scopes of the code at hand, and a record of where each name was found."""
+
     def __init__(self, given: Variables, builds_names: bool) -> None:
         self.variables: set[Node] = set()  # the names and calls that were found among the script's variables
         self.outside: set[Node] = set()  # and the names that were found in R's library
@@ -98,15 +100,15 @@ class Scopes:
                 self.attached[owner.frame].add(node.name)
         return owner.variables[node.name]
 
+    def was_found(self, node: Node) -> bool:
+        return node in self.variables or node in self.outside or node in self.columns
+
     def find_function(self, node: Call) -> Facts | None:
         """The script's own. As in R, a variable does not hide a function of the same name."""
         name = node.name or ""
         for facts in (scope.variables[name] for scope in self.scope.chain() if name in scope.variables):
-            if (
-                facts.shape == "function"
-                or facts.closures
-                or (facts.shape == "other" and not function_named(name))
-            ):
+            may_be_function = facts.shape == "other" and not function_named(name)
+            if facts.shape == "function" or facts.closures or may_be_function:
                 self.variables.add(node)
                 return facts
         return None

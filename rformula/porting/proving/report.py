@@ -43,7 +43,7 @@ def verdict(port: Port, script: str, python: str, against: Saved | None = None) 
     count = len(whole_text(printed).splitlines())
     return IDENTICAL, [
         *report,
-        f"The output is identical to that of {source} ({count} line{'s' * (count != 1)}).",
+        f"The output is identical to that of {source} ({_counted(count, 'line')}).",
     ]
 
 
@@ -62,7 +62,11 @@ def _counts(port: Port) -> str:
     module, count = port.module, len(port.statements)
     plain = f"{count - len(module.failures) - module.with_r_code} in plain Python"
     rest = f"{module.with_r_code} with r(...), {len(module.failures)} not ported"
-    return f"{count} statement{'s' * (count != 1)}: {plain} ({module.with_r_functions} use R.*), {rest}."
+    return f"{_counted(count, 'statement')}: {plain} ({module.with_r_functions} use R.*), {rest}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _holds_in_order(saved: str, port: Port) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 
 CODE_CELL, PROSE_CELL = "# %%", "# %% [markdown]"
 _FENCE = re.compile(r"(?P<indent>[\s>]*)(?P<ticks>`{3,})\s*(?P<header>[^`]*?|\{.*\})\s*")
@@ -31,9 +32,7 @@ def as_script(document: str) -> tuple[str, dict[int, str]]:
             marked += [start, stop]
         else:
             script += [f"# {line}" for line in lines[start : stop + 1]]
-    offsets = [0]
-    for line in script:
-        offsets.append(offsets[-1] + len(line) + 1)
+    offsets = [0, *accumulate(len(line) + 1 for line in script)]
     return "\n".join(script), {offsets[i]: script[i] for i in marked}
 
 

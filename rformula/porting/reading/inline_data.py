@@ -40,7 +40,11 @@ def with_data_as_text(source: str) -> str:
             except RFormulaError as error:
                 if "end of input" not in error.message and "INCOMPLETE" not in error.message:
                     return source
-        calls = [own for own in parts(statements[-1], False) if reads_script(own)] if statements else []
+        calls = (
+            [own for own in parts(statements[-1], into_functions=False) if reads_script(own)]
+            if statements
+            else []
+        )
         if len(calls) == 1 and isinstance(call := calls[0], Call) and not _COUNTS & set(dict(call.arguments)):
             source = _moved_into(call, source, line_end.start())
     return source
@@ -56,8 +60,6 @@ def _moved_into(call: Call, source: str, line_end: int) -> str:
         start = re.compile(r"(file *= *)?$").search(source, call.span.start, file.span.start)
         head, tail = source[: start.start() if start else file.span.start], source[file.span.end : line_end]
     else:
-        head, tail = (
-            source[: call.span.end - 1] + ", " * bool(call.arguments),
-            source[call.span.end - 1 : line_end],
-        )
+        closing = call.span.end - 1
+        head, tail = source[:closing] + (", " if call.arguments else ""), source[closing:line_end]
     return head + text + tail + source[stop:]

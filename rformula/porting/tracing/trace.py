@@ -14,7 +14,7 @@ from rformula.base.errors import RFormulaError
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.evaluator import observing
 from rformula.evaluation.functions import Function
-from rformula.porting.reading.scanning import ASSIGNMENTS, assigned_in, parts
+from rformula.porting.reading.scanning import ASSIGNMENTS, assigned_in, is_call, parts
 from rformula.porting.tracing.facts import Facts, describe
 from rformula.porting.tracing.sandbox import sandbox
 from rformula.scripts.crossing import for_r
@@ -44,11 +44,13 @@ class Trace:
 
 
 class _Watcher:
+    """The evaluator calls this with each value that it works out."""
+
     def __init__(self, trace: Trace, statements: Sequence[Node], session: Session) -> None:
         self._trace, self._session = trace, session
         self._looks: Counter[Node] = Counter()
-        self._latest: dict[Node, tuple[int, ...] | None] = {}
-        self._sides: dict[Node, list[Node]] = {}
+        self._latest: dict[Node, tuple[int, ...] | None] = {}  # dimensions
+        self._sides: dict[Node, list[Node]] = {}  # what a value should be as long as
         self._nodes: set[Node] = set()
         for node in (own for statement in statements for own in parts(statement)):
             self._nodes.add(node)
@@ -72,13 +74,8 @@ class _Watcher:
         self._latest[node] = facts.dims
         if any(self._latest.get(side, (1,)) not in ((1,), facts.dims) for side in self._sides.get(node, ())):
             trace.stretched.add(node)
-        if (
-            isinstance(node, Call)
-            and node.name in (":", "seq")
-            and facts.is_number
-            and facts.is_several
-            and value.data[0] > value.data[1]
-        ):
+        is_range = is_call(node, ":", "seq") and facts.is_number and facts.is_several
+        if is_range and value.data[0] > value.data[1]:
             trace.descending.add(node)
         if isinstance(node, Call) and node.name == "ls" and not node.arguments:
             trace.listed[node] = value.data.tolist()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from rformula.porting.reading.scanning import root_of, text_of
+from contextlib import suppress
+
+from rformula.porting.reading.scanning import has_gaps, has_labels, root_of, text_of
 from rformula.porting.tracing.facts import Varies
 from rformula.porting.writing.code import Code, Form, NoIdiom, string
 from rformula.porting.writing.expressions.constructors import new_column
@@ -17,11 +19,8 @@ def assignment(t: Translator, target: Node, value: Node) -> str:
     while isinstance(target, Call):
         holder = target.operands[0]
         if isinstance(holder, Symbol) and not t.literally and t.code(holder).text == t.name(name):
-            try:
+            with suppress(NoIdiom):
                 line = _edit(t, target, value)
-            except NoIdiom:
-                pass
-            else:
                 t.draft.edited.add(name)
                 return line
         value = _replacement(t, target, value)
@@ -60,7 +59,7 @@ def _inline(t: Translator, node: Call, names: bool) -> Code:
 def _edit(t: Translator, target: Call, value: Node) -> str:
     holder, *indices = target.operands
     before, variable = t.facts(holder), t.code(holder).text
-    if len(target.operands) < len(target.arguments) or any(label for label, _ in target.arguments):
+    if has_gaps(target) or has_labels(target):
         raise NoIdiom
     if target.name == "$" or (target.name == "[[" and len(indices) == 1 and t.facts(indices[0]).is_text):
         is_written = target.name == "$" or isinstance(indices[0], Constant)
@@ -70,11 +69,8 @@ def _edit(t: Translator, target: Call, value: Node) -> str:
         return _set_member(t, holder, key, value)
     new, after = t.facts(value), t.facts(target.function)
     is_doubles = before.kind == "double" and before.keeps_kind and before.is_array and not before.named
-    if (
-        target.name not in ("[", "[[")
-        or not is_doubles
-        or len(indices) != {"vector": 1, "matrix": 2}.get(before.shape)
-    ):
+    picks_cells = target.name in ("[", "[[") and len(indices) == {"vector": 1, "matrix": 2}.get(before.shape)
+    if not (is_doubles and picks_cells):
         raise NoIdiom
     if not (new.is_single and new.is_number and new.is_plain):
         raise NoIdiom

@@ -11,6 +11,7 @@ import numpy as np
 
 from rformula.porting.tracing.facts import Facts
 
+POSITIONAL_DOTS, NAMED_DOTS = "*args", "**kwargs"  # R's `...`
 SOME_VARIABLE = "?"  # the owner of a value that may be any variable's
 
 
@@ -70,11 +71,9 @@ class Code(NamedTuple):
 
     def by_position(self) -> Code:
         """R pairs elements by position, where pandas would align a column by its labels."""
-        return (
-            self.then(".values", Form.ARRAY)._replace(owner=self.owner or SOME_VARIABLE)
-            if self.form is Form.COLUMN
-            else self
-        )
+        if self.form is not Form.COLUMN:
+            return self
+        return self.then(".values", Form.ARRAY)._replace(owner=self.owner or SOME_VARIABLE)
 
     def as_float(self) -> Code:
         """For a double of R's that Python may hold as an integer."""

@@ -10,6 +10,7 @@ _TEXT_OR_COMMENT = re.compile(
     r"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|%[^%\n]*%|(?P<comment>#[^\n]*)""",
     re.DOTALL,
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 # What Python, its linters or a notebook would take for an order.
 _DIRECTIVE = re.compile(
     r"#(?=\s*(noqa|%%|(ruff|flake8|fmt|isort|yapf|type|mypy|pyright)\s*:)|!)", re.IGNORECASE
@@ -52,7 +53,7 @@ class Comments:
         return lines
 
     def _blank(self, done: int, up_to: int) -> list[str]:
-        return [""] * bool(done and re.search(r"\n[ \t\r]*\n", self._source[done:up_to]))
+        return [""] if done and _BLANK_LINE.search(self._source, done, up_to) else []
 
     def after(self, end: int) -> str:
         """The comment that ends the statement's line."""
@@ -60,4 +61,4 @@ class Comments:
         if own.start < end or not own.text or self._source[end : own.start].strip(" \t;"):
             return ""
         self.state = self.state[0] + 1, own.end
-        return f"  {own.text}" * (own.text != "#")
+        return "" if own.text == "#" else f"  {own.text}"

@@ -135,6 +135,7 @@ class Context:
         return UNSEEN if node is None else self.analysis.facts.get(node, UNSEEN)
 
     def name(self, r_name: str) -> str:
+        """Python's name for one of the script's variables."""
         if r_name not in self.python_names:
             letters = unicodedata.normalize("NFKC", r_name)
             name = "".join(own if f"a{own}".isidentifier() else "_" for own in letters)
@@ -174,12 +175,10 @@ class Context:
 
     def respelt(self) -> dict[str, str]:
         """R's names for the variables that R code would not find, or would print wrongly, without them."""
+        respelt = {own: name for name, own in self.python_names.items() if own != name}
+        lost = {own for own, name in respelt.items() if own != python_name(name) or own in self.variables}
         return {
             own: name
-            for name, own in self.python_names.items()
-            if own != name
-            and (
-                name in self.shown
-                or (name in self.quoted and (own != python_name(name) or own in self.variables))
-            )
+            for own, name in respelt.items()
+            if name in self.shown or (name in self.quoted and own in lost)
         }

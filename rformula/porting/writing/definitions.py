@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
+    LOOPS,
     assigned_in,
     calls_in,
+    has_default,
     is_call,
     locals_of,
     parts,
@@ -13,7 +15,15 @@ from rformula.porting.reading.scanning import (
     symbols_in,
     text_of,
 )
-from rformula.porting.writing.code import Binding, Code, Form, NoIdiom, usual_form
+from rformula.porting.writing.code import (
+    NAMED_DOTS,
+    POSITIONAL_DOTS,
+    Binding,
+    Code,
+    Form,
+    NoIdiom,
+    usual_form,
+)
 from rformula.porting.writing.translator import Translator, idiom
 from rformula.syntax.tree import Call, Constant, Lambda, Node, Symbol
 
@@ -40,24 +50,22 @@ def is_constant(node: Node | None) -> bool:
 
 def signature(t: Translator, definition: Lambda) -> str:
     """A default that is no constant is worked out in the body, as it may use the other arguments."""
-    texts, has_default, has_dots = [], False, False
+    texts, has_default = [], False
     for name, default in definition.parameters:
         if name == "...":
-            texts.append("*args")
-            has_dots = True
+            texts.append(POSITIONAL_DOTS)
             continue
         has_default = has_default or default is not None or (definition, name) in t.analysis.omitted
-        text = "None"
-        if isinstance(default, Call) and is_constant(default):
-            text = f"-{t.code(default.operands[0]).text}"
-        elif default is not None and is_constant(default):
-            text = (
-                {"T": "True", "F": "False"}[default.name]
-                if isinstance(default, Symbol)
-                else t.code(default).text
-            )
-        texts.append(t.name(str(name)) + f"={text}" * has_default)
-    return ", ".join(texts + ["**kwargs"] * has_dots)
+        texts.append(f"{t.name(str(name))}={_default_text(t, default)}" if has_default else t.name(str(name)))
+    return ", ".join([*texts, NAMED_DOTS] if POSITIONAL_DOTS in texts else texts)
+
+
+def _default_text(t: Translator, default: Node | None) -> str:
+    if default is None or not is_constant(default):
+        return "None"
+    if isinstance(default, Call):
+        return f"-{t.code(default.operands[0]).text}"
+    return str(default.name == "T") if isinstance(default, Symbol) else t.code(default).text
 
 
 def _read_before_bound(node: Node, unbound: set[str]) -> set[str]:
@@ -70,7 +78,8 @@ def _read_before_bound(node: Node, unbound: set[str]) -> set[str]:
             if node.name != "for" or place:
                 before = set(unbound)
                 found |= _read_before_bound(operand, unbound)
-                unbound |= before if node.name == "if" and place and len(node.operands) == 2 else set()
+                if node.name == "if" and place and not has_default(node):
+                    unbound |= before  # the branch may not be taken
         return found
     found = {own.name for own in parts(node, into_functions=False) if isinstance(own, Symbol)} & unbound
     unbound -= {name for name, _ in assigned_in(node)}
@@ -79,51 +88,58 @@ def _read_before_bound(node: Node, unbound: set[str]) -> set[str]:
 
 def prelude(t: Translator, definition: Lambda, outer: list[Lambda]) -> list[str]:
     """What a body needs first: outer variables, defaults, and copies of the arguments that it edits."""
-    parameters = {str(name) for name, _ in definition.parameters}
-    own, lines = locals_of(definition) | parameters, []
-    enclosed = {name for each in outer for name in (*locals_of(each), *(own.name for own in each.parameters))}
+    lines = _outer_variables(t, definition, outer)
+    for place, (name, default) in enumerate(definition.parameters):
+        if default is not None and not is_constant(default):
+            lines += _late_default(t, definition, place)
+        if name in t.earlier.edited:
+            lines += _own_copy(t, definition, str(name))
+    return lines
+
+
+def _parameters_of(definition: Lambda) -> set[str]:
+    return {str(name) for name, _ in definition.parameters}
+
+
+def _outer_variables(t: Translator, definition: Lambda, outer: list[Lambda]) -> list[str]:
+    parameters, own = _parameters_of(definition), locals_of(definition)
+    enclosed = {name for each in outer for name in locals_of(each) | _parameters_of(each)}
     shared = {name for name, call in assigned_in(definition.body) if call.name == "<<-"}
     borrowed = _read_before_bound(definition.body, (own - parameters) & (enclosed | t.globals))
-    if shared & own or borrowed & enclosed:
+    if shared & (own | parameters) or borrowed & enclosed:
         raise NoIdiom
-    for word, names in (("global", shared - enclosed), ("nonlocal", shared & enclosed)):
-        lines += [f"{word} {', '.join(sorted(map(t.name, names)))}"] * bool(names)
+    declared = {"global": shared - enclosed, "nonlocal": shared & enclosed}
+    lines = [f"{word} {', '.join(sorted(map(t.name, names)))}" for word, names in declared.items() if names]
     for name in sorted(borrowed):
         code = Code(f'{t.use("globals")}()["{t.name(name)}"]')
         lines.append(f"{t.name(name)} = {(t.copied(code) if name in t.earlier.edited else code).text}")
-    edits = {
-        text_of(root): root
-        for _, call in assigned_in(definition.body)
-        if (root := root_of(call.operands[0])) is not call.operands[0]
-    }
-    later = set(parameters)
-    for label, default in definition.parameters:
-        name = str(label)
-        later.discard(name)
-        if default is not None and not is_constant(default):
-            waiting = {
-                str(each)
-                for each, value in definition.parameters
-                if each in later and value and not is_constant(value)
-            }
-            if {symbol.name for symbol in symbols_in(default)} & (locals_of(definition) - {name} | waiting):
-                raise NoIdiom  # R works it out only when it is first used
-            lines += [f"if {t.name(name)} is None:", f"    {t.name(name)} = {t.stored(default, name).text}"]
-        if name in edits and name in t.earlier.edited:
-            is_rebound = any(
-                each == name and not isinstance(call.operands[0], Call)
-                for each, call in assigned_in(definition.body)
-            )
-            form = Form.OPAQUE if is_rebound else usual_form(t.facts(edits[name]))
-            lines.append(f"{t.name(name)} = {t.copied(Code(t.name(name), form)).text}")
     return lines
+
+
+def _late_default(t: Translator, definition: Lambda, place: int) -> list[str]:
+    (name, default), *later = definition.parameters[place:]
+    assert name is not None and default is not None
+    waiting = {str(own) for own, value in later if value and not is_constant(value)}
+    if {symbol.name for symbol in symbols_in(default)} & (locals_of(definition) - {name} | waiting):
+        raise NoIdiom  # R works it out only when it is first used
+    return [f"if {t.name(name)} is None:", f"    {t.name(name)} = {t.stored(default, name).text}"]
+
+
+def _own_copy(t: Translator, definition: Lambda, name: str) -> list[str]:
+    """As in R, editing a parameter leaves the caller's variable alone."""
+    targets = [call.operands[0] for own, call in assigned_in(definition.body) if own == name]
+    edits = [own for own in targets if isinstance(own, Call)]
+    if not edits:
+        return []
+    form = usual_form(t.facts(root_of(edits[-1]))) if edits == targets else Form.OPAQUE
+    return [f"{t.name(name)} = {t.copied(Code(t.name(name), form)).text}"]
 
 
 def is_expression(definition: Lambda) -> bool:
     """Whether a lambda can hold it."""
-    statements = (*ASSIGNMENTS, "for", "while", "repeat", "return", "switch")
+    statements = (*ASSIGNMENTS, *LOOPS, "return", "switch")
     body = list(parts(sole_expression(definition.body), into_functions=False))
-    has_block = any(is_call(own, "{") and isinstance(own, Call) and len(own.operands) != 1 for own in body)
+    has_block = any(isinstance(own, Call) and own.name == "{" and len(own.operands) != 1 for own in body)
     are_constant = all(default is None or is_constant(default) for _, default in definition.parameters)
     return are_constant and not has_block and not any(is_call(own, *statements) for own in body)
 

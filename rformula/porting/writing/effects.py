@@ -49,16 +49,14 @@ def _removed(t: Translator, node: Call) -> list[str]:
 
 
 def _print(t: Translator, node: Call, is_returned: bool) -> list[str] | None:
-    x = node.operands[0]
-    options = node.arguments[1:]
-    if (
-        (is_returned and not isinstance(x, Symbol | Constant))
-        or any(label not in _PRINT_OPTIONS or not own for label, own in options)
-        or text_of(x) == "..."
-    ):
+    x, options = node.operands[0], node.arguments[1:]
+    if any(label not in _PRINT_OPTIONS or not own for label, own in options) or text_of(x) == "...":
         return None
+    if is_returned and not isinstance(x, Symbol | Constant):
+        return None  # it would be worked out twice
     named = keywords((python_name(str(label)), t.value(own).text) for label, own in options if own)
-    return printed(t, t.value(x), x, options=named) + [f"return {t.stored(x, '').text}"] * is_returned
+    lines = printed(t, t.value(x), x, options=named)
+    return [*lines, f"return {t.stored(x, '').text}"] if is_returned else lines
 
 
 def printed(
@@ -67,11 +65,8 @@ def printed(
     """Only R's own `print` knows a script's methods, and the classes that Python has no type for."""
     shape = t.facts(node).shape
     has_methods = any(name.startswith("print.") for name in t.functions)
-    if (
-        t.literally
-        or shape in ("other", "function", "list")
-        or (has_methods and shape in ("record", "result"))
-    ):
+    needs_r = shape in ("other", "function", "list") or (has_methods and shape in ("record", "result"))
+    if t.literally or needs_r:
         function = f"{t.use('R')}.print"
     else:
         function = t.use("print") if shape in ("result", "table") and not options else t.imported("rprint")
@@ -92,6 +87,7 @@ def _attached(t: Translator, node: Call) -> list[str]:
         holder = Code(t.helper_name("attached"), usual_form(t.facts(source)))
     for name in t.facts(source).names:
         if name in t.analysis.attached[node]:
-            code = holder.then(f"[{string(name)}]" + ".values" * (holder.form is Form.FRAME), Form.ARRAY)
+            code = holder.then(f"[{string(name)}]", Form.COLUMN if holder.form is Form.FRAME else Form.ARRAY)
+            code = code.by_position()
             lines.append(f"{t.name(name)} = {(t.copied(code) if name in t.earlier.edited else code).text}")
     return lines

@@ -10,6 +10,8 @@ from collections.abc import Collection, Mapping
 from itertools import groupby, islice
 
 WIDTH = 88
+_SHORT = 20  # characters. Nothing is gained by breaking so little
+_FEW_ITEMS = 8
 _MODULES = {"np": "import numpy as np", "pd": "import pandas as pd", "rformula": "import rformula"}
 
 
@@ -17,34 +19,27 @@ def import_lines(
     imports: Mapping[str, set[str]], used: Collection[str], quoted: Collection[str]
 ) -> list[str]:
     """Only what the finished code uses. A data set that only a string of R names looks unused."""
-    lines = ["from copy import copy", ""] * ("copy" in imports and "copy" in used)
+    lines = ["from copy import copy", ""] if "copy" in imports and "copy" in used else []
     lines += [line for alias, line in _MODULES.items() if alias in used]
-    for module in ("rformula", "rformula.datasets"):
-        unseen = {
-            own for own in imports.get(module, ()) if own not in used and own in quoted and "." in module
-        }
-        names = sorted(unseen.union(own for own in imports.get(module, ()) if own in used), key=_import_order)
-        notes = ["  # noqa: F401" * (name in unseen) for name in names]
-        line = f"from {module} import {', '.join(names)}{max(notes, default='')}"
-        if len(line) > WIDTH:
-            lines += [
-                f"from {module} import (",
-                *(f"    {name},{note}" for name, note in zip(names, notes)),
-                ")",
-            ]
-        elif names:
-            lines.append(line)
-    return lines
+    lines += _from_import("rformula", imports.get("rformula", set()).intersection(used), set())
+    data_sets = imports.get("rformula.datasets", set())
+    unseen = data_sets.intersection(quoted).difference(used)
+    return lines + _from_import("rformula.datasets", data_sets.intersection(used), unseen)
 
 
-def _import_order(name: str) -> tuple[int, list[str], str]:
+def _from_import(module: str, used: set[str], unseen: set[str]) -> list[str]:
+    names, note = sorted(used | unseen, key=_import_order), "  # noqa: F401"
+    line = f"from {module} import {', '.join(names)}{note if unseen else ''}"
+    if len(line) <= WIDTH:
+        return [line] if names else []
+    return [f"from {module} import (", *(f"    {own},{note if own in unseen else ''}" for own in names), ")"]
+
+
+def _import_order(name: str) -> tuple[bool, bool, str, str]:
     """Constants, classes and the rest, with numbers in their natural order."""
-    rank = 0 if name.isupper() and len(name) > 1 else 1 if name[0].isupper() else 2
-    return (
-        rank,
-        [own.zfill(9) if own.isdigit() else own for own in re.split(r"(\d+)|(?=\D)", name.lower()) if own],
-        name,
-    )
+    is_constant = name.isupper() and len(name) > 1
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(9), name.lower())
+    return not is_constant, not name[0].isupper(), padded, name
 
 
 def spaced(lines: list[str]) -> list[str]:
@@ -52,17 +47,15 @@ def spaced(lines: list[str]) -> list[str]:
     result: list[str] = []
     in_function = False
     for place, line in enumerate(lines):
-        if not line:
-            result += [""] * bool(result and result[-1])
+        last = result[-1] if result else ""
+        if not line and not last:
             continue
-        is_top = not line.startswith((" ", ")"))
-        following = (
-            next((own for own in islice(lines, place, None) if not own.startswith("#")), "") if is_top else ""
-        )
-        opens = following.startswith("def ") and not (result and result[-1].startswith("#"))
-        if result and is_top and (opens or in_function):
-            result += [""] * (2 if result[-1] else 1)
-        in_function = line.startswith("def ") if is_top else in_function
+        if line and not line.startswith((" ", ")")):
+            code = next((own for own in islice(lines, place, None) if not own.startswith("#")), "")
+            opens = code.startswith("def ") and not last.startswith("#")
+            if result and (opens or in_function):
+                result += ["", ""] if last else [""]
+            in_function = line.startswith("def ")
         result.append(line)
     return result
 
@@ -88,12 +81,13 @@ def wrapped(line: str) -> list[str]:
     items = [
         line[start + 1 : stop].strip() + "," for start, stop in zip([opening, *commas], [*commas, closing])
     ]
-    if len(items) > 8 and max(map(len, items)) < 20:  # a column of data reads better filled
+    if len(items) > _FEW_ITEMS and max(map(len, items)) < _SHORT:  # a column of data reads better filled
         rows = [inner + items[0]]
         for item in items[1:]:
-            rows[-1:] = (
-                [f"{rows[-1]} {item}"] if len(rows[-1]) + len(item) < WIDTH else [rows[-1], inner + item]
-            )
+            if len(rows[-1]) + len(item) < WIDTH:
+                rows[-1] += f" {item}"
+            else:
+                rows.append(inner + item)
         return [head, *rows, tail]
     return [head, *(part for item in items for part in wrapped(inner + item)), tail]
 
@@ -107,15 +101,18 @@ def _bracketed(line: str) -> tuple[list[list[int]], int]:
         if token.type == tokenize.COMMENT:
             end = column - 2
         elif token.type == tokenize.OP and text in "([{":
-            groups += [[column]] * (depth == 0)
+            if depth == 0:
+                groups.append([column])
             depth += 1
         elif token.type == tokenize.OP and text in ")]}":
             depth -= 1
-            groups[-1] += [column] * (depth == 0)
+            if depth == 0:
+                groups[-1].append(column)
         elif depth == 1 and text in ("lambda", ":", ","):
-            groups[-1] += [column] * (text == "," and not in_lambda)
+            if text == "," and not in_lambda:
+                groups[-1].append(column)
             in_lambda = text == "lambda" or (in_lambda and text == ",")
-    return [group for group in groups if group[-1] - group[0] > 20], end
+    return [group for group in groups if group[-1] - group[0] > _SHORT], end
 
 
 def names_read(tree: ast.AST) -> set[str]:

@@ -71,15 +71,10 @@ def _redefined(tree: ast.Module) -> Iterator[_Finding]:
     unread: set[str] = set()
     for statement in tree.body:
         unread -= names_read(statement)
-        names = (
-            [statement.name]
-            if isinstance(statement, ast.FunctionDef)
-            else _stored(statement)
-            if isinstance(statement, ast.Assign)
-            else []
-        )
+        defined = {statement.name} if isinstance(statement, ast.FunctionDef) else set()
+        names = _stored(statement) if isinstance(statement, ast.Assign) else defined
         yield from ((statement.lineno, "F811") for name in names if name in unread)
-        unread = unread - set(names) | (set(names) if isinstance(statement, ast.FunctionDef) else set())
+        unread = (unread - names) | defined
 
 
 def _closed_over(tree: ast.Module) -> Iterator[_Finding]:

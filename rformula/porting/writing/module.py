@@ -51,39 +51,34 @@ def written(script: Script, analysis: Analysis, given: Collection[str], care: Ma
     ported = [own for own in script.statements if own not in analysis.trace.failures]
     for _ in range(_MOST_PASSES):
         t = Translator(ported, analysis, given, draft)
-        writer, failures = (
-            Writer(t, Comments(script.source, script.cell_marks or {})),
-            dict(analysis.trace.failures),
-        )
+        writer = Writer(t, Comments(script.source, script.cell_marks or {}))
+        failures = dict(analysis.trace.failures)
         pieces = [_top_level(writer, own, care.get(own, Care.IDIOMS), failures) for own in script.statements]
         is_settled = t.draft.follows(draft, t.variables)
         draft = t.draft
         if is_settled:
             break
     trees = [ast.parse("\n".join(piece)) for piece in pieces]
-    body = [
-        *(line for piece in pieces for line in piece),
-        *writer.comments.before(len(script.source), len(script.source)),
-    ]
-    lines = _with_header(
-        _header(t, {name for tree in trees for name in names_read(tree)}), body, script.cell_marks is not None
-    )
-    python = with_notes(
-        "".join(f"{part}\n" for line in spaced(without_bare_marks(lines)) for part in wrapped(line)).rstrip(
-            "\n"
-        )
-        + "\n"
-    )
+    body = [line for piece in pieces for line in piece]
+    body += writer.comments.before(len(script.source), len(script.source))
+    header = _header(t, {name for tree in trees for name in names_read(tree)})
+    lines = spaced(without_bare_marks(_with_header(header, body, is_document=script.cell_marks is not None)))
+    python = with_notes("\n".join(part for line in lines for part in wrapped(line)).rstrip("\n") + "\n")
     owners = [statement for statement, tree in zip(script.statements, trees) for _ in tree.body]
     starts = [node.lineno for node in ast.parse(python).body]
     uses = [names_read(tree) & draft.globals_used for tree in trees]
+    with_code = ["r" in own or _prompts(tree) for own, tree in zip(uses, trees)]
     return Module(
         python,
-        list(zip(starts[len(starts) - len(owners) :], owners)),
-        failures,
-        sum("r" in own for own in uses),
-        sum("R" in own and "r" not in own for own in uses),
+        first_lines=list(zip(starts[len(starts) - len(owners) :], owners)),
+        failures=failures,
+        with_r_code=sum(with_code),
+        with_r_functions=sum("R" in own and not has_code for own, has_code in zip(uses, with_code)),
     )
+
+
+def _prompts(tree: ast.AST) -> bool:
+    return any(isinstance(own, ast.Attribute) and ast.unparse(own) == "R.prompt" for own in ast.walk(tree))
 
 
 def _top_level(writer: Writer, statement: Node, care: Care, failures: dict[Node, str]) -> list[str]:
@@ -102,7 +97,8 @@ def _top_level(writer: Writer, statement: Node, care: Care, failures: dict[Node,
 
 def _header(t: Translator, used: set[str]) -> list[str]:
     modules = {name for name in ("np", "pd") if name not in t.draft.globals_used}
-    lines = ["# ruff: noqa: F821"] * bool(t.given & used) + import_lines(t.imports, used - modules, t.quoted)
+    lines = ["# ruff: noqa: F821"] if t.given & used else []  # the caller's variables look undefined
+    lines += import_lines(t.imports, used - modules, t.quoted)
     if respelt := t.respelt():
         pairs = ", ".join(f"{string(own)}: {string(name)}" for own, name in respelt.items())
         lines += [
@@ -127,4 +123,5 @@ def _with_header(header: list[str], body: list[str], is_document: bool) -> list[
     is_apart = body[count : count + 1] in ([], [""])
     lines = [*body[:count], "", *header, "", *body[count:]] if is_apart else [*header, "", *body]
     lines = spaced(lines)
+    # Python would take a comment such as `# Dummy coding: ...` in the first two lines for an encoding.
     return ["# Ported from R.", "#", *lines] if any(map(_CODING.search, lines[:2])) else lines

@@ -45,11 +45,15 @@ class Use(Enum):
     RETURNED = auto()
 
 
+Target = Use | Symbol  # or the variable that takes it
+
+
 def _indented(lines: list[str]) -> list[str]:
     while lines and not lines[0]:
         del lines[0]
-    has_code = any(line and not line.startswith("#") for line in lines)
-    return [line and f"    {line}" for line in (*lines, *["pass"] * (not has_code))]
+    if all(not line or line.startswith("#") for line in lines):
+        lines = [*lines, "pass"]
+    return [line and f"    {line}" for line in lines]
 
 
 def _span(node: Node) -> tuple[int, int]:
@@ -57,6 +61,8 @@ def _span(node: Node) -> tuple[int, int]:
 
 
 class Writer:
+    """Gives the lines of a statement, with the comments that belong to it."""
+
     def __init__(self, translator: Translator, comments: Comments) -> None:
         self.t, self.comments = translator, comments
         self._functions: list[Lambda] = []  # those that enclose the code at hand
@@ -71,12 +77,14 @@ class Writer:
         marked = [comment(f"{NOT_PORTED}: {reason}"), *(comment(f"#   {line}") for line in original)]
         return [*lines, *marked[:-1], marked[-1] + self.comments.after(node.span.end)]
 
-    def statement(self, node: Node, use: Use | Symbol, as_r: bool = False) -> list[str]:
+    def statement(self, node: Node, use: Target, as_r: bool = False) -> list[str]:
         start, end = _span(node)
         lead = self.comments.before(start)
         saved = self.comments.state
         try:
-            if as_r or (self.t.trace.bound.get(node) and calls_in(node, False) & _BINDING_UNSEEN):
+            if as_r or (
+                self.t.trace.bound.get(node) and calls_in(node, into_functions=False) & _BINDING_UNSEEN
+            ):
                 raise NoIdiom
             if (lines := self._compound(node, use)) is not None:
                 return lead + lines
@@ -87,16 +95,18 @@ class Writer:
         r_code = "".join(line for line in lines if "\n" in line)  # which has its comments in it
         inner = [own for own in self.comments.before(start, end) if not own or own not in r_code]
         trailing = self.comments.after(end)
-        lines = [*lines[:-1], lines[-1] + trailing] if lines else [trailing.strip()] * bool(trailing)
+        if trailing:
+            lines = [*lines[:-1], lines[-1] + trailing] if lines else [trailing.strip()]
         return [*lead, *self._helpers_of(lines), *inner, *lines]
 
-    def _as_r(self, node: Node, use: Use | Symbol) -> list[str]:
+    def _as_r(self, node: Node, use: Target) -> list[str]:
         """The whole statement stays R, and hands back the variables that it binds."""
         t = self.t
         if isinstance(node, Call) and node.name in ("<-", "=") and not isinstance(use, Symbol):
             target, value = node.operands
             if not (isinstance(target, Call) or any(assigned_in(value)) or t.trace.bound.get(node, [])[1:]):
-                t.kept_functions |= {value} if isinstance(value, Lambda) else set()
+                if isinstance(value, Lambda):
+                    t.kept_functions.add(value)
                 return [
                     *self._used(t.kept_as_r(value), value, Symbol(text_of(target))),
                     *self._returned(target, use),
@@ -111,14 +121,12 @@ class Writer:
         result = "; " + (names if len(bound) == 1 else f"list({names})")
         code = t.kept_as_r(call("print", node) if is_printed else node, then=result)
         t.quoted |= set(bound)
-        returned = (
-            self._returned(node.operands[0], use)
-            if isinstance(node, Call) and node.name in ASSIGNMENTS
-            else []
-        )
-        return [f"{', '.join(map(t.name, bound))} = {code.text}", *returned]
+        lines = [f"{', '.join(map(t.name, bound))} = {code.text}"]
+        if isinstance(node, Call) and node.name in ASSIGNMENTS:
+            lines += self._returned(node.operands[0], use)
+        return lines
 
-    def _block(self, node: Node, use: Use | Symbol) -> list[str]:
+    def _block(self, node: Node, use: Target) -> list[str]:
         if not (isinstance(node, Call) and node.name == "{"):
             return self.statement(node, use)
         start, end = _span(node)
@@ -130,17 +138,13 @@ class Writer:
         closing = self.comments.before(end - 1, end)
         return lines + (closing if any(closing) else [])
 
-    def _nothing(self, use: Use | Symbol) -> list[str]:
+    def _nothing(self, use: Target) -> list[str]:
         return [f"{self.t.name(use.name)} = None"] if isinstance(use, Symbol) else []
 
-    def _compound(self, node: Node, use: Use | Symbol) -> list[str] | None:
+    def _compound(self, node: Node, use: Target) -> list[str] | None:
         if not isinstance(node, Call) or node in self.t.analysis.variables:
             return None
-        if (
-            node.name in ("<-", "=")
-            and not isinstance(node.operands[0], Call)
-            and not isinstance(use, Symbol)
-        ):
+        if node.name in ("<-", "=") and text_of(node.operands[0]) and not isinstance(use, Symbol):
             target, value = node.operands
             if isinstance(value, Lambda):
                 return [*self._definition(self.t.name(text_of(target)), value), *self._returned(target, use)]
@@ -164,10 +168,10 @@ class Writer:
             return all(isinstance(value, Constant) for _, value in node.arguments[1:])
         return is_expression(Lambda((), node)) and "stop" not in calls_in(node)
 
-    def _clause(self, header: str, body: Node, use: Use | Symbol) -> list[str]:
+    def _clause(self, header: str, body: Node, use: Target) -> list[str]:
         return [*self._helpers_of([header]), header, *_indented(self._block(body, use))]
 
-    def _if(self, node: Call, use: Use | Symbol, word: str = "if") -> list[str]:
+    def _if(self, node: Call, use: Target, word: str = "if") -> list[str]:
         (test, yes), no = merged_test(self.t, node), node.operands[2:]
         if word == "elif" and self._helpers_of([test]):
             raise NoIdiom  # there is no place for a `def` above it
@@ -177,7 +181,7 @@ class Writer:
         otherwise = self._block(no[0], use) if no else self._nothing(use)
         return [*lines, "else:", *_indented(otherwise)] if otherwise else lines
 
-    def _switch(self, node: Call, use: Use | Symbol) -> list[str]:
+    def _switch(self, node: Call, use: Target) -> list[str]:
         (_, subject), *alternatives = node.arguments
         facts = self.t.facts(subject)
         by_name = any(label for label, _ in alternatives)
@@ -195,7 +199,8 @@ class Writer:
             if body is not None:  # an empty alternative falls through to the next
                 cases += self._clause(f"case {' | '.join(patterns)}:", body, use)
                 patterns = []
-        cases += ["case _:", *_indented(default)] * bool(default)
+        if default:
+            cases += ["case _:", *_indented(default)]
         return [f"match {value}:", *_indented(cases)]
 
     @contextmanager
@@ -247,35 +252,35 @@ class Writer:
                 definition.clear()
         return needed
 
-    def _simple(self, node: Node, use: Use | Symbol) -> list[str]:
-        t = self.t
-        name = node.name if isinstance(node, Call) and node not in t.analysis.variables else None
-        if not isinstance(node, Call) or name is None:
+    def _simple(self, node: Node, use: Target) -> list[str]:
+        if not isinstance(node, Call) or node.name is None or node in self.t.analysis.variables:
             return self._used(None, node, use)
-        if name in ASSIGNMENTS:
-            lines = [*self._moved_up(node.operands[1]), assignment(t, *node.operands)]
-            left, _, right = lines[-1].partition(" = ")
-            target = node.operands[0]
-            if isinstance(target, Call) and use is Use.RETURNED:
-                return lines  # its value is invisible, and next to never wanted
-            if isinstance(use, Symbol):
-                return [*lines, *self._used(self._variable(node), node, use)]
-            return [*lines[: len(lines) - (left == right)], *self._returned(target, use)]
-        if name in ("break", "next"):
-            return ["break" if name == "break" else "continue"]
-        if name in ("return", "invisible") and len(node.operands) < 2:
-            use = Use.RETURNED if name == "return" else Use.DROPPED if use is Use.PRINTED else use
-            if not node.operands:
-                return ["return"] if name == "return" else self._nothing(use)
-            lines = self._compound(node.operands[0], use) or self._simple(node.operands[0], use)
-            return lines + ["return"] * (name == "return" and not (lines and lines[-1].startswith("return")))
+        if node.name in ASSIGNMENTS:
+            return self._assignment(node, use)
+        if node.name in ("break", "next"):
+            return ["break" if node.name == "break" else "continue"]
+        if node.name == "return" and len(node.operands) < 2:
+            lines = self._inner(node.operands[0], Use.RETURNED) if node.operands else []
+            return lines if lines and lines[-1].startswith("return") else [*lines, "return"]
+        if node.name == "invisible" and len(node.operands) < 2:
+            use = Use.DROPPED if use is Use.PRINTED else use
+            return self._inner(node.operands[0], use) if node.operands else self._nothing(use)
         lines = self._moved_up(node)
-        if (
-            not isinstance(use, Symbol)
-            and (own := effect(t, node, is_returned=use is Use.RETURNED)) is not None
-        ):
-            return lines + own
-        return lines + self._used(None, node, use)
+        own = None if isinstance(use, Symbol) else effect(self.t, node, is_returned=use is Use.RETURNED)
+        return lines + (self._used(None, node, use) if own is None else own)
+
+    def _inner(self, node: Node, use: Target) -> list[str]:
+        return self._compound(node, use) or self._simple(node, use)
+
+    def _assignment(self, node: Call, use: Target) -> list[str]:
+        target, value = node.operands
+        lines = [*self._moved_up(value), assignment(self.t, target, value)]
+        if isinstance(target, Call) and use is Use.RETURNED:
+            return lines  # its value is invisible, and next to never wanted
+        if isinstance(use, Symbol):
+            return [*lines, *self._used(self._variable(node), node, use)]
+        left, _, right = lines[-1].partition(" = ")
+        return [*(lines[:-1] if left == right else lines), *self._returned(target, use)]
 
     def _variable(self, assignment: Call) -> Code:
         target, value = assignment.operands
@@ -305,11 +310,11 @@ class Writer:
             raise NoIdiom
         return self.t.code(node)
 
-    def _returned(self, target: Node, use: Use | Symbol) -> list[str]:
+    def _returned(self, target: Node, use: Target) -> list[str]:
         """An assignment at the end of a function is its value too."""
         return [f"return {self.t.name(text_of(target))}"] if use is Use.RETURNED and text_of(target) else []
 
-    def _used(self, code: Code | None, node: Node, use: Use | Symbol) -> list[str]:
+    def _used(self, code: Code | None, node: Node, use: Target) -> list[str]:
         t = self.t
         if isinstance(use, Symbol):
             return [f"{t.name(use.name)} = {(code or t.stored(node, use.name)).text}"]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
-from typing import Any
 
 from rformula import datasets
 from rformula.base.result import python_name
+from rformula.porting.analysis.flow import Analysis
 from rformula.porting.analysis.functions import ARITHMETIC, COMPARISONS, LOGIC, MATHS, has_effects
 from rformula.porting.analysis.inference import of_constant
 from rformula.porting.reading.scanning import assigned_in, called_name, jumps_out, parts, read_in, symbols_in
@@ -25,7 +25,7 @@ from rformula.porting.writing.code import (
     string,
     usual_form,
 )
-from rformula.porting.writing.context import Context
+from rformula.porting.writing.context import Context, Draft
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Argument, Call, Constant, Lambda, Node, Symbol, call
 
@@ -55,10 +55,14 @@ def r_text(node: Node) -> str:
 
 
 class Translator(Context):
+    """Every idiom is given this, as `t`, to ask for the facts and the Python of the parts of its call."""
+
     anonymous: Callable[[Lambda, str], Code]  # the writer of statements supplies it, as it may need a `def`
 
-    def __init__(self, *context: Any) -> None:
-        super().__init__(*context)
+    def __init__(
+        self, statements: Sequence[Node], analysis: Analysis, given: Collection[str], earlier: Draft
+    ) -> None:
+        super().__init__(statements, analysis, given, earlier)
         self.literally = False  # with R's own functions throughout
         self.function: Lambda | None = None  # the one whose body is being translated
         self.is_in_lambda = False
@@ -70,19 +74,19 @@ class Translator(Context):
         self._done: dict[tuple[Node, bool, bool], Code | None] = {}
 
     def code(self, node: Node, names: bool = True) -> Code:
+        """In whatever form comes easiest. Unless its `names` matter, it has none."""
         try:
             code = self.translated(node, names)
         except NoIdiom:
             code = self.kept_as_r(node)
         if names or code.form is not Form.NAMED:
             return code
-        return (
-            code.then(".item()", Form.SCALAR)
-            if self.facts(node).is_single
-            else code.then(".values", Form.ARRAY)
-        )
+        if self.facts(node).is_single:
+            return code.then(".item()", Form.SCALAR)
+        return code.then(".values", Form.ARRAY)
 
     def translated(self, node: Node, names: bool = True) -> Code:
+        """`code`, but with `NoIdiom` where the whole of it would stay R."""
         if isinstance(node, Symbol):
             self.draft.read_whole.add(node)
         if node in self.standing_for:
@@ -135,17 +139,10 @@ class Translator(Context):
 
     def is_harmless(self, node: Node) -> bool:
         """Whether it makes no difference to work out a value that R would have had no need of."""
-        analysis = self.analysis
-        for own in parts(node):
-            if isinstance(own, Symbol) and not (
-                own in analysis.variables or own in analysis.outside or own in analysis.columns
-            ):
-                return False
-            if isinstance(own, Call) and (
-                own in analysis.variables or has_effects(called_name(own) or "print")
-            ):
-                return False
-        return True
+        calls = [own for own in parts(node) if isinstance(own, Call)]
+        if any(own in self.analysis.variables or has_effects(called_name(own) or "print") for own in calls):
+            return False
+        return all(map(self.analysis.was_found, symbols_in(node)))
 
     def reads_columns(self, node: Node) -> bool:
         """Whether code reads a column that only a call around it lets it see."""
@@ -171,7 +168,10 @@ class Translator(Context):
         return self.code(node, names).by_position()
 
     def stored(self, node: Node, variable: str | None = None) -> Code:
-        """In the form in which a variable holds it. As in R, what is edited is not shared."""
+        """In the form in which a variable holds it. As in R, what is edited is not shared.
+
+        `variable` is the one that takes it. It is empty for any other holder, and None to make no copy.
+        """
         facts = self.facts(node)
         code = self.value(node) if facts.is_text else self._as_array(self.value(node), node)
         if code.form is Form.OPAQUE and usual_form(facts) is Form.NAMED:  # a number that carries its name

@@ -12,11 +12,10 @@ from rformula.base.result import python_name
 from rformula.porting.analysis.arguments import matched
 from rformula.porting.reading.scanning import text_of
 from rformula.porting.tracing.facts import Doubles, Varies
-from rformula.porting.writing.code import Code, Form, NoIdiom, keywords
+from rformula.porting.writing.code import NAMED_DOTS, POSITIONAL_DOTS, Code, Form, NoIdiom, keywords
 from rformula.porting.writing.translator import Translator
 from rformula.syntax.tree import Argument, Call, Constant, Node
 
-POSITIONAL_DOTS, NAMED_DOTS = "*args", "**kwargs"
 _FIRST_SCIENTIFIC = 1e5  # R prints this double as 1e+05, and the integer in full
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import keyword
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from rformula import api
 from rformula.base.errors import RFormulaError
@@ -21,11 +21,17 @@ from rformula.porting.reading.scanning import (
     text_of,
 )
 from rformula.porting.tracing.facts import UNSEEN, Varies
-from rformula.porting.writing.code import SOME_VARIABLE, Code, NoIdiom, string, usual_form
-from rformula.porting.writing.definitions import stays_r
-from rformula.porting.writing.expressions.arguments import (
+from rformula.porting.writing.code import (
     NAMED_DOTS,
     POSITIONAL_DOTS,
+    SOME_VARIABLE,
+    Code,
+    NoIdiom,
+    string,
+    usual_form,
+)
+from rformula.porting.writing.definitions import stays_r
+from rformula.porting.writing.expressions.arguments import (
     Passed,
     as_printed,
     as_typed,
@@ -81,7 +87,7 @@ def _in_namespace(t: Translator, r_name: str) -> str:
     name = _SPELLINGS.get(r_name) or (f"set_{name[:-2]}" if name.endswith("<-") else name)
     if not name.isidentifier() or name.startswith("_"):
         raise NoIdiom
-    return f"{t.use('R')}.{name}{'_' * keyword.iskeyword(name)}"
+    return f"{t.use('R')}.{name}_" if keyword.iskeyword(name) else f"{t.use('R')}.{name}"
 
 
 def _function_name(t: Translator, r_name: str) -> str:
@@ -112,12 +118,12 @@ def code_text(t: Translator, node: Node) -> str:
 def _needs_session(t: Translator, node: Node) -> bool:
     """A string that is given to a public function reaches only data and the built-in functions."""
     functions = {name for name in calls_in(node) - {"~"} if name in t.variables or function_named(name)}
-    data_sets = (
+    if any(name in t.functions or python_name(name) not in BUILTINS for name in functions):
+        return True
+    values = (
         own for own in symbols_in(node) if own in t.analysis.outside and t.facts(own).shape != "function"
     )
-    return any(name in t.functions or python_name(name) not in BUILTINS for name in functions) or any(
-        own.name not in ("T", "F", "pi") and not t.import_data_set(own) for own in data_sets
-    )
+    return not all(own.name in ("T", "F", "pi") or t.import_data_set(own) for own in values)
 
 
 @idiom("~")
@@ -137,10 +143,8 @@ def _any_call(t: Translator, node: Call, names: bool) -> Code:
         if isinstance(data := data_argument(node, t.trace), Symbol) and t.facts(data).shape == "frame":
             stack.enter_context(t.among(node, t.code(data)))
         if _is_public(function) and not t.literally and _suits_public(t, node, function):
-            try:
+            with suppress(NoIdiom):
                 return _public_call(t, node, name, python_name(function.name))
-            except NoIdiom:
-                pass
         return _namespace_call(t, node, name, function)
 
 
@@ -176,10 +180,11 @@ def _own_call(t: Translator, node: Call) -> Code:
         own for own in node.arguments if text_of(own.value) != "..." or isinstance(own.value, Constant)
     ]
     is_kept = any(stays_r(t, own) for own in definitions)
-    known = t.analysis.variables | t.analysis.outside | t.analysis.columns.keys() if is_kept else set()
-    if any(value is None or (is_kept and not known.issuperset(symbols_in(value))) for _, value in arguments):
-        raise NoIdiom  # a function that stays R's may take a name that is no variable
     values = [value for _, value in arguments if value]
+    if len(values) < len(arguments):
+        raise NoIdiom
+    if is_kept and not all(t.analysis.was_found(own) for value in values for own in symbols_in(value)):
+        raise NoIdiom  # a function that stays R's may take a name that is no variable
     shows = any(calls_in(own) & {"substitute", "match.call", "sys.call"} for own in definitions)
     codes = [shown(t, own) if shows else t.stored(own) for own in values]
     if len(definitions) == 1 and not is_kept:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rformula.porting.reading.scanning import text_of
-from rformula.porting.tracing.facts import Doubles, Size, Varies
+from rformula.porting.reading.scanning import has_gaps
+from rformula.porting.tracing.facts import Doubles, Size
 from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, literal, string
 from rformula.porting.writing.expressions.arguments import flag, only_arguments
 from rformula.porting.writing.translator import Translator, idiom
@@ -14,9 +14,9 @@ from rformula.syntax.tree import Call, Constant, Node, Symbol
 @idiom("c")
 def _combined(t: Translator, node: Call, names: bool) -> Code:
     result, labels = t.facts(node), [label for label, _ in node.arguments]
-    if result.shape != "vector" or not labels or len(node.operands) < len(labels):
+    if result.shape != "vector" or not labels or has_gaps(node):
         raise NoIdiom
-    if result.is_number and result.varies is Varies.WITH_DATA and result.doubles is Doubles.UNSURE:
+    if result.is_number and not result.keeps_kind and result.doubles is Doubles.UNSURE:
         raise NoIdiom  # they may all be integers
     if all(t.facts(own).is_several for own in node.operands):
         return _joined(t, node, names)
@@ -61,12 +61,8 @@ def _joined(t: Translator, node: Call, names: bool) -> Code:
 def _filled(t: Translator, node: Call, value: Node | None, extents: list[Node]) -> Code:
     """An array of doubles that all have one value."""
     result = t.facts(node)
-    if (
-        result.kind != "double"
-        or result.named
-        or not result.is_several
-        or not (value is None or t.facts(value).is_single)
-    ):
+    is_plain = result.kind == "double" and result.is_several and not result.named
+    if not is_plain or (value is not None and not t.facts(value).is_single):
         raise NoIdiom
     shape = ", ".join(t.whole(extent).text for extent in extents)
     shape = f"({shape})" if len(extents) > 1 else shape
@@ -130,7 +126,7 @@ def new_column(t: Translator, holder: Node, value: Node) -> str:
 def _frame(t: Translator, node: Call, names: bool) -> Code:
     options = dict(own for own in node.arguments if own.name in ("check.names", "stringsAsFactors"))
     columns = [
-        (label or text_of(value) * isinstance(value, Symbol), value)
+        (label or (value.name if isinstance(value, Symbol) else ""), value)
         for label, value in node.arguments
         if label not in options
     ]
@@ -154,7 +150,7 @@ def _frame(t: Translator, node: Call, names: bool) -> Code:
 @idiom("list")
 def _record(t: Translator, node: Call, names: bool) -> Code:
     labels = [label for label, _ in node.arguments]
-    if not labels or not all(labels) or len(set(labels)) < len(labels) or len(node.operands) < len(labels):
+    if not labels or not all(labels) or len(set(labels)) < len(labels) or has_gaps(node):
         raise NoIdiom
     pairs = (f"{string(str(label))}: {t.stored(own, '').text}" for label, own in zip(labels, node.operands))
     return Code(f"{{{', '.join(pairs)}}}", Form.RECORD)

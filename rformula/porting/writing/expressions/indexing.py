@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.result import python_name
-from rformula.porting.reading.scanning import is_call, text_of, unbracketed
+from rformula.porting.reading.scanning import has_labels, is_call, text_of, unbracketed
 from rformula.porting.tracing.facts import Facts, Size
 from rformula.porting.writing.code import Code, Form, NoIdiom, plus, string, usual_form
 from rformula.porting.writing.expressions.logic import where_true
@@ -45,18 +45,14 @@ def _field(t: Translator, node: Call, name: str, names: bool) -> Code:
     """A field is in a usual form unless it is one of the few with a class of their own."""
     facts, value = t.facts(node), getattr(t.facts(node.operands[0]).example, name, None)
     is_usual = isinstance(value, pd.Series | pd.DataFrame | np.ndarray | Real | str)
-    if facts.shape != "result" and not (
-        is_usual and facts.shape in ("vector", "matrix", "frame", "factor", "table")
-    ):
-        raise NoIdiom
     form = usual_form(facts)
-    if isinstance(value, Real | str) and facts.named:
-        form = Form.OPAQUE if names else Form.SCALAR
-    elif (
-        isinstance(value, pd.Series | pd.DataFrame) != (form in (Form.NAMED, Form.FRAME))
-        and facts.shape != "result"
-    ):
-        raise NoIdiom
+    if facts.shape != "result":
+        if not is_usual or facts.shape not in ("vector", "matrix", "frame", "factor", "table"):
+            raise NoIdiom
+        if isinstance(value, Real | str) and facts.named:
+            form = Form.OPAQUE if names else Form.SCALAR
+        elif isinstance(value, pd.Series | pd.DataFrame) != (form in (Form.NAMED, Form.FRAME)):
+            raise NoIdiom
     return t.code(node.operands[0]).then(f".{name}", form)
 
 
@@ -71,14 +67,10 @@ def _is_label(t: Translator, node: Node | None, holder: Facts) -> bool:
 
 
 def position(t: Translator, node: Node | None) -> str:
-    if node is None or not _is_position(t.facts(node)):
+    facts = t.facts(node)
+    if node is None or not _is_position(facts):
         raise NoIdiom
-    if (
-        isinstance(node, Symbol)
-        and node in t.analysis.variables
-        and t.facts(node).is_int
-        and not t.facts(node).named
-    ):
+    if isinstance(node, Symbol) and node in t.analysis.variables and facts.is_int and not facts.named:
         return plus(t.standing_for.get(node) or t.variable(node), -1)  # this read does not need R's count
     return plus(t.whole(node), -1)
 
@@ -97,7 +89,7 @@ def _stretch(t: Translator, node: Node | None, extent: int | None) -> str:
         raise NoIdiom
     first, last = ascending_range(t, node)
     start = plus(first, -1)
-    gap = " " * (" " in start + last.text)
+    gap = " " if " " in start + last.text else ""  # as formatters have it
     return f"{'' if start == '0' else start + gap}:{gap}{last.text}"
 
 
@@ -120,13 +112,11 @@ def _places(t: Translator, node: Node | None, extent: int | None) -> str:
 
 def mask(t: Translator, node: Node, holder: Facts, rows: str | None = None) -> str:
     """A logical subscript as long as its vector, that has no NA: for one, R would pick an element of NA."""
-    is_which = (
-        isinstance(node, Call)
-        and node.name == "which"
-        and len(node.arguments) == 1
-        and node not in t.analysis.variables
-    )
-    test = node.operands[0] if isinstance(node, Call) and is_which else node
+    match node:
+        case Call(Symbol("which"), [(_, test)]) if test and node not in t.analysis.variables:
+            is_which = True
+        case _:
+            test, is_which = node, False
     facts = t.facts(test)
     if not facts.is_logical or facts.shape != "vector" or facts.is_single or not (is_which or facts.complete):
         raise NoIdiom
@@ -165,13 +155,12 @@ def _item(t: Translator, node: Call, names: bool) -> Code:
 @idiom("[")
 def _subscripted(t: Translator, node: Call, names: bool) -> Code:
     holder, result = t.facts(node.operands[0]), t.facts(node)
-    seen = [t.trace.seen.get(own, t.facts(own)) for own in (node.operands[0], node)]
-    if (
-        any(label for label, _ in node.arguments)
-        or result.unseen
-        or (seen[0].complete and not seen[1].complete and holder.shape != "frame" and node in t.trace.seen)
-    ):
-        raise NoIdiom  # `drop`, or a subscript beyond the end
+    if has_labels(node) or result.unseen:
+        raise NoIdiom
+    if holder.shape != "frame" and node in t.trace.seen:
+        before = t.trace.seen.get(node.operands[0], holder)
+        if before.complete and not t.trace.seen[node].complete:
+            raise NoIdiom  # a subscript beyond the end
     subscripts = [value for _, value in node.arguments[1:]]
     if holder.shape == "frame" and 0 < len(subscripts) < 3:
         return _of_frame(t, node, subscripts)
@@ -189,12 +178,13 @@ def _elements(t: Translator, node: Call, names: bool) -> Code:
         raise NoIdiom
     code = t.code(vector) if holder.is_text else t.operand(vector, names=True)
     labelled = code.form in (Form.NAMED, Form.COLUMN)
+    by_position = ".iloc" if labelled else ""
     is_array = holder.is_several if labelled else t.is_array(vector)
     if code.form is Form.OPAQUE or not (is_array or (labelled and _is_mask(t, index))):
         raise NoIdiom
     if t.facts(index).is_single and result.is_single:
         if not t.facts(index).is_text:
-            by, key = ".iloc" * labelled, position(t, index)
+            by, key = by_position, position(t, index)
         elif code.form is Form.NAMED and _is_label(t, index, holder):
             by, key = "", t.code(index).text
         else:
@@ -213,7 +203,7 @@ def _elements(t: Translator, node: Call, names: bool) -> Code:
     else:
         extent = holder.dims[0] if holder.dims else None
         places = _stretch(t, index, extent) if holder.is_text else _places(t, index, extent)
-        picked = f"{'.iloc' * labelled}[{places}]"
+        picked = f"{by_position}[{places}]"
     part = code.then(picked, code.form if labelled else Form.ARRAY)
     return part._replace(rows=part.text)
 
@@ -284,13 +274,8 @@ def _of_matrix(t: Translator, node: Call, subscripts: list[Node | None], names: 
         return Code(
             f"{matrix.atom}.loc[{', '.join(t.code(own).text for own in node.operands[1:])}]", Form.SCALAR
         )
-    if (
-        matrix.form is Form.NAMED
-        and subscripts[0] is None
-        and are_labels[1]
-        and result.named
-        and result.is_several
-    ):
+    is_column = subscripts[0] is None and are_labels[1] and result.is_several
+    if matrix.form is Form.NAMED and is_column and result.named:
         return matrix.then(f"[{t.code(node.operands[1]).text}]", Form.NAMED)
     extents = holder.dims or (None, None)
     places = [
@@ -298,9 +283,8 @@ def _of_matrix(t: Translator, node: Call, subscripts: list[Node | None], names: 
         for own, extent in zip(subscripts, extents)
     ]
     kept = sum(not _is_position(t.facts(own)) for own in subscripts)
-    if kept != (2 if result.shape == "matrix" else 0 if result.is_single else 1) or (
-        kept and not result.is_several
-    ):
+    dimensions = 2 if result.shape == "matrix" else int(not result.is_single)
+    if kept != dimensions or (kept and not result.is_several):
         raise NoIdiom  # R drops a dimension that happens to have one element
     if matrix.form is not Form.NAMED:
         return matrix.then(f"[{', '.join(places)}]", usual_form(result))

@@ -5,10 +5,7 @@ from __future__ import annotations
 import ast
 
 from rformula.evaluation.r_spelling import spell_expression
-from rformula.porting.reading.scanning import (
-    assigned_in,
-    read_in,
-)
+from rformula.porting.reading.scanning import assigned_in, read_in
 from rformula.porting.writing.code import Code
 from rformula.porting.writing.translator import Translator
 from rformula.syntax.deparser import deparse
@@ -19,14 +16,11 @@ def naming(t: Translator, function: str, node: Node) -> tuple[str | None, str]:
     """An argument that lends its text to a column. Only `data.frame` takes more than a plain name."""
     facts = t.facts(node)
     is_whole_table = facts.shape in ("frame", "record", "table") or (facts.shape == "matrix" and facts.named)
-    if (
-        is_whole_table
-        or isinstance(node, Constant)
-        or (function != "data_frame" and not isinstance(node, Symbol))
-    ):
-        code = t.value(node)
-        if is_whole_table or not code.text.isidentifier() or isinstance(node, Constant):
-            return None, code.text
+    if is_whole_table or isinstance(node, Constant):
+        return None, t.value(node).text
+    is_nameless = function != "data_frame" and not isinstance(node, Symbol)
+    if is_nameless and not t.value(node).text.isidentifier():
+        return None, t.value(node).text
     if isinstance(node, Symbol) and facts.shape in ("vector", "factor") and t.value(node).text != node.name:
         return node.name, t.value(node).text
     return None, shown(t, node).text
