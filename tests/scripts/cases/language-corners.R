@@ -4,6 +4,9 @@ failure <- function(code) tryCatch({ code; "no error" }, error = conditionMessag
 (function() { local(return(1)); eval(quote(return(2))); with(cars, return(3)); 4 })()
 (function() { x <- 2; eval(quote(x), sys.nframe()) })()
 (function() { x <- 3; eval(quote(x), enclos = baseenv()) })()
+with(2, 1 + 1)
+failure(with(2, absent))
+failure(with(100, 1))
 
 # A handler of tryCatch runs inside those that follow it.
 tryCatch(warning("first"), warning = function(w) stop("second"), error = conditionMessage)

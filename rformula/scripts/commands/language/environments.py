@@ -10,7 +10,6 @@ from rformula.base.result import Result
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.functions import Function
-from rformula.evaluation.matching import Supplied
 from rformula.evaluation.primitives import primitive_type
 from rformula.scripts.closures import Closure, Return, running_call
 from rformula.scripts.commands.language.control import block
@@ -82,13 +81,6 @@ def evaluated_in(statements: Sequence[Node], scope: Environment) -> Value:
 def as_environment(scope: Environment, x: Value) -> Value:
     is_list = isinstance(x, Vector) and x.kind == "list"
     return list2env(scope, x, parent=emptyenv()) if is_list else place_of(x, scope)
-
-
-@command
-def with_(scope: Environment, data: Value, expr: Supplied) -> Value:
-    if expr.node is None:  # handed over as a value
-        return expr.value
-    return evaluated_in([expr.node], as_scope(data, expr.scope or scope))
 
 
 @command

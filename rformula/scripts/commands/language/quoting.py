@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.design.formulas import Formula, Language, all_vars
 from rformula.evaluation.environments import ABSENT, Environment
@@ -26,6 +28,8 @@ from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.code import tree_of
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.vectors import Value, Vector, texts
+
+_OWN_FRAMES = 3  # R's calls on the way from `with` to the code, from which a search goes on to the workspace
 
 
 @command
@@ -79,13 +83,27 @@ def bquote(scope: Environment, expr: Node, where: Value = None, splice: bool = F
     return quoted(rewritten(expr, replacement))
 
 
+def _scope_for(data: Value, enclosure: Environment, scope: Environment) -> Environment:
+    """`as_scope`, but that a single number is that of a running call. A negative one counts back."""
+    is_single = isinstance(data, Vector) and data.kind in ("integer", "double") and len(data) == 1
+    if not is_single or not np.isfinite(data.data[0]):
+        return as_scope(data, enclosure)
+    number, depth = int(data.data[0]), len(current_session().calls)
+    if depth < number <= depth + _OWN_FRAMES:
+        return current_session().workspace
+    return scope if number == -1 else sys_frame(scope, number + (number < 0))
+
+
+@command
+def with_(scope: Environment, data: Value, expr: Supplied) -> Value:
+    if expr.node is None:  # handed over as a value
+        return expr.value
+    return evaluated_in([expr.node], _scope_for(data, expr.scope or scope, scope))
+
+
 @command("eval")
 def eval_(scope: Environment, expr: Value, envir: Value = EMPTY, enclos: Value = None) -> Value:
-    if isinstance(envir, Vector) and envir.holds_numbers and len(envir) == 1:
-        number = int(envir.data[0])  # a negative one counts back from `eval` itself
-        inside = scope if number == -1 else sys_frame(scope, number + (number < 0))
-    else:
-        inside = scope if envir is EMPTY else as_scope(envir, place_of(enclos, scope))
+    inside = scope if envir is EMPTY else _scope_for(envir, place_of(enclos, scope), scope)
     current_session().reveal()
     if isinstance(expr, Formula) or not isinstance(expr, Language):
         return expr
