@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from functools import partial
 
 import dask.dataframe as dd
 import numpy as np
@@ -53,6 +54,15 @@ def test_blocks_streams_and_the_written_out_design_agree(frame, model, tmp_path,
     assert report(tmp_path / "d.csv", *model) == by_blocks
     monkeypatch.setattr(estimation, "FEW_ROWS", ROWS)
     assert report(frame, *model) == by_blocks
+
+
+def test_a_subset_may_leave_a_part_with_no_rows(frame):
+    rows = frame.head(400).sort_values("x", ignore_index=True)
+    whole, parted = (
+        glm("count ~ x", rf.quasipoisson, data, subset="x > 0") for data in (rows, dd.from_pandas(rows, 4))
+    )
+    for function in (rf.fitted, rf.residuals, rf.cooks_distance, partial(confint, test="Rao")):
+        np.testing.assert_allclose(function(parted), function(whole))
 
 
 def test_a_streamed_fit_prints_once_its_file_is_gone(frame, tmp_path, monkeypatch):

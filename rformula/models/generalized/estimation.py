@@ -44,7 +44,7 @@ class Estimation:
 
     def is_small(self, part: Design) -> bool:
         """Whether its columns are written out and worked on in R's order, as those of a small `lm` are."""
-        return part.size <= FEW_ROWS and 0 < len(self.columns) <= FEW_COLUMNS
+        return 0 < part.size <= FEW_ROWS and 0 < len(self.columns) <= FEW_COLUMNS
 
     def written_out(self, part: Design) -> Floats:
         if part.layout.width <= FEW_COLUMNS:  # then it is quicker to choose among columns already written
@@ -88,7 +88,7 @@ class Estimation:
         weights /= self.family.variance_function(mu)
         response /= slope
         response += eta if offset is None else eta - offset
-        if weights.min() > 0:
+        if weights.min(initial=1) > 0:
             return Working(mu, weights, response, None)
         informative = (observed.prior_weights > 0) & (slope != 0)
         return Working(mu, np.where(informative, weights, 0), np.where(informative, response, 0), informative)
