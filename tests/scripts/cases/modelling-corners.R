@@ -24,3 +24,4 @@ said(uniroot(function(x) if (x > 0) NaN else 1, c(0, 1))); uniroot(log, c(0, 3))
 said(crossprod(c("a", "b")))
 totals <- summary(aov(yield ~ N, npk)); totals[[1]]["Total", ] <- c(23, 876, NA, NA, NA); totals; print(totals, digits = 3)
 summary(aov(cbind(mpg, hp) ~ wt, mtcars))[2]
+counts <- table(am = mtcars$am, cyl = mtcars$cyl); crossprod(counts); tcrossprod(counts); tcrossprod(c(a = 1, b = 2))

@@ -25,11 +25,18 @@ def _operand(x: Vector) -> Vector:
     return x
 
 
+def _with_side(square: Floats, x: Vector, axis: int) -> Vector:
+    """The rows and the columns both take the names and the title of one side of `x`."""
+    names, titles = x.dimnames(axis), x.attributes.get("dimnames_names")
+    named = matrix(square, names, names)
+    return named.with_attributes({"dimnames_names": (titles[axis],) * 2}) if names and titles else named
+
+
 @command
 def crossprod(x: Vector, y: Vector | None = None) -> Vector:
     left = numeric_matrix(_operand(x))
     if y is None:
-        return matrix(left.array.T @ left.array, left.dimnames(1), left.dimnames(1))
+        return _with_side(left.array.T @ left.array, left, 1)
     return matrix_product(t(left), _operand(y))
 
 
@@ -37,7 +44,7 @@ def crossprod(x: Vector, y: Vector | None = None) -> Vector:
 def tcrossprod(x: Vector, y: Vector | None = None) -> Vector:
     left = numeric_matrix(_operand(x))
     if y is None:
-        return matrix(left.array @ left.array.T, x.dim and left.row_labels, x.dim and left.row_labels)
+        return _with_side(left.array @ left.array.T, x, 0)
     if y.dim:
         return matrix_product(x, t(y))
     if x.dim:
