@@ -77,9 +77,8 @@ def _selected(select: RCode, names: Sequence[str] | None, scope: Environment) ->
     if names is None:
         raise unused_argument("select", hint="Only a table has columns to select.")
     numbers = {name: integers(place + 1) for name, place in first_places(names).items()}
-    columns = positions(
-        _value(as_code(select, "select", None), Environment(numbers, scope)), len(names), names
-    )
+    index = _value(as_code(select, "select", None), Environment(numbers, scope))
+    columns = positions(index, len(names), names)
     if (columns < 0).any():
         raise RFormulaError("undefined columns selected")
     return columns

@@ -1449,6 +1449,13 @@ grepl("[[:upper:]]", c("Ł", "ł", "L"))
 grepl("[[:alpha:]]", c("é", "e", "٣", "3"), perl = TRUE)
 grepl("[[:punct:]]", c("¿", "€", "é", "_"))
 bs(rep(1, 4), df = 4)[0]
+c(NaN, NA)^c(NA, NaN)
+c(f, addNA(f))
+order(list(1, 2), 1:2)
+as.matrix(data.frame(stamp))
+rbind(data.frame(t = stamp), data.frame(t = as.POSIXct("2020-01-01", tz = "Asia/Tokyo")))
+rbind(data.frame(t = unname(span)), data.frame(t = as.difftime(2, units = "hours")))
+strsplit(c("apb", "ppa", "aab"), "^a|p", perl = TRUE)
 
 # What scripts and formulas share
 head(m, c(1, -1))

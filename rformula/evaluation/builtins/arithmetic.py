@@ -31,6 +31,7 @@ from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, integ
 _SHORT = 2048  # values, up to which a result is worth the time that R's last bit takes
 _LARGEST_EXTENDED = 2.0**63  # beyond it, a number in extended precision has no fraction
 _NOT_NUMBERS = "non-numeric argument to binary operator"
+_OWN_METHODS = {"Date": "+-", "POSIXt": "+-", "difftime": "*/"}  # other operators go to `Ops`
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -43,7 +44,9 @@ def _power(base: Floats, exponent: Floats) -> Floats:
     # C gives limits where R sees a negative number raised to a power that is not whole.
     result = np.where((base < 0) & (exponent % 1 != 0), np.nan, result)
     result = np.where((base == 0) & (exponent < 0), np.inf, result)
-    return np.where(np.isnan(result) & (np.isnan(base) | np.isnan(exponent)), base + exponent, result)
+    # Whether it is NA or NaN is for the exponent to say, and then for the base.
+    missing = np.where(np.isnan(exponent), exponent, base)
+    return np.where(np.isnan(result) & np.isnan(missing), missing, result)
 
 
 def _remainder(x: Floats, y: Floats) -> Floats:
@@ -82,9 +85,6 @@ def operand(value: Value, message: str) -> Vector:
     if value is None:
         return integers([])
     raise RFormulaError(message)
-
-
-_OWN_METHODS = {"Date": "+-", "POSIXt": "+-", "difftime": "*/"}
 
 
 def _method(symbol: str, x: Vector) -> str | None:

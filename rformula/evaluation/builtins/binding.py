@@ -9,13 +9,21 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
-from rformula.evaluation.builtins.combining import concatenated
+from rformula.evaluation.builtins.combining import concatenated, joined_factors
 from rformula.evaluation.builtins.frames import as_frame, data_frame
-from rformula.evaluation.builtins.operands import factor_as_text, first_places, recycled
+from rformula.evaluation.builtins.operands import (
+    bare,
+    factor_as_text,
+    first_places,
+    recycled,
+    time_attributes,
+)
+from rformula.evaluation.builtins.replacing import filled
 from rformula.evaluation.functions import Dot, Dots
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_kind, common_kind
 from rformula.values.labels import counts_rows, is_automatic, label_texts, made_unique
+from rformula.values.times import time_class
 from rformula.values.vectors import Factor, Frame, Value, Vector, matrix
 
 
@@ -64,6 +72,12 @@ def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) 
         kind = common_kind(parts)
         cells = np.concatenate([as_kind(part, kind).reshape(part.array.shape, order="F") for part in parts])
         return matrix(cells, None, model.dimnames(1), kind)
+    if time_class(model):  # each part is converted as if it were assigned to the column
+        blanks = (model.take(np.full(len(part), -1)) for part in parts)
+        converted = [
+            filled(blank, np.arange(len(blank)), factor_as_text(part)) for blank, part in zip(blanks, parts)
+        ]
+        return concatenated(list(map(bare, converted))).with_attributes(time_attributes(model))
     if not isinstance(model, Factor):
         return concatenated([model.take(np.arange(0)), *map(factor_as_text, parts)])
     levels = list(model.levels)
@@ -77,7 +91,7 @@ def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) 
     if any((new.missing() & ~old.missing()).any() for new, old in zip(recoded, parts)):
         warn("invalid factor level, NA generated")
     ordered = all(part.ordered for part in compress(parts, add_levels) if isinstance(part, Factor))
-    return Factor(np.concatenate([part.codes for part in recoded]), levels, ordered and model.ordered)
+    return joined_factors(recoded, ordered and model.ordered)
 
 
 def _options_apart(values: Dots, *names: str) -> tuple[Dots, dict[str, Value]]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import duration, in_units_of
+from rformula.evaluation.builtins.factors import addNA
 from rformula.evaluation.builtins.labelling import spelt_out
 from rformula.evaluation.builtins.operands import bare, check_not_fields, element_labels, time_attributes
 from rformula.evaluation.functions import Dot, Dots, builtin
@@ -18,7 +19,7 @@ from rformula.values.coercion import as_kind, common_kind
 from rformula.values.labels import label_texts
 from rformula.values.results import as_data, has_fields
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
-from rformula.values.vectors import Factor, Kind, Value, Vector, r_list
+from rformula.values.vectors import NA_LEVEL, Factor, Kind, Value, Vector, r_list
 
 
 def bare_data(x: Vector, kind: Kind) -> NDArray[Any]:
@@ -39,6 +40,12 @@ def _concatenated_times(parts: Sequence[Vector]) -> Vector:
     return result.with_attributes({"tzone": None}) if len(set(map(zone_of, parts))) > 1 else result
 
 
+def joined_factors(parts: Sequence[Factor], ordered: bool) -> Factor:
+    """Factors that have the same levels, end to end. Where NA is a level, every missing value takes it."""
+    joined = Factor(np.concatenate([part.codes for part in parts]), parts[0].levels, ordered)
+    return addNA(joined) if NA_LEVEL in joined.levels else joined
+
+
 def concatenated(parts: Sequence[Vector]) -> Vector:
     """R's `c` without names. Factors stay factors only among their own kind; the first part rules times."""
     checked_size(sum(map(len, parts)))
@@ -48,7 +55,7 @@ def concatenated(parts: Sequence[Vector]) -> Vector:
     if len(factors) == len(parts):
         levels = list(dict.fromkeys(level for part in factors for level in part.levels))
         ordered = all(part.ordered and part.levels == factors[0].levels for part in factors)
-        return Factor(np.concatenate([part.recoded(levels).codes for part in factors]), levels, ordered)
+        return joined_factors([part.recoded(levels) for part in factors], ordered)
     kind = common_kind(parts)
     return Vector(kind, np.concatenate([bare_data(part, kind) for part in parts]))
 
@@ -106,11 +113,9 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
         items = [_classless(unlist(item) if recursive else item) for item in items]
     named = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)]
     result = _joined(named, recursive, use_names)
-    return (
-        Factor(result.codes, result.levels, False, result.attributes)
-        if isinstance(result, Factor)
-        else result
-    )
+    if isinstance(result, Factor):
+        return Factor(result.codes, result.levels, ordered=False, attributes=result.attributes)
+    return result
 
 
 @builtin

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import compress, product
 from typing import NamedTuple, cast
 
@@ -201,25 +202,25 @@ def as_data_frame(
     stringsAsFactors: bool | None = None,
 ) -> Frame:
     """Text stays text by default, but the labels of a table become factors."""
-    value, as_factors = as_data(x.value), bool(stringsAsFactors)
+    value = as_data(x.value)
+    made = partial(data_frame, check_names=False, stringsAsFactors=bool(stringsAsFactors))
     classes, sides = getattr(value, "classes", ()), len(getattr(value, "dim", None) or ())
     if isinstance(value, Frame):
         frame = value if len(classes) == 1 else value.with_attributes({"class": ("data.frame",)})
     elif "table" in classes:
         frame = table_as_frame(as_one_way(value), responseName, stringsAsFactors is not False)
     elif sides > 1:
-        frame = data_frame(as_dots(_with_column_names(value)), EMPTY, False, as_factors)
+        frame = made(as_dots(_with_column_names(value)))
     elif not sides and getattr(value, "kind", None) == "list":
         items = value if col_names is None else with_names(value, col_names)
-        frame = data_frame([Dot(None, items, x.node)], EMPTY, check_names, as_factors)
+        frame = made([Dot(None, items, x.node)], check_names=check_names)
         if not (check_names or new_names or col_names):  # only then does a name that is NA become text
             frame = frame.like(map(spelt_out, frame.names), frame.data)
     elif "ts" in classes or "by" in classes:
-        frame = data_frame(
-            [Dot("x", value.with_attributes({"class": None}) if "by" in classes else value, None)]
-        )
+        column = value.with_attributes({"class": None}) if "by" in classes else value
+        frame = made([Dot("x", column, None)])
     else:
-        frame = data_frame([Dot(None, value, x.node)], EMPTY, False, as_factors)
+        frame = made([Dot(None, value, x.node)])
     return frame if row_names is None else cast(Frame, with_row_names(frame, row_names))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats, format_numbers
 from rformula.evaluation.functions import Dot, Dots
-from rformula.values.clocks import as_fields
+from rformula.values.clocks import as_fields, formatted_times
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
@@ -159,7 +159,9 @@ def _padded_numbers(column: Vector) -> list[str]:
 
 
 def _cell_texts(column: Vector) -> NDArray[np.object_]:
-    if column.kind == "logical" or not column.holds_numbers or is_time(column):
+    if is_time(column):
+        return formatted_times(column)
+    if column.kind == "logical" or not column.holds_numbers:
         return as_texts(column)
     return np.where(column.missing(), objects([None]), objects(_padded_numbers(column)))
 

@@ -23,7 +23,7 @@ from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, as_numbers, as_texts
 from rformula.values.labels import take_labels
 from rformula.values.results import as_data
-from rformula.values.vectors import Positions, Value, Vector, integers, logicals, matrix, r_list, texts
+from rformula.values.vectors import Frame, Positions, Value, Vector, integers, logicals, matrix, r_list, texts
 
 
 def _missing_place(na_last: Vector | None, default: bool | None) -> bool | None:
@@ -66,10 +66,15 @@ def order(
     for number, x in enumerate(vectors, 1):
         if not isinstance(x, Vector):
             raise RFormulaError(f"argument {number} is not a vector")
-    if not (columns := [_keys(x, method) for x in vectors]):
+    if not vectors:
         return None
-    if len(set(map(len, columns))) > 1:
+    if len(set(map(len, vectors))) > 1 and not any(isinstance(x, Frame) for x in vectors):
         raise RFormulaError("argument lengths differ")
+    if len(vectors) > 1 and vectors[0].kind == "list" and not vectors[0].classes:
+        raise RFormulaError(
+            "unimplemented type 'list' in 'listgreater'", hint="Make it a vector with unlist()."
+        )
+    columns = [_keys(x, method) for x in vectors]
     downward = recycled(np.zeros(1) if decreasing is None else as_kind(decreasing, "logical"), len(vectors))
     if np.isnan(downward).any():
         raise RFormulaError("'decreasing' elements must be TRUE or FALSE")

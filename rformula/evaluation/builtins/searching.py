@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from time import thread_time
 from typing import Any
 
@@ -14,6 +15,7 @@ _SECONDS = 1.0  # of processor time for all the strings of one call, which each 
 _SECONDS_PER_CHARACTER = 2e-5
 _LONGEST = 200_000  # characters of a pattern, with its counted repeats written out
 _PARTS = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]|\{(\d{1,9})(?:,\d*)?\}|.", re.DOTALL)
+_LOOKS_BACK = re.compile(r"(?<!\[)\^|\\[AbBGmM]|\(\?<")
 
 
 def _written_length(pattern: str) -> int:
@@ -51,6 +53,7 @@ class Searcher:
     def __init__(self, pattern: str, flags: int = 0) -> None:
         self._program = _program(pattern, int(flags))
         self._seconds = _SECONDS
+        self._looks_back = _LOOKS_BACK.search(pattern) is not None
 
     @property
     def group_names(self) -> list[str]:
@@ -60,6 +63,14 @@ class Searcher:
 
     def search(self, text: str) -> re.Match[str] | None:
         return self._timed(self._program.search, text)
+
+    def span_after(self, text: str, start: int) -> tuple[int, int] | None:
+        """The first match in the rest of the text, taken as a string of its own."""
+        if self._looks_back:
+            found = self.search(text[start:])
+            return found and (start + found.start(), start + found.end())
+        found = self._timed(partial(self._program.search, pos=start), text)  # which spares a copy
+        return found and found.span()
 
     def finditer(self, text: str) -> list[re.Match[str]]:
         return self._timed(lambda text, **limits: list(self._program.finditer(text, **limits)), text)

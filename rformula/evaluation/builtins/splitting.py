@@ -25,11 +25,12 @@ def _pieces(text: str, regex: Searcher | None) -> list[str]:
     """R searches what is left as if it were a new string, and an empty match cuts off one character."""
     if regex is None:
         return list(text)
-    pieces = []
-    while text and (found := regex.search(text)):
-        pieces.append(text[: found.start()] if found.end() else text[0])
-        text = text[max(found.end(), 1) :]
-    return [*pieces, text] if text else pieces
+    pieces, start = [], 0
+    while start < len(text) and (span := regex.span_after(text, start)):
+        first, end = span if span[1] > start else (start + 1, start + 1)
+        pieces.append(text[start:first])
+        start = end
+    return [*pieces, text[start:]] if start < len(text) else pieces
 
 
 @builtin

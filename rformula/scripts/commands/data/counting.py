@@ -31,9 +31,9 @@ from rformula.values.vectors import Frame, Value, Vector, integers, matrix, r_li
 @command
 def lengths(scope: Environment, x: Value, use_names: bool = True) -> Vector:
     x = as_sequence(x, scope)
-    counts = (
-        [called("length", scope, item).data[0] for item in x.data] if x.kind == "list" else np.ones(len(x))
-    )
+    counts = [1] * len(x)
+    if x.kind == "list":
+        counts = [called("length", scope, item).data[0] for item in x.data]
     return integers(counts).with_attributes(x.shape_attributes() if use_names else {"dim": x.dim})
 
 

@@ -59,6 +59,10 @@ def _data_class(x: Value) -> str:
     return class_of(x)[0].replace("integer", "numeric")
 
 
+def _is_list_like(x: Vector) -> bool:
+    return x.kind == "list" or set(attributes_of(x)) <= {"names", "class"}
+
+
 def _mismatches(count: int, noun: str) -> list[str]:
     return [f"{count} {noun} mismatch{'es' * (count > 1)}"] if count else []
 
@@ -98,9 +102,7 @@ class _Comparison:
         """Where the contents can be compared, a difference in length is told along with them."""
         found = self._attributes(target, current) if self.check_attributes else []
         if target.kind == "list":
-            if current is None or (
-                current.kind != "list" and set(attributes_of(current)) - {"names", "class"}
-            ):
+            if current is None or not _is_list_like(current):
                 return [*found, "current is not list-like"]
             return [text for text in found if "Lengths" not in text] + self._items(target, bare(current))
         differ = self.check_class and _data_class(target) != _data_class(current)
@@ -125,11 +127,9 @@ class _Comparison:
         found = []
         if self.check_attributes and self.check_tzone and zones[0] != zones[1]:
             found.append("'tzone' attributes are inconsistent ('{}' and '{}')".format(*zones))
-        in_seconds = replace(
-            self, tolerance=_SECONDS_TOLERANCE if self.tolerance is None else self.tolerance, scale=1
-        )
+        tolerance = _SECONDS_TOLERANCE if self.tolerance is None else self.tolerance
         seconds = (doubles(each.data, each.names) for each in (target, current))
-        return found + in_seconds.of(*seconds)
+        return found + replace(self, tolerance=tolerance, scale=1).of(*seconds)
 
     def _attributes(self, target: Vector, current: Vector | None) -> list[str]:
         found = []

@@ -20,6 +20,7 @@ from rformula.evaluation.matching import EMPTY
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_factor, as_texts
 from rformula.values.labels import label_texts
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, texts
 
 
@@ -43,6 +44,13 @@ def joined(*parts: Vector) -> Vector:
     if isinstance(parts[0], Factor):
         return concatenated([as_factor(part) for part in parts])
     return concatenated([factor_as_text(part) for part in parts])
+
+
+def _single_key(x: Vector, y: Vector) -> Vector:
+    """As in `match`, a time is compared with any other class by its text."""
+    if (is_time(x) or is_time(y)) and time_class(x) != time_class(y):
+        x, y = texts(as_texts(x)), texts(as_texts(y))
+    return joined(x, y)
 
 
 def _bound(upper: Vector, lower: Vector) -> Vector:
@@ -138,7 +146,7 @@ def merge(
     if len(x_keys) != len(y_keys):
         raise RFormulaError("'by.x' and 'by.y' specify different numbers of columns")
     pairs = [(left.data[i], right.data[j]) for i, j in zip(x_keys, y_keys)]
-    keys = [_bound(*pair) if len(pairs) > 1 else joined(*pair) for pair in pairs]
+    keys = [_bound(*pair) if len(pairs) > 1 else _single_key(*pair) for pair in pairs]
     kept = (all_ if all_x is None else all_x, all_ if all_y is None else all_y)
     if incomparables is not None and len(keys) > 1:
         raise RFormulaError("'incomparables' is supported only for merging on a single column")

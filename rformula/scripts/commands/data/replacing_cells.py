@@ -171,11 +171,8 @@ def with_cells(frame: Frame, indices: Sequence[Value], value: Vector | None) -> 
         if row_index is EMPTY:
             return _rebuilt(frame, names, dict.fromkeys(columns))
         value = logicals([])
-    if (
-        (value := as_fields(value)).kind == "list"
-        and value.names
-        and getattr(column_index, "kind", "") != "character"
-    ):
+    value = as_fields(value)
+    if value.kind == "list" and value.names and getattr(column_index, "kind", "") != "character":
         for position, name in zip(columns, value.names):
             if name and position >= len(frame):  # a new column takes the name of its item
                 names[position] = name

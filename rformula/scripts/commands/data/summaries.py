@@ -1,4 +1,4 @@
-"""Brief views: the summaries of tables, lists and plain results, and the ends of a function."""
+"""The summaries of tables and lists, and of results that count as the data they hold."""
 
 from __future__ import annotations
 
@@ -13,19 +13,16 @@ from rformula.base.numbers import format_number
 from rformula.base.options import current_options
 from rformula.evaluation.builtins.logic import compare
 from rformula.evaluation.builtins.operands import as_dots
-from rformula.evaluation.builtins.shapes import head, tail
 from rformula.evaluation.builtins.summaries import all_
 from rformula.models.descriptions import TRAITS, ListSummary, Summary, describe
 from rformula.printing.descriptions import list_columns
 from rformula.printing.layout import format_pvalues
 from rformula.printing.values import value_lines
-from rformula.scripts.closures import Closure
 from rformula.scripts.commands.data.records import field, printer, record, show
-from rformula.scripts.commands.language.quoting import function_lines
 from rformula.scripts.registry import command, method
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import data_form
-from rformula.values.vectors import Value, Vector, doubles, integers, matrix, objects
+from rformula.values.vectors import Value, Vector, doubles, integers, matrix
 
 _FEWEST_EXPECTED = 5  # cases in a cell, for the chi-squared approximation
 
@@ -96,18 +93,3 @@ def print_summary_table(x: Vector, digits: int | None = None) -> None:
             raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
         if not number("approx.ok"):
             show("\tChi-squared approximation may be incorrect")
-
-
-def _listing(function: Closure) -> Vector:
-    lines = function_lines(function)
-    return matrix(objects(lines)[:, None], [str(i + 1) for i in range(len(lines))], [""], "character")
-
-
-@method("head", Closure)
-def first_lines(x: Value, n: float = 6) -> Vector:
-    return head(_listing(x), n).with_attributes({"class": ("noquote",)})
-
-
-@method("tail", Closure)
-def last_lines(x: Value, n: float = 6) -> Vector:
-    return tail(_listing(x), n).with_attributes({"class": ("noquote",)})
