@@ -1456,6 +1456,8 @@ as.matrix(data.frame(stamp))
 rbind(data.frame(t = stamp), data.frame(t = as.POSIXct("2020-01-01", tz = "Asia/Tokyo")))
 rbind(data.frame(t = unname(span)), data.frame(t = as.difftime(2, units = "hours")))
 strsplit(c("apb", "ppa", "aab"), "^a|p", perl = TRUE)
+d[0, ] >= 1
+bs(c(NA, NA) + 0, df = 4)
 
 # What scripts and formulas share
 head(m, c(1, -1))

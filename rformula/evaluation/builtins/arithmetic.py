@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -158,7 +159,7 @@ def _without_single_cell(x: Vector, y: Vector) -> tuple[Vector, Vector]:
 
 def _of_non_numbers(symbol: str, x: Vector, y: Vector) -> Vector:
     if isinstance(x, Frame) or isinstance(y, Frame):
-        return by_column(symbol, x, y, lambda left, right: arithmetic(symbol, left, right))
+        return by_column(symbol, x, y, partial(arithmetic, symbol))
     if isinstance(x, Factor) or isinstance(y, Factor):
         return not_meaningful(symbol, x, y)
     hint = "It is text: convert it with as.numeric()." if "character" in (x.kind, y.kind) else None

@@ -32,7 +32,7 @@ def _of_numbers(symbol: str, vectors: Sequence[Vector], na_rm: bool) -> Vector:
 def _of_two(symbol: str, best: Vector, other: Vector, na_rm: bool) -> Vector:
     """`best`, with `other` in its place wherever the comparison holds, as their classes see it."""
     if isinstance(best, Frame) and len(other) <= len(best):
-        return by_column(symbol, best, other, lambda left, right: _of_two(symbol, left, right, na_rm))
+        return by_column(symbol, best, other, partial(_of_two, symbol, na_rm=na_rm))
     length = common_length((best, other))
     best, other = (each.take(recycled(np.arange(len(each)), length)) for each in (best, other))
     gives_way = compare(symbol, best, other).data == 1

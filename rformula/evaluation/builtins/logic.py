@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from rformula.base.errors import RFormulaError
@@ -46,7 +49,7 @@ def compare(symbol: str, x: Vector, y: Vector) -> Vector:
             raise RFormulaError(_NOT_COMPARABLE, hint=hint)
         x, y = bare(x), bare(y)
     if isinstance(x, Frame) or isinstance(y, Frame):
-        return frame_as_matrix(by_column(symbol, x, y, lambda left, right: compare(symbol, left, right)))
+        return _of_frames(compare, symbol, x, y)
     keys = _comparable(symbol, _unlisted(x, y), _unlisted(y, x))
     if keys is None:
         return not_meaningful(symbol, x, y)
@@ -57,6 +60,14 @@ def compare(symbol: str, x: Vector, y: Vector) -> Vector:
         return Vector("logical", result)
     x, y = (each.with_attributes({"names": None}) if isinstance(each, Factor) else each for each in (x, y))
     return Vector("logical", result, result_attributes(x, y, len(result), shape_only=True))
+
+
+def _of_frames(operate: Callable[[str, Vector, Vector], Vector], symbol: str, x: Vector, y: Vector) -> Vector:
+    """With a data frame on either side, the answers make a matrix."""
+    answers = by_column(symbol, x, y, partial(operate, symbol))
+    if any(column.row_count > answers.row_count for column in answers.data):
+        raise RFormulaError("data is too long", hint="There are no rows, and a factor gives NA all the same.")
+    return frame_as_matrix(answers)
 
 
 def _unlisted(x: Vector, other: Vector) -> Vector:
@@ -136,7 +147,7 @@ def _connect(symbol: str, x: Vector, y: Vector) -> Vector:
     if kind := time_class(x) or time_class(y):
         raise not_defined(symbol, kind)
     if isinstance(x, Frame) or isinstance(y, Frame):
-        return frame_as_matrix(by_column(symbol, x, y, lambda left, right: _connect(symbol, left, right)))
+        return _of_frames(_connect, symbol, x, y)
     if not (x.holds_numbers and y.holds_numbers):
         raise RFormulaError("operations are possible only for numeric, logical or complex types")
     left, right = paired(x.data, y.data)

@@ -103,6 +103,10 @@ def _find_knots(
         warn(f"'df' was too small; have used {fewest}")
     count = len(given) if given is not None else max((df or 0) - fewest, 0)
     checked_size(len(x) * checked_size(count + fewest, MAX_BASIS_COLUMNS, "columns"))
+    if given is None and count and np.isnan(x).all():
+        raise RFormulaError(
+            "missing values and NaN's not allowed if 'na.rm' is FALSE", hint="'x' has no values."
+        )
     if given is None:
         interior = quantile_knots(
             lambda probs: quantiles(inside(x, boundary), probs), count, boundary, natural
