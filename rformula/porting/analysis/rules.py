@@ -183,7 +183,7 @@ def of_subscript(seen: Facts, holder: Facts, indices: Sequence[Facts | None], va
         least=holder.least if is_atomic and is_inside else -inf,
         most=inf,
         keeps_kind=holder.keeps_kind or varies < Varies.WITH_DATA,
-        is_int=seen.is_int and holder.is_int,
+        is_int=seen.is_int and holder.is_int and is_inside,
         stays_array=holder.shape == "frame" and rows is None,
     )
     if varies < Varies.WITH_DATA:

@@ -130,4 +130,4 @@ def jumps_out(tree: Node) -> bool:
 
 
 def line_of(node: Node) -> int:
-    return node.span.source.count("\n", 0, node.span.start) + 1 if node.span else 0
+    return node.span.line if node.span else 0

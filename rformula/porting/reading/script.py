@@ -29,6 +29,5 @@ def parsed(code: str, is_document: bool, name: str) -> Script:
         return Script(source, parse_program(source), marks)
     except RFormulaError as error:
         if error.span:
-            line = source.count("\n", 0, error.span.start) + 1
-            error.place = f"{name}:{line}"
+            error.place = f"{name}:{error.span.line}"
         raise

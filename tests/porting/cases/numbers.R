@@ -30,6 +30,7 @@ for (i in 1:n) count <- count * 10
 count
 cat(count, n * 20000L, "\n")
 c(n * 20000L, n * 40000L)
+c(n, which(d$n > 4)[2])
 d$n[1] <- 0L
 d$n
 as.Date("2020-01-01") + d$n
