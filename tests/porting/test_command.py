@@ -109,6 +109,12 @@ def test_what_a_failed_statement_drew_does_not_count(port):
     assert port("set.seed(1)\ny <- rnorm(3) + absent\nrunif(1)")[0] == 3
 
 
+def test_a_missing_data_file_is_named(port):
+    status, report, _ = port('d <- read.csv("absent.csv")')
+    assert status == 3
+    assert "a.R:1: cannot open file 'absent.csv'" in report
+
+
 def test_quitting_ends_the_port(port):
     status, _, python = port("1\nq()\n2\n")
     assert status == 0

@@ -109,6 +109,12 @@ class _Lost(Environment):
         return self.own(name) if name in self._names and function_named(name) is None else None
 
 
+def _reason(error: RFormulaError) -> str:
+    """R's words for a file that is not there do not name it."""
+    names_no_file = error.message == "cannot open the connection"
+    return (error.hint if names_no_file and error.hint else error.message).partition("\n")[0]
+
+
 def traced(
     statements: Sequence[Node],
     variables: Mapping[str, Any],
@@ -132,7 +138,7 @@ def traced(
                         run_statement(statement, workspace)
                         failure = lost.needed
                 except RFormulaError as error:
-                    failure = lost.needed or error.message.partition("\n")[0]
+                    failure = lost.needed or _reason(error)
                 except Quit:
                     failure, has_quit = None, True
                 made = [name for name, _ in assigned_in(statement)]
