@@ -30,7 +30,7 @@ from rformula.models.generics import (
     vcov,
 )
 from rformula.models.likelihood import AIC, BIC, logLik
-from rformula.models.linear.fit import lm
+from rformula.models.linear.fitting import lm
 from rformula.models.missing import na_exclude, na_fail, na_omit, na_pass
 from rformula.models.refitting import update
 from rformula.models.selection import *

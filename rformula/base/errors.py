@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import NamedTuple
+
+from rformula.base.names import dotted_name
 
 _CONTEXT = 40  # characters shown on each side of a caret in a long line
 _ERRSTATE = "numpy._core._ufunc_config"  # where `@np.errstate` calls our functions from
@@ -72,6 +74,14 @@ class RFormulaError(Exception):
 
 class Unsupported(RFormulaError):
     """Something that R would do and we refuse. A script cannot catch it, and so go another way than in R."""
+
+
+def missing_argument(name: str, hint: str | None = None) -> RFormulaError:
+    return RFormulaError(f'argument "{name}" is missing, with no default', hint=hint)
+
+
+def invalid_argument(name: str, wanted: str) -> RFormulaError:
+    return RFormulaError(f"invalid '{dotted_name(name)}' argument", hint=f"It must be {wanted}.")
 
 
 def unused_argument(name: str, hint: str | None = None) -> Unsupported:
@@ -142,15 +152,3 @@ def suggestion(name: str, known: Iterable[str]) -> str | None:
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     nearest = get_close_matches(name.lower(), by_lower_case, n=1)
     return f"Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else None
-
-
-def choose(given: object, choices: Sequence[str], argument: str) -> str:
-    """The choice that `given` spells or abbreviates, as R's `match.arg` finds it."""
-    if isinstance(given, str):
-        if given in choices:
-            return given
-        matches = [choice for choice in choices if given and choice.startswith(given)]
-        if len(matches) == 1:
-            return matches[0]
-    listed = ", ".join(f"“{choice}”" for choice in choices)
-    raise RFormulaError(f"'arg' should be one of {listed}", hint=f"{argument} was given as {given!r}.")

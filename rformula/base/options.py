@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
-from rformula.base.errors import RFormulaError, choose, suggestion
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.names import dotted_name, python_name
 
 NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 
@@ -66,7 +68,7 @@ def _flag(name: str, value: Any) -> bool:
 
 
 def _r_name(value: Any) -> str:
-    return str(getattr(value, "__name__", value)).replace("_", ".")
+    return dotted_name(str(getattr(value, "__name__", value)))
 
 
 def _contrasts(name: str, value: Any) -> tuple[str, ...]:
@@ -110,7 +112,7 @@ class options(dict[str, Any]):
     def __init__(self, saved: Mapping[str, Any] | None = None, /, **settings: Any) -> None:
         changes = {}
         for spelling, value in {**(saved or {}), **settings}.items():
-            name = spelling.replace(".", "_")
+            name = python_name(spelling)
             if name not in _CHECKS:
                 hint = suggestion(name, _CHECKS) or f"The options are {', '.join(_CHECKS)}."
                 raise RFormulaError(f"unsupported option '{spelling}'", hint=hint)
@@ -136,5 +138,5 @@ def getOption(x: str, default: Any = None) -> Any:
     >>> getOption("digits")
     7
     """
-    name = x.replace(".", "_")
+    name = python_name(x)
     return getattr(current_options(), name) if name in _CHECKS else default

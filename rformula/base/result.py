@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 from functools import singledispatch
 from typing import Any, ClassVar
 
+from rformula.base.names import python_name
+
 _STRAIGHT_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
 
 
@@ -54,8 +56,3 @@ class Result:
     def _ipython_key_completions_(self) -> list[str]:
         """What Tab offers inside brackets: the names of a list, or the columns of a table."""
         return list(self if isinstance(self, Mapping) else getattr(self, "columns", ()))
-
-
-def python_name(r_name: str) -> str:
-    """The one rule that maps R's names to ours."""
-    return r_name.replace(".", "_")

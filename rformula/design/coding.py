@@ -112,7 +112,7 @@ def named_contrasts(contrasts: Any) -> Mapping[str, Any]:
     hint = 'Name each factor: {"g": "contr.sum"}.'
     is_r_list = isinstance(contrasts, Vector) and contrasts.kind == "list"
     if is_r_list and contrasts.names:
-        return dict(zip(contrasts.names, contrasts.data))
+        return contrasts.by_name()
     if is_r_list or isinstance(contrasts, list | tuple):
         raise RFormulaError("'contrasts.arg' argument must be named", hint=hint)
     warn(f"non-list contrasts argument ignored. {hint}")

@@ -9,12 +9,12 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.base.limits import MAX_COLUMNS, checked_size
+from rformula.base.names import dotted_name
 from rformula.base.options import current_options
+from rformula.evaluation.builtins.polynomials import orthogonal_powers
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, as_function, builtin
 from rformula.evaluation.matching import Supplied
-from rformula.numerics.householder import decompose
-from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_factor, as_texts, frame_as_matrix
 from rformula.values.from_python import as_vector
@@ -68,7 +68,7 @@ def named_coding(scheme: str, levels: Sequence[str], base: int = 0) -> Coding:
         checked_size(count * (count - 1))
     if scheme == "contr.poly":
         powers = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
-        return Coding(_orthogonal_powers(np.arange(count)), powers)
+        return Coding(orthogonal_powers(np.arange(count, dtype=float), count - 1), powers)
     if scheme not in _FORMULAIC_CLASSES:
         # Most fits need only these, and importing formulaic would add a tenth to the time of a short program.
         others = np.delete(np.arange(count), -1 if scheme == "contr.SAS" else base)
@@ -92,7 +92,7 @@ def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -
     if value.kind == "character":
         if len(value) != 1 or value.missing()[0]:
             raise RFormulaError("numeric contrasts or contrast name expected")
-        return texts([value.data[0].replace("_", ".")])
+        return texts([dotted_name(value.data[0])])
     if isinstance(value, Frame):
         value = frame_as_matrix(value)
     elif value.kind == "list" and _is_list_of_rows(value):
@@ -228,13 +228,6 @@ def contr_helmert(n: Any, contrasts: bool = True) -> Any:
     return _matrix("contr.helmert", _levels(n), contrasts)
 
 
-def _orthogonal_powers(scores: np.ndarray) -> np.ndarray:
-    """By Householder reflections, whose rounding errors are the ones that R prints in place of zeros."""
-    factors = decompose((scores - scores.mean())[:, None] ** np.arange(len(scores)), RANK_TOLERANCE)
-    columns = factors.rotated(np.diag(factors.compact.diagonal()))[:, 1:]
-    return columns / np.sqrt((columns * columns).sum(axis=0))
-
-
 @builtin
 def contr_poly(n: Any, scores: Any = None, contrasts: bool = True) -> Any:
     """Orthogonal polynomials in the levels' `scores`, which are evenly spaced by default.
@@ -252,7 +245,7 @@ def contr_poly(n: Any, scores: Any = None, contrasts: bool = True) -> Any:
     if not given.holds_numbers or not np.isfinite(given.data).all() or len(set(given.data)) < len(levels):
         raise RFormulaError("'scores' must all be different numbers")
     names = named_coding("contr.poly", levels).names
-    weights = _orthogonal_powers(given.data)
+    weights = orthogonal_powers(given.data, len(levels) - 1)
     if contrasts:
         return named_matrix(weights, None, names)
     powers = [f"^{degree}" for degree in range(len(levels))]

@@ -172,7 +172,7 @@ def frame_for_call(site: CallSite, formula: Any, data: Any, **arguments: Any) ->
 
 def ready_frame(terms: Terms, data: Frame) -> ModelFrame:
     """Data that is a model frame already: its columns are the variables, and all of its rows are in use."""
-    columns = dict(zip(data.names, data.data))
+    columns = data.by_name()
     if lacking := [name for name in terms.variable_names if name not in columns]:
         hint = f"The model frame has no column {lacking[0]}."
         raise RFormulaError("model frame and formula mismatch in model.matrix()", hint=hint)

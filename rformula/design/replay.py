@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion, warn
+from rformula.base.errors import RFormulaError, invalid_argument, suggestion, warn
 from rformula.design.coding import factor_of
 from rformula.design.designs import Design
 from rformula.design.frames import ModelFrame, build_frame, data_class
@@ -109,7 +109,7 @@ def with_given_levels(frame: ModelFrame, xlev: Any) -> ModelFrame:
         return frame
     listed, variables = as_vector(xlev, "xlev"), list(frame.variables)
     if listed.kind != "list":
-        raise RFormulaError("invalid 'xlev' argument", hint="It must be a list of levels, by name.")
+        raise invalid_argument("xlev", "a list of levels, by name")
     for name, given in zip(listed.names or (), listed.data):
         if name not in frame.names or not isinstance(factor := variables[frame.names.index(name)], Factor):
             warn(f"variable '{name}' is not a factor")

@@ -15,8 +15,9 @@ from rformula.design.formulas import Formula, names_in
 from rformula.design.terms import Terms, terms_of
 from rformula.evaluation.builtins.frames import as_data_frame, table_as_frame
 from rformula.evaluation.call_site import CallSite
-from rformula.evaluation.environments import DataEnvironment, Environment, aligned
+from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.matching import Supplied
+from rformula.evaluation.python_variables import aligned
 from rformula.sources.opening import as_source
 from rformula.sources.source import Source
 from rformula.syntax.parser import parse

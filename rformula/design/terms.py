@@ -11,6 +11,7 @@ import numpy as np
 
 from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.errors import RFormulaError
+from rformula.base.names import dotted_name
 from rformula.design.algebra import (
     BINARY_OPERATORS,
     USE_BACKTICKS,
@@ -149,9 +150,7 @@ def _with_basis(variable: Node, basis: Mapping[str, Value] | None) -> Node:
     """The call that gives the same columns on other data. A spline's keeps only its first argument."""
     if not basis or not isinstance(variable, Call):
         return variable
-    fixed = {
-        name.replace("_", "."): _literal(basis[name]) for name in sorted(basis, key=lambda n: n != "degree")
-    }
+    fixed = {dotted_name(name): _literal(basis[name]) for name in sorted(basis, key=lambda n: n != "degree")}
     given = variable.arguments[:1] if "knots" in fixed else variable.arguments
     arguments = [Argument(name, fixed.pop(name or "", value)) for name, value in given]
     return Call(variable.function, (*arguments, *map(Argument._make, fixed.items())))

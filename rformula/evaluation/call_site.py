@@ -9,10 +9,12 @@ from functools import cached_property, wraps
 from types import FrameType, MappingProxyType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from rformula.base.errors import RFormulaError, calling_frame
+from rformula.base.errors import calling_frame, invalid_argument
 from rformula.base.keywords import refuse_unknown
-from rformula.evaluation.environments import Environment, PythonEnvironment
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.python_calls import written_arguments
+from rformula.evaluation.python_variables import PythonEnvironment
+from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
 
 Arguments = ParamSpec("Arguments")
@@ -45,7 +47,7 @@ class CallSite:
         if env is None:
             return self._scope
         if not isinstance(env, Mapping):
-            raise RFormulaError("invalid 'env' argument", hint="It must be a dict of names and values.")
+            raise invalid_argument("env", "a dict of names and values")
         return PythonEnvironment(lambda: [env], with_functions=True)
 
     def closure(self, tree: Node, env: Mapping[str, Any] | None = None) -> Environment | None:
@@ -107,3 +109,8 @@ def sees_caller(body: Callable[Concatenate[CallSite, Arguments], Returned]) -> C
         __signature__=signature.replace(parameters=parameters),
     )
     return function
+
+
+def written(site: CallSite, *names: str) -> str:
+    """The arguments as the caller wrote them, for the `data:` line."""
+    return " and ".join(deparse(site.written[name], backtick=False) for name in names)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rformula.base.errors import RFormulaError, Unsupported, suggestion
+from rformula.base.names import dotted_name
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Node, Symbol
 from rformula.values.vectors import Value
@@ -114,5 +115,5 @@ def unused(extra: Sequence[Supplied], formals: Sequence[str] = ()) -> RFormulaEr
     written = [
         (f"{item.name} = " if item.name else "") + (deparse(item.node) if item.node else "") for item in extra
     ]
-    hint = suggestion(extra[0].name or "", [name.replace("_", ".") for name in formals])
+    hint = suggestion(extra[0].name or "", [dotted_name(name) for name in formals])
     return Unsupported(f"unused argument{'s' * (len(extra) > 1)} ({', '.join(written)})", hint=hint)

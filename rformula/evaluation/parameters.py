@@ -20,7 +20,7 @@ from collections.abc import Callable
 from math import isfinite, isnan
 from typing import Any, NamedTuple
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, invalid_argument
 from rformula.evaluation.matching import DOTS, Supplied
 from rformula.values.coercion import as_kind, as_numbers, as_texts, type_name
 from rformula.values.results import as_data
@@ -85,25 +85,25 @@ def _frame(value: Value, name: str) -> Vector:
 def _flag(value: Value, name: str) -> bool:
     if _is_single(value) and not isnan(truth := as_kind(value, "logical")[0]):
         return bool(truth)
-    raise _invalid(name, "TRUE or FALSE")
+    raise invalid_argument(name, "TRUE or FALSE")
 
 
 def _whole_number(value: Value, name: str) -> int:
     if isfinite(number := _number(value, name)):
         return int(number)
-    raise _invalid(name, "one number")
+    raise invalid_argument(name, "one number")
 
 
 def _number(value: Value, name: str) -> float:
     if _is_single(value) and not isnan(number := as_numbers(value)[0]):
         return float(number)
-    raise _invalid(name, "one number")
+    raise invalid_argument(name, "one number")
 
 
 def _text(value: Value, name: str) -> str:
     if _is_single(value):
         return as_texts(value)[0]
-    raise _invalid(name, "one string")
+    raise invalid_argument(name, "one string")
 
 
 _CHECKED: dict[str, Callable[[Value, str], Any]] = {
@@ -122,7 +122,3 @@ def _is_single(value: Value) -> bool:
 
 def _wrong_type(value: Value, name: str) -> RFormulaError:
     return RFormulaError(f"invalid 'type' ({type_name(value)}) of argument '{name}'")
-
-
-def _invalid(name: str, wanted: str) -> RFormulaError:
-    return RFormulaError(f"invalid '{name.replace('_', '.')}' argument", hint=f"It must be {wanted}.")

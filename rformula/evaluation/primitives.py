@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 
 OPERATORS = frozenset(("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!"))
 _MATHS = """abs acos acosh asin asinh atan atanh ceiling cos cosh cummax cummin cumprod cumsum digamma exp

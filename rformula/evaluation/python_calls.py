@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from rformula.evaluation.environments import R_NAMES
+from rformula.evaluation.python_variables import R_NAMES
 from rformula.evaluation.r_spelling import spell_expression, spell_value
 from rformula.syntax.tree import Node, Symbol, call
 

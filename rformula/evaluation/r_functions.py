@@ -23,4 +23,7 @@ def package_of(function: str) -> str | None:
 
 def not_found(message: str, name: str, span: Span | None, hint: str | None) -> RFormulaError:
     """The error for a missing name. It is our lack if R has a function of that name."""
-    return (Unsupported if package_of(name) else RFormulaError)(message, span=span, hint=hint)
+    if package := package_of(name):
+        hint = hint or f"R has it in package {package}. It is not available here."
+        return Unsupported(message, span=span, hint=hint)
+    return RFormulaError(message, span=span, hint=hint)

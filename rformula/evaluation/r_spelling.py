@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rformula.base.errors import RFormulaError
+from rformula.base.names import dotted_name
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Constant, Node, Symbol, call
 
@@ -51,7 +52,7 @@ def spell_value(value: Any) -> Node | None:
     if isinstance(value, str):
         return Constant(value, "character")
     if callable(value) and str(getattr(value, "__module__", "")).partition(".")[0] == "rformula":
-        return Symbol(value.__name__.replace("_", "."))
+        return Symbol(dotted_name(value.__name__))
     if isinstance(value, dict | list | tuple) and len(value) <= 20:
         pairs = value.items() if isinstance(value, dict) else ((None, item) for item in value)
         arguments = tuple(Argument(name and str(name), spell_value(item)) for name, item in pairs)
@@ -104,7 +105,7 @@ def _spell(node: ast.expr) -> Node | None:
 
 
 def _r_name(name: str) -> str:
-    return name.replace("_", ".") if hasattr(sys.modules["rformula"], name) else name
+    return dotted_name(name) if hasattr(sys.modules["rformula"], name) else name
 
 
 def _call(name: str | None, *operands: ast.expr | Node | None) -> Call | None:
@@ -189,14 +190,14 @@ def _function_call(node: ast.Call) -> Node | None:
     ours = hasattr(sys.modules["rformula"], name)
     arguments = [Argument(None, _argument(operand, name == "subset", ours)) for operand in operands]
     for keyword in node.keywords:
-        label = str(keyword.arg).replace("_", ".") if ours else keyword.arg
+        label = dotted_name(str(keyword.arg)) if ours else keyword.arg
         arguments.append(Argument(label, _argument(keyword.value, ours and label in _UNEVALUATED, ours)))
     return Call(Symbol(_RENAMED.get(name) or _r_name(name)), tuple(arguments))
 
 
 def _of_r(name: str, node: ast.Call) -> Call:
     def dotted(word: str) -> str:
-        return word if word.startswith("seq_") else word.removesuffix("_").replace("_", ".")
+        return word if word.startswith("seq_") else dotted_name(word.removesuffix("_"))
 
     arguments = [Argument(None, _argument(operand, name in _FAMILIES, False)) for operand in node.args]
     arguments += [

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, suggestion
+from rformula.base.errors import RFormulaError, invalid_argument, suggestion
 from rformula.base.limits import LARGEST_INTEGER
-from rformula.base.numbers import round_significant
 from rformula.base.result import Result
+from rformula.base.rounding import round_significant
 from rformula.evaluation.builtins.factors import level_labels
-from rformula.evaluation.builtins.operands import is_matrix, time_attributes
+from rformula.evaluation.builtins.operands import time_attributes
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.builtins.shapes import length
 from rformula.evaluation.builtins.summaries import average
@@ -23,7 +23,7 @@ from rformula.values.clocks import as_fields
 from rformula.values.coercion import type_name
 from rformula.values.results import as_data
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Factor, Frame, Value, Vector, integers, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, integers, is_matrix, texts
 
 _MISSING = "NA's"
 _FIGURES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
@@ -134,7 +134,7 @@ def _checked(count: float | None, name: str, most: int) -> int | None:
     if count is None:
         return None
     if not (isinstance(count, Real) and 1 <= count <= most and count == int(count)):
-        raise RFormulaError(f"invalid '{name}' argument", hint="It must be a small positive whole number.")
+        raise invalid_argument(name, "a small positive whole number")
     return int(count)
 
 

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import isnan
-from numbers import Real
 from typing import Any
-
-import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.keywords import refuse_unknown
@@ -44,9 +40,3 @@ def method_of(value: Any, name: str, generic: str | None = None) -> Callable[...
         return method(*arguments, **named)
 
     return checked
-
-
-def one_number(value: Any, argument: str) -> float:
-    if not isinstance(value, Real | np.bool_) or isnan(value):
-        raise RFormulaError(f"invalid '{argument}' argument", hint="It must be one number.")
-    return float(value)

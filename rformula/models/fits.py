@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.caches import bounded_cache
-from rformula.base.errors import RFormulaError, Unsupported
-from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.base.errors import RFormulaError
+from rformula.base.names import dotted_name
+from rformula.base.numbers import NA, Floats
 from rformula.base.pictured import Pictured
 from rformula.base.result import Result
 from rformula.design.building import designed
@@ -21,12 +21,11 @@ from rformula.design.formulas import Formula, Language, as_formula
 from rformula.design.replay import Blueprint
 from rformula.design.request import Request, requested
 from rformula.design.terms import Terms
-from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.call_site import CallSite
+from rformula.models.dispatch import no_method
 from rformula.numerics.householder import Householder, decompose
-from rformula.numerics.least_squares import Solution
+from rformula.numerics.least_squares import SmallSolution, Solution
 from rformula.syntax.tree import Argument, Call, Node, Symbol, tree_bytes
-from rformula.values.from_python import as_vector
 from rformula.values.lists import NamedList
 from rformula.values.to_python import (
     ATTRIBUTES_MARK,
@@ -99,7 +98,7 @@ def _matched_call(function: Any, head: Node | None, written: tuple[tuple[str, No
     """As R's `match.call` has it: every argument named, in the order of the parameters."""
     order = function.positional_names  # the others are R's `...`, which stay as they were written
     in_order = sorted(written, key=lambda item: order.index(item[0]) if item[0] in order else len(order))
-    arguments = tuple(Argument(name.replace("_", "."), node) for name, node in in_order)
+    arguments = tuple(Argument(dotted_name(name), node) for name, node in in_order)
     return Language(Call(head or Symbol(function.__name__), arguments))
 
 
@@ -112,6 +111,11 @@ class Fit(Result, Pictured):
     observations: int  # rows with a weight above zero
 
     fitter: ClassVar[Any]  # the public function that makes such a fit
+
+    @property
+    def rounds_as_r(self) -> bool:
+        """Whether it is small enough to follow R's order of arithmetic, and so has R's rounding errors."""
+        return isinstance(self.solution, SmallSolution)
 
     @property
     def design(self) -> Rows:
@@ -267,30 +271,7 @@ class Fit(Result, Pictured):
     confint: ClassVar[Callable[..., Any]]
 
 
-def chosen_parameters(parm: Any, names: Sequence[str]) -> list[str]:
-    """The names that `confint`'s `parm` asks for, by name or by number from 1."""
-    if parm is None:
-        return list(names)
-    chosen = as_vector(parm, "parm")
-    if chosen.kind == "character":
-        return chosen.data.tolist()
-    if np.any(chosen.data == 0) and chosen.kind != "logical":
-        raise Unsupported("invalid 'parm' argument", hint="Coefficients are numbered from 1, as in R.")
-    if not names:  # R has no names to pick from, and so not even NA
-        return []
-    return [names[i] if 0 <= i < len(names) else "<NA>" for i in positions(chosen, len(names), None).tolist()]
-
-
-def tail_probabilities(level: float) -> Floats:
-    if not isinstance(level, Real) or not 0 <= level <= 1:
-        raise Unsupported("'level' must be a single number between 0 and 1")
-    return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
-
-
-def interval_table(
-    limits: Mapping[str, Sequence[float]], chosen: Sequence[str], level: float
-) -> pd.DataFrame:
-    """`confint`'s matrix. A name with no limits gets NA."""
-    percents = format_numbers(100 * tail_probabilities(level), 3, scipen=100)
-    rows = np.array([limits.get(name, (NA, NA)) for name in chosen], float).reshape(-1, 2)
-    return named_matrix(rows, chosen, [f"{text.strip()} %" for text in percents])
+def checked_fit(model: Any, generic: str) -> Fit:
+    if not isinstance(model, Fit):
+        raise no_method(model, generic)
+    return model

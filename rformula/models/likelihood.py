@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import one_number
 from rformula.base.errors import warn
 from rformula.base.result import Result
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
-from rformula.models.dispatch import method_of, one_number
+from rformula.models.dispatch import method_of
 from rformula.syntax.deparser import deparse
 from rformula.values.labels import made_unique
 from rformula.values.scalars import Named

@@ -15,7 +15,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
 from rformula.models.fits import Fit
 from rformula.models.generalized.fitting import glm
-from rformula.models.linear.fit import lm
+from rformula.models.linear.fitting import lm
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.vectors import Frame

@@ -12,7 +12,7 @@ from rformula.base.errors import RFormulaError, Unsupported, unused_argument
 from rformula.base.result import Result
 from rformula.design.request import as_code
 from rformula.evaluation.builtins.indexing import as_subscript, part, positions
-from rformula.evaluation.builtins.operands import first_places, is_matrix
+from rformula.evaluation.builtins.operands import first_places
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import DataEnvironment, Environment
 from rformula.evaluation.evaluator import evaluate
@@ -20,7 +20,7 @@ from rformula.evaluation.functions import RCode, builtin
 from rformula.syntax.tree import Node
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Frame, Positions, Value, Vector, integers, logicals
+from rformula.values.vectors import Frame, Positions, Value, Vector, integers, is_matrix, logicals
 
 
 @builtin

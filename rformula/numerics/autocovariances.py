@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from rformula.base.numbers import NA, Floats
 from scipy.linalg import solve_toeplitz
+
+from rformula.base.numbers import NA, Floats
 
 
 def autocovariances(later: Floats, earlier: Floats, last_lag: int, demean: bool = True) -> Floats:

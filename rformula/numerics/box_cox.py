@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.numerics.householder import Householder
-
 from rformula.numerics.minima import find_minimum
 
 _LOGARITHM_BELOW = 1e-6

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, round_significant
+from rformula.base.numbers import Floats
+from rformula.base.rounding import round_significant
 
 CLASS_RULES = ("sturges", "freedman-diaconis", "fd", "scott")
 _SHRINKAGE = 0.75  # of the size of a single value, which stands in for the range that it lacks

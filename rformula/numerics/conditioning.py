@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from rformula.base.numbers import Floats
 from scipy import linalg
+
+from rformula.base.numbers import Floats
 
 
 def condition_estimate(triangle: Floats) -> float:

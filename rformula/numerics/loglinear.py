@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 

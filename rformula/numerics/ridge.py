@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from rformula.base.numbers import Floats
 from scipy import linalg
+
+from rformula.base.numbers import Floats
 
 
 class Ridge(NamedTuple):

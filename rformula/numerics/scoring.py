@@ -8,7 +8,8 @@ from math import isfinite
 from typing import NamedTuple
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.numerics.least_squares import RANK_TOLERANCE, Solution
 
 NO_VALID_START = "cannot find valid starting values: please specify some"

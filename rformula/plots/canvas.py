@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import invalid_argument
 from rformula.base.extras import optional_module
 from rformula.values.times import DAY, is_time, seconds_per_unit
 from rformula.values.vectors import Vector
@@ -47,7 +47,7 @@ def _checked(ax: Any, count: int) -> list[Axes]:
     given, kind = np.array(ax, object).ravel().tolist(), matplotlib_module("axes").Axes
     if len(given) != count or not all(isinstance(axes, kind) for axes in given):
         wanted = "one matplotlib Axes" if count == 1 else f"{count} matplotlib Axes, one for each panel"
-        raise RFormulaError("invalid 'ax' argument", hint=f"It must be {wanted}.")
+        raise invalid_argument("ax", f"{wanted}")
     return given
 
 

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import check_flags, single_number
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_unknown
-from rformula.base.numbers import Floats, format_number
-from rformula.models.classical.arguments import check_flags, numbers, single_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
+from rformula.models.classical.arguments import numbers
 from rformula.models.fits import Fit
 from rformula.numerics.breaks import pretty_breaks
 from rformula.numerics.distributions import qnorm

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import choose, unused_argument
+from rformula.base.checks import choose
+from rformula.base.errors import unused_argument
 from rformula.base.numbers import Floats
 from rformula.models.simulation.f_tests import FTest
 from rformula.plots.canvas import ACCENT, COOL, GUIDE, INK, Axes, Figure, axes_for, finished, label

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from textwrap import fill
 from typing import Any
 
-from rformula.base.errors import RFormulaError, choose
-from rformula.base.numbers import format_number
-from rformula.models.classical.arguments import single_number
-from rformula.models.diagnostics.deletion import is_generalized
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import invalid_argument
+from rformula.base.notation import format_number
+from rformula.models.generalized.fit import is_generalized
 from rformula.plots import marks
 from rformula.plots.canvas import (
     ACCENT,
@@ -56,7 +56,7 @@ def plot_fit(
     intervals = _intervals(interval, is_generalized(fit))
     single_number(level, "'level' must be a single number between 0 and 1", 1e-12, 1 - 1e-12)
     if not isinstance(at, Mapping | None):
-        raise RFormulaError("invalid 'at' argument", hint="It must be a dict of names and values.")
+        raise invalid_argument("at", "a dict of names and values")
     view = FitOverData(fit, x, by, at or {})
     curves = view.curves(intervals, level)
     (axes,) = axes_for(ax, size=(6.4, 4.8))

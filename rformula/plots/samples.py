@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, format_number
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, numbers, written
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import numbers
 from rformula.numerics.distributions import dnorm, qnorm
 from rformula.plots import marks
 from rformula.plots.canvas import ACCENT, INK, Axes, Figure, axes_for, finished, label, matplotlib_module

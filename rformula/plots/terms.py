@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import check_flags, choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.models.classical.arguments import check_flags, numbers
+from rformula.models.classical.arguments import numbers
 from rformula.plots import marks
 from rformula.plots.canvas import ACCENT, GUIDE, INK, Axes, Painter, finished, label, painted
 from rformula.plots.numbers.coordinates import checked_span, finite_range

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.plots import marks
 from rformula.plots.canvas import (

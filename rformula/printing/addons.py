@@ -6,9 +6,11 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.numbers import Floats, format_number, round_significant
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.base.rounding import round_significant
 from rformula.models.addons.coefficient_tests import CoefficientTests
 from rformula.models.addons.multivariate_terms import Hypotheses
 from rformula.models.addons.outliers import OutlierTest

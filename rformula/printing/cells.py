@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from rformula.base.numbers import format_numbers, notation, write_numbers
+from rformula.base.notation import format_numbers, notation, write_numbers
 from rformula.base.options import current_options
 from rformula.printing.layout import aligned, display_width, padded
 from rformula.syntax.names import quoted
@@ -132,7 +132,7 @@ def format_cells(vector: Vector, digits: int | None = None, nsmall: int = 0) -> 
 def justified(cells: Sequence[Cell], side: str, width: int = 0) -> list[Cell]:
     """The cells padded to one width, allowing for the escapes that printing will add. None stays None."""
     present = [cell for cell in cells if cell is not None]
-    printed_widths = list(map(display_width, escaped(present)))
+    printed_widths: list[int] = list(map(display_width, escaped(present)))
     width = max([width, *printed_widths])
     filled = {
         cell: aligned(cell, width - printed + display_width(cell), side)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.numbers import format_numbers
+from rformula.base.notation import format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
 from rformula.models.classical.pairwise import PairwiseTest

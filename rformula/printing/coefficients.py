@@ -8,8 +8,10 @@ from functools import lru_cache
 from math import floor, isfinite, log10
 from sys import float_info
 
-from rformula.base.numbers import Floats, format_number, format_numbers, non_finite_text, rounded
+from rformula.base.notation import format_number, format_numbers
+from rformula.base.numbers import Floats, non_finite_text
 from rformula.base.options import Options, current_options
+from rformula.base.rounding import rounded, zapped
 from rformula.printing.layout import format_pvalues, padded, single_quoted, table_lines, wrapped
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (1, " "))
@@ -18,12 +20,6 @@ _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (1, " "))
 def model_digits(digits: int | None, fewer: int = 3) -> int:
     """A model prints with `fewer` digits than plain values do, unless told otherwise."""
     return max(3, current_options().digits - fewer) if digits is None else digits
-
-
-def zapped(values: Sequence[float], digits: int) -> list[float]:
-    """R's `zapsmall`: rounded to `digits` significant digits of the largest."""
-    largest = max([abs(value) for value in values if value == value], default=0)
-    return rounded(values, floor(max(0, digits - log10(largest)) + 0.5) if largest else digits)
 
 
 def c_format(value: float, digits: int) -> str:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.names import dotted_name
 from rformula.base.result import encodable
 from rformula.printing.values import value_lines
 from rformula.values.results import returned_to_r
-from rformula.values.vectors import LARGEST_INTEGER
 
 _WHOLE_ARGUMENTS = {
     "digits": (0, 22),
@@ -53,4 +54,4 @@ def _checked(name: str, value: Any) -> Any:
         wanted = "one string"
     else:
         return value
-    raise RFormulaError(f"invalid {name.replace('_', '.')} argument", hint=f"It must be {wanted}.")
+    raise RFormulaError(f"invalid {dotted_name(name)} argument", hint=f"It must be {wanted}.")

@@ -8,9 +8,10 @@ from math import floor
 
 import numpy as np
 
-from rformula.base.numbers import format_numbers, round_significant
+from rformula.base.notation import format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.base.rounding import round_significant, zapped
 from rformula.evaluation.builtins.labelling import spelt_out
 from rformula.models.descriptions import (
     DIGITS_IN_FRAME,
@@ -21,7 +22,7 @@ from rformula.models.descriptions import (
     Summary,
 )
 from rformula.printing.cells import escaped, format_cells, time_cells, time_units
-from rformula.printing.coefficients import model_digits, zapped
+from rformula.printing.coefficients import model_digits
 from rformula.printing.layout import centred, display_width, padded, table_lines, widest
 from rformula.printing.values import value_lines
 from rformula.values.labels import NA_NAME

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.numbers import format_numbers, round_decimals
+from rformula.base.notation import format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.base.rounding import round_decimals
 from rformula.models.diagnostics.table import InfluenceMeasures, InfluentialRows, MeasureTable
 from rformula.printing.coefficients import model_digits
 from rformula.printing.values import value_lines

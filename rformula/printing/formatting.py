@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rformula.base.numbers import notation, write_numbers
+from rformula.base.notation import notation, write_numbers
 from rformula.design.formulas import Language
 from rformula.printing.cells import (
     Style,

@@ -6,16 +6,15 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.numbers import format_number, format_numbers
+from rformula.base.notation import format_number, format_numbers
 from rformula.base.result import printed_lines
+from rformula.base.rounding import zapped
 from rformula.models.generalized.families import Family, LinkObject
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.summary import GeneralizedSummary
 from rformula.models.linear.fit import QUARTILES
-from rformula.printing.coefficients import model_digits, zapped
-from rformula.printing.language import call_lines, language_lines
-from rformula.printing.layout import named_vector_lines
-from rformula.printing.linear import (
+from rformula.printing.coefficients import model_digits
+from rformula.printing.fits import (
     QUARTILE_NAMES,
     coefficient_section,
     correlation_lines,
@@ -23,6 +22,8 @@ from rformula.printing.linear import (
     missingness_lines,
     significant,
 )
+from rformula.printing.language import call_lines, language_lines
+from rformula.printing.layout import named_vector_lines
 from rformula.printing.values import indexed_lines
 from rformula.values.labels import label_texts
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rformula.base.numbers import format_number, format_numbers
+from rformula.base.notation import format_number, format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
 from rformula.models.classical.htest import HTest, Quantity

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from math import floor, log10
 from sys import float_info
 
-from rformula.base.numbers import Floats, format_number, format_numbers
+from rformula.base.notation import format_number, format_numbers
+from rformula.base.numbers import Floats
 from rformula.base.options import current_options
 
 _BLANK_LINE = re.compile(r"\n[ \t\n]*\n")

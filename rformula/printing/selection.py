@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from rformula.base.numbers import format_number, rounded
+from rformula.base.notation import format_number
 from rformula.base.result import printed_lines
+from rformula.base.rounding import rounded
 from rformula.models.selection.path import Arrival, Path
 from rformula.printing.cells import column_texts
 from rformula.printing.values import value_lines

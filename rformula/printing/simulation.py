@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
 from rformula.models.classical.htest import HTest

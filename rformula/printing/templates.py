@@ -11,10 +11,11 @@ import numpy as np
 
 from rformula.base.caches import bounded_cache
 from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import non_finite_text
 from rformula.printing.layout import pad
-from rformula.values.coercion import as_numbers, as_texts
-from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles
+from rformula.values.coercion import as_numbers, as_words
+from rformula.values.vectors import Vector, doubles
 
 _FIELD = re.compile(r"%(?:([1-9]\d*)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?(.?)", re.DOTALL)
 _ADVICE = {
@@ -97,7 +98,7 @@ def _word_text(word: str, field: Field) -> str:
 
 def _operands(x: Vector, field: Field) -> list[Any]:
     if field.letter == "s":
-        return ["NA" if text is None else text for text in as_texts(x)]
+        return as_words(x)
     if x.kind == "list":
         x = doubles(as_numbers(x))
     if x.kind == "character" or not (field.letter in "feEgGaA" or _is_whole(x)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.keywords import keywords_of, refuse_others
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.base.options import current_options
 from rformula.base.result import Result, printed_lines
 from rformula.printing.cells import (
@@ -140,7 +140,10 @@ def _attribute_lines(value: Vector, style: Style, tag: str) -> list[str]:
     lines = []
     for name, attribute in value.attributes.items():
         if name == "names" and len(value.dim or ()) > 1:  # a matrix has no place to show them
-            lines += ['attr(,"names")', *_lines(texts(value.names or ()), style, "")]
+            lines += [
+                'attr(,"names")',
+                *_lines(texts(None if own == NA_NAME else own for own in value.names or ()), style, ""),
+            ]
         elif name not in _SHAPE:
             # The way through a list is not repeated before an attribute, but that through attributes is.
             heading = f'{tag if tag.endswith(")") and name != "class" else ""}attr(,"{name}")'

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, format_number, format_numbers, round_decimals
+from rformula.base.notation import format_number, format_numbers
+from rformula.base.numbers import Floats
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
+from rformula.base.rounding import round_decimals, zapped
 from rformula.design.terms import INTERCEPT
 from rformula.models.variance.fit import Aov
 from rformula.models.variance.means import GRAND_MEAN, ModelTables
@@ -19,10 +21,10 @@ from rformula.models.variance.replication import CellTable
 from rformula.models.variance.strata import StrataSummary, StratifiedFit, Stratum
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.printing.anova import anova_lines
-from rformula.printing.coefficients import model_digits, zapped
+from rformula.printing.coefficients import model_digits
+from rformula.printing.fits import omitted_rows_lines
 from rformula.printing.language import call_lines
 from rformula.printing.layout import named_vector_lines, table_lines
-from rformula.printing.linear import omitted_rows_lines
 from rformula.printing.values import value_lines
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.names import backticked

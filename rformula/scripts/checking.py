@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rformula.base.errors import RFormulaError
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.builtins.language import PACKAGES
 from rformula.evaluation.functions import Builtin
 from rformula.evaluation.matching import DOTS, Supplied, match_arguments

@@ -11,8 +11,8 @@ from itertools import islice, takewhile
 from typing import TextIO
 
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.scripts.fields import as_words
 from rformula.scripts.session import ScriptText, current_session
+from rformula.values.coercion import as_words
 from rformula.values.vectors import Value, Vector
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}

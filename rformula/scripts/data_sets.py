@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from rformula import datasets
-from rformula.base.result import python_name
+from rformula.base.names import dotted_name, python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.syntax.parser import parse_program
@@ -24,7 +24,7 @@ def _objects() -> dict[str, Any]:
 @cache
 def data_set_names() -> tuple[str, ...]:
     """In R's spelling."""
-    return tuple(dict.fromkeys([*(name.replace("_", ".") for name in datasets.NAMES), *_objects()["code"]]))
+    return tuple(dict.fromkeys([*(dotted_name(name) for name in datasets.NAMES), *_objects()["code"]]))
 
 
 def loaded_by(name: str) -> list[str]:

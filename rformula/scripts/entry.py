@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from rformula.base.errors import RFormulaError, calling_frame
 from rformula.evaluation.functions import Function
-from rformula.scripts.crossing import for_python, for_r, value_among
+from rformula.scripts.callers import value_among
+from rformula.scripts.crossing import for_python, for_r
 from rformula.values.from_python import PandasFrame
 from rformula.values.lists import NamedList
 from rformula.values.tables import Table

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import NA
-from rformula.values.coercion import as_texts, read_number
-from rformula.values.vectors import LARGEST_INTEGER, Kind, Vector, objects
+from rformula.values.coercion import read_number
+from rformula.values.vectors import Kind, Vector, objects
 
 _TRUTHS = {"T": 1.0, "TRUE": 1.0, "F": 0.0, "FALSE": 0.0}
 _WHOLE = re.compile(r"\s*[+-]?\d+", re.ASCII)
@@ -27,11 +28,6 @@ class Dialect(NamedTuple):
     comment: str = ""
     strip_white: bool = False
     skip_blank: bool = True
-
-
-def as_words(x: Vector) -> list[str]:
-    """The elements as text, with NA spelt out."""
-    return ["NA" if text is None else text for text in as_texts(x)]
 
 
 @cache

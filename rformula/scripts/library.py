@@ -9,7 +9,7 @@ from typing import Any
 import rformula.scripts.commands  # registers them
 import rformula.scripts.result_fields  # noqa: F401
 from rformula import api
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS, Builtin, Function
 from rformula.evaluation.primitives import GROUPS

@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, calling_frame, suggestion
-from rformula.base.result import python_name
+from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.names import dotted_name, python_name
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.logic import condition_holds
 from rformula.evaluation.environments import ABSENT, Environment
@@ -22,20 +23,12 @@ from rformula.evaluation.functions import Builtin, Function
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.evaluation.python_calls import written_arguments
 from rformula.evaluation.r_spelling import OPERATOR_NAMES
-from rformula.scripts.crossing import (
-    CallerVariables,
-    RFunction,
-    RValue,
-    for_python,
-    for_r,
-    session_for_python,
-    value_among,
-)
+from rformula.scripts.callers import CallerVariables, session_for_python, value_among
+from rformula.scripts.crossing import RFunction, RValue, for_python, for_r
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_data
-from rformula.values.vectors import LARGEST_INTEGER
 
 # The names of their further arguments are data, or are read as they are, so `a_b` is not R's `a.b`.
 KEEP_LABELS = frozenset(
@@ -134,7 +127,7 @@ def _label(function: Function, key: str) -> str:
     """R's name for a keyword."""
     key = _unescaped(key)
     if isinstance(function, Builtin):
-        return key if python_name(function.name) in KEEP_LABELS else key.replace("_", ".")
+        return key if python_name(function.name) in KEEP_LABELS else dotted_name(key)
     return next((own for own in getattr(function, "formals", ()) if python_name(own) == key), key)
 
 
@@ -193,7 +186,7 @@ class _Namespace(ModuleType):
         if name in ("NaN", "NA_integer_", "NA_character_"):
             return RValue((missing := value_of(parse(name), Environment())).kind, missing.data)
         session = session_for_python()
-        for spelling in (name.replace("_", "."), name):  # a constant or a data set
+        for spelling in (dotted_name(name), name):  # a constant or a data set
             with session.active():
                 if (value := session.library.find(spelling)) is not ABSENT:
                     return for_python(value)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rformula import api
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin, Function
 from rformula.evaluation.matching import Supplied

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
-from rformula.base.result import python_name
+from rformula.base.names import dotted_name, python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Body, Builtin
 from rformula.evaluation.matching import Supplied
@@ -116,7 +116,7 @@ def keyword(*names: str) -> Callable[[Body], Body]:
 
 def r_name(function: Builtin) -> str:
     """Nearly all of R's names have dots where ours have underscores."""
-    return function.name if function.name in UNDERSCORED else function.name.replace("_", ".")
+    return function.name if function.name in UNDERSCORED else dotted_name(function.name)
 
 
 @tree_of.register

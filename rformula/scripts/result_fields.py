@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.result import Result, python_name
+from rformula.base.names import python_name
+from rformula.base.result import Result
 from rformula.design.designs import Design
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Builtin

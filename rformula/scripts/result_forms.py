@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.names import dotted_name
 from rformula.base.result import Result
 from rformula.design.formulas import Formula
 from rformula.design.terms import Terms
@@ -30,7 +31,7 @@ _MISSING = "NA's"
 
 
 def _classed(value: Vector, result: Result, /, **attributes: Any) -> Vector:
-    others = {name.replace("_", "."): returned_to_r(each) for name, each in attributes.items()}
+    others = {dotted_name(name): returned_to_r(each) for name, each in attributes.items()}
     return value.with_attributes({"class": result.r_class, **others})
 
 

@@ -12,13 +12,14 @@ from math import isfinite
 
 import numpy as np
 
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Function
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import MissingArgument
 from rformula.syntax.tree import Call, Node
-from rformula.values.vectors import LARGEST_INTEGER, Value, Vector, logicals
+from rformula.values.vectors import Value, Vector, logicals
 
 _TRUTHS = logicals(False), logicals(True)
 _NUMBERS = ("double", "integer")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import inf
 
 from rformula.base.caches import bounded_cache
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.base.options import current_options
 from rformula.syntax.names import backticked, is_syntactic, quoted
 from rformula.syntax.operators import (

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, suggestion
 from rformula.base.limits import MAX_CHARACTERS, MAX_LEVELS, checked_size
-from rformula.base.numbers import NA, Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import NA, Floats
 from rformula.values.times import DAY, zone_of
 from rformula.values.vectors import Kind, Value, Vector, objects, r_list, texts
 

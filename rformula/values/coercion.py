@@ -11,25 +11,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import MAX_STRINGS, checked_size
-from rformula.base.numbers import NA, Floats, format_number, is_true_nan
+from rformula.base.limits import LARGEST_INTEGER, MAX_STRINGS, checked_size
+from rformula.base.notation import format_number
+from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.syntax.deparser import deparse_loosely
 from rformula.values.clocks import as_fields, time_texts
 from rformula.values.code import outline_of
 from rformula.values.collation import collation_key
 from rformula.values.labels import spread_names
 from rformula.values.times import is_time
-from rformula.values.vectors import (
-    KINDS,
-    LARGEST_INTEGER,
-    Factor,
-    Frame,
-    Kind,
-    Value,
-    Vector,
-    matrix,
-    objects,
-)
+from rformula.values.vectors import KINDS, Factor, Frame, Kind, Value, Vector, matrix, objects
 
 _DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf|infinity|nan))", re.ASCII)
 _HEXADECIMAL = re.compile(r"[+-]?0[xX][0-9a-fA-F]+(\.[0-9a-fA-F]*)?([pP][+-]?\d{1,3})?")
@@ -197,3 +188,8 @@ def type_name(value: Value) -> str:
     if isinstance(value, Vector):
         return value.kind
     return getattr(value, "r_type", "closure" if callable(value) else "list")
+
+
+def as_words(x: Vector) -> list[str]:
+    """The elements as text, with NA spelt out."""
+    return ["NA" if text is None else text for text in as_texts(x)]

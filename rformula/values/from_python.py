@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import is_true_nan, with_na_marked
 from rformula.base.result import Result
 from rformula.values.coercion import as_texts, frame_as_matrix
@@ -20,18 +21,7 @@ from rformula.values.scalars import Named
 from rformula.values.tables import Table
 from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
 from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_GAPS, UNNAMED_ROWS, KeptAttributes
-from rformula.values.vectors import (
-    LARGEST_INTEGER,
-    NA_LEVEL,
-    Factor,
-    Frame,
-    Kind,
-    Value,
-    Vector,
-    matrix,
-    r_list,
-    texts,
-)
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, matrix, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 
 
 class NamedList(dict[str, Any]):

@@ -16,12 +16,14 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import Unsupported
+from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.names import python_name
 from rformula.base.numbers import with_na_marked
-from rformula.base.result import Result, python_name
+from rformula.base.result import Result
 from rformula.values.from_python import PandasFrame, as_r, data_form
 from rformula.values.labels import spread_names
 from rformula.values.to_python import SPECIAL_COLUMNS
-from rformula.values.vectors import LARGEST_INTEGER, Frame, Value, Vector, integers, matrix, r_list
+from rformula.values.vectors import Frame, Value, Vector, integers, matrix, r_list
 
 # By R's class: the result that prints as such a value does, or None if the value no longer has its shape.
 RESULT_FORMS: dict[str, Callable[[Vector], Result | None]] = {}

@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.numbers import format_number, round_decimals
+from rformula.base.notation import format_number
 from rformula.base.result import Result
+from rformula.base.rounding import round_decimals
 from rformula.values.to_python import as_index
 from rformula.values.vectors import Vector
 

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from rformula.base.limits import LARGEST_INTEGER as LARGEST_INTEGER
 from rformula.base.numbers import NA, Floats
 from rformula.values.labels import Labels, is_automatic, label_texts, take_labels
 
@@ -312,3 +311,7 @@ def matrix(
         attributes["dimnames"] = (rows, columns)
     dtype = object if kind in ("character", "list") else float
     return Vector(kind, np.asarray(values, dtype).ravel(order="F"), attributes)
+
+
+def is_matrix(x: Value) -> bool:
+    return isinstance(x, Vector) and len(x.dim or ()) == 2

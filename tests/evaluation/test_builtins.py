@@ -11,7 +11,7 @@ import pytest
 
 import rformula.evaluation.builtins  # noqa: F401
 from rformula.base.errors import RFormulaError, RFormulaWarning
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
 from rformula.syntax.parser import parse

@@ -8,18 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from rformula import (
-    RFormulaError,
-    RFormulaWarning,
-    anova,
-    cor_test,
-    f_test,
-    glm,
-    lm,
-    rnorm,
-    seeded,
-    summary,
-)
+from rformula import RFormulaError, RFormulaWarning, anova, cor_test, f_test, glm, lm, rnorm, seeded, summary
 from rformula.datasets import airquality, mtcars
 
 CARS = mtcars.assign(w=mtcars.carb.mask(np.isin(np.arange(32), [2, 8]), 0), twice=2 * mtcars.wt)

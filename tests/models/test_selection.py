@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rformula as rf
-from rformula.models.linear import fit as linear
+from rformula.models.linear import fitting as linear
 
 
 def synthetic(seed, rows=200):

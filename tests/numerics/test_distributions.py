@@ -10,7 +10,8 @@ import pytest
 from scipy.stats import studentized_range
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import NA, format_numbers, is_true_nan
+from rformula.base.notation import format_numbers
+from rformula.base.numbers import NA, is_true_nan
 from rformula.numerics import distributions
 from rformula.numerics.distributions import pf, pgamma, pnbinom, pnorm, pt, ptukey, qtukey
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rformula.base.names import python_name
 from rformula.base.numbers import NA
-from rformula.base.result import python_name
 from rformula.values.vectors import Factor, Frame, Vector, objects
 
 

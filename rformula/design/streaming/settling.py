@@ -14,8 +14,8 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
+from rformula.base.names import python_name
 from rformula.base.numbers import NA
-from rformula.base.result import python_name
 from rformula.design.streaming.columns import Column, distinct_rows, joined
 from rformula.design.streaming.parts import Parts
 from rformula.evaluation.builtins.polynomials import Recurrence

@@ -15,7 +15,6 @@ from rformula.evaluation.builtins.operands import (
     bare,
     element_labels,
     holds_only_numbers,
-    is_matrix,
     matrix_if_frame,
     not_defined,
     paired,
@@ -27,7 +26,17 @@ from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.labels import Labels
 from rformula.values.times import is_time, seconds_per_unit, time_class, zone_of
-from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, integers, logicals, matrix
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    is_matrix,
+    logicals,
+    matrix,
+)
 
 _SHORT = 2048  # values, up to which a result is worth the time that R's last bit takes
 _LARGEST_EXTENDED = 2.0**63  # beyond it, a number in extended precision has no fraction

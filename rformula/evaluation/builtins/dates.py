@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, invalid_argument
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.operands import (
     as_dots,
@@ -141,7 +142,7 @@ def in_units_of(model: Vector, x: Vector, name: str = "x") -> Floats:
 def _given(x: Supplied) -> tuple[Vector, str]:
     value = logicals([]) if x.value is None else x.value
     if not isinstance(value, Vector):
-        raise RFormulaError("invalid 'x' argument", hint="It must be text, numbers or times.")
+        raise invalid_argument("x", "text, numbers or times")
     return value, deparse(x.node) if x.node else "x"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.functions import BUILTINS, Builtin
 from rformula.evaluation.matching import Supplied, match_arguments

@@ -11,22 +11,14 @@ from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, suggestion, warn
 from rformula.base.limits import MAX_LEVELS, checked_size
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.labelling import as_labels
 from rformula.evaluation.builtins.operands import first_places, names_attribute, no_method, paired, recycled
 from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_numbers, as_texts
-from rformula.values.vectors import (
-    NA_LEVEL,
-    Factor,
-    Frame,
-    Positions,
-    Value,
-    Vector,
-    integers,
-    texts,
-)
+from rformula.values.vectors import NA_LEVEL, Factor, Frame, Positions, Value, Vector, integers, texts
 
 
 def as_levels(x: Vector) -> list[str]:

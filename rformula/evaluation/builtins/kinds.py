@@ -10,18 +10,13 @@ from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, is_true_nan
 from rformula.evaluation.builtins.combining import bare_data
 from rformula.evaluation.builtins.dates import with_units
-from rformula.evaluation.builtins.operands import (
-    element_labels,
-    factor_as_text,
-    is_matrix,
-    truths,
-)
+from rformula.evaluation.builtins.operands import element_labels, factor_as_text, truths
 from rformula.evaluation.builtins.shapes import row_names_of
 from rformula.evaluation.functions import builtin
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, frame_as_matrix, type_name
 from rformula.values.times import time_class
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, r_list, texts
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, is_matrix, r_list, texts
 
 _MODES: dict[str, Kind] = {
     "numeric": "double",

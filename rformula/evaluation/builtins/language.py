@@ -104,7 +104,7 @@ def with_(scope: Environment, data: Vector, expr: Node) -> Value:
         raise RFormulaError("numeric 'envir' arg not of length one")
     if data.kind != "list" and len(data):
         raise RFormulaError(f"invalid 'envir' argument of type '{data.kind}'")
-    return value_of(expr, Environment(dict(zip(data.names or (), data.data)), scope))
+    return value_of(expr, Environment(data.by_name(), scope))
 
 
 def written_name(node: Node | str) -> str:

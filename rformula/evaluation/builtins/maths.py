@@ -9,7 +9,8 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import LARGEST_INTEGER
-from rformula.base.numbers import NA, Floats, is_true_nan, round_decimals, round_significant
+from rformula.base.numbers import NA, Floats, is_true_nan
+from rformula.base.rounding import round_decimals, round_significant
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.evaluation.builtins.dates import with_units
 from rformula.evaluation.builtins.indexing import part
@@ -17,7 +18,6 @@ from rformula.evaluation.builtins.operands import (
     bare,
     broadcastable,
     common_length,
-    is_matrix,
     names_attribute,
     not_defined,
 )
@@ -28,7 +28,7 @@ from rformula.numerics import elementary
 from rformula.numerics.elementary import Elementwise
 from rformula.values.coercion import as_numbers, as_texts
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, integers
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, integers, is_matrix
 
 _BLIND_TO_CLASS = ("choose", "lchoose", "beta", "lbeta", "atan2", "psigamma")
 _OF_DURATIONS = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")

@@ -20,7 +20,6 @@ from rformula.evaluation.builtins.operands import (
     element_labels,
     factor_as_text,
     frame_cells,
-    is_matrix,
     recycled,
 )
 from rformula.evaluation.builtins.sides import sides_of, vector_or_array
@@ -31,7 +30,7 @@ from rformula.syntax.tree import Node, Symbol
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_numbers, common_kind, type_name
 from rformula.values.results import as_data
-from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, logicals, matrix
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, is_matrix, logicals, matrix
 
 _LONGEST_LABEL = 10
 

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
-from rformula.base.numbers import NA, Floats, format_numbers
+from rformula.base.notation import format_numbers
+from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import Dot, Dots
 from rformula.values.clocks import as_fields, formatted_times
 from rformula.values.coercion import as_texts, cannot_order, distinct_values, frame_as_matrix
 from rformula.values.collation import collation_key
 from rformula.values.labels import Labels
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, matrix, objects
+from rformula.values.vectors import Factor, Frame, Kind, Mask, Value, Vector, is_matrix, matrix, objects
 
 
 def as_dots(*values: Value) -> Dots:
@@ -110,10 +111,6 @@ def time_attributes(x: Vector) -> dict[str, Any]:
     if not x.attributes or not time_class(x):
         return {}
     return {key: x.attributes[key] for key in ("class", "units", "tzone") if key in x.attributes}
-
-
-def is_matrix(x: Value) -> bool:
-    return isinstance(x, Vector) and len(x.dim or ()) == 2
 
 
 def implicit_classes(x: Vector) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.indexing import part
 from rformula.evaluation.builtins.operands import (

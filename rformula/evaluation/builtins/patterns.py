@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import MAX_CHARACTERS, checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.operands import distinct_texts, map_texts, names_attribute

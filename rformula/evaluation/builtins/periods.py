@@ -6,7 +6,8 @@ import re
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.limits import MAX_LEVELS, checked_size
 from rformula.base.numbers import Floats
 from rformula.values.clocks import Clock, clock_at, map_clocks, seconds_at, time_zone

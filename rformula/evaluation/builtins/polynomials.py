@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, invalid_argument
 from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.operands import element_labels
@@ -16,7 +16,7 @@ from rformula.evaluation.functions import builtin
 from rformula.numerics import elementary
 from rformula.numerics.householder import decompose
 from rformula.values.coercion import as_numbers
-from rformula.values.vectors import Vector, doubles, integers, matrix, r_list
+from rformula.values.vectors import Vector, doubles, integers, is_matrix, matrix, r_list
 
 _RANK_TOLERANCE = 1e-7
 # Up to these sizes the columns have R's last bits. Beyond them the recurrence is quicker, and loses less.
@@ -124,10 +124,10 @@ def poly(
     # A lone number is the degree, unless it is the second variable of a single new row.
     if len(others) == 1 and len(others[0]) == 1 and (degree is None or len(x) > 1):
         if not np.isfinite(number := as_numbers(others[0])[0]):
-            raise RFormulaError("invalid 'degree' argument", hint="It must be one number.")
+            raise invalid_argument("degree", "one number")
         degree, others = int(number), ()
     degree = 1 if degree is None else degree
-    if len(x.dim or ()) == 2 and (others or x.array.shape[1] > 1):
+    if is_matrix(x) and (others or x.array.shape[1] > 1):
         return polym(*(Vector(x.kind, c) for c in x.array.T), *others, degree=degree, coefs=coefs, raw=raw)
     if others:
         return polym(x, *others, degree=degree, coefs=coefs, raw=raw)

@@ -20,19 +20,9 @@ from rformula.evaluation.builtins.operands import distinct_texts, first_places, 
 from rformula.evaluation.builtins.sides import shaped, sides_of
 from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
-from rformula.values.coercion import as_numbers, as_texts
+from rformula.values.coercion import as_numbers, as_texts, as_words
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import (
-    Factor,
-    Frame,
-    Mask,
-    Value,
-    Vector,
-    doubles,
-    integers,
-    logicals,
-    objects,
-)
+from rformula.values.vectors import Factor, Frame, Mask, Value, Vector, doubles, integers, logicals, objects
 
 
 def _bits(values: Floats) -> NDArray[np.int64]:
@@ -244,4 +234,4 @@ def pmatch(x: Vector, table: Vector, nomatch: Vector | None = None, duplicates_o
 
 def _searched(x: Vector, table: Vector) -> list[list[str]]:
     checked_size(len(x) * len(table), MAX_STRINGS, "comparisons")
-    return [["NA" if text is None else text for text in as_texts(each)] for each in (x, table)]
+    return [as_words(each) for each in (x, table)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, invalid_argument, warn
 from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.operands import element_labels
@@ -90,7 +90,7 @@ def _boundary(x: Floats, given: Vector | None) -> Floats:
     if given is not None:
         boundary = np.sort(as_numbers(given))
         if len(boundary) != 2:
-            raise RFormulaError("invalid 'Boundary.knots' argument", hint="It must be two numbers.")
+            raise invalid_argument("Boundary.knots", "two numbers")
         return boundary
     return np.array([np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)])
 

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_CHARACTERS, MAX_STRINGS, checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.operands import bare, broadcastable, map_texts, recycled

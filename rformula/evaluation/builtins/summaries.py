@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import NA, Floats, is_true_nan
 from rformula.evaluation.builtins.arithmetic import arithmetic
@@ -20,7 +20,6 @@ from rformula.evaluation.builtins.operands import (
     as_dots,
     frame_cells,
     holds_only_numbers,
-    is_matrix,
     not_defined,
     sort_keys,
     time_attributes,
@@ -258,15 +257,6 @@ def variance(x: Vector, na_rm: bool = False) -> float:
     if len(present) < 2 or (len(present) < len(values) and not na_rm):
         return NA
     return float(total(np.square(present - average(present))) / (len(present) - 1))
-
-
-@builtin
-def var(x: Vector | None, *, na_rm: bool = False) -> Vector:
-    if x is None:
-        raise RFormulaError("'x' is NULL")
-    if isinstance(x, Frame) or is_matrix(x):
-        raise Unsupported("var() takes one vector here", hint="Use cov() for a matrix or a data frame.")
-    return doubles(variance(x, na_rm))
 
 
 @builtin

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, invalid_argument, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.arithmetic import arithmetic
@@ -140,7 +141,7 @@ def tabulated(
 
 def _title(dot: Dot, deparse_level: int) -> str:
     if deparse_level not in (0, 1, 2):
-        raise RFormulaError("invalid 'deparse.level' argument", hint="It must be 0, 1 or 2.")
+        raise invalid_argument("deparse.level", "0, 1 or 2")
     shown = dot.node is not None and deparse_level >= (1 if isinstance(dot.node, Symbol) else 2)
     return dot.name or (deparse(dot.node, backtick=False) if dot.node and shown else "")
 
@@ -201,7 +202,7 @@ Summary = Callable[[Floats], float]
 def summaries_of(given: Value, name: str, scope: Environment) -> dict[str, Summary]:
     """The functions for the margins, by label: one, or a named list of them."""
     if isinstance(given, Vector) and given.kind == "list" and given.names:
-        given = dict(zip(given.names, given.data))
+        given = given.by_name()
     labelled = given if isinstance(given, Mapping) else {given if isinstance(given, str) else name: given}
 
     def summary(function: Value) -> Summary:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.errors import RFormulaError, Unsupported, invalid_argument
 from rformula.design.formulas import as_formula, is_formula
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import Environment
@@ -15,7 +15,8 @@ from rformula.evaluation.functions import Function
 from rformula.models.dispatch import no_method
 from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
-from rformula.models.linear.fit import LinearModel, lm
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.fitting import lm
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import to_python
@@ -59,7 +60,7 @@ def require_residuals(fit: Model) -> None:
 def single_value(value: Any, name: str) -> Vector:
     """For an argument that may be a word, a number or a flag."""
     if len(vector := as_vector(value, name)) != 1 or vector.missing()[0]:
-        raise RFormulaError(f"invalid '{name}' argument", hint="It must be a single value.")
+        raise invalid_argument(name, "a single value")
     return vector
 
 

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import single_number
 from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import Model
 from rformula.models.addons.scores import Scores
 from rformula.models.addons.variables import row_order
-from rformula.models.classical.arguments import single_number
 from rformula.numerics.householder import decompose
 from rformula.numerics.least_squares import RANK_TOLERANCE
-from rformula.values.vectors import LARGEST_INTEGER
 
 
 @builtin

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import Unsupported, choose
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import Unsupported
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -14,7 +15,6 @@ from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import fit_or_formula
 from rformula.models.addons.regressions import added_terms_test, model_name, plain_regression, regressed
 from rformula.models.addons.variables import row_order
-from rformula.models.classical.arguments import single_number
 from rformula.models.classical.htest import HTest, chi_squared_test
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector

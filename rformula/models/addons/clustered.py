@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.design.formulas import is_formula
 from rformula.evaluation.call_site import CallSite, sees_caller

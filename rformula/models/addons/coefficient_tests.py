@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from rformula.base.checks import single_number
 from rformula.base.errors import warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, either_spelling
 from rformula.models.addons.estimates import estimates_of
-from rformula.models.classical.arguments import single_number
-from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.numerics.distributions import qt
 from rformula.values.from_python import as_vector

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import fit_or_formula
 from rformula.models.addons.regressions import has_padded_weights, model_name, plain_regression
 from rformula.models.addons.variables import row_order
-from rformula.models.classical.arguments import single_number
 from rformula.models.classical.htest import HTest, p_value_for
 from rformula.values.scalars import Named
 

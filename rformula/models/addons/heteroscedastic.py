@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, is_aliased

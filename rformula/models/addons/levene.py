@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, unused_argument, warn
+from rformula.base.errors import RFormulaError, missing_argument, unused_argument, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import is_formula
 from rformula.design.frames import ModelFrame, frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.evaluation.environments import Environment, aligned
+from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, as_function, builtin
+from rformula.evaluation.python_variables import aligned
 from rformula.models.addons.arguments import result_of
 from rformula.models.comparison import f_tests
 from rformula.models.fits import Fit
@@ -80,7 +81,7 @@ def _crossed_groups(frame: ModelFrame) -> tuple[Vector, Positions]:
 
 def _given_groups(site: CallSite, y: Any, group: Any) -> tuple[Vector, Positions]:
     if group is None:
-        raise RFormulaError('argument "group" is missing, with no default')
+        raise missing_argument("group")
     if isinstance(y, pd.Series) and isinstance(group, pd.Series):
         group = aligned(group, y.index, "group")
     values, groups = as_vector(y, "y"), as_vector(group, "group")

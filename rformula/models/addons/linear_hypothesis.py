@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.functions import builtin

@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_others
-from rformula.base.numbers import NA, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import NA
 from rformula.design.formulas import as_formula, is_formula
 from rformula.design.terms import terms_of, updated
 from rformula.evaluation.call_site import CallSite, sees_caller

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from rformula.base.checks import single_number
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit
-from rformula.models.classical.arguments import single_number
 from rformula.models.diagnostics.deletion import deletions
 from rformula.models.diagnostics.measures import studentized_residuals
 from rformula.models.generalized.fit import GeneralizedModel

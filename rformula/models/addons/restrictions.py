@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 

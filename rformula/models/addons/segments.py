@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.special import fdtr, fdtrc
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import RFormulaError
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import Model, fit_or_formula
 from rformula.models.addons.regressions import added_terms_test, model_name, plain_regression, regressed
 from rformula.models.addons.variables import row_order
-from rformula.models.classical.arguments import single_number
 from rformula.models.classical.htest import HTest, named_numbers, p_value_for
 from rformula.values.scalars import Named
 from rformula.values.vectors import Positions

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import check_flags, choose, single_number
+from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.models.addons.arguments import Model, as_fit
-from rformula.models.classical.arguments import check_flags, numbers, single_number
+from rformula.models.classical.arguments import numbers
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.numerics.random import rnorm

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, unused_argument, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
 from rformula.design.terms import INTERCEPT

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.design.formulas import names_in
 from rformula.design.request import as_data

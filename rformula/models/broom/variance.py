@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.models.addons.linear_hypothesis import HypothesisTable
 from rformula.models.broom.tibbles import counts, lacking_column, one_row, tibble

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import RFormulaError
 from rformula.base.limits import LARGEST_INTEGER, MAX_ROUNDS, checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.classical.arguments import single_number
 from rformula.numerics.elementary import summed
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector

@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import single_number
 from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.numbers import Floats
-from rformula.evaluation.call_site import CallSite
-from rformula.syntax.deparser import deparse
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_r
 from rformula.values.times import seconds_per_unit
 from rformula.values.vectors import Frame, Mask, Value, Vector
-
-
-def written(site: CallSite, *names: str) -> str:
-    """The arguments as the caller wrote them, for the `data:` line."""
-    return " and ".join(deparse(site.written[name], backtick=False) for name in names)
-
-
-def require(**arguments: object) -> None:
-    for name, value in arguments.items():
-        if value is None:
-            raise RFormulaError(f'argument "{name}" is missing, with no default')
 
 
 def refuse_given(**arguments: object) -> None:
@@ -34,20 +21,6 @@ def refuse_given(**arguments: object) -> None:
     for name, value in arguments.items():
         if value is not None:
             raise unused_argument(name, hint="Give vectors, or a formula with data.")
-
-
-def check_flags(**flags: object) -> None:
-    """None passes, as the default that R works out for itself."""
-    for name, flag in flags.items():
-        if flag is not None and not isinstance(flag, int | np.bool_):
-            message = f"invalid '{name.replace('_', '.')}' argument"
-            raise RFormulaError(message, hint="It must be True or False.")
-
-
-def single_number(value: Any, message: str, low: float = -np.inf, high: float = np.inf) -> float:
-    if not isinstance(value, float | int | Real) or not low <= float(value) <= high:
-        raise RFormulaError(message)
-    return float(value)
 
 
 def confidence_level(value: Any, closed: bool = False) -> float:
@@ -59,10 +32,6 @@ def confidence_level(value: Any, closed: bool = False) -> float:
 def is_numeric(value: Value) -> bool:
     """Whether the value holds plain numbers or logicals, rather than levels or times."""
     return isinstance(value, Vector) and value.holds_numbers and seconds_per_unit(value) is None
-
-
-def is_matrix(x: Vector) -> bool:
-    return len(x.dim or ()) == 2
 
 
 def numbers(given: Value, message: str, logical: bool = False) -> Floats:

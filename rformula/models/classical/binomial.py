@@ -9,21 +9,11 @@ from math import ceil, lgamma, log, log1p
 import numpy as np
 from scipy.special import betainccinv, betaincinv
 
-from rformula.base.errors import RFormulaError, choose
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import (
-    confidence_level,
-    require,
-    single_number,
-    whole_numbers,
-    written,
-)
-from rformula.models.classical.htest import (
-    ALTERNATIVES,
-    HTest,
-    interval_for,
-    tail_area,
-)
+from rformula.base.checks import choose, require, single_number
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import confidence_level, whole_numbers
+from rformula.models.classical.htest import ALTERNATIVES, HTest, interval_for, tail_area
 from rformula.numerics.distributions import pbinom
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated, table_or_plain
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, is_matrix, numbers, written
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import numbers
 from rformula.models.classical.htest import HTest, chi_squared_test
 from rformula.models.classical.monte_carlo import (
     replicates,
@@ -26,7 +27,7 @@ from rformula.numerics.random.tables import Integers
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
-from rformula.values.vectors import Factor, Value, Vector
+from rformula.values.vectors import Factor, Value, Vector, is_matrix
 
 _LONGEST_TITLE = 30
 

@@ -10,17 +10,12 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import check_flags, choose, require
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import RCode
-from rformula.models.classical.arguments import (
-    check_flags,
-    confidence_level,
-    numbers,
-    require,
-    written,
-)
+from rformula.models.classical.arguments import confidence_level, numbers
 from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, pearson
 from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, interval_for, p_value_for
 from rformula.models.classical.samples import FormulaForm

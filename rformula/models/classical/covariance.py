@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, invalid_argument, warn
 from rformula.base.numbers import NA, Floats
-from rformula.evaluation.builtins.summaries import average
+from rformula.evaluation.builtins.summaries import average, variance
 from rformula.evaluation.functions import builtin
-from rformula.models.classical.arguments import is_matrix, is_numeric
+from rformula.models.classical.arguments import is_numeric
 from rformula.numerics.ranks import average_ranks, kendall_counts
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_r
 from rformula.values.scalars import Named
 from rformula.values.to_python import to_python
-from rformula.values.vectors import Frame, Mask, Value, Vector, matrix
+from rformula.values.vectors import Frame, Mask, Value, Vector, doubles, is_matrix, matrix
 
 METHODS = ("pearson", "kendall", "spearman")
 ZERO_DEVIATION = "the standard deviation is zero"
@@ -61,11 +62,22 @@ def cov(x: Value, y: Value = None, use: str = "everything", method: str = "pears
     return _association(x, y, use, method, scaled=False)
 
 
+@builtin
+def var(x: Vector | None, y: Vector | None = None, na_rm: bool = False, use: str | None = None) -> Value:
+    if x is None:
+        raise RFormulaError("'x' is NULL")
+    is_table = isinstance(x, Frame) or is_matrix(x)
+    if y is None and use is None and not is_table:
+        return doubles(variance(x, na_rm))
+    use = use or ("na.or.complete" if na_rm else "everything")
+    return cov(x, x if y is None and not is_table else y, use)
+
+
 def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any:
     try:
         use = choose(use, _USES, "use")
     except RFormulaError:
-        raise RFormulaError("invalid 'use' argument", hint=f"It must be one of {', '.join(_USES)}.") from None
+        raise invalid_argument("use", f"one of {', '.join(_USES)}") from None
     method = choose(method, METHODS, "method")
     if use == "pairwise.complete.obs" and method != "pearson" and not scaled:
         raise RFormulaError("cannot handle 'pairwise.complete.obs'", hint='Use "complete.obs" with ranks.')
@@ -95,7 +107,7 @@ def _has_one_row(x: Floats, y: Floats) -> bool:
 
 def _operand(given: Value, name: str, scaled: bool) -> Vector:
     value = as_r(given)
-    columns = dict(zip(value.names, value.data)) if isinstance(value, Frame) else {None: value}
+    columns = value.by_name() if isinstance(value, Frame) else {None: value}
     for column, contents in columns.items():
         if not is_numeric(contents):
             message = (

@@ -5,18 +5,14 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import gammaln
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import check_flags, choose, single_number
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.tables import as_array
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import (
-    check_flags,
-    confidence_level,
-    is_matrix,
-    single_number,
-    written,
-)
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import confidence_level
 from rformula.models.classical.contingency import checked_counts, two_factor_table
 from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.monte_carlo import (
@@ -28,7 +24,7 @@ from rformula.models.classical.monte_carlo import (
 from rformula.models.classical.odds_ratios import FirstCell
 from rformula.numerics.fixed_margins import no_likelier_tables
 from rformula.values.scalars import Named
-from rformula.values.vectors import Value
+from rformula.values.vectors import Value, is_matrix
 
 _METHOD = "Fisher's Exact Test for Count Data"
 _LEAST_ROOM = 2e7

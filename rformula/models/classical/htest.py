@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
+from rformula.base.names import dotted_name
 from rformula.base.result import Result
 from rformula.values.scalars import Named
 from rformula.values.to_python import named_series
@@ -68,7 +69,7 @@ class HTest(Result):
     @property
     def r_fields(self) -> tuple[str, ...]:  # type: ignore[override]
         common = (each.name for each in fields(self) if each.name != "extras")
-        return tuple(name.replace("_", ".") for name in (*common, *self.extras))
+        return tuple(dotted_name(name) for name in (*common, *self.extras))
 
     def __getattr__(self, name: str) -> Any:
         extras = self.__dict__.get("extras", {})  # absent while a pickle is being loaded

@@ -8,17 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import check_flags, choose, require
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import Function, RCode, as_function
-from rformula.models.classical.arguments import (
-    check_flags,
-    numbers,
-    present,
-    refuse_given,
-    require,
-)
+from rformula.models.classical.arguments import numbers, present, refuse_given
 from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.samples import FormulaForm, read_samples, response_values
 from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, one_sided_tail, two_sample_tail

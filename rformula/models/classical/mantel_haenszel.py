@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import check_flags, choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import check_flags, confidence_level, written
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import confidence_level
 from rformula.models.classical.contingency import checked_counts
 from rformula.models.classical.htest import ALTERNATIVES, HTest, chi_squared_test, interval_for, tail_area
 from rformula.models.classical.odds_ratios import FirstCell

@@ -10,16 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import check_flags, choose, single_number
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.design.formulas import as_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode
-from rformula.models.classical.arguments import (
-    check_flags,
-    confidence_level,
-    single_number,
-)
+from rformula.models.classical.arguments import confidence_level
 from rformula.models.classical.covariance import mean_and_variance
 from rformula.models.classical.htest import (
     ALTERNATIVES,

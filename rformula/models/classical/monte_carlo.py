@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats, format_number
-from rformula.models.classical.arguments import single_number
+from rformula.base.checks import single_number
+from rformula.base.limits import LARGEST_INTEGER, checked_size
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.numerics.random.positions import weighted_with_replacement
 from rformula.numerics.random.stream import current_stream
 from rformula.numerics.random.tables import Integers, random_tables
 from rformula.values.scalars import Named
-from rformula.values.vectors import LARGEST_INTEGER
 
 _ALMOST_ONE = 1 - 64 * float_info.epsilon  # so that a tie counts, however it was rounded
 _DRAWS = 2**18  # made at once

@@ -11,8 +11,8 @@ from scipy.special import ndtr, ndtri
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import numbers, present, written
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import numbers, present
 from rformula.models.classical.htest import HTest
 from rformula.values.scalars import Named
 from rformula.values.vectors import Value

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from rformula.base.errors import RFormulaError, choose, unused_argument
+from rformula.base.checks import check_flags, choose, single_number
+from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.evaluation.builtins.tables import as_array
-from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.models.classical.adjustment import adjusted_p_values, p_adjust_methods
-from rformula.models.classical.arguments import check_flags, single_number, written
 from rformula.models.classical.htest import ALTERNATIVES
 from rformula.models.classical.means import t_test_of
 from rformula.models.classical.prop_tests import Trials, prop_test_of, read_trials

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import check_flags, choose, single_number
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.names import dotted_name
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
-from rformula.models.classical.arguments import check_flags, numbers, single_number
+from rformula.models.classical.arguments import numbers
 from rformula.numerics.distributions import pf, pnorm, pt, qf, qnorm, qt
 from rformula.numerics.zeros import find_zero, widened
 from rformula.values.to_python import to_python
@@ -44,14 +46,14 @@ class PowerCalculation(Result):
 
     def __getattr__(self, name: str) -> Any:
         try:
-            return self.__dict__["quantities"][name.replace("_", ".")]
+            return self.__dict__["quantities"][dotted_name(name)]
         except KeyError:
             raise AttributeError(f"this calculation has no field '{name}'") from None
 
 
 def _read(**given: Value) -> dict[str, Any]:
     """The quantities as numbers, of which exactly one is None."""
-    names = [name.replace("_", ".") for name in given]
+    names = [dotted_name(name) for name in given]
     if sum(value is None for value in given.values()) != 1:
         listed = ", ".join(f"'{name}'" for name in names[:-2])
         raise RFormulaError(f"exactly one of {listed}, 'power', and 'sig.level' must be NULL")

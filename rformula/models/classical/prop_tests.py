@@ -8,18 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import check_flags, choose, require
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import (
-    check_flags,
-    confidence_level,
-    is_matrix,
-    numbers,
-    require,
-    written,
-)
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import confidence_level, numbers
 from rformula.models.classical.contingency import pearson_statistic, warn_if_sparse
 from rformula.models.classical.htest import (
     ALTERNATIVES,
@@ -31,10 +25,10 @@ from rformula.models.classical.htest import (
     tail_area,
 )
 from rformula.models.generics import anova
-from rformula.models.linear.fit import lm
+from rformula.models.linear.fitting import lm
 from rformula.values.coercion import as_texts
 from rformula.values.scalars import Named
-from rformula.values.vectors import Value, doubles
+from rformula.values.vectors import Value, doubles, is_matrix
 
 
 class Trials(NamedTuple):

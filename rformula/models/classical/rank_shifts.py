@@ -14,7 +14,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import Floats, round_significant
+from rformula.base.numbers import Floats
+from rformula.base.rounding import round_significant
 from rformula.models.classical.htest import ConfidenceInterval, interval_for, tail_area
 from rformula.numerics.distributions.exact import rank_sum_chances, signed_rank_chances, symmetric_tail
 from rformula.numerics.ranks import ranks_and_ties

@@ -11,27 +11,15 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import check_flags, choose, require, single_number
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.design.formulas import as_formula, sum_of, two_sided
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated
-from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import RCode
-from rformula.models.classical.arguments import (
-    check_flags,
-    confidence_level,
-    is_matrix,
-    refuse_given,
-    require,
-    single_number,
-    written,
-)
-from rformula.models.classical.htest import (
-    ALTERNATIVES,
-    HTest,
-    chi_squared_test,
-    p_value_for,
-)
+from rformula.models.classical.arguments import confidence_level, refuse_given
+from rformula.models.classical.htest import ALTERNATIVES, HTest, chi_squared_test, p_value_for
 from rformula.models.classical.rank_shifts import RankStatistic, RankSum, SignedRank, exact_shift
 from rformula.models.classical.samples import (
     FormulaForm,
@@ -48,7 +36,7 @@ from rformula.syntax.tree import Call
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
-from rformula.values.vectors import Value, Vector
+from rformula.values.vectors import Value, Vector, is_matrix
 
 _EXACT_BELOW = 50
 

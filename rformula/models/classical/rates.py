@@ -9,16 +9,11 @@ from sys import float_info
 import numpy as np
 from scipy.special import gammainccinv, gammaincinv, gammaln, xlogy
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose, single_number
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.models.classical.arguments import (
-    confidence_level,
-    numbers,
-    single_number,
-    whole_numbers,
-    written,
-)
+from rformula.evaluation.call_site import CallSite, sees_caller, written
+from rformula.models.classical.arguments import confidence_level, numbers, whole_numbers
 from rformula.models.classical.binomial import binom_test_of, exact_p_value
 from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, interval_for, tail_area
 from rformula.numerics.distributions import ppois

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import require
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.formulas import is_formula
 from rformula.design.frames import ModelFrame, TextFactor, frame_for_call
 from rformula.evaluation.builtins.factors import crossed
-from rformula.evaluation.call_site import CallSite
-from rformula.models.classical.arguments import numbers, present, refuse_given, require, written
+from rformula.evaluation.call_site import CallSite, written
+from rformula.models.classical.arguments import numbers, present, refuse_given
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.vectors import Factor, Positions, Value, Vector

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.names import dotted_name
 from rformula.design.formulas import Language
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.builtins.tables import (
@@ -19,10 +21,9 @@ from rformula.evaluation.builtins.tables import (
     tabulated,
     with_margins,
 )
-from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import Dot, RCode
 from rformula.evaluation.matching import EMPTY
-from rformula.models.classical.arguments import check_flags, written
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.tables import Table
 from rformula.values.vectors import Factor, Value, Vector
@@ -100,9 +101,7 @@ def xtabs(
         factors = [each.recoded(each.used_levels()) for each in factors]
     sums = cross_tabulated(factors, titles) if response is None else _sums(response, factors, titles, na_rm)
     order = [name for name in xtabs.positional_names if name in site.written]  # type: ignore[attr-defined]
-    call = Call(
-        Symbol("xtabs"), tuple(Argument(name.replace("_", "."), site.written[name]) for name in order)
-    )
+    call = Call(Symbol("xtabs"), tuple(Argument(dotted_name(name), site.written[name]) for name in order))
     return Table(sums.with_attributes({"class": ("xtabs", "table"), "call": Language(call)}))
 
 

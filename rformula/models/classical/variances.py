@@ -10,17 +10,11 @@ from typing import Any
 import numpy as np
 from scipy.special import fdtr, fdtrc, fdtri, ndtri
 
-from rformula.base.errors import RFormulaError, choose
-from rformula.evaluation.call_site import CallSite, sees_caller
+from rformula.base.checks import choose, require, single_number
+from rformula.base.errors import RFormulaError
+from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import RCode
-from rformula.models.classical.arguments import (
-    confidence_level,
-    kept,
-    refuse_given,
-    require,
-    single_number,
-    written,
-)
+from rformula.models.classical.arguments import confidence_level, kept, refuse_given
 from rformula.models.classical.covariance import mean_and_variance
 from rformula.models.classical.htest import (
     ALTERNATIVES,

@@ -11,16 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.errors import RFormulaError, Unsupported, invalid_argument, warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.models.diagnostics.leverages import leverages
-from rformula.models.dispatch import no_method
-from rformula.models.fits import NO_COLUMNS, Fit
-from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.fits import NO_COLUMNS, Fit, checked_fit
+from rformula.models.generalized.fit import is_generalized
 from rformula.models.generics import deviance
 from rformula.models.linear.multivariate import MultivariateModel
-from rformula.numerics.least_squares import SmallSolution
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.to_python import matrix_frame, named_matrix, named_series, plain_array
 from rformula.values.vectors import Positions, Vector, matrix
@@ -33,24 +31,9 @@ class WeightedRows(NamedTuple):
     residuals: Floats  # a row for each response, or the deviance residuals and then Pearson's
 
 
-def checked_fit(model: Any, generic: str) -> Fit:
-    if not isinstance(model, Fit):
-        raise no_method(model, generic)
-    return model
-
-
-def is_generalized(fit: Fit) -> bool:
-    return isinstance(fit, GeneralizedModel)
-
-
 def lacks_names(fit: Fit) -> bool:
     """R's deviance residuals of a saturated fit are plain zeros, and what is built on them has no names."""
     return is_generalized(fit) and not fit.df_residual
-
-
-def _rounds_as_r(fit: Fit) -> bool:
-    """Whether its rounding errors are R's, and so are shown. Those of a larger fit are taken as zero."""
-    return isinstance(fit.solution, SmallSolution)
 
 
 def require_rank(fit: Fit) -> None:
@@ -96,7 +79,7 @@ class Deletions:
             return np.full(self.residuals.shape, self.scale)
         with np.errstate(all="ignore"):
             own = np.where(self.hat < 1, np.square(self.residuals) / (1 - self.hat), 0)
-            if _rounds_as_r(self.fit) or lacks_names(self.fit):
+            if self.fit.rounds_as_r or lacks_names(self.fit):
                 left = np.nancumsum(np.square(self.residuals), axis=-1)[..., -1:] - own
             else:  # a linear fit with one degree of freedom has none without the row
                 left = (self.deviance - own) * (self.fit.df_residual != 1 or is_generalized(self.fit))
@@ -190,7 +173,7 @@ def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
         if pulls is not None:
             pulls *= np.where(hat < 1, values[1, rows] / (1 - hat), 0)
             values[end:, rows] = pulls
-    if not is_generalized(fit) and not _rounds_as_r(fit):
+    if not is_generalized(fit) and not fit.rounds_as_r:
         values[1:end, values[0] == 1] = 0  # the fit passes through such a row
     if weights is not None:
         values[0, weights == 0] = _NO_WEIGHT
@@ -199,9 +182,9 @@ def _measured(fit: Fit, part: Design, with_changes: bool) -> Vector:
 
 def _overridden(found: Deletions, infl: Any) -> Deletions:
     if not isinstance(infl, Mapping) and isinstance(listed := as_r(infl), Vector) and listed.kind == "list":
-        infl = dict(zip(listed.names or (), listed.data))
+        infl = listed.by_name()
     if not isinstance(infl, Mapping) or "hat" not in infl:
-        raise RFormulaError("invalid 'infl' argument", hint="It must be a result of influence().")
+        raise invalid_argument("infl", "a result of influence()")
     fields = {"hat": "hat", "sigma": "given_sigma", "wt.res": "residuals", "dev.res": "residuals"}
     fields |= {"pear.res": "pearson", "coefficients": "changes"}
     given: dict[str, Any] = {

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from rformula.evaluation.functions import builtin
-from rformula.models.diagnostics.deletion import Deletions, checked_fit, deletions, is_generalized
+from rformula.models.diagnostics.deletion import Deletions, deletions
+from rformula.models.fits import checked_fit
+from rformula.models.generalized.fit import is_generalized
 from rformula.values.lists import NamedList
 
 

@@ -8,23 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, unused_argument
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.evaluation.functions import builtin
 from rformula.models.diagnostics.deletion import (
     Deletions,
-    checked_fit,
     deletions,
-    is_generalized,
     lacks_names,
     require_rank,
     weighted_rows,
 )
+from rformula.models.fits import checked_fit
+from rformula.models.generalized.fit import is_generalized
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.numerics.elementary import power
-from rformula.numerics.least_squares import solve
-from rformula.numerics.triangles import upper_triangle
+from rformula.numerics.householder import decompose
+from rformula.numerics.least_squares import RANK_TOLERANCE
 from rformula.values.coercion import frame_as_matrix
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import UNNAMED_GAPS, named_matrix, named_series, plain_array
@@ -283,5 +284,5 @@ def hat(x: Any, intercept: bool = True) -> np.ndarray:
         hint = "'x' must hold only finite numbers."
         raise RFormulaError("NA/NaN/Inf in foreign function call (arg 1)", hint=hint)
     columns = np.column_stack([np.ones((given.row_count, 1 if intercept else 0)), given.array])
-    solution = solve(upper_triangle(np.array(columns, order="F")), columns.shape[1], rows=len(columns))
-    return np.square(columns[:, solution.kept] @ solution.inverse_factor).sum(axis=1)
+    factors = decompose(columns, RANK_TOLERANCE)
+    return np.square(factors.rotated(np.eye(len(columns), factors.rank))).sum(axis=1)

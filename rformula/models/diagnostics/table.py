@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri
 
+from rformula.base.abbreviation import abbreviated
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.design.terms import INTERCEPT
 from rformula.evaluation.functions import builtin
-from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.models.diagnostics.deletion import deletions, require_rank
 from rformula.models.diagnostics.measures import cook_distances, fit_changes, scaled_changes
 from rformula.values.to_python import MATRIX_MARK, as_index, named_matrix

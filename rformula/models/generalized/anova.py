@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.models.comparison import changes, chi_squared_tests, comparable, drops, f_tests, model_list
 from rformula.models.generalized.scores import score_statistic
 from rformula.models.generalized.summary import dispersion_and_df
 from rformula.models.tables import AnovaTable
-from rformula.numerics.least_squares import SmallSolution
 from rformula.syntax.deparser import deparse
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _comparison(fits: Sequence[GeneralizedModel], with_scores: bool) -> AnovaTab
 
 def _changes(fits: Sequence[GeneralizedModel], df: Floats, deviances: Floats) -> tuple[Floats, Floats]:
     """The rounding errors of small fits are R's, and so are shown."""
-    rounds_as_r = all(isinstance(fit.solution, SmallSolution) for fit in fits)
+    rounds_as_r = all(fit.rounds_as_r for fit in fits)
     return (drops(df), drops(deviances)) if rounds_as_r else changes(df, deviances)
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, suggestion
+from rformula.base.errors import RFormulaError, Unsupported, invalid_argument, suggestion
+from rformula.base.names import python_name
 from rformula.base.numbers import NA, Floats
-from rformula.base.result import Result, python_name
+from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import evaluate
 from rformula.evaluation.functions import Builtin, RCode, builtin
@@ -134,7 +135,7 @@ class Family(_WithLink):
         if not self.has_likelihood:
             return NA
         if (given := _numbers(dev)).size != 1:
-            raise RFormulaError("invalid 'dev' argument", hint="It must be one number.")
+            raise invalid_argument("dev", "one number")
         deviance = given.item()
 
         def parts(y: Floats, n: Floats, mu: Floats, wt: Floats) -> Floats:

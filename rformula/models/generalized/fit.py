@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design, Rows
 from rformula.design.formulas import Formula
@@ -209,3 +210,7 @@ class GeneralizedModel(Fit):
     anova = deviance_anova
     confint = profile_intervals
     predict = predict_generalized
+
+
+def is_generalized(fit: Fit) -> bool:
+    return isinstance(fit, GeneralizedModel)

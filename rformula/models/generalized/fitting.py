@@ -20,7 +20,7 @@ from rformula.models.generalized.estimation import Estimation, Point, Start
 from rformula.models.generalized.families import as_family
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.generalized.responses import Response
-from rformula.models.linear.fit import check_not_singular, check_some_rows
+from rformula.models.linear.fitting import check_not_singular, check_some_rows
 from rformula.numerics.scoring import NO_FIT, Control
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.parser import parse

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rformula.base.errors import choose
+from rformula.base.checks import choose
 from rformula.evaluation.functions import builtin
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
 from rformula.models.dispatch import field_of, method_of, no_method
-from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.fits import Fit
 from rformula.models.generalized.families import Family, gaussian
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.design.designs import Rows
 from rformula.evaluation.builtins.arithmetic import arithmetic
 from rformula.models.generalized.summary import dispersion_and_df

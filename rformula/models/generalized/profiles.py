@@ -15,9 +15,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
-from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
 from rformula.models.generalized.estimates import Estimate
 from rformula.models.generalized.estimation import Start
 from rformula.models.generalized.scores import score_statistic

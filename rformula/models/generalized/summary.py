@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import invalid_argument
 from rformula.models.linear.summary import FitSummary, coefficient_table
 from rformula.values.scalars import Named
 
@@ -22,7 +22,7 @@ def dispersion_and_df(fit: GeneralizedModel, given: Any) -> tuple[float, float]:
     if given is None:
         return fit.dispersion, np.inf if fit.has_fixed_dispersion else fit.df_residual
     if not isinstance(given, Real) or given < 0:
-        raise RFormulaError("invalid 'dispersion' argument", hint="It must be one number, not below zero.")
+        raise invalid_argument("dispersion", "one number, not below zero")
     return float(given), np.inf
 
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose, one_number
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.models.comparison import changes, chi_squared_tests, comparable, drops, f_tests, model_list
-from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.summary import factor_response
 from rformula.models.tables import AnovaTable
-from rformula.numerics.least_squares import SmallSolution, Solution
+from rformula.numerics.least_squares import Solution
 from rformula.syntax.deparser import deparse_lines
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def _sequential(fit: LinearModel) -> AnovaTable:
 def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> AnovaTable:
     residual_df = np.array([fit.df_residual for fit in fits], float)
     rss = np.array([fit.deviance() for fit in fits])
-    rounds_as_r = all(isinstance(fit.solution, SmallSolution) for fit in fits)
+    rounds_as_r = all(fit.rounds_as_r for fit in fits)
     df, change = (drops(residual_df), drops(rss)) if rounds_as_r else changes(residual_df, rss)
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = min(fits, key=lambda fit: fit.df_residual)

@@ -1,9 +1,9 @@
-"""`lm` and its result."""
+"""The result of `lm`."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import fsum, log, pi
@@ -12,23 +12,19 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
 from rformula.base.numbers import NA, Floats
-from rformula.design.designs import Design, Rows
-from rformula.design.frames import frame_for_call
-from rformula.evaluation.call_site import CallSite, sees_caller
-from rformula.evaluation.functions import RCode
-from rformula.models.dispatch import one_number
-from rformula.models.fits import Fit, Setup, chosen_parameters, fit_call, interval_table, tail_probabilities
+from rformula.design.designs import Design
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.fits import Fit
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.anova import linear_anova
 from rformula.models.linear.contributions import term_contributions
 from rformula.models.linear.prediction import predict_linear
-from rformula.models.linear.reduction import solve_rows
-from rformula.models.linear.summary import LinearSummary, warn_not_meaningful
+from rformula.models.linear.summary import LinearSummary
 from rformula.models.tables import AnovaTable
 from rformula.numerics.distributions import qt
-from rformula.numerics.least_squares import RANK_TOLERANCE, SmallSolution, Solution
+from rformula.numerics.least_squares import SmallSolution
 from rformula.values.to_python import named_matrix, to_python, with_r_attributes
 
 QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
@@ -57,7 +53,7 @@ class LinearModel(Fit):
 
     def residuals_of(self, part: Design, weighted: bool = False) -> Floats:
         """One row for each response."""
-        is_reflected = isinstance(self.solution, SmallSolution) and part is self.design
+        is_reflected = self.rounds_as_r and part is self.design
         residuals = self._reflected_residuals.copy() if is_reflected else self._differences(part)
         return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
 
@@ -212,95 +208,3 @@ class LinearModel(Fit):
 
 def _sum_of_log_weights(part: Design) -> float:
     return 0.0 if part.weights is None else float(np.log(part.weights[part.weights > 0]).sum())
-
-
-@sees_caller
-def lm(
-    site: CallSite,
-    formula: Any,
-    data: Any = None,
-    subset: RCode = None,
-    weights: RCode = None,
-    na_action: Any = None,
-    method: str = "qr",
-    model: bool = True,
-    x: bool = False,
-    y: bool = False,
-    qr: bool = True,
-    singular_ok: bool = True,
-    contrasts: Any = None,
-    offset: RCode = None,
-    *,
-    tol: float = RANK_TOLERANCE,
-    env: Mapping[str, Any] | None = None,
-) -> Any:
-    """Fit a linear model by least squares.
-
-    `subset`, `weights` and `offset` are strings of R, evaluated like the formula's variables, or arrays.
-    Names are found in `data`, then among the caller's variables, or in `env` if it is given.
-    `contrasts` maps a factor's name to a scheme such as "contr.sum", a function or a matrix.
-    The fit's `x`, `y` and `qr` are made when they are asked for, so they are there whatever is passed.
-
-    >>> from rformula import lm
-    >>> from rformula.datasets import mtcars
-    >>> lm("mpg ~ wt + factor(am)", data=mtcars, subset="cyl > 4")
-    Call:
-    lm(formula = mpg ~ wt + factor(am), data = mtcars, subset = cyl > 4)
-    Coefficients:
-    (Intercept)           wt  factor(am)1
-        29.2988      -3.3705      -0.6839
-    """
-    settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
-    shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
-    if method == "model.frame":
-        return frame_for_call(site, formula, data, **shared).to_pandas(drop_unused_levels=True)
-    if method != "qr":
-        warn(f"method = '{method}' is not supported. Using 'qr'")
-    return fit_call(fit_linear, site, formula, data, settings, **shared)
-
-
-def fit_linear(setup: Setup) -> LinearModel:
-    from rformula.models.linear.multivariate import MultivariateModel  # which imports this module
-
-    design = setup.design
-    if setup.blueprint.classes[0] in ("factor", "ordered"):
-        _check_factor_response(setup)
-    if design.layout.parts:  # a model with no terms needs no rows
-        check_some_rows(design)
-    solved = solve_rows(design, one_number(setup.settings["tol"], "tol"))
-    if solved.observations:
-        check_not_singular(setup, solved.solution)
-    model = LinearModel if solved.solution.effects.shape[1] == 1 else MultivariateModel
-    fit = model(setup, *solved)
-    if design.is_streamed:
-        fit.measure()
-    return fit
-
-
-def _check_factor_response(setup: Setup) -> None:
-    warn('using type = "numeric" with a factor response will be ignored')
-    check_some_rows(setup.design, "variable 1 has no levels")
-    if not setup.design.layout.width:
-        warn_not_meaningful("*", setup)
-    elif setup.request.terms.offsets or setup.request.extras:
-        raise RFormulaError("NA/NaN/Inf in 'y'", hint="A factor response takes no weights or offset.")
-    else:
-        warn_not_meaningful("-", setup)
-
-
-def check_some_rows(design: Rows, message: str = "0 (non-NA) cases") -> None:
-    if design.size == 0:
-        cause = (
-            "Every row has a missing value." if design.omitted_count else "The data or subset has no rows."
-        )
-        raise RFormulaError(message, hint=cause)
-
-
-def check_not_singular(setup: Setup, solution: Solution) -> None:
-    layout = setup.design.layout
-    if not setup.settings["singular_ok"] and solution.rank < layout.width:
-        aliased = [name for i, name in enumerate(layout.column_names) if i not in solution.kept]
-        raise RFormulaError("singular fit encountered", hint=f"Aliased: {', '.join(aliased)}.")
-
-
-LinearModel.fitter = lm

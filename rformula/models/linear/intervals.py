@@ -12,7 +12,8 @@ from rformula.design.designs import Rows
 from rformula.design.formulas import as_formula, is_formula
 from rformula.design.request import as_code
 from rformula.evaluation.evaluator import evaluate
-from rformula.models.fits import Fit, tail_probabilities
+from rformula.models.confidence import tail_probabilities
+from rformula.models.fits import Fit
 from rformula.numerics.distributions import qt
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_numbers

@@ -10,19 +10,21 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
-from rformula.models.fits import Fit, chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.fits import Fit
 from rformula.models.linear.anova import TITLE
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import from_kept_columns, rows_to_predict
 from rformula.models.linear.reduction import solve_rows
 from rformula.models.tables import AnovaTable, ResultList, by_title
 from rformula.numerics.distributions import pf, qt
-from rformula.numerics.least_squares import RANK_TOLERANCE, SmallSolution, solve
+from rformula.numerics.least_squares import RANK_TOLERANCE, solve
 from rformula.numerics.multivariate import STATISTICS, multivariate_test
 from rformula.numerics.triangles import upper_triangle
 from rformula.syntax.deparser import deparse
@@ -156,7 +158,7 @@ class MultivariateModel(LinearModel):
     def _fit_of(self, position: int, name: str) -> LinearModel:
         written = {**self.setup.written, "formula": two_sided(Symbol(name), self.terms.right)}
         setup, predictors = replace(self.setup, written=written), self.solution.predictors
-        if isinstance(self.solution, SmallSolution):  # reflected anew, it has R's residuals to the last bit
+        if self.rounds_as_r:  # reflected anew, it has R's residuals to the last bit
             design = self.design.in_memory().with_response(position)
             return LinearModel(replace(setup, design=design), *solve_rows(design, self.rank_tolerance))
         triangle = upper_triangle(self.solution.triangle[:, [*range(predictors), predictors + position]])

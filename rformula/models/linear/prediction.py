@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose, one_number
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.options import na_action_name
 from rformula.design.designs import Design, Rows
-from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.contributions import (
     squared_lengths,

@@ -17,7 +17,6 @@ from rformula.base.result import Result
 from rformula.design.formulas import Language
 from rformula.design.terms import Terms
 from rformula.models.fits import Fit, Setup
-from rformula.numerics.least_squares import SmallSolution
 from rformula.values.scalars import Named
 from rformula.values.to_python import named_matrix, named_series
 
@@ -160,7 +159,7 @@ class LinearSummary(FitSummary):
         effects = self.fit.solution.effects[int(self.fit.terms.intercept) :, 0]
         explained = float(effects @ effects)
         total = self.fit.solution.effects.item(0) ** 2 + self.fit.deviance()
-        if explained < 1e-20 * total and isinstance(self.fit.solution, SmallSolution):
+        if explained < 1e-20 * total and self.fit.rounds_as_r:
             return self._spread_of_fitted()  # it is all rounding, which R takes from the fitted values
         return explained
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import one_number
 from rformula.evaluation.functions import builtin
-from rformula.models.dispatch import no_method, one_number
+from rformula.models.dispatch import no_method
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.values.to_python import plain_array

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rformula.base.errors import RFormulaError, choose, suggestion, unused_argument, warn
-from rformula.base.numbers import format_number
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, suggestion, unused_argument, warn
+from rformula.base.notation import format_number
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose, one_number
+from rformula.base.errors import RFormulaError, invalid_argument
 from rformula.base.numbers import NA
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.environments import Environment
-from rformula.models.dispatch import one_number
 from rformula.models.fits import Fit
 from rformula.models.linear.fit import LinearModel
 from rformula.models.selection import scopes
@@ -210,7 +210,7 @@ def _search(
     keep: Any,
 ) -> _Search:
     if keep is not None and not callable(keep):
-        raise RFormulaError("invalid 'keep' argument", hint="It must be a function of a fit and its AIC.")
+        raise invalid_argument("keep", "a function of a fit and its AIC")
     default = "backward" if scope is None else "both"
     direction = choose(direction or default, ("both", "backward", "forward"), "direction")
     lower, upper = scopes.bounds(start.terms, scope)

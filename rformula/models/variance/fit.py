@@ -10,14 +10,17 @@ import pandas as pd
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_unknown
+from rformula.base.names import dotted_name
 from rformula.design.coding import named_contrasts
 from rformula.design.formulas import Formula, Language, as_formula, two_sided
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
+from rformula.models.confidence import chosen_parameters
 from rformula.models.dispatch import method_of, no_method
-from rformula.models.fits import Fit, Setup, as_written, chosen_parameters, fit_call
-from rformula.models.linear.fit import LinearModel, fit_linear
+from rformula.models.fits import Fit, Setup, as_written, fit_call
+from rformula.models.linear.fit import LinearModel
+from rformula.models.linear.fitting import fit_linear
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.tables import AnovaTable
 from rformula.models.variance.partition import AovSummary, ManovaSummary, Partition
@@ -98,7 +101,7 @@ def _aov_call(setup: Setup) -> Language:
     """R's `aov` hands the arguments of `lm` on as they come, so they follow its own in the order given."""
     written, head = setup.written, setup.head or Symbol("aov")
     names = dict.fromkeys([*(name for name in _OWN_PARAMETERS if name in written), *written])
-    return Language(Call(head, tuple(Argument(name.replace("_", "."), written[name]) for name in names)))
+    return Language(Call(head, tuple(Argument(dotted_name(name), written[name]) for name in names)))
 
 
 @sees_caller
@@ -225,9 +228,7 @@ def _manova_call(site: CallSite, written: Mapping[str, Node], by_position: Colle
     starts = {name: node.span.start for name, node in written.items() if node.span}
     if not site.from_python and len(starts) == len(names):
         names.sort(key=starts.__getitem__)
-    shown = (
-        Argument(None if name in by_position else name.replace("_", "."), written[name]) for name in names
-    )
+    shown = (Argument(None if name in by_position else dotted_name(name), written[name]) for name in names)
     return Language(Call(Symbol("manova"), tuple(shown)))
 
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.base.result import Result
 from rformula.design.terms import INTERCEPT

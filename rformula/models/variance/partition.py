@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.design.terms import INTERCEPT, Terms
 from rformula.models.comparison import f_tests

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, missing_argument, warn
 from rformula.numerics.distributions.arguments import Kernel, Values, either, piecewise
 from rformula.numerics.distributions.family import Family, is_fractional, unless_point
 from rformula.numerics.distributions.saddle_point import (
@@ -17,12 +17,7 @@ from rformula.numerics.distributions.saddle_point import (
     log_binomial_chance,
     log_poisson,
 )
-from rformula.numerics.distributions.special import (
-    beta_tail,
-    far_beta_tail,
-    far_gamma_tail,
-    gamma_tail,
-)
+from rformula.numerics.distributions.special import beta_tail, far_beta_tail, far_gamma_tail, gamma_tail
 from rformula.numerics.elementary import exact_exp, exact_log
 
 _FEW_TRIALS = 8  # with fewer, the chance of a run of heads can lie on a rounding tie in a p-value
@@ -133,7 +128,7 @@ def _nbinom(
     size: ArrayLike, prob: ArrayLike | None, mu: ArrayLike | None
 ) -> tuple[Family, tuple[ArrayLike | None, ...]]:
     if prob is None and mu is None:
-        raise RFormulaError('argument "prob" is missing, with no default', hint="Give either prob or mu.")
+        raise missing_argument("prob", "Give either prob or mu.")
     if prob is not None and mu is not None:
         raise RFormulaError("'prob' and 'mu' both specified")
     return (_NBINOM_BY_PROB, (size, prob)) if mu is None else (_NBINOM_BY_MEAN, (size, mu))

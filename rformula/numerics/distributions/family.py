@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import invalid_argument, warn
 from rformula.numerics.distributions.arguments import Kernel, Values, either, first_of, piecewise, vectorised
 
 TINY = 1e-280  # below this a probability is about to underflow, so it is worked out as a log
@@ -46,7 +46,7 @@ def _flag(value: Any, name: str) -> bool:
         return value
     first = next(np.asarray(value, object).flat, None)
     if not isinstance(first, Real | np.bool_):
-        raise RFormulaError(f"invalid '{name}' argument", hint="It must be True or False.")
+        raise invalid_argument(name, "True or False")
     return bool(first)
 
 

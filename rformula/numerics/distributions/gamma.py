@@ -20,12 +20,7 @@ from rformula.numerics.distributions.arguments import (
 )
 from rformula.numerics.distributions.family import SMALLEST, Family, half_line, unless_point
 from rformula.numerics.distributions.saddle_point import log_poisson
-from rformula.numerics.distributions.special import (
-    counts_around,
-    far_gamma_tail,
-    gamma_tail,
-    log_sum,
-)
+from rformula.numerics.distributions.special import counts_around, far_gamma_tail, gamma_tail, log_sum
 
 
 def log_gamma_density(x: Values, shape: Values, scale: Values) -> Values:

@@ -10,12 +10,13 @@ from math import log, sqrt
 
 import numpy as np
 
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats
 from rformula.numerics.distributions import qbinom
 from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.random.samplers import WORTH_INVERTING_AT_ONCE, Sampler, inverted, run
 from rformula.numerics.random.stream import Stream, Uniform
-from rformula.values.vectors import LARGEST_INTEGER, Positions
+from rformula.values.vectors import Positions
 
 _INVERTED_BELOW = 30  # the mean
 _FURTHEST = 110  # far beyond what a uniform of 32 bits reaches for such a mean

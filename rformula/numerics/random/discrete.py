@@ -7,7 +7,7 @@ from math import inf, nan
 from sys import float_info
 from typing import Any
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, missing_argument
 from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.random.binomial import binomials
 from rformula.numerics.random.drawing import Law, draw
@@ -97,7 +97,7 @@ def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Values:
     """
     if mu is None:
         if prob is None:
-            raise RFormulaError('argument "prob" is missing, with no default', hint="Give prob or mu.")
+            raise missing_argument("prob", "Give prob or mu.")
         return draw(_NEGATIVE_BINOMIAL, n, size, prob)
     if prob is not None:
         raise RFormulaError("'prob' and 'mu' both specified")

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.errors import warn
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import NA, Floats, with_nan_marked
 from rformula.numerics.distributions.arguments import Values
 from rformula.numerics.random.arguments import draw_count, parameter
 from rformula.numerics.random.stream import current_stream
 from rformula.values.to_python import to_python
-from rformula.values.vectors import LARGEST_INTEGER, integers
+from rformula.values.vectors import integers
 
 
 class Law(NamedTuple):

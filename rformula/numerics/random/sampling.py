@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats
 from rformula.numerics.random import positions
 from rformula.numerics.random.arguments import LONGEST, PLAIN_NUMBERS, single_number
@@ -16,7 +17,7 @@ from rformula.numerics.random.stream import current_stream
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_r, as_vector
 from rformula.values.to_python import to_python
-from rformula.values.vectors import LARGEST_INTEGER, Frame, Positions, Vector
+from rformula.values.vectors import Frame, Positions, Vector
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_FROM = 1e7

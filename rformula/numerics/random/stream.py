@@ -15,10 +15,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats
 from rformula.numerics.random.arguments import single_number
-from rformula.values.vectors import LARGEST_INTEGER
 
 Uniform: TypeAlias = Callable[[], float]
 

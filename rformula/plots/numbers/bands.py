@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.errors import RFormulaError, suggestion
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.design.formulas import names_in
-from rformula.models.diagnostics.deletion import is_generalized
-from rformula.models.fits import tail_probabilities
+from rformula.models.confidence import tail_probabilities
+from rformula.models.generalized.fit import is_generalized
 from rformula.numerics.distributions import qnorm, qt
 from rformula.plots.numbers.predictors import variables_in
 from rformula.syntax.tree import Node

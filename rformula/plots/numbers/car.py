@@ -10,7 +10,7 @@ from scipy.special import chdtrc, ndtr, stdtr
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.models.addons.auxiliary import regressed
-from rformula.models.diagnostics.deletion import is_generalized
+from rformula.models.generalized.fit import is_generalized
 from rformula.models.generalized.fitting import glm
 from rformula.numerics.householder import decompose
 from rformula.numerics.random import rnorm

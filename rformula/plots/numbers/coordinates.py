@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rformula.base.checks import single_number
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_ROUNDS, checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.classical.arguments import single_number
 from rformula.numerics.breaks import pretty_breaks
 from rformula.numerics.smoothing import lowess_curve
 from rformula.values.coercion import as_numbers

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.models.classical.arguments import numbers
 from rformula.numerics.breaks import CLASS_RULES, class_count, histogram_counts, pretty_breaks

@@ -11,8 +11,9 @@ import numpy as np
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
-from rformula.models.diagnostics.deletion import deletions, is_generalized
+from rformula.models.diagnostics.deletion import deletions
 from rformula.models.diagnostics.measures import cook_distances, standardized
+from rformula.models.generalized.fit import is_generalized
 from rformula.numerics.breaks import pretty_breaks
 from rformula.plots.numbers.predictors import level_codes
 from rformula.values.vectors import Positions

@@ -10,7 +10,7 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
-from rformula.models.diagnostics.deletion import is_generalized
+from rformula.models.generalized.fit import is_generalized
 from rformula.models.linear.contributions import term_contributions, term_leverages
 from rformula.plots.numbers.predictors import level_codes, variables_in
 from rformula.values.vectors import Positions

@@ -11,7 +11,7 @@ from rformula.base.errors import RFormulaError
 from rformula.design.designs import Design
 from rformula.design.formulas import names_in
 from rformula.evaluation.evaluator import evaluate
-from rformula.models.diagnostics.deletion import checked_fit
+from rformula.models.fits import checked_fit
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.syntax.tree import Node, Symbol
 from rformula.values.coercion import as_texts

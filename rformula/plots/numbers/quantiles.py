@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import single_number
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.functions import builtin
-from rformula.models.classical.arguments import numbers, single_number
+from rformula.models.classical.arguments import numbers
 from rformula.numerics.distributions import qnorm
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.matching import Supplied, match_arguments
 from rformula.porting.reading.scanning import is_call
 from rformula.porting.tracing.trace import Trace

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from rformula.base.errors import RFormulaError
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.analysis import rules
 from rformula.porting.analysis.arguments import data_argument, matched, seeing_columns
 from rformula.porting.analysis.functions import DYNAMIC, source_of

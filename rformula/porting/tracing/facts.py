@@ -9,11 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats, is_true_nan
 from rformula.base.result import Result
 from rformula.evaluation.functions import Function
 from rformula.scripts.crossing import is_plain, is_table
-from rformula.values.vectors import LARGEST_INTEGER, Factor, Frame, Value, Vector
+from rformula.values.vectors import Factor, Frame, Value, Vector
 
 
 class Varies(IntEnum):

@@ -12,7 +12,7 @@ from pathlib import Path
 from rformula.base.errors import held_warnings
 from rformula.base.options import options
 from rformula.numerics.random import seeded
-from rformula.scripts.crossing import lending
+from rformula.scripts.callers import lending
 from rformula.scripts.library import Library
 from rformula.scripts.session import Session
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.analysis.flow import Analysis
 from rformula.porting.reading.scanning import assigned_in, parts, text_of
 from rformula.porting.tracing.facts import UNSEEN, Facts

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.reading.scanning import is_call, text_of
 from rformula.porting.writing.code import Code, Form, NoIdiom, keywords, string, usual_form
 from rformula.porting.writing.expressions.arguments import as_printed

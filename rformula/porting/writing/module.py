@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 
-from rformula.evaluation.environments import R_NAMES
+from rformula.evaluation.python_variables import R_NAMES
 from rformula.porting.analysis.flow import Analysis
 from rformula.porting.reading.documents import CODE_CELL, PROSE_CELL, tidy_cells
 from rformula.porting.reading.script import Script

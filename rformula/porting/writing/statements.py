@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.reading.scanning import (
     ASSIGNMENTS,
     LOOPS,

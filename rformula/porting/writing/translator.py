@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 
 from rformula import datasets
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.analysis.flow import Analysis
 from rformula.porting.analysis.functions import ARITHMETIC, COMPARISONS, LOGIC, MATHS, has_effects
 from rformula.porting.analysis.inference import of_constant

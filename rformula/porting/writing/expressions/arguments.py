@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from rformula.base.errors import RFormulaError
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.analysis.arguments import matched
 from rformula.porting.reading.scanning import text_of
 from rformula.porting.tracing.facts import Doubles, Varies

@@ -8,18 +8,11 @@ from contextlib import ExitStack, suppress
 
 from rformula import api
 from rformula.base.errors import RFormulaError
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.functions import BUILTINS, Builtin
 from rformula.evaluation.r_spelling import OPERATOR_NAMES
 from rformula.porting.analysis.arguments import data_argument, matched
-from rformula.porting.reading.scanning import (
-    called_name,
-    calls_in,
-    has_gaps,
-    is_call,
-    symbols_in,
-    text_of,
-)
+from rformula.porting.reading.scanning import called_name, calls_in, has_gaps, is_call, symbols_in, text_of
 from rformula.porting.tracing.facts import UNSEEN, Varies
 from rformula.porting.writing.code import (
     NAMED_DOTS,

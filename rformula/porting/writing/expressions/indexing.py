@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.porting.reading.scanning import has_labels, is_call, text_of, unbracketed
 from rformula.porting.tracing.facts import Facts, Size
 from rformula.porting.writing.code import Code, Form, NoIdiom, plus, string, usual_form

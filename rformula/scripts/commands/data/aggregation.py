@@ -6,12 +6,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, missing_argument
 from rformula.design.formulas import Formula, names_in, two_sided
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.factors import group_rows
 from rformula.evaluation.builtins.frames import as_frame
-from rformula.evaluation.builtins.operands import is_matrix
 from rformula.evaluation.builtins.sides import Side, shaped, sides_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises, as_function
@@ -24,7 +23,18 @@ from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Symbol, call
 from rformula.values.coercion import as_factor
 from rformula.values.times import time_class
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, doubles, integers, matrix, r_list
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    doubles,
+    integers,
+    is_matrix,
+    matrix,
+    r_list,
+)
 
 
 def _summary_column(results: Vector, simplify: bool) -> Vector:
@@ -103,7 +113,7 @@ def aggregate(
     if data is not None and FUN is None:  # in aggregate(y ~ g, data = d, mean) the function comes second
         by, FUN = None, as_function(by, scope)
     if FUN is None:
-        raise RFormulaError('argument "FUN" is missing, with no default')
+        raise missing_argument("FUN")
     if isinstance(by, Formula):
         x, by = by, x
     if isinstance(x, Formula):

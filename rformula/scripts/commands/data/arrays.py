@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.indexing import part

@@ -179,13 +179,13 @@ def set_attributes(x: Value, value: Vector) -> Value:
         raise RFormulaError("attributes must be named")
     if isinstance(x := as_data(x), Vector):
         x = Vector(x.kind, x.data)
-    return _with_all(x, dict.fromkeys(attributes_of(x)) | dict(zip(value.names or (), value.data)))
+    return _with_all(x, dict.fromkeys(attributes_of(x)) | value.by_name())
 
 
 @command("mostattributes<-")
 def set_fitting_attributes(obj: Vector, value: Vector) -> Value:
     """Names and shapes are set only where they fit."""
-    changes = dict(zip(value.names or (), value.data))
+    changes = value.by_name()
     labels, shape, sides = (changes.pop(name, None) for name in ("names", "dim", "dimnames"))
     result = set_attributes(obj, r_list(changes.values(), list(changes))) if len(value) else obj
     if shape is not None and prod(shape.data) == len(obj):

@@ -18,9 +18,9 @@ from rformula.evaluation.builtins.sequences import seq_len
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.scripts.calling import called, calling
-from rformula.scripts.commands.data.records import field, printer, record, show
 from rformula.scripts.commands.language.mapping import as_sequence
 from rformula.scripts.commands.statistics.arguments import numeric_matrix
+from rformula.scripts.records import field, printer, record, show
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_factor, as_kind, as_texts

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rformula.base.errors import Unsupported
-from rformula.base.numbers import format_number, is_true_nan
+from rformula.base.notation import format_number
+from rformula.base.numbers import is_true_nan
 from rformula.design.formulas import Formula, Language
 from rformula.evaluation.builtins.operands import bare
 from rformula.scripts.closures import Closure

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import format_numbers
+from rformula.base.notation import format_numbers
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.shapes import head, tail
 from rformula.evaluation.builtins.sides import Side, axes_of, other_axes, shaped, sides_of
@@ -22,7 +22,7 @@ from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import format_cells
 from rformula.printing.layout import padded
 from rformula.scripts.calling import calling, r_function
-from rformula.scripts.commands.data.records import printer, show
+from rformula.scripts.records import printer, show
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Symbol, walk
 from rformula.values.labels import label_texts
@@ -114,7 +114,7 @@ def _counted_for(scope: Environment, rest: Promises, rows: Vector | None, column
     data = rest[0].value if rest else None
     if isinstance(data, Vector) and (data.dim or rows is None or columns is None):
         return [Supplied.of(None, data), *rest[1:]]
-    inside = Environment(dict(zip(data.names, data.data)), scope) if data is not None else scope
+    inside = Environment(data.by_name(), scope) if data is not None else scope
     names = [name for side in (rows, columns) if side is not None for name in side.data]
     return [*(Supplied.of(name, value_of(Symbol(name), inside)) for name in names), *rest[1:]]
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, warn
+from rformula.base.errors import RFormulaError, Unsupported, missing_argument, warn
+from rformula.base.names import python_name
 from rformula.base.numbers import NA
-from rformula.base.result import Result, python_name
+from rformula.base.result import Result
 from rformula.evaluation.builtins.combining import bare_data, c
 from rformula.evaluation.builtins.factors import as_codes
 from rformula.evaluation.builtins.indexing import extract_one, part, subsettable
@@ -44,7 +45,7 @@ def _value_apart(indices: Dots, value: Value) -> tuple[list[Value], Value]:
     """Called by its name, a replacement function may be given its value last and untagged."""
     given = [index.value for index in indices]
     if value is EMPTY and not given:
-        raise RFormulaError('argument "value" is missing, with no default')
+        raise missing_argument("value")
     return (given[:-1], given[-1]) if value is EMPTY else (given, value)
 
 

@@ -10,14 +10,14 @@ import pandas as pd
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.evaluation.builtins.indexing import cell_positions
 from rformula.evaluation.builtins.matrices import check_fit
-from rformula.evaluation.builtins.operands import factor_as_text, is_matrix, recycled, repeated
+from rformula.evaluation.builtins.operands import factor_as_text, recycled, repeated
 from rformula.evaluation.builtins.replacing import Places, filled, places, with_elements
 from rformula.evaluation.matching import EMPTY
 from rformula.printing.cells import counted
 from rformula.values.clocks import as_fields
 from rformula.values.labels import Labels, counts_rows, label_texts, made_unique
 from rformula.values.results import as_data
-from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, logicals, objects
+from rformula.values.vectors import Frame, Positions, Value, Vector, doubles, is_matrix, logicals, objects
 
 _MISSING = "missing values are not allowed in subscripted assignments of data frames"
 

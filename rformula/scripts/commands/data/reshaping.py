@@ -8,11 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, missing_argument, warn
 from rformula.evaluation.builtins.indexing import positions
 from rformula.scripts.commands.data.merging import joined, key_of
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.fields import converted
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command
 from rformula.values.coercion import as_texts
 from rformula.values.collation import collation_key
@@ -142,7 +143,7 @@ def reshape(
 ) -> Vector:
     way_back = data.attributes.get("reshapeWide") or data.attributes.get("reshapeLong")
     if direction is None and way_back is None:
-        raise RFormulaError('argument "direction" is missing, with no default')
+        raise missing_argument("direction")
     undoing = "long" if "reshapeWide" in data.attributes else "wide"
     direction = choose(direction or undoing, ("wide", "long"), "direction")
     if way_back is not None and direction == undoing and not (varying or timevar or idvar):

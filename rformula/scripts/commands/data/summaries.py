@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.base.options import current_options
 from rformula.evaluation.builtins.logic import compare
 from rformula.evaluation.builtins.operands import as_dots
@@ -18,7 +18,7 @@ from rformula.models.descriptions import TRAITS, ListSummary, Summary, describe
 from rformula.printing.descriptions import list_columns
 from rformula.printing.layout import format_pvalues
 from rformula.printing.values import value_lines
-from rformula.scripts.commands.data.records import field, printer, record, show
+from rformula.scripts.records import field, printer, record, show
 from rformula.scripts.registry import command, method
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import data_form

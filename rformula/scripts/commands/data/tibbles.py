@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.keywords import refuse_others
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.evaluation.builtins.indexing import extract, positions
 from rformula.evaluation.builtins.language import written_name
 from rformula.evaluation.builtins.shapes import tail
@@ -15,7 +15,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Dots, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.printing.tibbles import is_tibble, tibble_lines
-from rformula.scripts.commands.data.records import show
+from rformula.scripts.records import show
 from rformula.scripts.registry import COMMANDS, command, method
 from rformula.scripts.session import current_session
 from rformula.syntax.tree import Node

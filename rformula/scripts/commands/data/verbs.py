@@ -49,7 +49,7 @@ def transform(scope: Environment, _data: Vector, dots: Promises) -> Vector:
 
 @command
 def within(scope: Environment, data: Vector, expr: Node) -> Vector:
-    before = dict(zip(data.names or (), data.data))
+    before = data.by_name()
     inside = Environment(dict(before), scope)
     value_of(expr, inside)
     # New columns come in the reverse of the order in which they were made.

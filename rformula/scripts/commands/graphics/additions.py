@@ -7,7 +7,8 @@ from itertools import cycle
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.base.result import Result
 from rformula.design.formulas import Formula

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import missing_argument
+from rformula.base.names import dotted_name
 from rformula.base.numbers import Floats
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
@@ -73,7 +74,7 @@ class Arguments:
 
     def required(self, name: str) -> Value:
         if name not in self:
-            raise RFormulaError(f'argument "{name}" is missing, with no default')
+            raise missing_argument(name)
         return self[name]
 
     def numbers(self, name: str, default: Any = ()) -> Floats:
@@ -122,7 +123,7 @@ class Arguments:
         """Call one of R's own functions, whatever the script has given that name."""
         function = current_session().library.find_function(name)
         assert isinstance(function, Function)
-        passed = {key.replace("_", "."): as_r(each) for key, each in named.items()}
+        passed = {dotted_name(key): as_r(each) for key, each in named.items()}
         return function(self.scope, *map(as_r, values), **passed)
 
 

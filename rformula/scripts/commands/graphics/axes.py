@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, format_numbers
+from rformula.base.notation import format_numbers
+from rformula.base.numbers import Floats
 from rformula.numerics.ticks import Scale, TickRule, is_within
 from rformula.plots.canvas import Axes, days_per_unit, matplotlib_module
 from rformula.plots.marks import LETTER_WIDTH

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.factors import crossed, group_rows

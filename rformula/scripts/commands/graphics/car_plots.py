@@ -9,10 +9,11 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.design.formulas import Formula
-from rformula.models.diagnostics.deletion import is_generalized
 from rformula.models.fits import Fit
+from rformula.models.generalized.fit import is_generalized
 from rformula.plots.numbers.car import simulated_envelope
 from rformula.plots.numbers.coordinates import Variable, smooth_through
 from rformula.plots.numbers.diagnosis import most_extreme
@@ -23,7 +24,6 @@ from rformula.plots.numbers.quantiles import (
     quantile_line,
     theoretical_quantiles,
 )
-from rformula.scripts.commands.data.records import printer, record, show
 from rformula.scripts.commands.graphics import marks
 from rformula.scripts.commands.graphics.arguments import Arguments, Visible, graphic
 from rformula.scripts.commands.graphics.boxes import split_by
@@ -31,6 +31,7 @@ from rformula.scripts.commands.graphics.coordinates import formula_call, variabl
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.scripts.commands.graphics.parameters import panels
 from rformula.scripts.commands.graphics.scatter import plot_points
+from rformula.scripts.records import printer, record, show
 from rformula.values.results import field
 from rformula.values.vectors import Frame, Positions, Vector, doubles, integers, matrix
 

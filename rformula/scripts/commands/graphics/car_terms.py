@@ -7,11 +7,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.design.formulas import Formula
 from rformula.design.terms import terms_of, updated
-from rformula.models.diagnostics.deletion import is_generalized
 from rformula.models.fits import Fit
+from rformula.models.generalized.fit import is_generalized
 from rformula.plots.numbers.car import Curvature, added_variable, curvature_test, tukey_test
 from rformula.plots.numbers.coordinates import Variable, polynomial_through
 from rformula.plots.numbers.diagnosis import most_extreme

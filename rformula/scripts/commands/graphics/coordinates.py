@@ -67,7 +67,7 @@ class FormulaCall(NamedTuple):
 
 
 def _among(data: Value, scope: Environment) -> Environment:
-    return scope if data is None else Environment(dict(zip(data.names or (), data.data)), scope)
+    return scope if data is None else Environment(data.by_name(), scope)
 
 
 def formula_call(supplied: Sequence[Supplied], scope: Environment, formals: str = "") -> FormulaCall:

@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, warn
-from rformula.base.numbers import Floats, format_number
+from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.evaluation.functions import Function
 from rformula.numerics.breaks import class_count, overlapping_intervals
 from rformula.numerics.stems import stems_of
 from rformula.plots.numbers.counts import UNEQUAL_CLASSES, Histogram, histogram
 from rformula.printing.stems import stem_lines
-from rformula.scripts.commands.data.records import field, record, show
 from rformula.scripts.commands.graphics import marks
 from rformula.scripts.commands.graphics.arguments import Arguments, Visible, graphic
 from rformula.scripts.commands.graphics.frames import finish_plot, start_plot
 from rformula.scripts.commands.graphics.labels import label_lines
+from rformula.scripts.records import field, record, show
 from rformula.values.times import is_time
-from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, integers, matrix
+from rformula.values.vectors import Vector, doubles, integers, matrix
 
 
 def _finite_sample(given: Arguments) -> Floats:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.plots.canvas import Axes, literal, matplotlib_module
 from rformula.scripts.commands.graphics import marks, styles
 from rformula.scripts.commands.graphics.arguments import Arguments, graphic

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats, with_na_marked
 from rformula.evaluation.functions import Builtin, Function
 from rformula.scripts.commands.graphics.arguments import recycled

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.names import python_name
 from rformula.base.pictured import picture
-from rformula.base.result import python_name
 from rformula.models.fits import Fit
 from rformula.models.variance.tukey import TukeyIntervals
 from rformula.plots import terms

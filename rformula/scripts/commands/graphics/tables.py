@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, format_number, with_na_marked
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats, with_na_marked
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.tables import cross_tabulated
 from rformula.evaluation.functions import Builtin
 from rformula.plots.numbers.coordinates import Variable, finite_pairs, numbered
 from rformula.plots.numbers.counts import mosaic_tiles
-from rformula.scripts.commands.data.records import field
 from rformula.scripts.commands.graphics import marks
 from rformula.scripts.commands.graphics.arguments import Arguments, graphic
 from rformula.scripts.commands.graphics.axes import Ticks, add_axis
@@ -25,6 +25,7 @@ from rformula.scripts.commands.graphics.histograms import classes_of
 from rformula.scripts.commands.graphics.labels import label_lines
 from rformula.scripts.commands.graphics.margins import Side
 from rformula.scripts.commands.graphics.palettes import gray_colors
+from rformula.scripts.records import field
 from rformula.values.coercion import as_factor, as_numbers
 from rformula.values.vectors import Factor, Vector, doubles
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
+from rformula.base.names import dotted_name
 from rformula.base.numbers import NA
 from rformula.design.formulas import Formula, Language
 from rformula.evaluation.builtins.language import written_name
@@ -150,7 +152,7 @@ def match_call(
         raise RFormulaError("invalid 'call' argument")
     if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
         raise RFormulaError("invalid 'definition' argument")
-    formals = [name if isinstance(function, Closure) else name.replace("_", ".") for name in function.formals]
+    formals = [name if isinstance(function, Closure) else dotted_name(name) for name in function.formals]
     given, rest = match_own_arguments(formals, supplied)
     dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
     arguments: list[Argument] = []

@@ -14,12 +14,11 @@ from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure, LoopExit, Return, running_call
 from rformula.scripts.code import as_items
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command, keyword
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Call, Lambda, Node
-from rformula.values.coercion import as_texts
+from rformula.values.coercion import as_texts, as_words
 from rformula.values.results import as_data
 from rformula.values.vectors import Factor, Value, Vector, texts
 

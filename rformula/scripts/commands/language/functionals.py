@@ -9,7 +9,8 @@ from itertools import accumulate as running
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.logic import condition_holds, not_

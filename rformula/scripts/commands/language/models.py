@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.design.formulas import Formula, Language, as_formula, two_sided
 from rformula.design.formulas import reformulate as reformulated
 from rformula.design.terms import updated

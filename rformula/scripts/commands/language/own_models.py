@@ -15,7 +15,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.classical.htest import ConfidenceInterval, HTest, Quantity, named_numbers
-from rformula.models.fits import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
 from rformula.scripts.calling import called, r_function
 from rformula.scripts.closures import user_method
 from rformula.scripts.commands.language.classes import class_of

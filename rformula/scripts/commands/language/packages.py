@@ -6,7 +6,7 @@ import inspect
 
 from rformula import api
 from rformula.base.errors import RFormulaError, unused_argument, warn
-from rformula.base.result import python_name
+from rformula.base.names import dotted_name, python_name
 from rformula.evaluation.builtins.language import PACKAGES, check_package, not_exported, written_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import Builtin, Promises
@@ -140,6 +140,6 @@ def _page(name: str) -> str:
         return f"No documentation for ‘{name}’ in specified packages and libraries\n"
     # `env`, and what follows a docstring's first paragraph, are for callers in Python.
     is_public = python_name(name) in vars(api)
-    usage = ", ".join(own.replace("_", ".") for own in function.formals if not (is_public and own == "env"))
+    usage = ", ".join(dotted_name(own) for own in function.formals if not (is_public and own == "env"))
     summary = (inspect.getdoc(function.body) or "").partition("\n\n")[0]
     return f"{name}({usage})\n\n{summary}".rstrip() + "\n"

@@ -18,7 +18,6 @@ from rformula.scripts.code import Expression, Name, as_items, embedded, from_ite
 from rformula.scripts.commands.language.calls import sys_frame
 from rformula.scripts.commands.language.definitions import written_in_r
 from rformula.scripts.commands.language.environments import as_scope, evaluated_in, parent_frame, place_of
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.scripts.running import read_script
 from rformula.scripts.session import current_session
@@ -26,7 +25,7 @@ from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.parser import parse_program
 from rformula.syntax.tree import Argument, Call, Node, Symbol
 from rformula.values.code import tree_of
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.coercion import as_texts, as_words, type_name
 from rformula.values.vectors import Value, Vector, texts
 
 _OWN_FRAMES = 3  # R's calls on the way from `with` to the code, from which a search goes on to the workspace

@@ -7,7 +7,7 @@ from itertools import repeat
 
 from rformula.base import options as shared
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.base.result import python_name
+from rformula.base.names import dotted_name, python_name
 from rformula.evaluation.builtins.indexing import extract_one, member
 from rformula.evaluation.functions import Builtin, Dots, Promises
 from rformula.scripts.registry import command, method
@@ -115,7 +115,7 @@ def _requests(arguments: Dots) -> list[tuple[str | None, Value]]:
 @command
 def options(arguments: Dots) -> Value:
     if not arguments:
-        known = [name.replace("_", ".") for name in shared.Options.__slots__]
+        known = [dotted_name(name) for name in shared.Options.__slots__]
         known += [name for name in current_session().part(_remembered) if name not in known]
         return _AllOptions(r_list(map(getOption, known), known))
     items = _requests(arguments)

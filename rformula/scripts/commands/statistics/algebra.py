@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import matrix_product
 from rformula.evaluation.builtins.matrices import t

@@ -13,10 +13,10 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises, as_function
 from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.arguments import design_of, fit_from
 from rformula.scripts.commands.statistics.decompositions import decomposed
 from rformula.scripts.commands.statistics.fractions import fractions
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command
 from rformula.values import results
 from rformula.values.vectors import Value, Vector, doubles, logicals, matrix, r_list, texts

@@ -17,7 +17,7 @@ from rformula.models.fits import Fit
 from rformula.scripts.calling import called, r_function
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.labels import Labels
-from rformula.values.vectors import Frame, Value, Vector, doubles, matrix
+from rformula.values.vectors import Frame, Value, Vector, doubles, is_matrix, matrix
 
 
 def numbers_in(x: Vector, message: str = "'x' must be numeric") -> Floats:
@@ -44,7 +44,7 @@ def finite_cells(x: Vector) -> Floats:
 
 def shaped_like(model: Vector, columns: Floats, rows: Labels | None = None) -> Vector:
     """A result for each column of `model`: a vector where the model is one."""
-    if isinstance(model, Frame) or len(model.dim or ()) == 2:
+    if isinstance(model, Frame) or is_matrix(model):
         return matrix(columns, rows, as_matrix(model).dimnames(1))
     return doubles(columns, rows)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import chdtr
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.sets import match
 from rformula.evaluation.environments import Environment
@@ -13,10 +14,10 @@ from rformula.evaluation.functions import Dot, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.classical.htest import HTest
 from rformula.numerics.autocovariances import autocovariances, partial_autocorrelations
-from rformula.scripts.commands.data.records import field, record, written
 from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.commands.statistics.pictures import plot_acf
 from rformula.scripts.commands.statistics.series import as_ts, span_of, ts_intersect
+from rformula.scripts.records import argument_text, field, record
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_vector
@@ -73,7 +74,7 @@ def acf(
         type=type,
         n_used=integers(len(values)),
         lag=_by_lag(np.arange(first, last + 1) / span_of(series).frequency),
-        series=written(x),
+        series=argument_text(x),
         snames=None,
     )
     return _shown(scope, result, plot, dots)
@@ -115,7 +116,7 @@ def ccf(
         n_used=integers(len(first)),
         lag=_by_lag(np.arange(-last, last + 1) / span_of(both).frequency),
         series="X",
-        snames=f"{written(x)} & {written(y)}",
+        snames=f"{argument_text(x)} & {argument_text(y)}",
     )
     return _shown(scope, result, plot, dots)
 
@@ -124,7 +125,7 @@ def ccf(
 def at_lags(x: Vector, i: Vector) -> Vector:
     found = match(i, doubles(field(x, "lag").data))
     places = found.data[~found.missing()].astype(np.intp) - 1
-    parts = dict(zip(x.names or (), x.data))
+    parts = x.by_name()
     parts |= {name: _by_lag(field(x, name).data[places]) for name in ("acf", "lag")}
     return record(*x.classes, **parts)
 
@@ -140,5 +141,5 @@ def Box_test(x: Supplied, lag: int = 1, type: str = "Box-Pierce", fitdf: int = 0
         parameter=Named(lag - fitdf, "df"),
         p_value=Named(1 - chdtr(lag - fitdf, statistic)),
         method="Box-Pierce test" if type == "Box-Pierce" else "Box-Ljung test",
-        data_name=written(x),
+        data_name=argument_text(x),
     )

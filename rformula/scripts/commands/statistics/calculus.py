@@ -7,7 +7,7 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, missing_argument, warn
 from rformula.base.numbers import NA
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
@@ -15,8 +15,8 @@ from rformula.evaluation.functions import Function, Promises
 from rformula.numerics.minima import TOLERANCE, find_minimum
 from rformula.numerics.zeros import bracketed_zero
 from rformula.scripts.calling import calling
-from rformula.scripts.commands.data.records import record
 from rformula.scripts.commands.statistics.arguments import matched_call, refuse_among
+from rformula.scripts.records import record
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
@@ -52,7 +52,7 @@ def _limits(
         lower = as_numbers(interval).min() if lower is None else lower
         upper = as_numbers(interval).max() if upper is None else upper
     if lower is None or upper is None:
-        raise RFormulaError('argument "interval" is missing, with no default')
+        raise missing_argument("interval")
     if not -np.inf < lower < upper < np.inf:
         raise RFormulaError(message)
     return float(lower), float(upper)

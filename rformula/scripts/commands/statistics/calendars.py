@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.numbers import format_numbers
+from rformula.base.notation import format_numbers
 from rformula.printing.cells import format_cells
 from rformula.printing.values import value_lines
-from rformula.scripts.commands.data.records import printer, show
 from rformula.scripts.commands.statistics.series import (
     SLACK,
     periods_of,
@@ -17,6 +16,7 @@ from rformula.scripts.commands.statistics.series import (
     without_time,
     year_and_period,
 )
+from rformula.scripts.records import printer, show
 from rformula.values.coercion import as_texts
 from rformula.values.vectors import Vector, doubles, matrix, objects
 

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import linalg
 
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.base.numbers import round_decimals
+from rformula.base.rounding import round_decimals
 from rformula.design.formulas import Formula
 from rformula.evaluation.environments import Environment
 from rformula.scripts.calling import called
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command, method
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Value, Vector, doubles, logicals, matrix, r_list, texts

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rformula.base.errors import RFormulaError, Unsupported
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.design.contrasts import chosen_contrasts, default_scheme
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises, as_function

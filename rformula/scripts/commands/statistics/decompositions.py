@@ -13,13 +13,13 @@ from rformula.models.fits import Fit
 from rformula.numerics.conditioning import condition_estimate
 from rformula.numerics.householder import Householder, decompose
 from rformula.numerics.least_squares import RANK_TOLERANCE
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.arguments import finite_cells, numeric_matrix, shaped_like
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command, method
 from rformula.values import results
 from rformula.values.from_python import as_vector
 from rformula.values.labels import take_labels
-from rformula.values.vectors import Value, Vector, doubles, integers, matrix
+from rformula.values.vectors import Value, Vector, doubles, integers, is_matrix, matrix
 
 _ASYMMETRY = 100 * float_info.epsilon
 
@@ -36,7 +36,7 @@ def _is_symmetric(cells: Floats, tol: float = _ASYMMETRY) -> bool:
 
 @command
 def isSymmetric(object: Vector, tol: float = _ASYMMETRY, *, check_attributes: bool = True) -> bool:
-    if len(object.dim or ()) != 2:
+    if not is_matrix(object):
         return False
     rows, columns = (list(object.dimnames(axis) or ()) for axis in (0, 1))
     return (rows == columns or not check_attributes) and _is_symmetric(numeric_matrix(object).array, tol)

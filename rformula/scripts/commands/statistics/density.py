@@ -7,7 +7,8 @@ from sys import float_info
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.design.formulas import Language
@@ -15,8 +16,8 @@ from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.builtins.summaries import variance
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.densities import KERNELS, kernel_density
-from rformula.scripts.commands.data.records import record, written
 from rformula.scripts.commands.statistics.arguments import matched_call, numbers_in
+from rformula.scripts.records import argument_text, record
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call
 from rformula.values.coercion import as_numbers
@@ -116,6 +117,6 @@ def density(
         n=integers(present.sum()),
         old_coords=False,
         call=Language(matched_call(call, "density.default", _FORMALS)),
-        data_name=written(x),
+        data_name=argument_text(x),
         has_na=False,
     )

@@ -9,7 +9,7 @@ from scipy import linalg
 from scipy.special import gammaln, xlogy
 
 from rformula import api
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, missing_argument
 from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.models.fits import Fit
@@ -35,7 +35,7 @@ def mvrnorm(
     empirical: bool = False,
 ) -> Vector:
     if mu is None or Sigma is None:
-        raise RFormulaError(f'argument "{"mu" if mu is None else "Sigma"}" is missing, with no default')
+        raise missing_argument("mu" if mu is None else "Sigma")
     covariance = numeric_matrix(Sigma, "Sigma")
     if covariance.dim != (len(mu), len(mu)):
         raise RFormulaError("incompatible arguments")
@@ -80,7 +80,7 @@ def rmultinom(n: int, size: int, prob: Vector) -> Vector:
 @command
 def dmultinom(x: Vector, size: int | None = None, prob: Vector | None = None, log: bool = False) -> float:
     if prob is None:
-        raise RFormulaError('argument "prob" is missing, with no default')
+        raise missing_argument("prob")
     counts, shares = np.rint(as_numbers(x)), _shares(prob)
     if len(counts) != len(shares):
         raise RFormulaError("x[] and prob[] must be equal length vectors.")

@@ -7,11 +7,11 @@ import numpy as np
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA, Floats
 from rformula.numerics.least_squares import RANK_TOLERANCE
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.arguments import numbers_in, numeric_matrix, shaped_like
 from rformula.scripts.commands.statistics.decompositions import decomposed, qr_record
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command
-from rformula.values.vectors import Vector, doubles, integers, matrix
+from rformula.values.vectors import Vector, doubles, integers, is_matrix, matrix
 
 
 def _with_ones(x: Vector, intercept: bool) -> Floats:
@@ -20,7 +20,7 @@ def _with_ones(x: Vector, intercept: bool) -> Floats:
 
 @command
 def lm_fit(x: Vector, y: Vector, tol: float = RANK_TOLERANCE) -> Vector:
-    if len(x.dim or ()) != 2:
+    if not is_matrix(x):
         raise RFormulaError("'x' must be a matrix")
     if y.row_count != x.row_count:
         raise RFormulaError("incompatible dimensions")
@@ -123,10 +123,3 @@ def lsfit(
         intercept=intercept,
         qr=record("qr", qt=doubles(field(fit, "effects").data), **parts),
     )
-
-
-@command
-def hat(x: Vector, intercept: bool = True) -> Vector:
-    columns = _with_ones(numeric_matrix(x), intercept)
-    factors = decomposed(matrix(columns))
-    return doubles(np.square(factors.rotated(np.eye(len(columns), factors.rank))).sum(axis=1))

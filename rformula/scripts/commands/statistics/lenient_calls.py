@@ -13,7 +13,8 @@ from typing import Any
 from rformula import api
 from rformula.base.errors import warn
 from rformula.base.keywords import keywords_of
-from rformula.base.result import Result, python_name
+from rformula.base.names import python_name
+from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Builtin
 from rformula.evaluation.matching import Supplied

@@ -7,11 +7,12 @@ from math import prod
 import numpy as np
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import Floats, format_number
+from rformula.base.notation import format_number
+from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.sides import axes_of, shaped, sides_of
 from rformula.numerics.loglinear import Axes, proportional_fit, term_effects, terms_within
-from rformula.scripts.commands.data.records import record, show
 from rformula.scripts.commands.statistics.arguments import numbers_in
+from rformula.scripts.records import record, show
 from rformula.scripts.registry import command
 from rformula.values.vectors import Vector, doubles, r_list, texts
 

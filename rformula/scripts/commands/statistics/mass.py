@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rformula.base.errors import Unsupported
-from rformula.base.numbers import format_numbers
+from rformula.base.notation import format_numbers
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied

@@ -7,7 +7,7 @@ from typing import Any
 
 from rformula import api
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.result import python_name
+from rformula.base.names import python_name
 from rformula.design.formulas import as_formula, names_in
 from rformula.design.request import as_data, terms_in
 from rformula.evaluation.builtins.frames import data_frame

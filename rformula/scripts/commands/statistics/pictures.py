@@ -12,11 +12,12 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dot, Dots, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.printing.values import value_lines
-from rformula.scripts.calling import called
-from rformula.scripts.commands.data.records import draw, field, written
+from rformula.scripts.calling import called, r_function
 from rformula.scripts.commands.statistics.series import as_ts, times_of, ts_union, without_time
+from rformula.scripts.records import argument_text, field
 from rformula.scripts.registry import command, method
-from rformula.values.from_python import as_vector
+from rformula.scripts.session import current_session
+from rformula.values.from_python import as_r, as_vector
 from rformula.values.vectors import Value, Vector, doubles, matrix, texts
 
 _ACF_AXES = {"correlation": "ACF", "covariance": "ACF (cov)", "partial": "Partial ACF"}
@@ -104,7 +105,7 @@ def plot_ts(scope: Environment, x: Supplied, dots: Promises) -> Value:
         return draw(scope, "plot", without_time(x.value), without_time(dots[0].value), dots[1:])
     series = as_vector(x.value, "x")
     name = "matplot" if series.dim else "plot"
-    return _against_time(scope, name, series, dots, type="l", xlab="Time", ylab=written(x))
+    return _against_time(scope, name, series, dots, type="l", xlab="Time", ylab=argument_text(x))
 
 
 @method("lines", "ts")
@@ -112,3 +113,11 @@ def lines_ts(scope: Environment, x: Vector, dots: Promises) -> Value:
     if dots and dots[0].name in (None, "y"):
         return draw(scope, "lines", without_time(x), without_time(dots[0].value), dots[1:])
     return _against_time(scope, "lines", x, dots)
+
+
+def draw(scope: Environment, name: str, x: Vector, y: Value, dots: Promises, **defaults: Value) -> Value:
+    """Call a graphics command, with defaults for whatever the script does not set."""
+    given = {dot.name for dot in dots}
+    settings = [Supplied.of(key, as_r(value)) for key, value in defaults.items() if key not in given]
+    r_function(name).apply([Supplied.of(None, x), Supplied.of(None, y), *settings, *dots], scope)
+    return current_session().hide(None)

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.special import chdtr
 
 from rformula.base.errors import RFormulaError, Unsupported, unused_argument
-from rformula.base.numbers import Floats, round_decimals
+from rformula.base.numbers import Floats
+from rformula.base.rounding import round_decimals
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
@@ -17,7 +18,6 @@ from rformula.models.fits import Fit
 from rformula.numerics import box_cox
 from rformula.numerics.interpolation import cubic_spline
 from rformula.scripts.calling import called
-from rformula.scripts.commands.data.records import field, record, written
 from rformula.scripts.commands.statistics.arguments import (
     design_of,
     fit_from,
@@ -27,6 +27,7 @@ from rformula.scripts.commands.statistics.arguments import (
 )
 from rformula.scripts.commands.statistics.decompositions import decomposed, householder_of, qr
 from rformula.scripts.commands.statistics.pictures import draw_profile
+from rformula.scripts.records import argument_text, field, record
 from rformula.scripts.registry import command, method
 from rformula.scripts.session import current_session
 from rformula.values.coercion import as_texts
@@ -62,7 +63,7 @@ def _regression(scope: Environment, object: Supplied, dots: Promises) -> tuple[V
     """The predictors and the responses. Data with no model has only a mean."""
     fit, dots = fit_from(scope, object, dots)
     if dots:
-        raise unused_argument(dots[0].name or written(dots[0]))
+        raise unused_argument(dots[0].name or argument_text(dots[0]))
     if isinstance(fit, Fit):
         if called("weights", scope, fit) is not None:
             raise Unsupported("weights are not supported in powerTransform()")
@@ -70,7 +71,7 @@ def _regression(scope: Environment, object: Supplied, dots: Promises) -> tuple[V
     data = as_vector(fit, "object")
     table = numeric_matrix(data, "object")
     y = table.array[~np.isnan(table.array).any(axis=1)]
-    names = table.dimnames(1) if len(data) != data.row_count else [written(object)]
+    names = table.dimnames(1) if len(data) != data.row_count else [argument_text(object)]
     return matrix(np.ones((len(y), 1))), matrix(y, None, names)
 
 

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import Unsupported
-from rformula.base.numbers import format_number, format_numbers, round_decimals
+from rformula.base.notation import format_number, format_numbers
 from rformula.base.options import current_options
+from rformula.base.rounding import round_decimals
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.printing.coefficients import model_digits
 from rformula.printing.values import value_lines
 from rformula.scripts.calling import called
-from rformula.scripts.commands.data.records import field, printer, show
 from rformula.scripts.commands.statistics.fractions import fraction_texts
 from rformula.scripts.commands.statistics.ridge import coef_ridge
+from rformula.scripts.records import field, printer, show
 from rformula.scripts.registry import COMMANDS, command, method
 from rformula.values.vectors import Frame, Value, Vector, doubles, matrix, objects
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from rformula.base.numbers import NA, format_numbers
+from rformula.base.notation import format_numbers
+from rformula.base.numbers import NA
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.ridge import ridge
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.arguments import ordinary_fit
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command, method
 from rformula.values.vectors import Vector, doubles, integers, logicals, matrix
 

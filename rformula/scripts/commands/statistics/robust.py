@@ -13,11 +13,11 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.calling import called, r_function
-from rformula.scripts.commands.data.records import field, record
 from rformula.scripts.commands.statistics.algebra import chol2inv
 from rformula.scripts.commands.statistics.arguments import matched_call, ordinary_fit
 from rformula.scripts.commands.statistics.decompositions import qr, qr_R
 from rformula.scripts.commands.statistics.least_squares import lm_wfit
+from rformula.scripts.records import field, record
 from rformula.scripts.registry import command, method
 from rformula.syntax.tree import Call
 from rformula.values import results

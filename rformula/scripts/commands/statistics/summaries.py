@@ -1,25 +1,14 @@
-"""Summaries of a sample that formulas lack, or have in a plainer form."""
+"""Tukey's five-number summary."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from rformula.base.numbers import NA
-from rformula.evaluation.builtins.summaries import variance
-from rformula.models.classical.covariance import cov
 from rformula.numerics.boxes import five_number_ranks
 from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.registry import command
-from rformula.values.vectors import Frame, Value, Vector, doubles, logicals
-
-
-@command
-def var(x: Vector, y: Vector | None = None, na_rm: bool = False, use: str | None = None) -> Value:
-    is_table = isinstance(x, Frame) or len(x.dim or ()) == 2
-    if y is None and use is None and not is_table:
-        return doubles(variance(x, na_rm))
-    use = use or ("na.or.complete" if na_rm else "everything")
-    return cov(x, x if y is None and not is_table else y, use)
+from rformula.values.vectors import Vector, doubles, logicals
 
 
 @command

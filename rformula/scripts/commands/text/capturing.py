@@ -8,7 +8,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Any
 
-from rformula.base.errors import choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import warn
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.scripts.calling import called

@@ -17,10 +17,9 @@ from rformula.evaluation.builtins.patterns import grepl
 from rformula.evaluation.builtins.strings import changed_texts, paste
 from rformula.evaluation.functions import Dots
 from rformula.scripts.connections import reader
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.scripts.session import Session, current_session
-from rformula.values.coercion import as_texts
+from rformula.values.coercion import as_texts, as_words
 from rformula.values.collation import collation_key
 from rformula.values.vectors import Vector, logicals, texts
 

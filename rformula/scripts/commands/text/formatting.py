@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose, unused_argument, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported, unused_argument, warn
+from rformula.base.names import python_name
 from rformula.base.options import current_options
-from rformula.base.result import Result, python_name
+from rformula.base.result import Result
+from rformula.base.rounding import zapped
 from rformula.design.formulas import Language
 from rformula.evaluation.builtins import dates
 from rformula.evaluation.builtins.kinds import unclass
@@ -19,7 +22,7 @@ from rformula.evaluation.functions import BUILTINS, Dots, Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.models.descriptions import ColumnSummary
 from rformula.printing.cells import with_texts
-from rformula.printing.coefficients import model_digits, zapped
+from rformula.printing.coefficients import model_digits
 from rformula.printing.descriptions import summary_texts
 from rformula.printing.formatting import Format, Marks, formatted, with_marks
 from rformula.printing.layout import format_pvalues, padded
@@ -27,12 +30,11 @@ from rformula.printing.templates import Field, filled_template, number_text, sig
 from rformula.scripts.calling import called
 from rformula.scripts.closures import user_method
 from rformula.scripts.dispatch import own_classes
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import COMMANDS, Command, command, method
 from rformula.syntax.deparser import deparse_lines
 from rformula.syntax.tree import Call, Node
 from rformula.values.clocks import as_fields
-from rformula.values.coercion import type_name
+from rformula.values.coercion import as_words, type_name
 from rformula.values.from_python import as_vector
 from rformula.values.results import as_result
 from rformula.values.times import is_time

@@ -12,9 +12,10 @@ from operator import or_
 import numpy as np
 import pandas as pd
 
+from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import NA
 from rformula.scripts.fields import Dialect, converted
-from rformula.values.vectors import LARGEST_INTEGER, Vector
+from rformula.values.vectors import Vector
 
 # Numbers that are already read, or the cells of a column as text.
 Column = Vector | Sequence[str | None] | np.ndarray

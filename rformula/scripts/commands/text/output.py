@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from sys import float_info
 
 from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.names import python_name
 from rformula.base.options import options
-from rformula.base.result import Result, printed_lines, python_name
+from rformula.base.result import Result, printed_lines
 from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises
@@ -18,6 +19,7 @@ from rformula.printing.cells import Style, print_cells
 from rformula.printing.coefficients import coefficient_lines, model_digits
 from rformula.printing.console import rprint
 from rformula.printing.layout import numbered_rows, padded
+from rformula.scripts.callers import GlobalScope
 from rformula.scripts.calling import called, r_function
 from rformula.scripts.closures import Closure, user_method
 from rformula.scripts.commands.data.attributes import attributes_of
@@ -25,7 +27,6 @@ from rformula.scripts.commands.language.environments import address_of
 from rformula.scripts.commands.language.quoting import function_lines
 from rformula.scripts.commands.text.formatting import with_own_formats
 from rformula.scripts.connections import emit, split_lines
-from rformula.scripts.crossing import GlobalScope
 from rformula.scripts.registry import METHODS, command, method
 from rformula.scripts.session import current_session
 from rformula.values.from_python import as_vector

@@ -9,7 +9,7 @@ from itertools import islice, starmap
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, Unsupported, warn, warnings_to
+from rformula.base.errors import RFormulaError, Unsupported, missing_argument, warn, warnings_to
 from rformula.evaluation.builtins.dates import as_Date, as_stamps
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
@@ -17,10 +17,10 @@ from rformula.evaluation.matching import Supplied
 from rformula.scripts.commands.text.large_tables import Column, has_no_short_line, pandas_columns
 from rformula.scripts.commands.text.strings import unique_names
 from rformula.scripts.connections import data_text, reader, text_connection
-from rformula.scripts.fields import Dialect, as_words, converted, records
+from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import Command, command
 from rformula.scripts.session import ScriptText
-from rformula.values.coercion import as_factor, as_texts
+from rformula.values.coercion import as_factor, as_texts, as_words
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Frame, Kind, Value, Vector, r_list, texts
 
@@ -165,7 +165,7 @@ def read_table(
     text: Vector | None = None,
 ) -> Frame:
     if file is None and text is None:
-        raise RFormulaError('argument "file" is missing, with no default')
+        raise missing_argument("file")
     if allowEscapes:
         raise Unsupported("allowEscapes = TRUE is not supported")
     source = reader(file if text is None else text_connection(text), fileEncoding or encoding)

@@ -12,12 +12,7 @@ from rformula.evaluation.matching import Supplied
 from rformula.printing.cells import counted
 from rformula.scripts.calling import r_function
 from rformula.scripts.commands.text.reading import missing_words
-from rformula.scripts.connections import (
-    data_text,
-    reader,
-    split_lines,
-    text_connection,
-)
+from rformula.scripts.connections import data_text, reader, split_lines, text_connection
 from rformula.scripts.fields import Dialect, converted, records
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session

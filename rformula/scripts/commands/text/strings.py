@@ -8,21 +8,21 @@ from itertools import chain, cycle, repeat
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported, choose
-from rformula.base.limits import checked_size
+from rformula.base.abbreviation import abbreviated
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.limits import LARGEST_INTEGER, checked_size
 from rformula.base.numbers import NA
 from rformula.base.options import current_options
 from rformula.evaluation.builtins.operands import map_texts, names_attribute, recycled
 from rformula.evaluation.builtins.strings import changed_texts, tolower, toupper
-from rformula.models.diagnostics.abbreviation import abbreviated
 from rformula.printing.cells import with_texts
 from rformula.printing.layout import aligned, display_width, widest, wrapped
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.syntax.names import make_name, quoted
-from rformula.values.coercion import as_kind, as_numbers, as_texts
+from rformula.values.coercion import as_kind, as_numbers, as_texts, as_words
 from rformula.values.labels import made_unique
-from rformula.values.vectors import LARGEST_INTEGER, Vector, doubles, objects, r_list, texts
+from rformula.values.vectors import Vector, doubles, objects, r_list, texts
 
 
 def _trimmed(text: str, width: float) -> str:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import Unsupported, choose
-from rformula.base.numbers import format_number, round_significant
+from rformula.base.checks import choose
+from rformula.base.errors import Unsupported
+from rformula.base.notation import format_number
 from rformula.base.options import current_options, options
+from rformula.base.rounding import round_significant
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.models.likelihood import LogLik
@@ -22,16 +24,16 @@ from rformula.printing.layout import display_width, padded
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import Expression, Name
 from rformula.scripts.commands.data.attributes import attributes_of
-from rformula.scripts.commands.data.records import show
 from rformula.scripts.commands.language.classes import class_of
 from rformula.scripts.commands.language.environments import address_of
 from rformula.scripts.commands.language.quoting import function_lines
 from rformula.scripts.connections import split_lines
-from rformula.scripts.fields import as_words
+from rformula.scripts.records import show
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.syntax.tree import Symbol
+from rformula.values.coercion import as_words
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
 from rformula.values.times import is_time

@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, choose, warn
+from rformula.base.checks import choose
+from rformula.base.errors import RFormulaError, warn
+from rformula.base.names import python_name
 from rformula.base.numbers import NA
-from rformula.base.result import python_name
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
@@ -20,12 +21,12 @@ from rformula.values.coercion import as_texts
 from rformula.values.labels import label_texts
 from rformula.values.results import as_data
 from rformula.values.times import is_time
-from rformula.values.vectors import Frame, Value, Vector, logicals, texts
+from rformula.values.vectors import Frame, Value, Vector, is_matrix, logicals, texts
 
 
 def _as_table(scope: Environment, x: Value) -> Vector:
     x = as_data(x)
-    if isinstance(x, Frame) or (isinstance(x, Vector) and len(x.dim or ()) == 2):
+    if isinstance(x, Frame) or is_matrix(x):
         return x
     is_plain = isinstance(x, Vector) and x.kind != "list" and "table" not in x.classes
     return called("data.frame", scope, x=x) if is_plain else called("data.frame", scope, x)
@@ -34,8 +35,7 @@ def _as_table(scope: Environment, x: Value) -> Vector:
 def _columns(x: Vector, prefix: str = "") -> Iterator[tuple[str, Vector]]:
     if isinstance(x, Frame):
         for name, column in zip(x.names, x.data):
-            is_wide = len(column.dim or ()) == 2 and column.dim[1] > 1
-            yield from _columns(column, f"{name}.") if is_wide else [(name, column)]
+            yield from _columns(column, f"{name}.") if column.parts else [(name, column)]
     else:
         names = x.dimnames(1) or [f"{'' if prefix else 'V'}{place + 1}" for place in range(x.array.shape[1])]
         for name, cells in zip(names, x.array.T):

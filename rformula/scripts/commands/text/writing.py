@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from rformula.base.errors import RFormulaError
-from rformula.base.numbers import format_number
+from rformula.base.notation import format_number
 from rformula.base.options import current_options
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.evaluator import value_of
@@ -15,10 +15,9 @@ from rformula.printing.layout import display_width
 from rformula.scripts.code import Name
 from rformula.scripts.commands.language.quoting import deparse
 from rformula.scripts.connections import emit, reader
-from rformula.scripts.fields import as_words
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse_program
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.coercion import as_texts, as_words, type_name
 from rformula.values.from_python import as_r
 from rformula.values.results import as_data
 from rformula.values.vectors import Value, Vector, texts

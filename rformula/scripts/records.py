@@ -6,10 +6,9 @@ from collections.abc import Callable
 from functools import wraps
 
 from rformula.base.errors import RFormulaError
+from rformula.base.names import dotted_name
 from rformula.evaluation.environments import Environment
-from rformula.evaluation.functions import Promises
 from rformula.evaluation.matching import Supplied
-from rformula.scripts.calling import r_function
 from rformula.scripts.registry import method
 from rformula.scripts.session import current_session
 from rformula.syntax.deparser import deparse
@@ -19,7 +18,7 @@ from rformula.values.vectors import Value, Vector, r_list
 
 def record(*classes: str, **fields: Value) -> Vector:
     """A field `n_used` is R's `n.used`."""
-    names = [name.replace("_", ".") for name in fields]
+    names = [dotted_name(name) for name in fields]
     return r_list(map(as_r, fields.values()), names).with_attributes({"class": classes or None})
 
 
@@ -30,7 +29,7 @@ def field(x: Vector, name: str) -> Value:
     return x.data[names.index(name)]
 
 
-def written(argument: Supplied) -> str:
+def argument_text(argument: Supplied) -> str:
     return deparse(argument.node) if argument.node else "x"
 
 
@@ -47,14 +46,6 @@ def printer(kind: str) -> Callable[[Callable[..., None]], Callable[..., Value]]:
         return printing
 
     return register
-
-
-def draw(scope: Environment, name: str, x: Vector, y: Value, dots: Promises, **defaults: Value) -> Value:
-    """Call a graphics command, with defaults for whatever the script does not set."""
-    given = {dot.name for dot in dots}
-    settings = [Supplied.of(key, as_r(value)) for key, value in defaults.items() if key not in given]
-    r_function(name).apply([Supplied.of(None, x), Supplied.of(None, y), *settings, *dots], scope)
-    return current_session().hide(None)
 
 
 def show(*lines: str) -> None:
