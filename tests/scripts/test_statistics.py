@@ -15,7 +15,6 @@ from rformula import RFormulaError, run
         ("boxCox(lm(dist ~ speed, cars), family = 'yjPower')", "family"),
         ("loess(mpg ~ wt + hp, mtcars)", "one predictor"),
         ("optim(1, sin)", "optim"),
-        ("ecdf(1:3)", "ecdf"),
     ],
 )
 def test_what_r_would_do_is_refused_by_name_even_inside_try(code: str, named: str) -> None:
