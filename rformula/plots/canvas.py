@@ -70,6 +70,12 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$") if text.count("$") > 1 else text
 
 
+def check_texts(**texts: object) -> None:
+    for name, text in texts.items():
+        if not isinstance(text, str):
+            raise invalid_argument(name, "a string")
+
+
 def label(axes: Axes, title: str, xlabel: str, ylabel: str) -> None:
     axes.set(title=literal(title), xlabel=literal(xlabel), ylabel=literal(ylabel))
 

@@ -20,7 +20,18 @@ from rformula.models.fits import Fit
 from rformula.numerics.breaks import pretty_breaks
 from rformula.numerics.distributions import qnorm
 from rformula.plots import marks
-from rformula.plots.canvas import GUIDE, INK, Axes, Figure, Painter, finished, label, literal, painted
+from rformula.plots.canvas import (
+    GUIDE,
+    INK,
+    Axes,
+    Figure,
+    Painter,
+    check_texts,
+    finished,
+    label,
+    literal,
+    painted,
+)
 from rformula.plots.generic import draws
 from rformula.plots.numbers.coordinates import checked_rounds, finite_pairs
 from rformula.plots.numbers.diagnosis import Diagnosis, most_extreme, odds
@@ -205,14 +216,16 @@ def diagnostic_panels(
     iter_smooth: int | None = None,
 ) -> list[Painter]:
     check_flags(qqline=qqline, add_smooth=add_smooth)
+    check_texts(main=main)
     rows = Diagnosis(single_response_fit(x, "plot"))
     chosen, count = _chosen_panels(which, rows), len(rows.labels)
     if iter_smooth is None:
         iter_smooth = 0 if rows.is_glm else 3
+    id_n = 0 if id_n is None else id_n
     panels = _Panels(
         rows,
         rows.labels if labels_id is None else texts_of(labels_id, "labels.id", count),
-        int(single_number(id_n or 0, f"'id.n' must be in {{1,..,{count}}}", 0, max(count, 3))),
+        int(single_number(id_n, f"'id.n' must be in {{1,..,{count}}}", 0, max(count, 3))),
         qqline,
         _cook_levels(cook_levels),
         checked_rounds(iter_smooth) if add_smooth else None,
@@ -229,6 +242,8 @@ def plot_diagnostics(
     x: Fit, *arguments: Any, sub_caption: str | None = None, ax: Any = None, **named: Any
 ) -> Figure:
     refuse_unknown(diagnostic_panels, named)
+    if sub_caption is not None:
+        check_texts(sub_caption=sub_caption)
     if not (painters := diagnostic_panels(x, *arguments, **named)):
         raise RFormulaError("no panel is left to draw", hint="Choose another with 'which'.")
     axes = painted(painters, ax)

@@ -14,7 +14,17 @@ from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.models.classical.arguments import numbers
 from rformula.numerics.distributions import dnorm, qnorm
 from rformula.plots import marks
-from rformula.plots.canvas import ACCENT, INK, Axes, Figure, axes_for, finished, label, matplotlib_module
+from rformula.plots.canvas import (
+    ACCENT,
+    INK,
+    Axes,
+    Figure,
+    axes_for,
+    check_texts,
+    finished,
+    label,
+    matplotlib_module,
+)
 from rformula.plots.numbers.counts import UNEQUAL_CLASSES, histogram
 from rformula.plots.numbers.quantiles import (
     QUARTILES,
@@ -48,6 +58,7 @@ def qqnorm(
     [1]  0.8694238 -0.8694238  0.0000000
     """
     check_flags(plot_it=plot_it, datax=datax)
+    check_texts(main=main, xlab=xlab, ylab=ylab)
     values, order = sample_of(y), -1 if datax else 1
     expected = theoretical_quantiles(values)
     if not plot_it:
@@ -120,6 +131,9 @@ def plot_histogram(
     'Density'
     """
     check_flags(freq=freq, right=right, gaussian=gaussian)
+    xlab = written(site, "x") if xlab is None else xlab
+    main = f"Histogram of {xlab}" if main is None else main
+    check_texts(xlab=xlab, main=main)
     values = numbers(x, "'x' must be numeric")
     values = values[np.isfinite(values)]
     classes = histogram(values, breaks, right)
@@ -133,14 +147,18 @@ def plot_histogram(
     if gaussian and np.ptp(values):
         area = len(values) * (edges[1] - edges[0]) if freq else 1
         _draw_gaussian(axes, edges, values.mean(), values.std(ddof=1), area)
-    name = written(site, "x") if xlab is None else xlab
-    label(axes, f"Histogram of {name}" if main is None else main, name, "Frequency" if freq else "Density")
+    label(axes, main, xlab, "Frequency" if freq else "Density")
     return finished(axes)
 
 
 def _draw_bars(axes: Axes, edges: Floats, heights: Any) -> None:
     """One outline, however many the bars. Where they are few enough, lines part them."""
-    axes.stairs(heights, edges, fill=True, facecolor="0.85", edgecolor=INK, linewidth=0.7, gid="bars")
+    style = {"facecolor": "0.85", "edgecolor": INK, "linewidth": 0.7, "gid": "bars"}
+    bars = axes.add_artist(matplotlib_module("patches").StepPatch(heights, edges, fill=True, **style))
+    # `stairs` would find these limits by visiting every corner in Python.
+    bars.sticky_edges.y.append(0)
+    axes.update_datalim([(edges[0], 0), (edges[-1], heights.max())])
+    axes.autoscale_view()
     if len(heights) <= 60:
         axes.vlines(edges[1:-1], 0, np.minimum(heights[1:], heights[:-1]), color=INK, linewidth=0.7)
 

@@ -54,8 +54,14 @@ def test_zero_weights_and_excluded_rows_keep_their_labels():
     fit = rf.lm(FORMULA, data, weights="w", na_action="na.exclude")
     complete = rf.lm(FORMULA, data.drop([2, 5]), weights="w")
     for measure in (rf.rstandard, rf.rstudent, rf.cooks_distance, rf.dffits, rf.weighted_residuals):
-        assert measure(fit).index.equals(data.index.drop(2))
+        assert measure(fit).index.sort_values().equals(data.index.drop(2))
         pd.testing.assert_series_equal(measure(fit).dropna(), measure(complete))
+    # These two come in different orders, as in R.
+    given = rf.cooks_distance(fit, res=rf.weighted_residuals(fit), hat=rf.hatvalues(fit))
+    pd.testing.assert_series_equal(given, rf.cooks_distance(fit))
+    augmented = rf.augment(fit, data).drop([2, 5])
+    assert augmented[".hat"].tolist() == pytest.approx(rf.hatvalues(complete).tolist())
+    assert augmented[".cooksd"].tolist() == pytest.approx(rf.cooks_distance(complete).tolist())
 
 
 def test_a_far_point_is_not_taken_for_leverage_one():

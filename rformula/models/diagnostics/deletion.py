@@ -20,8 +20,9 @@ from rformula.models.generalized.fit import is_generalized
 from rformula.models.generics import deviance
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.values.from_python import as_r, as_vector
+from rformula.values.labels import label_texts
 from rformula.values.to_python import matrix_frame, named_matrix, named_series, plain_array
-from rformula.values.vectors import Positions, Vector, matrix
+from rformula.values.vectors import Mask, Positions, Vector, matrix
 
 _NO_WEIGHT = -1  # in place of a leverage, it marks a row to leave out of the results
 
@@ -59,6 +60,7 @@ class Deletions:
     pearson: Floats
     changes: Floats | None  # a row for each coefficient that is not aliased
     given_sigma: Floats | None = None
+    order: Positions | None = None  # in which R shows the rows, where that is not the data's
 
     @property
     def deviance(self) -> Any:
@@ -88,12 +90,20 @@ class Deletions:
                 sigma = np.where(np.isnan(sigma), self.scale, sigma)
         return sigma
 
+    @property
+    def shown_labels(self) -> pd.Index:
+        return self.labels if self.order is None else self.labels[self.order]
+
+    def shown(self, values: Floats) -> Floats:
+        return values if self.order is None else values[..., self.order]
+
     def labelled(self, values: Floats, is_pearson: bool = False) -> Any:
+        values = self.shown(values)
         if lacks_names(self.fit) and not is_pearson:
             return plain_array(values)
         if values.ndim == 1:
-            return named_series(values, self.labels)
-        return named_matrix(values.T, self.labels, self.fit.response_names)
+            return named_series(values, self.shown_labels)
+        return named_matrix(values.T, self.shown_labels, self.fit.response_names)
 
     def like_residuals(self, values: Floats, is_pearson: bool = False) -> Any:
         """With a scaled response's attributes, which R loses in picking the rows that have weight."""
@@ -104,15 +114,20 @@ class Deletions:
     def by_coefficient(self, values: Floats) -> pd.DataFrame:
         # Only a NaN needs the copy in which it is told from NA.
         as_frame = named_matrix if np.isnan(values).any() else matrix_frame
-        return as_frame(values.T, None if lacks_names(self.fit) else self.labels, self.fit.kept_names)
+        labels = None if lacks_names(self.fit) else self.shown_labels
+        return as_frame(self.shown(values).T, labels, self.fit.kept_names)
 
     def per_row(self, value: Any, argument: str) -> Floats:
-        """A caller's own number for each row, or one for all."""
+        """A caller's own number for each row, or one for all. Its labels tell if it is in R's order."""
         given = as_vector(value, argument)
         if not given.holds_numbers or given.row_count not in (1, len(self.hat)):
             hint = f"It needs one number for each of the {len(self.hat)} rows."
             raise RFormulaError(f"invalid '{argument}' argument", hint=hint)
-        return np.array(given.array.T)
+        values, labels = np.array(given.array.T), given.row_labels
+        if self.order is None or labels is None:
+            return values
+        is_shown = list(label_texts(labels)) == list(label_texts(self.shown_labels))
+        return values[..., self.order.argsort()] if is_shown else values
 
     def with_residuals(self, res: Any) -> Deletions:
         if res is None:
@@ -131,8 +146,9 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     measured = fit.design.per_row(lambda part: _measured(fit, part, with_changes))
     values, labels = measured.array.T, measured.row_labels
     assert isinstance(labels, pd.Index)
+    order = None
     if (unweighted := values[0] == _NO_WEIGHT).any():
-        _check_padding(np.flatnonzero(np.isnan(values[0])), int((~unweighted).sum()))
+        order = _padded_order(np.isnan(values[0]), unweighted)
         values, labels = values[:, ~unweighted], labels[~unweighted]
     end = len(values) - with_changes * fit.rank
     if fit.design.omitted_count:
@@ -143,14 +159,20 @@ def deletions(model: Any, generic: str, infl: Any = None, with_changes: bool = F
     _zap(values, end)
     residuals, pearson = (values[1:end],) * 2 if several else (values[1], values[end - 1])
     found = Deletions(fit, labels, values[0], residuals, pearson, values[end:] if with_changes else None)
+    if order is not None and labels.is_unique and not lacks_names(fit):  # only labels tell the order
+        found = replace(found, order=order)
     return found if infl is None else _overridden(found, infl)
 
 
-def _check_padding(excluded: Positions, size: int) -> None:
-    """R puts the excluded rows back after it has dropped those of no weight, when some may have no place."""
-    if len(excluded) and excluded[-1] >= size:
-        message = f"'names' attribute [{excluded[-1] + 1}] must be the same length as the vector [{size}]"
+def _padded_order(excluded: Mask, unweighted: Mask) -> Positions | None:
+    """R drops the rows of no weight, and only then puts the excluded ones back at their old numbers."""
+    places, is_gap = np.flatnonzero(excluded), excluded[~unweighted]
+    if not len(places):
+        return None
+    if places[-1] >= (size := len(is_gap)):
+        message = f"'names' attribute [{places[-1] + 1}] must be the same length as the vector [{size}]"
         raise RFormulaError(message, hint="Leave out the rows of weight zero, or use na.omit.")
+    return np.insert(np.flatnonzero(~is_gap), places - np.arange(len(places)), np.flatnonzero(is_gap))
 
 
 def _zap(values: Floats, end: int) -> None:

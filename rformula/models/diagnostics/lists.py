@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rformula.base.checks import check_flags
 from rformula.evaluation.functions import builtin
 from rformula.models.diagnostics.deletion import Deletions, deletions
 from rformula.models.fits import checked_fit
@@ -31,6 +32,7 @@ def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
            1        2        3
     15.53088 15.43338 15.51624
     """
+    check_flags(do_coef=do_coef)
     found = deletions(model, "lm.influence", with_changes=bool(do_coef))
     return NamedList({**_listed(found), "wt.res": found.like_residuals(found.residuals)})
 
@@ -46,6 +48,7 @@ def influence(model: Any, do_coef: bool = True) -> NamedList:
     """
     if not is_generalized(checked_fit(model, "influence")):
         return lm_influence(model, do_coef)
+    check_flags(do_coef=do_coef)
     found = deletions(model, "influence", with_changes=bool(do_coef))
     residuals = {
         "dev.res": found.like_residuals(found.residuals),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, unused_argument
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
@@ -44,6 +44,11 @@ def _as_weighted(fit: Any, values: Any) -> Any:
     if is_padded and not lacks_names(fit) and (is_generalized(fit) or fit.is_weighted):
         values.attrs[UNNAMED_GAPS] = True
     return values
+
+
+def _like_weighted_residuals(found: Deletions, values: Floats) -> Any:
+    """Those keep the order of the data."""
+    return _as_weighted(found.fit, replace(found, order=None).like_residuals(values))
 
 
 def _refuse(argument: str, value: Any, kind: str) -> None:
@@ -127,12 +132,12 @@ def rstandard(model: Any, infl: Any = None, sd: Any = None, type: str | None = N
     found = deletions(model, "rstandard", infl)
     if is_generalized(model):
         _refuse("sd", sd, "lm")
-        is_pearson = choose(type or "deviance", ("deviance", "pearson"), "type") == "pearson"
+        is_pearson = type is not None and choose(type, ("deviance", "pearson"), "type") == "pearson"
         residuals = found.pearson if is_pearson else found.residuals
         return found.like_residuals(
             _finite(residuals / np.sqrt(model.dispersion * (1 - found.hat))), is_pearson
         )
-    if choose(type or "sd.1", ("sd.1", "predictive"), "type") == "predictive":
+    if type is not None and choose(type, ("sd.1", "predictive"), "type") == "predictive":
         return found.like_residuals(_finite(found.residuals / (1 - found.hat)))
     scale = found.scale if sd is None else found.per_row(sd, "sd")
     return found.like_residuals(standardized(found.residuals, found.hat, scale))
@@ -174,8 +179,10 @@ def cooks_distance(
     else:
         _refuse("dispersion", dispersion, "glm")
         variance = None if sd is None else np.square(found.per_row(sd, "sd"))
-    distances = found.like_residuals(cook_distances(found, variance), is_pearson=True)
-    return distances if is_generalized(model) else _as_weighted(model, distances)
+    distances = cook_distances(found, variance)
+    if is_generalized(model):
+        return found.like_residuals(distances, is_pearson=True)
+    return _like_weighted_residuals(found, distances)
 
 
 @builtin
@@ -188,7 +195,7 @@ def dffits(model: Any, infl: Any = None, res: Any = None) -> Any:
     [1] 0.9
     """
     found = deletions(model, "dffits", infl).with_residuals(res)
-    return _as_weighted(model, found.like_residuals(fit_changes(found)))
+    return _like_weighted_residuals(found, fit_changes(found))
 
 
 @builtin
@@ -247,6 +254,7 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
     >>> len(weighted_residuals(lm("mpg ~ wt", mtcars, weights="am")))
     13
     """
+    check_flags(drop0=drop0)
     fit: Any = checked_fit(obj, "weighted.residuals")
     if not is_generalized(fit) and not fit.is_weighted:
         return fit.resid()
@@ -278,6 +286,7 @@ def hat(x: Any, intercept: bool = True) -> np.ndarray:
     >>> rprint(hat([1, 2, 3, 4]))
     [1] 0.7 0.3 0.3 0.7
     """
+    check_flags(intercept=intercept)
     given = as_vector(getattr(x, "__wrapped__", x), "x")
     given = frame_as_matrix(given) if isinstance(given, Frame) else given
     if not given.holds_numbers or not np.isfinite(given.data).all():

@@ -90,10 +90,11 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
         values = np.vstack(
             [scaled_changes(found), fit_changes(found), ratios, cook_distances(found), found.hat]
         )
+    values = found.shown(values)
     values[np.isinf(values)] = np.nan
     names = abbreviated(["1_" if name == INTERCEPT else name for name in model.kept_names])
     titles = (*(f"dfb.{name}" for name in names), "dffit", "cov.r", "cook.d", "hat")
-    return InfluenceMeasures(model.call, found.labels, titles, values.T, _flags(values, count).T)
+    return InfluenceMeasures(model.call, found.shown_labels, titles, values.T, _flags(values, count).T)
 
 
 def _flags(values: Floats, count: int) -> Mask:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design, Rows
@@ -145,8 +145,8 @@ class GeneralizedModel(Fit):
         return self._field("prior_weights")
 
     @property
-    def y(self) -> pd.Series:
-        return self._field("y")
+    def y(self) -> pd.Series | None:
+        return self._field("y") if self.setup.settings["y"] else None
 
     @property
     def rank_tolerance(self) -> float:
@@ -192,6 +192,7 @@ class GeneralizedModel(Fit):
         return self.estimate.refitted(columns, design)
 
     def vcov(self, complete: bool = True, dispersion: float | None = None) -> pd.DataFrame:
+        check_flags(complete=complete)
         return self.covariance(dispersion_and_df(self, dispersion)[0], complete)
 
     def sigma(self) -> float:
@@ -205,6 +206,7 @@ class GeneralizedModel(Fit):
         self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
     ) -> GeneralizedSummary:
         """The table of coefficients, at a given `dispersion` or the fit's own, with their `correlation`."""
+        check_flags(correlation=correlation, symbolic_cor=symbolic_cor)
         return GeneralizedSummary.of(self, dispersion, correlation, symbolic_cor)
 
     anova = deviance_anova

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import check_flags, one_number
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_others
 from rformula.design.frames import frame_for_call
@@ -77,12 +78,13 @@ def glm(
     Null Deviance:      43.23
     Residual Deviance: 19.18    AIC: 23.18
     """
-    if method not in ("glm.fit", "model.frame"):
+    check_flags(model=model, x=x, y=y, singular_ok=singular_ok)
+    if not isinstance(method, str) or method not in ("glm.fit", "model.frame"):
         raise Unsupported("invalid 'method' argument", hint='It is "glm.fit" or "model.frame".')
     settings = {
         "family": as_family(family), "start": None if start is None else as_vector(start, "start"),
         "control": control, "epsilon": epsilon, "maxit": maxit, "trace": trace,
-        "model": model, "singular_ok": singular_ok, "contrasts": contrasts,
+        "model": model, "y": y, "singular_ok": singular_ok, "contrasts": contrasts,
     }  # fmt: skip
     rows = {"weights": weights, "etastart": etastart, "mustart": mustart, "offset": offset}
     shared = {"subset": subset, "na_action": na_action, "env": env, **rows}
@@ -103,7 +105,7 @@ def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> 
         raise RFormulaError("value of 'epsilon' must be > 0")
     if not isinstance(maxit, Real) or not 1 <= maxit < np.inf:
         raise RFormulaError("maximum number of iterations must be > 0")
-    return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
+    return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(one_number(trace, "trace")))
 
 
 def _control(settings: Mapping[str, Any]) -> Control:

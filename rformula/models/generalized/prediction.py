@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose, one_number
 from rformula.base.errors import RFormulaError, warn
 from rformula.design.designs import Rows
 from rformula.evaluation.builtins.arithmetic import arithmetic
@@ -44,6 +44,8 @@ def predict_generalized(
     They are a Series, or a DataFrame of terms. With `se_fit` they are in a dict, beside `se.fit`.
     """
     kind = choose(type, ("link", "response", "terms"), "type")
+    check_flags(se_fit=se_fit)
+    dispersion = None if dispersion is None else one_number(dispersion, "dispersion")
     design = rows_to_predict(fit, newdata, na_action)
     values = eta = linear_predictions(fit, design, "warnif", 1e-6)
     if kind == "terms":

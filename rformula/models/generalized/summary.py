@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import invalid_argument
 from rformula.models.linear.summary import FitSummary, coefficient_table
 from rformula.values.scalars import Named
@@ -21,7 +22,7 @@ def dispersion_and_df(fit: GeneralizedModel, given: Any) -> tuple[float, float]:
     """The dispersion to use, and its degrees of freedom, which are infinite unless it is estimated."""
     if given is None:
         return fit.dispersion, np.inf if fit.has_fixed_dispersion else fit.df_residual
-    if not isinstance(given, Real) or given < 0:
+    if not isinstance(given, Real) or not float(given) >= 0:
         raise invalid_argument("dispersion", "one number, not below zero")
     return float(given), np.inf
 
@@ -76,4 +77,5 @@ class GeneralizedSummary(FitSummary):
         return self.vcov(complete=False)
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
+        check_flags(complete=complete)
         return self.fit.covariance(self.dispersion, complete)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, suggestion, unused_argument, warn
 from rformula.base.notation import format_number
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -29,7 +29,7 @@ def rules_for(fit: Any, generic: str, scale: Any, k: Any, test: str | None) -> R
         missing = "'add1' method implemented" if generic == "add1" else "'drop1' method"
         raise RFormulaError(f'no {missing} for "mlm" models')
     tests = ("none", "Chisq", "F") if isinstance(fit, LinearModel) else ("none", "Rao", "LRT", "Chisq", "F")
-    return Rules(scale, k, choose(test or "none", tests, "test"))
+    return Rules(scale, k, choose("none" if test is None else test, tests, "test"))
 
 
 def deletions(model: Model, terms: Sequence[Term], rules: Rules, all_columns: bool = True) -> Table:
@@ -88,7 +88,8 @@ def drop1(
     if isinstance(object, Fit) and not isinstance(object, LinearModel) and all_cols is not True:
         if not isinstance(all_cols, str):
             raise unused_argument("all_cols", hint="It applies only to a fit of lm().")
-        test = all_cols  # R's method for glm has `test` in this place
+        test, all_cols = all_cols, True  # R's method for glm has `test` in this place
+    check_flags(all_cols=all_cols)
     rules = rules_for(object, "drop1", scale, k, test)
     model = Model.of(object)
     terms = list(scopes.droppable(model.labels, {})) if scope is None else _chosen(model, scope)

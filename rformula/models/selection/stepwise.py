@@ -66,17 +66,18 @@ class _Search:
         moves = [Move("", model.df_residual, model.deviance, value)]
         kept, first = self._kept(model, value), model
         while len(moves) - 1 < steps and (change := self._best_change(model)):
-            model = self.pool.model(scopes.changed(model.terms, change))
+            before, model = model, self.pool.model(scopes.changed(model.terms, change))
             if model.rows != first.rows:
                 hint = f"With {change} the fit has {model.rows} rows, and before it had {first.rows}."
                 raise RFormulaError("number of rows in use has changed: remove missing values?", hint=hint)
-            value = self._criterion(model)
+            # Without an aliased term it is the same fit, whatever rounding says, unless the rounding is R's.
+            has_r_noise = before.source.rounds_as_r and not isinstance(self.start, LinearModel)
+            is_same = model.df_residual == before.df_residual and not has_r_noise
+            deviance = moves[-1].deviance if is_same else model.deviance
+            value = moves[-1].criterion if is_same else self._criterion(model)
             self._show(Arrival(False, model.terms, value))
             if value >= moves[-1].criterion + _SLACK:
                 break
-            # Without an aliased term a linear model is the same fit, whatever rounding says.
-            is_same = model.df_residual == moves[-1].df_residual and isinstance(self.start, LinearModel)
-            deviance = moves[-1].deviance if is_same else model.deviance
             moves.append(Move(change, model.df_residual, deviance, value))
             kept += self._kept(model, value)
         return _Outcome(model, moves, kept, model is not first)
@@ -211,8 +212,9 @@ def _search(
 ) -> _Search:
     if keep is not None and not callable(keep):
         raise invalid_argument("keep", "a function of a fit and its AIC")
-    default = "backward" if scope is None else "both"
-    direction = choose(direction or default, ("both", "backward", "forward"), "direction")
+    if direction is None:
+        direction = "backward" if scope is None else "both"
+    direction = choose(direction, ("both", "backward", "forward"), "direction")
     lower, upper = scopes.bounds(start.terms, scope)
     pool = Pool(start, caller, upper)
     return _Search(name, start, pool, lower, upper, direction, rules, bool(one_number(trace, "trace")), keep)

@@ -38,7 +38,7 @@ def _gaussian(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vecto
     # Under `na.exclude`, R draws for excluded rows too, and recycles the other rows' weights over them all.
     spread = np.sqrt(np.divide(deviance(fit), fit.df_residual) / weights[~np.isnan(means)])
     errors = _drawn(rnorm, nsim, len(means), 0, spread)
-    return [doubles(means + each) for each in errors]
+    return [doubles(each + means) for each in errors]
 
 
 def _poisson(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
@@ -61,14 +61,19 @@ def _binomial(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vecto
         return [Factor(each, levels) for each in outcomes]
     successes = _drawn(rbinom, nsim, len(means), weights, means)
     if response.dim and response.dim[-1] == 2:
-        return [matrix(np.c_[each, weights - each], None, response.dimnames(1)) for each in successes]
+        names = response.dimnames(1)
+        titles = [name or f"V{number}" for number, name in enumerate(names, 1)] if names else None
+        return [matrix(np.c_[each, weights - each], None, titles) for each in successes]
     return [doubles(each / weights) for each in successes]
 
 
 def _gamma_shape(fit: GeneralizedModel) -> float:
     """The maximum likelihood estimate, by Newton's method from the mean deviance."""
     weights = fit.prior_weights.to_numpy()
-    weights, mean = weights[weights > 0], np.divide(fit.deviance, fit.df_residual)
+    if not weights.all():
+        hint = "A row with a weight of zero has no Gamma shape. Leave it out with subset."
+        raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
+    mean = np.divide(fit.deviance, fit.df_residual)
     shape = (6 + 2 * mean) / (mean * (6 + mean))
     for _ in range(_SHAPE_STEPS):
         score = weights @ (np.log(weights * shape) - special.digamma(weights * shape)) - fit.deviance / 2
@@ -83,6 +88,8 @@ def _gamma(fit: GeneralizedModel, means: Floats, weights: Floats, nsim: int) -> 
     if (weights != 1).any():
         print("using weights as shape parameters", file=sys.stderr)
     shapes = _gamma_shape(fit) * weights
+    if len(means) % fit.design.size:  # R has no shapes for the rows that `na.exclude` put back
+        warn("longer object length is not a multiple of shorter object length")
     return [doubles(each) for each in _drawn(rgamma, nsim, len(means), shapes, shapes / means)]
 
 

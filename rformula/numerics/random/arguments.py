@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rformula.base.errors import RFormulaError
+from rformula.base.limits import checked_size
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_r
 from rformula.values.vectors import Vector
@@ -34,7 +35,7 @@ def draw_count(n: Any) -> int:
         raise RFormulaError(
             "invalid arguments", hint=f"n is the number of values to draw, and it is {n!r:.60}."
         )
-    return int(count)
+    return checked_size(count)
 
 
 def parameter(value: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
-from rformula.base.limits import LARGEST_INTEGER
+from rformula.base.limits import LARGEST_INTEGER, checked_size
 from rformula.base.numbers import Floats
 from rformula.numerics.random import positions
 from rformula.numerics.random.arguments import LONGEST, PLAIN_NUMBERS, single_number
@@ -58,6 +58,8 @@ def _positions(n: float, size: Any, replace: Any, prob: Any, use_hash: Any = Non
         raise RFormulaError(
             "cannot take a sample larger than the population when 'replace = FALSE'", hint=hint
         )
+    checked_size(count)
+    use_hash = None if use_hash is None else _single(use_hash, "useHash")
     can_hash = not replace and prob is None and count <= n / 2
     if use_hash and not can_hash:
         raise RFormulaError("This algorithm is for size <= n/2", hint="It takes neither replace nor prob.")

@@ -1,4 +1,4 @@
-"""Leverage, residuals and influence."""
+"""Leverage, residuals, influence and simulated responses."""
 
 from random import Random
 
@@ -20,4 +20,11 @@ def measure(rng: Random) -> list[Code]:
     return [fitting(rng) if is_linear else generalized_fitting(rng), show(rng.choice(choices))]
 
 
-MAKERS = [measure, measure]
+def simulation(rng: Random) -> list[Code]:
+    fit = rng.choice([fitting, generalized_fitting])(rng)
+    if "na.exclude" in fit.r:  # R then gives the rows one another's weights and trials
+        return simulation(rng)
+    return [fit, show(call("simulate", FIT, rng.randint(1, 3), seed=rng.randrange(1000)))]
+
+
+MAKERS = [measure, measure, simulation]
