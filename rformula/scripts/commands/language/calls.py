@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from rformula.base.checks import choose
@@ -138,6 +139,27 @@ def sys_function(scope: Environment, which: int = 0) -> Value:
     return own and own.closure
 
 
+def _in_full(
+    formals: Sequence[str], supplied: Sequence[Supplied], relayed: Mapping[Supplied, Node], expand_dots: bool
+) -> tuple[Argument, ...]:
+    """The arguments under their full names, in the order of the formals."""
+    given, rest = match_own_arguments(formals, supplied)
+    dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
+    arguments: list[Argument] = []
+    for name in formals:
+        if name == DOTS and dots:
+            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("pairlist"), dots))]
+        elif name in given:
+            arguments.append(Argument(name, relayed.get(given[name]) or written(given[name])))
+    return tuple(arguments)
+
+
+def matched_call(call: Call | None, name: str, formals: Sequence[str]) -> Call:
+    """What `match.call` would give in R's function of this name."""
+    supplied = [Supplied(label, node, None, None) for label, node in (call.arguments if call else ())]
+    return Call(Symbol(name), _in_full(formals, supplied, {}, expand_dots=True))
+
+
 @command
 def match_call(
     scope: Environment, definition: Value = None, call: Value = None, expand_dots: bool = True
@@ -153,15 +175,7 @@ def match_call(
     if not isinstance(function := definition or _own_call(scope, "match.call").closure, Closure | Builtin):
         raise RFormulaError("invalid 'definition' argument")
     formals = [name if isinstance(function, Closure) else dotted_name(name) for name in function.formals]
-    given, rest = match_own_arguments(formals, supplied)
-    dots = tuple(Argument(item.name, relayed.get(item) or written(item)) for item in rest)
-    arguments: list[Argument] = []
-    for name in formals:
-        if name == DOTS and dots:
-            arguments += dots if expand_dots else [Argument(DOTS, Call(Symbol("pairlist"), dots))]
-        elif name in given:
-            arguments.append(Argument(name, relayed.get(given[name]) or written(given[name])))
-    return Language(Call(head, tuple(arguments)))
+    return Language(Call(head, _in_full(formals, supplied, relayed, expand_dots)))
 
 
 @command

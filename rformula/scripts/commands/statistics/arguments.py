@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, unused_argument
@@ -12,10 +10,9 @@ from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.matrices import as_matrix
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Promises
-from rformula.evaluation.matching import Supplied, match_arguments
+from rformula.evaluation.matching import Supplied
 from rformula.models.fits import Fit
 from rformula.scripts.calling import called, r_function
-from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.labels import Labels
 from rformula.values.vectors import Frame, Value, Vector, doubles, is_matrix, matrix
 
@@ -84,16 +81,3 @@ def ordinary_fit(scope: Environment, formula: Supplied, dots: Promises) -> tuple
     if fit.has_offset or (y := response_of(scope, fit)).dim:
         raise Unsupported("an offset or several responses are not supported")
     return fit, design_of(scope, fit), y
-
-
-def matched_call(call: Call | None, name: str, formals: Sequence[str]) -> Call:
-    """As `match.call` has it, with every argument named and in order."""
-    given = [Supplied(label, node, None, None) for label, node in (call.arguments if call else ())]
-    matched, extra = match_arguments(formals, given)
-    arguments: list[Argument] = []
-    for formal in formals:
-        if formal == "...":
-            arguments += [Argument(item.name, item.node) for item in extra]
-        elif formal in matched:
-            arguments.append(Argument(formal, matched[formal].node))
-    return Call(Symbol(name), tuple(arguments))

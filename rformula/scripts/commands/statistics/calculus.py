@@ -15,7 +15,8 @@ from rformula.evaluation.functions import Function, Promises
 from rformula.numerics.minima import TOLERANCE, find_minimum
 from rformula.numerics.zeros import bracketed_zero
 from rformula.scripts.calling import calling
-from rformula.scripts.commands.statistics.arguments import matched_call, refuse_among
+from rformula.scripts.commands.language.calls import matched_call
+from rformula.scripts.commands.statistics.arguments import refuse_among
 from rformula.scripts.records import record
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call

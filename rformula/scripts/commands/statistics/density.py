@@ -16,7 +16,8 @@ from rformula.evaluation.builtins.quantiles import quantiles
 from rformula.evaluation.builtins.summaries import variance
 from rformula.evaluation.matching import Supplied
 from rformula.numerics.densities import KERNELS, kernel_density
-from rformula.scripts.commands.statistics.arguments import matched_call, numbers_in
+from rformula.scripts.commands.language.calls import matched_call
+from rformula.scripts.commands.statistics.arguments import numbers_in
 from rformula.scripts.records import argument_text, record
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call

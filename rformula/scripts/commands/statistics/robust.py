@@ -13,8 +13,9 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function, Promises
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.calling import called, r_function
+from rformula.scripts.commands.language.calls import matched_call
 from rformula.scripts.commands.statistics.algebra import chol2inv
-from rformula.scripts.commands.statistics.arguments import matched_call, ordinary_fit
+from rformula.scripts.commands.statistics.arguments import ordinary_fit
 from rformula.scripts.commands.statistics.decompositions import qr, qr_R
 from rformula.scripts.commands.statistics.least_squares import lm_wfit
 from rformula.scripts.records import field, record
