@@ -109,6 +109,7 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
     if not isinstance(x := as_data(as_fields(x)), Vector) or x.kind != "list":
         return x
     items = x.data.tolist()
+    checked_size(sum(len(item) for item in items if isinstance(item, Vector)))
     if not all(_holds_only_factors(item, recursive) for item in items):
         items = [_classless(unlist(item) if recursive else item) for item in items]
     named = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)]

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError, warn
+from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.dates import as_Date, as_stamps
 from rformula.evaluation.builtins.indexing import positions
 from rformula.evaluation.builtins.labelling import row_index, spelt_out, with_names, with_row_names
@@ -172,6 +173,7 @@ def data_frame(
         fits = part.rows and not rows % part.rows and all(_recycles(column) for _, column in part.columns)
         if part.rows != rows and not fits:
             raise RFormulaError(f"arguments imply differing number of rows: {', '.join(map(str, sizes))}")
+    checked_size(rows * sum(len(part.columns) for part in parts if part.rows < rows))
     names, columns = [], []
     for name, column in (each for part in parts for each in part.columns):
         if column.row_count < rows:

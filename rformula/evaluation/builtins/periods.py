@@ -38,12 +38,16 @@ def shortest_length(count: int, unit: str, x: Vector) -> float:
     return count * _LEAST_SECONDS_IN[unit] / (seconds_per_unit(x) or 1)
 
 
+def checked_steps(count: int, unit: str) -> int:
+    """Units of varying length are stepped through one at a time, so fewer are allowed."""
+    return count if unit in SECONDS_IN else checked_size(count, MAX_LEVELS, "steps of the calendar")
+
+
 def stepped_times(x: Vector, steps: Floats, unit: str) -> Floats:
     """The first of the times, moved by each number of units. A 31st that a month lacks runs into the next."""
     scale, zone = seconds_per_unit(x) or 1, time_zone(zone_of(x))
     if unit in SECONDS_IN:
         return x.data[0] + steps * SECONDS_IN[unit] / scale
-    checked_size(len(steps), MAX_LEVELS, "steps of the calendar")
     start, months = clock_at(x.data[0] * scale, zone), _MONTHS_IN.get(unit, 0)
     month, day = start.shown.month, start.shown.day
     moved = ((month + step * months, day + step * (not months)) for step in steps.astype(int).tolist())

@@ -7,13 +7,13 @@ import math
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import LARGEST_INTEGER, checked_size
+from rformula.base.limits import LARGEST_INTEGER, MAX_CHARACTERS, MAX_STRINGS, checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.arithmetic import on_scale_of
 from rformula.evaluation.builtins.dates import as_stamps, in_units_of
 from rformula.evaluation.builtins.factors import crossed
 from rformula.evaluation.builtins.operands import names_attribute, recycled, time_attributes
-from rformula.evaluation.builtins.periods import period, shortest_length, stepped_times
+from rformula.evaluation.builtins.periods import checked_steps, period, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
 from rformula.values.times import is_time
@@ -107,10 +107,10 @@ def _by_period(model: Vector, start: float | None, end: float | None, by: str, c
         field = 6 if unit == "years" else 5
         raise RFormulaError(f'zero-length component [[{field}]] in non-empty "POSIXlt" structure')
     if count is not None:
-        steps = np.arange(count, dtype=float)
+        steps = np.arange(checked_steps(count, unit), dtype=float)
         return stepped_times(model, size * (steps - (count - 1) if start is None else steps), unit)
     assert start is not None and end is not None
-    most = len(_stepped(start, end, shortest_length(size, unit, model)))
+    most = checked_steps(len(_stepped(start, end, shortest_length(size, unit, model))), unit)
     values = stepped_times(model, size * np.arange(most, dtype=float), unit)
     return values[values <= end if size > 0 else values >= end]
 
@@ -179,6 +179,14 @@ def seq(
     return result.with_attributes(time_attributes(from_)) if from_ is not None else result
 
 
+def _checked_copies(x: Vector, count: float) -> int:
+    """Copies of a string take no room, but whatever reads them pays for each character."""
+    if x.kind == "character" and count > len(x) > 0:
+        checked_size(count, MAX_STRINGS, "strings")
+        checked_size(sum(map(len, filter(None, x.data))) * count // len(x), MAX_CHARACTERS, "characters")
+    return checked_size(count)
+
+
 @builtin
 def rep(
     x: Vector | None,
@@ -194,17 +202,17 @@ def rep(
     if x is None or not (len(x) or size > 0):
         return x
     x = x.with_attributes(names_attribute(x)) if x.dim else x
-    checked_size(len(x) * copies)
+    _checked_copies(x, len(x) * copies)
     picked = np.repeat(np.arange(len(x)), checked_size(copies))
     if not math.isnan(size):
-        size = checked_size(size)
+        size = _checked_copies(x, size)
         return x.take(recycled(picked, size) if len(picked) else np.full(size, -1))
     counts = np.ones(1) if times is None else np.trunc(as_numbers(times))
     if len(counts) not in (1, len(picked)) or not (counts >= 0).all():
         raise RFormulaError("invalid 'times' argument")
     if len(counts) == 1:
-        return x.take(recycled(picked, checked_size(counts[0] * len(picked))))
-    checked_size(counts.sum())
+        return x.take(recycled(picked, _checked_copies(x, counts[0] * len(picked))))
+    _checked_copies(x, counts.sum())
     return x.take(np.repeat(picked, counts.astype(np.intp)))
 
 

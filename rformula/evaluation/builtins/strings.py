@@ -18,6 +18,7 @@ from rformula.evaluation.builtins.operands import bare, broadcastable, map_texts
 from rformula.evaluation.functions import Dots, builtin
 from rformula.values.coercion import as_numbers, as_texts
 from rformula.values.from_python import as_vector
+from rformula.values.results import as_data
 from rformula.values.vectors import Factor, Kind, Vector, doubles, objects, texts
 
 
@@ -45,7 +46,7 @@ def _pasted(value: Any) -> Vector:
     """A formula or a call gives the text of its parts."""
     if hasattr(value, "as_texts"):
         return value.as_texts()
-    return texts([]) if value is None else as_vector(value, "...")
+    return texts([]) if value is None else as_vector(as_data(value), "...")
 
 
 @builtin(rowwise=True)
@@ -89,7 +90,12 @@ def _at_least(x: Vector, *others: Vector) -> Vector:
 @builtin(rowwise=True)
 def substring(text: Vector, first: Vector, last: Vector | None = None) -> Vector:
     last = doubles(1_000_000) if last is None else last
-    return substr(_at_least(text, first, last), first, last)
+    text = _at_least(text, first, last)
+    if len(first) and len(last):  # one long string may be cut at many places
+        sizes = np.array([len(each or "") for each in as_texts(text)], float)
+        starts, stops = (recycled(as_numbers(end), len(text)).clip(0, sizes) for end in (first, last))
+        checked_size(np.nansum((stops - starts).clip(0)), MAX_CHARACTERS, "characters")
+    return substr(text, first, last)
 
 
 @builtin(rowwise=True)
