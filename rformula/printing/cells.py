@@ -7,11 +7,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from rformula.base.notation import format_numbers, notation, write_numbers
 from rformula.base.options import current_options
+from rformula.design.formulas import Language
 from rformula.printing.layout import aligned, display_width, padded
+from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
+from rformula.syntax.tree import Call
 from rformula.values.clocks import formatted_times
 from rformula.values.coercion import as_texts, type_name
-from rformula.values.times import is_time
+from rformula.values.results import field_names, has_fields
+from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Vector, texts
 
 Cell = TypeVar("Cell", str, str | None)
@@ -28,6 +32,7 @@ class Style(NamedTuple):
     max: int | None = None
     row_names: bool | Sequence[str] = True
     max_levels: int | None = None
+    zero_print: str | None = None
 
     @property
     def limit(self) -> int:
@@ -80,13 +85,16 @@ def print_cells(vector: Vector, style: Style) -> list[str]:
 
 
 def _item_cell(item: Any, style: Style) -> str:
-    """One cell of a matrix that is a list: a single value, or else a type and a length."""
+    """One cell of a matrix that is a list: a single value, or else a class or type and a length."""
+    if isinstance(item, Language) and isinstance(item.tree, Call):
+        return deparse(item.tree) if "formula" in item.r_class else "expression"
+    if has_fields(item):
+        return f"{item.r_class[0]},{len(field_names(item))}"
     if not isinstance(item, Vector):
         return "NULL" if item is None else "?"
     if len(item) == 1 and item.kind != "list":
-        return print_cells(item, style)[0]
-    known = [name for name in ("factor", "data.frame") if name in item.classes]
-    return f"{known[0] if known else type_name(item).replace('double', 'numeric')},{len(item)}"
+        return format_cells(item, style.digits)[0] if item.classes else print_cells(item, style)[0]
+    return f"{item.classes[0] if item.classes else type_name(item).replace('double', 'numeric')},{len(item)}"
 
 
 def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
@@ -106,8 +114,8 @@ def column_texts(vector: Vector, digits: int | None = None) -> list[str | None]:
 
 
 def without_class(item: Any) -> Any:
-    """In a plain list, `format` writes a factor's codes and a date's number."""
-    is_coded = isinstance(item, Factor) or (isinstance(item, Vector) and is_time(item))
+    """In a plain list, `format` writes a factor's codes and a time's number."""
+    is_coded = isinstance(item, Factor) or (isinstance(item, Vector) and time_class(item))
     return Vector(item.kind, item.data) if is_coded else item
 
 

@@ -26,8 +26,8 @@ def rprint(x: Any, digits: int | None = None, **print_arguments: Any) -> None:
     """Print any value as R prints it.
 
     A plain value takes `digits`, `quote`, `right`, `na_print`, `print_gap` and `max`; a data frame also
-    `row_names`, and a factor `max_levels`. A result takes the arguments of its print method in R, such as
-    `signif_stars`.
+    `row_names`, a factor `max_levels`, and a table `zero_print`. A result takes the arguments of its print
+    method in R, such as `signif_stars`.
 
     >>> from rformula import rprint
     >>> rprint([1.5, None, 1000 / 3], digits=4)
@@ -50,7 +50,7 @@ def _checked(name: str, value: Any) -> Any:
         if np.ndim(value) == 0 and value in (True, False):
             return bool(value)
         wanted = "True or False"
-    elif name == "na_print" and not isinstance(value, str):
+    elif name in ("na_print", "zero_print") and not isinstance(value, str):
         wanted = "one string"
     else:
         return value

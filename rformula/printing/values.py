@@ -58,8 +58,9 @@ def _style_parameters(value: Value) -> Collection[str]:
         return keywords_of(tibble_lines) or ()
     if isinstance(value, Vector) and value.kind == "list":
         return Style._fields
-    foreign = ("row_names",) if isinstance(value, Factor) else ("row_names", "max_levels")
-    return [name for name in Style._fields if name not in foreign]
+    is_table = "table" in getattr(value, "classes", ())
+    bears = {"row_names": False, "max_levels": isinstance(value, Factor), "zero_print": is_table}
+    return [name for name in Style._fields if bears.get(name, True)]
 
 
 def _printer_parameters(result: Result) -> Collection[str]:
@@ -167,6 +168,8 @@ def _table_lines(table: Vector, style: Style) -> list[str]:
     # Unlike the columns of a matrix, all the cells of a table share one notation.
     digits = model_digits(style.digits) if "summaryDefault" in table.classes else style.digits
     cells = padded(print_cells(table, Style(digits)), right=True)
+    if (zero := style.zero_print) is not None:
+        cells = [zero.rjust(len(cell)) if value == 0 else cell for cell, value in zip(cells, table.data)]
     cells = [(style.na_print or "") if absent else cell for cell, absent in zip(cells, table.missing())]
     text = Vector("character", texts(cells).data, table.attributes)
     return _plain_lines(text, style.with_defaults(quote=False, right=True))

@@ -20,7 +20,14 @@ from rformula.values.labels import Labels, counts_rows, take_labels
 from rformula.values.scalars import Named
 from rformula.values.tables import Table
 from rformula.values.times import DAY, from_pandas_times, seconds_per_unit
-from rformula.values.to_python import ATTRIBUTES_MARK, MATRIX_MARK, UNNAMED_GAPS, UNNAMED_ROWS, KeptAttributes
+from rformula.values.to_python import (
+    ATTRIBUTES_MARK,
+    MATRIX_MARK,
+    TIME_UNITS,
+    UNNAMED_GAPS,
+    UNNAMED_ROWS,
+    KeptAttributes,
+)
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Kind, Value, Vector, matrix, r_list, texts
 
 # From pandas 3 on, a frame copies its data before it is changed, so holding a reference is a snapshot.
@@ -95,6 +102,11 @@ class PandasFrame(Frame):
         units = {self.names[i]: seconds_per_unit(column) for i, column in self._converted.items()}
         return {name: unit for name, unit in units.items() if unit}
 
+    def _time_unit(self, name: str, is_duration: bool) -> int | None:
+        """The unit that was asked for, or else the one that the column had in R, if that still suits it."""
+        noted = self.source.attrs.get(TIME_UNITS, {}).get(name)
+        return self._time_units.get(name, noted if is_duration or noted == 1 else None)
+
     def _column_at(self, position: int) -> Vector:
         if position not in self._converted:
             # Making a Series costs more than fitting a column, so this uses pandas' own short cut.
@@ -104,7 +116,7 @@ class PandasFrame(Frame):
             elif isinstance(values, pd.Categorical):
                 self._converted[position] = _from_categorical(values)
             else:
-                unit = self._time_units.get(self.names[position])
+                unit = self._time_unit(self.names[position], values.dtype.kind == "m")
                 self._converted[position] = _from_series(self.source.iloc[:, position], unit)
         return self._converted[position]
 
@@ -207,8 +219,9 @@ def _from_scalar(value: Any) -> Vector:
     if isinstance(value, int | float):
         # A Python 3 is R's 3, a double, where NumPy's integers are R's.
         number = np.array([value], float)
-        names = {"names": (value.name,)} if isinstance(value, Named) and value.name else None
-        return Vector("double", number if isinstance(value, Named) else with_na_marked(number), names)
+        if isinstance(value, Named):
+            return Vector(value.kind, number, {"names": (value.name,)} if value.name else None)
+        return Vector("double", with_na_marked(number))
     return _from_series(pd.Series([value]))
 
 

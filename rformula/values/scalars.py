@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 import numpy as np
 
 from rformula.base.numbers import with_nan_marked
+from rformula.values.vectors import Kind
 
 
 class Named(float):
@@ -13,6 +16,7 @@ class Named(float):
     With an empty name it is a plain result whose NaN is R's NaN rather than a missing value.
     """
 
+    kind: ClassVar[Kind] = "double"
     name: str
 
     def __new__(cls, value: float, name: str = "") -> Named:

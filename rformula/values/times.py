@@ -11,6 +11,7 @@ from rformula.values.vectors import Vector, texts
 
 DAY = 86400
 SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
+_UNIT_NAMES = {seconds: name for name, seconds in SECONDS_IN.items()}
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -44,7 +45,7 @@ def from_pandas_times(times: pd.DatetimeIndex | pd.TimedeltaIndex, unit: int | N
     if unit is None:
         unit = DAY if zone is None and not np.any(seconds % DAY > 0) else 1
     if isinstance(times, pd.TimedeltaIndex):
-        attributes = {"class": ("difftime",), "units": texts(["days" if unit == DAY else "secs"])}
+        attributes = {"class": ("difftime",), "units": texts([_UNIT_NAMES[unit]])}
     elif unit == DAY:
         attributes = {"class": ("Date",)}
     else:

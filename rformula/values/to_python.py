@@ -13,7 +13,7 @@ from rformula.base.caches import bounded_cache, text_bytes
 from rformula.base.numbers import with_nan_marked
 from rformula.values.labels import Labels, spread_names
 from rformula.values.lists import NamedList
-from rformula.values.times import seconds_per_unit, to_pandas_times
+from rformula.values.times import seconds_per_unit, time_class, to_pandas_times
 from rformula.values.vectors import NA_LEVEL, Factor, Frame, Value, Vector
 
 # The key in `DataFrame.attrs` by which a matrix stays a matrix when it comes back to R code.
@@ -26,6 +26,8 @@ SPECIAL_COLUMNS = "r_special_columns"
 ATTRIBUTES_MARK = "r_attributes"
 # The key of a Series whose NAs have no names in R, though it keeps their labels so that it still aligns.
 UNNAMED_GAPS = "r_unnamed_gaps"
+# The key for the seconds in the unit of each column of durations or time stamps, which pandas does not keep.
+TIME_UNITS = "r_time_units"
 
 
 class KeptAttributes(str):
@@ -151,4 +153,7 @@ def _to_frame(frame: Frame) -> pd.DataFrame:
         columns += list(column.array.T) if column.parts else [_plain(column)]
     result = pd.DataFrame(dict(enumerate(columns)), index=frame.index)
     result.columns = as_index(names)
+    timed = [pair for pair in zip(frame.names, frame.data) if time_class(pair[1]) in ("difftime", "POSIXt")]
+    if timed:
+        result.attrs[TIME_UNITS] = {name: seconds_per_unit(column) for name, column in timed}
     return result

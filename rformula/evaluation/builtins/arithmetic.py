@@ -237,7 +237,7 @@ def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
     model = y if not time_class(x) or (is_time(y) and not is_time(x)) else x
     if time_class(x) == time_class(y) == "difftime" and seconds_per_unit(x) != seconds_per_unit(y):
         model = duration(np.empty(0), "secs")
-    result = _OPERATIONS[symbol](*paired(on_scale_of(model, x), on_scale_of(model, y)))
+    result = _OPERATIONS[symbol](*paired(_operand(model, x), _operand(model, y)))
     shape = result_attributes(_shape_giver(x, model), _shape_giver(y, model), len(result), shape_only=True)
     if is_time(x) and is_time(y):
         return duration(result, "days" if "Date" in x.classes else "auto").with_attributes(shape)
@@ -263,8 +263,13 @@ def on_scale_of(model: Vector, x: Vector) -> Floats:
     own, wanted = seconds_per_unit(x), seconds_per_unit(model)
     if own is None or wanted is None or own == wanted:
         return x.data if x.holds_numbers else in_units_of(model, x)
-    converted = x.data * own / wanted
-    return np.rint(converted) if (time_class(model), time_class(x)) == ("Date", "difftime") else converted
+    return x.data * own / wanted
+
+
+def _operand(model: Vector, x: Vector) -> Floats:
+    """A duration moves a date by whole days."""
+    numbers = on_scale_of(model, x)
+    return np.rint(numbers) if (time_class(model), time_class(x)) == ("Date", "difftime") else numbers
 
 
 def _signed(symbol: str, x: Value) -> Vector:

@@ -12,7 +12,6 @@ from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.evaluation.builtins.combining import concatenated, joined_factors
 from rformula.evaluation.builtins.frames import as_frame, data_frame
 from rformula.evaluation.builtins.operands import (
-    bare,
     factor_as_text,
     first_places,
     recycled,
@@ -24,7 +23,7 @@ from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_kind, common_kind
 from rformula.values.labels import counts_rows, is_automatic, label_texts, made_unique
 from rformula.values.times import time_class
-from rformula.values.vectors import Factor, Frame, Value, Vector, matrix
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix
 
 
 def _is_plain(value: Vector) -> bool:
@@ -66,7 +65,9 @@ def _first_row(value: Vector) -> Frame:
 
 def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) -> Vector:
     """One column of `rbind`, of the model's class. A part adds levels to a factor only if it is flagged."""
-    if any(part.dim for part in parts):
+    if any(isinstance(part, Frame) for part in parts):
+        raise Unsupported("binding the rows of a column that is itself a data frame is not supported")
+    if any(len(part.dim or ()) > 1 for part in parts):
         if len({part.dim and part.dim[1:] for part in parts}) > 1 or len(parts[0].dim or ()) != 2:
             raise RFormulaError("number of items to replace is not a multiple of replacement length")
         kind = common_kind(parts)
@@ -77,9 +78,12 @@ def stacked(parts: Sequence[Vector], add_levels: Sequence[bool], model: Vector) 
         converted = [
             filled(blank, np.arange(len(blank)), factor_as_text(part)) for blank, part in zip(blanks, parts)
         ]
-        return concatenated(list(map(bare, converted))).with_attributes(time_attributes(model))
+        return concatenated([doubles(part.data) for part in converted]).with_attributes(
+            time_attributes(model)
+        )
     if not isinstance(model, Factor):
-        return concatenated([model.take(np.arange(0)), *map(factor_as_text, parts)])
+        column = concatenated([model.take(np.arange(0)), *map(factor_as_text, parts)])
+        return column.with_attributes({"class": model.classes}) if model.classes == ("AsIs",) else column
     levels = list(model.levels)
     for part in compress(parts, add_levels):
         if isinstance(part, Factor):

@@ -173,7 +173,7 @@ def _written_label(node: Node | None, deparse_level: int) -> str:
 
 
 def _bind_columns(values: Dots, side: str, deparse_level: int) -> Vector | None:
-    values = [item._replace(value=as_fields(item.value)) for item in values]
+    values = [item._replace(value=as_data(as_fields(item.value))) for item in values]
     for item in values:
         if not isinstance(item.value, Vector | None):
             raise RFormulaError(f"cannot create a matrix from type '{type_name(item.value)}'")

@@ -103,10 +103,12 @@ def _find_knots(
         warn(f"'df' was too small; have used {fewest}")
     count = len(given) if given is not None else max((df or 0) - fewest, 0)
     checked_size(len(x) * checked_size(count + fewest, MAX_BASIS_COLUMNS, "columns"))
-    if given is None and count and np.isnan(x).all():
-        raise RFormulaError(
-            "missing values and NaN's not allowed if 'na.rm' is FALSE", hint="'x' has no values."
-        )
+    needs = (given is None and count > 0, not np.isfinite(boundary).all())  # the quantiles, and the range
+    if any(needs) and np.isnan(x).all():
+        fault = "length of 'derivs' is larger than length of 'x'"
+        if all(needs):
+            fault = "missing values and NaN's not allowed if 'na.rm' is FALSE"
+        raise RFormulaError(fault, hint="'x' has no values.")
     if given is None:
         interior = quantile_knots(
             lambda probs: quantiles(inside(x, boundary), probs), count, boundary, natural

@@ -150,7 +150,8 @@ def _axes(x: Vector, margin: Value) -> list[int]:
     """The zero-based dimensions that `margin` gives by title, or by number from 1."""
     if not x.dim:
         raise RFormulaError("'x' is not an array")
-    given = as_vector(margin, "margin")
+    if (given := as_vector(margin, "margin")).kind == "list":
+        raise invalid_argument("margin", "the numbers or the titles of dimensions")
     return axes_of(sides_of(x), given) if len(given) else []
 
 
@@ -217,13 +218,13 @@ def with_margins(x: Vector, margin: Value, summaries: Mapping[str, Summary] | No
     """The array with further levels that summarise each dimension in `margin`. The default is `Sum`."""
     if not x.dim:
         raise RFormulaError("'A' must be an array or table")
-    cells, levels = x.array, [list(x.dimnames(axis) or [""] * extent) for axis, extent in enumerate(x.dim)]
+    cells, sides = x.array, list(sides_of(x))
     for axis in range(cells.ndim) if margin is None else _axes(x, margin):
         if summaries is None:
             added = [cells.sum(axis)]
         else:
             added = [np.apply_along_axis(function, axis, cells) for function in summaries.values()]
         cells = np.concatenate([cells, np.stack(added, axis)], axis)
-        levels[axis] += summaries or ["Sum"]
-    sides = [Side(len(labels), labels, side.title) for labels, side in zip(levels, sides_of(x))]
+        labels = [*(sides[axis].labels or [""] * x.dim[axis]), *(summaries or ["Sum"])]
+        sides[axis] = Side(len(labels), labels, sides[axis].title)
     return _array(cells, "double", sides, x.classes[-1:])

@@ -7,11 +7,11 @@ from math import comb
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.base.options import current_options
 from rformula.evaluation.builtins.combining import concatenated
-from rformula.evaluation.builtins.factors import group_rows
+from rformula.evaluation.builtins.factors import addNA, group_rows, level_labels
 from rformula.evaluation.builtins.frames import as_frame
 from rformula.evaluation.builtins.indexing import as_subscript, part
 from rformula.evaluation.builtins.sequences import seq_len
@@ -23,7 +23,7 @@ from rformula.scripts.commands.statistics.arguments import numeric_matrix
 from rformula.scripts.records import field, printer, record, show
 from rformula.scripts.registry import command
 from rformula.scripts.session import current_session
-from rformula.values.coercion import as_factor, as_kind, as_texts
+from rformula.values.coercion import as_factor, as_kind
 from rformula.values.times import time_class
 from rformula.values.vectors import Frame, Value, Vector, integers, matrix, r_list
 
@@ -61,10 +61,14 @@ def rowsum(x: Vector, group: Vector, reorder: bool = True, na_rm: bool = False) 
     groups, cells = as_factor(group), numeric_matrix(x)
     if len(groups) != cells.row_count:
         raise RFormulaError("incorrect length for 'group'")
-    groups = groups.recoded(groups.used_levels() if reorder else list(dict.fromkeys(as_texts(groups))))
+    if groups.missing().any():
+        warn("missing values for 'group'")
+        groups = addNA(groups)
+    met = [groups.levels[code] for code in dict.fromkeys(groups.codes.tolist())]
+    groups = groups.recoded(groups.used_levels() if reorder else met)
     add_up = np.nansum if na_rm else np.sum
     sums = np.array([add_up(cells.array[rows], axis=0) for rows in group_rows(groups)])
-    result = matrix(sums, groups.levels, cells.dimnames(1), cells.kind)
+    result = matrix(sums, level_labels(groups), cells.dimnames(1), cells.kind)
     return as_frame(result) if isinstance(x, Frame) else result
 
 

@@ -28,7 +28,10 @@ def _whole_column(value: Vector, rows: int) -> Vector:
         if not count or count > rows or rows % count or value.dim:
             raise RFormulaError(f"replacement has {counted(count, 'row')}, data has {rows}")
         value = repeated(value, rows)
-    return value if value.kind == "list" or not value.attributes else value.with_attributes({"names": None})
+    if value.kind == "list" or not value.attributes:
+        return value
+    labels = ("dimnames", "dimnames_names") if len(value.dim or ()) == 1 else ("names",)
+    return value.with_attributes(dict.fromkeys(labels))
 
 
 def _checked_places(index: Value, length: int, labels: Labels) -> Places:

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, Unsupported
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
 from rformula.design.formulas import Formula
 from rformula.evaluation.builtins.combining import concatenated, list_
@@ -90,14 +90,24 @@ def _grid_labels(name: str, values: Vector) -> Vector:
     return texts(f"{name}={'NA' if cell is None else cell}" for cell in cells)
 
 
+def _is_plain(x: Value) -> bool:
+    return isinstance(x, Vector) and set(x.attributes) <= {"names"} and not x.classes
+
+
 @command
 def stack(scope: Environment, x: Vector, select: Node | None = None) -> Frame:
     if select is not None:
         numbers = {name: integers(number) for number, name in enumerate(x.names or (), 1)}
         x = part(x, value_of(select, Environment(numbers, scope)))
-    parts = [(name, each) for name, each in zip(x.names or (), x.data) if not each.classes and not each.dim]
+    is_frame = isinstance(x, Frame)
+    items = x if x.kind == "list" and not x.dim else called("as.list", scope, x)
+    parts = [(name, each) for name, each in zip(items.names or (), items.data) if _is_plain(each)]
     if not parts:
-        raise RFormulaError("no vector columns were selected")
+        raise RFormulaError(
+            "no vector columns were selected" if is_frame else "at least one vector element is required"
+        )
+    if len(parts) < len(x):
+        warn(f"non-vector {'columns' if is_frame else 'elements'} will be ignored")
     names, columns = zip(*parts)
     sources = Factor(np.repeat(np.arange(len(parts)), list(map(len, columns))), names)
     return Frame(["values", "ind"], [concatenated(columns), sources])

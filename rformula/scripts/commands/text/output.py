@@ -15,10 +15,10 @@ from rformula.evaluation.builtins.operands import matrix_if_frame
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import Supplied
-from rformula.printing.cells import Style, print_cells
+from rformula.printing.cells import Style
 from rformula.printing.coefficients import coefficient_lines, model_digits
 from rformula.printing.console import rprint
-from rformula.printing.layout import numbered_rows, padded
+from rformula.printing.layout import numbered_rows
 from rformula.scripts.callers import GlobalScope
 from rformula.scripts.calling import called, r_function
 from rformula.scripts.closures import Closure, user_method
@@ -74,27 +74,13 @@ def _with_printable_items(scope: Environment, x: Value) -> Value:
     return Vector("list", objects(_printable_item(scope, item) for item in x.data), x.attributes)
 
 
-def _with_zeros_as(table: Vector, zero: str, digits: int | None) -> Vector:
-    cells = padded(print_cells(table, Style(digits and int(digits))), right=True)
-    width = len(cells[0])
-    shown = [
-        None if value != value else zero.rjust(width) if value == 0 else cell
-        for cell, value in zip(cells, table.data.tolist())
-    ]
-    return Vector("character", objects(shown), table.attributes)
-
-
 @command(invisible=True)
 def print_(scope: Environment, x: Value, dots: Dots) -> Value:
     given = {_print_argument(dot.name, x): to_python(dot.value) for dot in dots}
     shown = _with_printable_items(scope, as_result(x))
-    zero, width = None, given.pop("width", None)
+    width = given.pop("width", None)
     if isinstance(shown, Vector):
-        zero = given.pop("zero_print", None)
         given = {name: value for name, value in given.items() if _bears_on(shown, name)}
-    if zero is not None and "table" in x.classes and len(x):
-        shown = _with_zeros_as(x, zero, given.get("digits"))
-        given.setdefault("right", True)
     with nullcontext() if width is None else options(width=width):
         rprint(shown, **given)
     return x
@@ -116,6 +102,8 @@ def _bears_on(x: Vector, argument: str) -> bool:
     """R's methods for plain values pass over arguments that are not theirs, as in `print("a", sep = "")`."""
     if argument in ("row_names", "max_levels"):
         return x.kind == "list" or (argument == "max_levels" and isinstance(x, Factor))
+    if argument == "zero_print":
+        return "table" in x.classes
     if argument == "signif_stars":
         return x.kind == "list" and not isinstance(x, Frame)
     return argument == "justify" or any(name.startswith(argument) for name in Style._fields)
@@ -124,7 +112,7 @@ def _bears_on(x: Vector, argument: str) -> bool:
 def _print_argument(name: str | None, x: Value) -> str:
     """The name in full, where the start of one is given. A data frame's arguments cannot be shortened."""
     spelt = python_name(name or "digits")
-    known = () if isinstance(x, Frame) else (*Style._fields, "zero_print", "signif_stars", "width")
+    known = () if isinstance(x, Frame) else (*Style._fields, "signif_stars", "width")
     return spelt if spelt in known else next((full for full in known if full.startswith(spelt)), spelt)
 
 

@@ -17,7 +17,7 @@ from rformula.base.rounding import round_significant
 from rformula.design.formulas import Language
 from rformula.evaluation.environments import Environment
 from rformula.models.likelihood import LogLik
-from rformula.printing.cells import counted, time_cells
+from rformula.printing.cells import column_texts, counted, time_cells
 from rformula.printing.coefficients import model_digits
 from rformula.printing.formatting import Format, Marks, formatted
 from rformula.printing.layout import display_width, padded
@@ -42,6 +42,8 @@ from rformula.values.vectors import Factor, Frame, Value, Vector
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4
 _ROOM_FOR_LEVELS = 13
+_ROOM_BESIDE_TIMES = 31
+_WIDTH_OF_TIME = 19  # which R allows for a date too
 _CUT = "| __truncated__"
 
 
@@ -169,9 +171,10 @@ def _times(x: Vector, view: _View) -> str:
     length = f"[1:{len(x)}]" * view.give_length
     if not len(x):
         named = "" if x.names is None else " Named"
-        return f" '{x.classes[0]}'{named} num(0) \n{_attributes(x, ('class',), view)}"
+        return f" '{x.classes[0]}'{named} num{_extent(x, view)} \n{_attributes(x, ('class',), view)}"
     words = Vector("character", np.array(time_cells(x.take(np.arange(min(len(x), 1000)))), object))
-    bare = view._replace(give_head=False, vec_len=min(view.count(1), 2) if view.level else _USUAL_COUNT)
+    room = max(current_options().width - _ROOM_BESIDE_TIMES - len(view.indent), 0) // _WIDTH_OF_TIME
+    bare = view._replace(give_head=False, vec_len=min(view.count(1), room) if view.level else _USUAL_COUNT)
     cells = _texts(words, bare if view.level else view, " Named chr " if x.names else " chr ")
     text = f" {x.classes[0]}{length}, format: " + _line("", cells, len(x), bare)
     if x.names is None or not view.give_attr:
@@ -193,7 +196,7 @@ def _texts(x: Vector, view: _View, head: str) -> list[str]:
 def _numbers(x: Vector, view: _View) -> list[str]:
     """Twice as many are shown where they are short."""
     if x.kind == "logical":
-        return formatted(_first(x, view.count(1.5)), Format(trim=True)).data.tolist()
+        return formatted(_first(x, view.count(3) // 2), Format(trim=True)).data.tolist()
     if "difftime" in x.classes:
         return as_words(_first(x, view.count(1)))
     sizes = np.abs(x.data[: view.count(2.5)])
@@ -202,8 +205,12 @@ def _numbers(x: Vector, view: _View) -> list[str]:
         ((sizes > 1e-10) & (sizes < 1e10)).all()
         and (np.abs(sizes - round_significant(sizes, view.digits)) <= 9e-16 * sizes).all()
     )
-    form = Format(trim="AsIs" not in x.classes, digits=view.digits, marks=Marks(drop0trailing=True))
-    return formatted(_first(x, view.count(2.5 if is_short else 1.25)), form).data.tolist()
+    shown = _first(x, view.count(2.5 if is_short else 1.25))
+    if "AsIs" in x.classes:
+        cells = column_texts(shown.with_attributes({"class": ("AsIs",)}))
+        return padded([cell or "NA" for cell in cells], right=True)
+    form = Format(trim=True, digits=view.digits, marks=Marks(drop0trailing=True))
+    return formatted(shown, form).data.tolist()
 
 
 def _extent(x: Vector, view: _View) -> str:

@@ -35,7 +35,8 @@ def _as_table(scope: Environment, x: Value) -> Vector:
 def _columns(x: Vector, prefix: str = "") -> Iterator[tuple[str, Vector]]:
     if isinstance(x, Frame):
         for name, column in zip(x.names, x.data):
-            yield from _columns(column, f"{name}.") if column.parts else [(name, column)]
+            spreads = column.parts or isinstance(column, Frame)
+            yield from _columns(column, f"{prefix}{name}.") if spreads else [(prefix + name, column)]
     else:
         names = x.dimnames(1) or [f"{'' if prefix else 'V'}{place + 1}" for place in range(x.array.shape[1])]
         for name, cells in zip(names, x.array.T):
