@@ -90,7 +90,20 @@ def column_type(cells: pd.Series, dec: str, date_format: str | None, dec_is_know
     looks_dated = date_format or distinct.str.fullmatch(_DATE).mean() > 0.8
     if looks_dated and (dates := _date_type(distinct, date_format)):
         return dates
-    return grouped if _is_meant_as_numbers(distinct, numbers) else ColumnType("levels")
+    if _is_meant_as_numbers(distinct, numbers):
+        return grouped
+    slipped = (own for own in (ColumnType("logical"), grouped) if _has_stray_cells(cells, distinct, own))
+    return next(slipped, ColumnType("levels"))
+
+
+def _has_stray_cells(cells: pd.Series, distinct: pd.Series, kind: ColumnType) -> bool:
+    """Whether all but a lone cell, or one in a hundred, are of the type, however few its values."""
+    values = kind.read(distinct)
+    if values.nunique() < 2:  # F beside a lone M is no logical
+        return False
+    misfits = distinct[values.isna()]
+    strays = cells.isin(cells[misfits.index]).sum()
+    return cells.count() >= 2 * _SEVERAL and strays <= max(cells.count() // 100, 1)
 
 
 def _is_meant_as_numbers(distinct: pd.Series, numbers: pd.Series) -> bool:

@@ -11,7 +11,6 @@ import re
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -22,6 +21,7 @@ from rformula.base.errors import RFormulaError, suggestion, unused_argument
 from rformula.sources.cells import ColumnType, column_type
 from rformula.sources.dialects import find_dialect
 from rformula.sources.files import PART_CELLS, File, Parts, Spool
+from rformula.sources.settings import Settings
 from rformula.sources.workbooks import WORKBOOKS, sheet_as_csv
 from rformula.syntax.names import make_name
 from rformula.values.labels import made_unique
@@ -29,18 +29,6 @@ from rformula.values.labels import made_unique
 _LOADED_BYTES = 32 << 20  # a larger file is streamed
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 _TOTALS = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Settings:
-    sep: str | None
-    dec: str | None
-    skip: int | None
-    encoding: str | None
-    na_strings: tuple[str, ...]
-    text: tuple[str, ...]
-    date_format: str | None
-    sheet: str | None
 
 
 class _WithoutEmptyRows(io.TextIOBase):
@@ -63,10 +51,8 @@ class DelimitedFile(File):
         suffix = path.suffix.lower()
         if settings.sheet is not None and suffix not in WORKBOOKS:
             raise unused_argument("sheet", hint="Only an Excel workbook has sheets.")
-        if settings.dec not in (None, ".", ",") or (settings.sep is not None and len(settings.sep) != 1):
-            raise RFormulaError(
-                "invalid 'sep' or 'dec' value", hint="'sep' is one character, and 'dec' is . or ,"
-            )
+        if settings.encoding is not None and suffix in WORKBOOKS:
+            raise unused_argument("encoding", hint="A workbook carries its own.")
         self._sheet = sheet_as_csv(self.path, settings.sheet, settings.sep) if suffix in WORKBOOKS else None
         with self._opened() as (lines, _):
             first_lines = list(islice(lines, 1000 + (settings.skip or 0)))

@@ -7,10 +7,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rformula.base.errors import RFormulaError, suggestion, unused_argument
+from rformula.base.errors import RFormulaError, Unsupported, suggestion, unused_argument
+from rformula.sources.settings import Settings
 from rformula.sources.source import Source
 
 _PARQUET = (".parquet", ".parq", ".pq")
+_OTHER_FORMATS = {
+    ".xls": "a workbook in Excel's old format",
+    ".ods": "an OpenDocument spreadsheet",
+    ".zip": "an archive",
+    ".rds": "an R object",
+    ".rdata": "an R workspace",
+}
 
 
 def as_source(data: Any) -> Source | None:
@@ -62,18 +70,21 @@ def data_file(
         neighbours = [entry.name for entry in place.parent.iterdir()] if place.parent.is_dir() else []
         message = f"cannot open file '{path}': No such file or directory"
         raise RFormulaError(message, hint=suggestion(place.name, neighbours))
-    settings = {
-        "sep": sep, "dec": dec, "skip": skip, "encoding": encoding, "date_format": date_format,
-        "sheet": sheet,
-        "na_strings": (na_strings,) if isinstance(na_strings, str) else tuple(na_strings),
-        "text": (text,) if isinstance(text, str) else tuple(text),
-    }  # fmt: skip
-    if place.suffix.lower() not in _PARQUET:
-        from rformula.sources.delimited import DelimitedFile, Settings
+    settings = Settings(sep, dec, skip, encoding, _texts(na_strings), _texts(text), date_format, sheet)
+    suffix = place.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        hint = "Save the table as CSV, as Parquet or as an .xlsx workbook."
+        raise Unsupported(f"'{place.name}' is {_OTHER_FORMATS[suffix]}, which is not supported", hint=hint)
+    if suffix not in _PARQUET:
+        from rformula.sources.delimited import DelimitedFile
 
-        return DelimitedFile(place, Settings(**settings))  # type: ignore[arg-type]
-    if given := [name for name, value in settings.items() if value not in (None, ())]:
+        return DelimitedFile(place, settings)
+    if given := [name for name, value in vars(settings).items() if value not in (None, ())]:
         raise unused_argument(given[0], hint="A Parquet file carries its own types.")
     from rformula.sources.arrow import ParquetFile
 
     return ParquetFile(place)
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    return tuple(map(str, given if isinstance(given, list | tuple) else [given]))

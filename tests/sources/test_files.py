@@ -82,6 +82,8 @@ def test_other_containers(tmp_path):
         ("arm,y\na,1\na,2\nb,4\nb,3\nTotal,10\n", "labelled 'Total'", {"text": "arm"}),
         ("arm,y\nLow,1\nlow,2\nHigh,4\nHigh,3\n", "both 'Low' and 'low'", {"text": "arm"}),
         ("x,y\n1,2,9\n2,3\n3,5\n4,4\n", "Line 2 has 3 cells", None),
+        ("k,y\n" + "0,1\n1,3\n0,2\n" * 4 + "l,4\n", "row 13 holds 'l'", {"text": "k"}),
+        ("k,y\n" + "T,1\nF,3\nT,2\n" * 4 + "Y,4\n", "row 13 holds 'Y'", {"text": "k"}),
         ("1,2\n3,4\n5,7\n", "numbers where the header should be", None),
         ("y,x\n", "no rows", None),
         ("", "no lines available", None),
@@ -117,3 +119,22 @@ def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.dataset", None)
     with pytest.raises(RFormulaError, match="pip install pyarrow"):
         lm("y ~ x", written(tmp_path, "", "d.parquet"))
+
+
+@pytest.mark.parametrize(
+    "option", [{"skip": -1}, {"skip": "x"}, {"sep": 3}, {"dec": ";"}, {"date_format": "%Q"}, {"sheet": 1}]
+)
+def test_a_bad_option_is_named(option):
+    with pytest.raises(RFormulaError, match=f"invalid '{next(iter(option))}'"):
+        data_file("examples/monsoon.csv", **option)
+
+
+def test_a_number_may_mark_a_missing_value(tmp_path):
+    (path := tmp_path / "marked.csv").write_text("x,y\n1,2\n2,-99\n3,5\n4,4\n")
+    assert lm("y ~ x", data_file(path, na_strings=-99)).df_residual == 1
+
+
+def test_another_format_is_named(tmp_path):
+    (path := tmp_path / "trial.XLS").write_bytes(bytes(10))
+    with pytest.raises(RFormulaError, match="old format"):
+        lm("y ~ x", path)
