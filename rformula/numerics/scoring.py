@@ -55,6 +55,17 @@ class Standing(NamedTuple):
         )
 
 
+class Regression(NamedTuple):
+    """One step's weighted regression. Only the last step needs its whole solution."""
+
+    coefficients: Floats  # an aliased one is zero
+    solution: Callable[[], Solution]
+
+    @classmethod
+    def of(cls, solution: Solution) -> Regression:
+        return cls(solution.coefficients(aliased=0)[:, 0], lambda: solution)
+
+
 class Scored(NamedTuple):
     coefficients: Floats  # an aliased one is zero, unless the last step was halved
     solution: Solution  # of the last regression, with the final coefficients as its estimates
@@ -67,7 +78,7 @@ class Scored(NamedTuple):
 
 def fisher_scoring(
     assess: Callable[[Floats], Standing],
-    regress: Callable[[float], Solution],
+    regress: Callable[[float], Regression],
     standing: Standing,
     fallback: Floats | None,
     control: Control,
@@ -78,21 +89,19 @@ def fisher_scoring(
     """
     if not standing.is_valid:
         raise RFormulaError(NO_VALID_START, hint="Give start, etastart or mustart.")
-    current = fallback
+    current, tolerance = fallback, control.rank_tolerance
     for iteration in range(1, control.maxit + 1):
         if not standing.informative:
             hint = f"There are no observations informative at iteration {iteration}: every weight is zero."
             raise RFormulaError(NO_FIT, hint=hint)
-        solution = regress(control.rank_tolerance)
-        proposed = solution.coefficients(aliased=0)[:, 0]
-        if not isfinite(proposed.sum()):
+        proposed, solution = regress(tolerance)
+        if not isfinite(sum(proposed.tolist())):
             raise RFormulaError(f"non-finite coefficients at iteration {iteration}")
         previous, standing = standing.deviance, assess(proposed)
         if control.trace:
             print(f"Deviance = {format_number(standing.deviance)} Iterations - {iteration}")
         if at_boundary := not standing.is_usable:
             proposed, standing = _halved(assess, proposed, current, standing, control)
-            solution = _with_estimates(solution, proposed)
         weighted_at, current = current if iteration > 1 else None, proposed
         if converged := abs(standing.deviance - previous) / (abs(standing.deviance) + 0.1) < control.epsilon:
             break
@@ -100,7 +109,8 @@ def fisher_scoring(
         warn("glm.fit: algorithm did not converge")
     if at_boundary:
         warn("glm.fit: algorithm stopped at boundary value")
-    return Scored(proposed, solution, weighted_at, standing, iteration, converged, at_boundary)
+    last = _with_estimates(solution(), proposed)
+    return Scored(proposed, last, weighted_at, standing, iteration, converged, at_boundary)
 
 
 _REMEDIES: tuple[tuple[str, Callable[[Standing], bool]], ...] = (

@@ -14,7 +14,7 @@ from rformula.base.numbers import Floats
 from rformula.numerics.distributions import dgamma
 from rformula.numerics.distributions.family import is_fractional
 from rformula.numerics.elementary import log, power
-from rformula.numerics.links import all_between
+from rformula.numerics.links import greatest_of, least_of
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,12 @@ class Variance:
     def __call__(self, mu: Floats) -> Floats:
         return np.ones_like(mu)
 
-    def validmu(self, mu: Floats) -> bool:
+    def admits(self, least: float, greatest: float) -> bool:
+        """Whether means from the one to the other are all valid."""
         return True
+
+    def validmu(self, mu: Floats) -> bool:
+        return self.admits(least_of(mu), greatest_of(mu))
 
     def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
         """Each row's part of the deviance."""
@@ -53,8 +57,8 @@ class _Binomial(Variance):
     def __call__(self, mu: Floats) -> Floats:
         return mu * (1 - mu)
 
-    def validmu(self, mu: Floats) -> bool:
-        return all_between(mu, 0, 1)
+    def admits(self, least: float, greatest: float) -> bool:
+        return least > 0 and greatest < 1
 
     def deviances(self, y: Floats, mu: Floats, weights: Floats | None = None) -> Floats:
         return weighted(2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)), weights)
@@ -77,8 +81,8 @@ def binary_deviances(y: Floats, mu: Floats, weights: Floats | None = None) -> Fl
 
 
 class _Positive(Variance):
-    def validmu(self, mu: Floats) -> bool:
-        return all_between(mu, 0, np.inf)
+    def admits(self, least: float, greatest: float) -> bool:
+        return least > 0 and greatest < np.inf
 
 
 class _Poisson(_Positive):

@@ -15,6 +15,7 @@ from rformula.models.generalized.families import Family
 from rformula.models.generalized.responses import Observed, Response, Survey, given_start
 from rformula.models.linear.reduction import FEW_COLUMNS
 from rformula.numerics.elementary import summed
+from rformula.numerics.links import least_of
 from rformula.numerics.variances import binary_deviances, weighted
 from rformula.values.vectors import Mask, Positions
 
@@ -88,7 +89,7 @@ class Estimation:
         weights /= self.family.variance_function(mu)
         response /= slope
         response += eta if offset is None else eta - offset
-        if weights.min(initial=1) > 0:
+        if least_of(weights) > 0:
             return Working(mu, weights, response, None)
         informative = (observed.prior_weights > 0) & (slope != 0)
         return Working(mu, np.where(informative, weights, 0), np.where(informative, response, 0), informative)

@@ -17,9 +17,10 @@ from rformula.models.generalized.estimation import Estimation, Start, Working, w
 from rformula.models.generalized.responses import Observed
 from rformula.models.linear.reduction import weighted_triangle
 from rformula.numerics.blocks import Block
+from rformula.numerics.householder import decompose
 from rformula.numerics.least_squares import SmallSolution, Solution, solve
-from rformula.numerics.links import EPSILON
-from rformula.numerics.scoring import Control, Scored, Standing, fisher_scoring
+from rformula.numerics.links import EPSILON, greatest_of, least_of
+from rformula.numerics.scoring import Control, Regression, Scored, Standing, fisher_scoring
 from rformula.numerics.triangles import Problem, merged, triangle, upper_triangle
 
 _STRETCH = 1 << 14  # rows whose working values stay in the processor's cache together
@@ -83,13 +84,13 @@ class _InMemory:
     def assess(self, point: Floats | Start) -> Standing:
         raise NotImplementedError
 
-    def regress(self, tolerance: float) -> Solution:
+    def regress(self, tolerance: float) -> Regression:
         raise NotImplementedError
 
     def _weighed(self, observed: Observed, eta: Floats, offset: Floats | None) -> tuple[Standing, Working]:
         family, working = self.estimation.family, self.estimation.working(observed, eta, offset)
-        least, greatest = working.mu.min(), working.mu.max()
-        mu_is_valid = family.variance_function.validmu(np.array([least, greatest]))
+        least, greatest = least_of(working.mu), greatest_of(working.mu)
+        mu_is_valid = family.variance_function.admits(least, greatest)
         standing = Standing(
             self.estimation.deviance(observed, working.mu, mu_is_valid),
             family.link_function.valideta(eta),
@@ -121,14 +122,22 @@ class _WrittenOut(_InMemory):
         standing, self.working = self._weighed(self.observed, eta, self.offset)
         return standing
 
-    def regress(self, tolerance: float) -> Solution:
+    def regress(self, tolerance: float) -> Regression:
         _, weights, response, informative = self.working
         rows = slice(None) if informative is None else informative
         roots = np.sqrt(weights[rows, None])
-        solution = SmallSolution.of(self.x[rows] * roots, response[rows, None] * roots, tolerance)
-        if isfinite(solution.triangle.sum()):
-            return solution
-        return solve(self._careful_triangle(response, weights), self.x.shape[1], tolerance, len(roots))
+        x, y = self.x[rows] * roots, response[rows, None] * roots
+        reflections = decompose(x, tolerance)
+        rotated = reflections.rotated(y, transposed=True)
+        in_full = partial(SmallSolution.after, x, y, reflections, rotated)
+        if reflections.rank == x.shape[1]:
+            coefficients = reflections.solved(rotated)[:, 0]
+            if isfinite(sum(coefficients.tolist())):
+                return Regression(coefficients, in_full)
+        solution: Solution = in_full()
+        if not isfinite(solution.triangle.sum()):
+            solution = solve(self._careful_triangle(response, weights), x.shape[1], tolerance, len(roots))
+        return Regression.of(solution)
 
 
 class _InBlocks(_InMemory):
@@ -140,8 +149,9 @@ class _InBlocks(_InMemory):
         self.standing = reduce(Standing.merge, (self._weigh(*each) for each in self._predictors(point)))
         return self.standing
 
-    def regress(self, tolerance: float) -> Solution:
-        return solve(self.triangle(), len(self.estimation.columns), tolerance, self.standing.informative)
+    def regress(self, tolerance: float) -> Regression:
+        width = len(self.estimation.columns)
+        return Regression.of(solve(self.triangle(), width, tolerance, self.standing.informative))
 
     def triangle(self) -> Floats:
         def blocks(dense: bool) -> Iterator[tuple[Block, Floats]]:
@@ -191,9 +201,9 @@ class _Streamed:
         self.reduced = self.design.reduce(partial(_reduced, self.estimation, point), _Reduced.merge)
         return self.reduced.standing
 
-    def regress(self, tolerance: float) -> Solution:
+    def regress(self, tolerance: float) -> Regression:
         standing, factor = self.reduced
-        return solve(factor, len(self.estimation.columns), tolerance, standing.informative)
+        return Regression.of(solve(factor, len(self.estimation.columns), tolerance, standing.informative))
 
 
 @np.errstate(all="ignore")
