@@ -21,6 +21,7 @@ from rformula.evaluation.builtins import (
     patterns,
     polynomials,
     quantiles,
+    replacing,
     sequences,
     sets,
     shapes,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import checked_size
 from rformula.base.numbers import NA
 from rformula.evaluation.builtins.combining import bare_data
@@ -22,12 +22,13 @@ from rformula.evaluation.builtins.indexing import (
 )
 from rformula.evaluation.builtins.labelling import as_labels
 from rformula.evaluation.builtins.operands import broadcastable, element_labels, first_places, names_attribute
+from rformula.evaluation.functions import builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.clocks import as_fields
 from rformula.values.coercion import common_kind
 from rformula.values.labels import NA_NAME, Labels, label_texts
 from rformula.values.times import is_time, time_class
-from rformula.values.vectors import Factor, Positions, Value, Vector, r_list
+from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, r_list
 
 _NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
 
@@ -180,3 +181,11 @@ def with_element(x: Vector, indices: Sequence[Value], value: Value) -> Vector:
     if x.kind == "list" or getattr(value, "kind", "list") == "list":
         return with_elements(x, indices, r_list([value]))
     return with_elements(x, indices, value)
+
+
+@builtin
+def replace(x: Vector, list_: Value, values: Vector) -> Vector:
+    """The one way for a formula, which cannot assign, to change some elements. Scripts have a fuller form."""
+    if isinstance(x, Frame):
+        raise Unsupported("replace() of a data frame is not supported in a formula")
+    return with_elements(x, [list_], values)

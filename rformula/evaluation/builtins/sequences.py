@@ -169,6 +169,8 @@ def seq(
         steps_wholly = by is not None and kinds == {"integer"} and (abs(values) <= LARGEST_INTEGER).all()
         whole = steps_wholly or not kinds or not count
         result = integers(values) if whole else doubles(values)
+        if to is not None:  # between two ends, a duration loses its units
+            return result
     else:
         start, end = (1.0 if each is None else each for each in (start, end))
         if by is None or step is None:
