@@ -8,7 +8,7 @@ from operator import or_
 
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import MAX_TERMS
-from rformula.syntax.deparser import deparse
+from rformula.syntax.deparser import deparse, deparse_loosely
 from rformula.syntax.tree import Call, Constant, Node, Symbol
 
 BINARY_OPERATORS = ("+", "-", "*", "/", ":", "%in%", "^")
@@ -28,6 +28,11 @@ def chain(node: Node) -> tuple[Node, list[Call]]:
     return node, links[::-1]
 
 
+def label_of_variable(node: Node) -> str:
+    """As terms and coefficients name it, where `2L` is `2`."""
+    return deparse(node) if isinstance(node, Symbol) else deparse_loosely(node)
+
+
 class Expansion:
     """Expands the right side of a formula, collecting the variables in order of appearance."""
 
@@ -41,7 +46,7 @@ class Expansion:
 
     def variable(self, node: Node) -> int:
         """The term that is this variable alone."""
-        return self.variables.setdefault(deparse(node), (1 << len(self.variables), node))[0]
+        return self.variables.setdefault(label_of_variable(node), (1 << len(self.variables), node))[0]
 
     def expand(self, node: Node, adding: bool = True) -> TermSet:
         """`adding` is false under a minus sign, which swaps the meanings of 0 and 1."""

@@ -100,7 +100,7 @@ def _categorical(factor: Factor, terms: Terms, position: int, chosen: Mapping[st
         raise RFormulaError(TOO_FEW_LEVELS, span=terms.variables[position].span, hint=hint)
     own = factor.attributes.get("contrasts")
     if name in chosen:  # NULL takes away the factor's own
-        own = None if chosen[name] is None else chosen_contrasts(chosen[name], factor)
+        own = None if chosen[name] is None else chosen_contrasts(chosen[name], factor, as_given=True)
     if own is None:
         return Categorical(factor.levels, default_scheme(factor))
     return Categorical(factor.levels, own.data[0] if own.kind == "character" else own)

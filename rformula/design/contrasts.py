@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rformula.base.checks import check_flags, one_number
 from rformula.base.errors import RFormulaError, Unsupported, suggestion
 from rformula.base.limits import MAX_COLUMNS, checked_size
 from rformula.base.names import dotted_name
@@ -80,14 +81,20 @@ def default_scheme(factor: Factor) -> str:
     return current_options().contrasts[factor.ordered]
 
 
-def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -> Vector:
-    """What R keeps as a factor's `contrasts`: the name of a scheme, or a full matrix."""
+def chosen_contrasts(
+    choice: Any, factor: Factor, how_many: int | None = None, as_given: bool = False
+) -> Vector:
+    """What R keeps as a factor's `contrasts`: the name of a scheme, or a full matrix.
+
+    With `as_given`, as for a model's `contrasts` argument, a matrix keeps its own number of columns.
+    """
     if len(factor.levels) < 2:
         raise RFormulaError(TOO_FEW_LEVELS)
+    as_given = as_given and not callable(choice) and not isinstance(choice, Function)
     if isinstance(choice, Function):
-        choice = choice(Environment(), doubles(len(factor.levels)))
+        choice = choice(Environment(), texts(factor.levels))
     elif callable(choice):
-        choice = choice(len(factor.levels))
+        choice = choice(list(factor.levels))
     value = as_vector(choice, "contrasts")
     if value.kind == "character":
         if len(value) != 1 or value.missing()[0]:
@@ -99,6 +106,8 @@ def chosen_contrasts(choice: Any, factor: Factor, how_many: int | None = None) -
         value = matrix(np.array([row.data for row in value.data]))
     if not value.holds_numbers or value.kind == "logical":
         raise RFormulaError("numeric contrasts or contrast name expected")
+    if as_given and value.dim and len(value.dim) == 2:
+        how_many = value.dim[1]
     return _completed(value, factor.levels, how_many or len(factor.levels) - 1)
 
 
@@ -146,6 +155,8 @@ def with_contrasts(
     else:
         choice = contr.value
     is_name = isinstance(choice, Vector) and choice.kind == "character"
+    if len(factor.levels) < 2 and not dots:
+        raise RFormulaError(TOO_FEW_LEVELS)
     if isinstance(choice, Function) or (is_name and (how_many or dots)):
         supplied = [
             Supplied.of(None, texts(factor.levels)),
@@ -157,16 +168,17 @@ def with_contrasts(
     return factor.with_attributes({"contrasts": chosen_contrasts(choice, factor, how_many)})
 
 
-def _levels(n: Any) -> list[str]:
+def _levels(n: Any, too_few: str = "not enough degrees of freedom to define contrasts") -> list[str]:
     given = as_vector(n, "n")
     if len(given) != 1 or not given.holds_numbers:
         return as_texts(given).tolist()
     if not given.data[0] >= 2:
-        raise RFormulaError("not enough degrees of freedom to define contrasts")
+        raise RFormulaError(too_few.format(f"{given.data[0] - 1:g}"))
     return [str(level) for level in range(1, checked_size(given.data[0], MAX_COLUMNS, "levels") + 1)]
 
 
 def _matrix(scheme: str, levels: list[str], contrasts: bool, base: int = 0) -> Any:
+    check_flags(contrasts=contrasts)
     checked_size(len(levels) ** 2)
     weights, names = named_coding(scheme, levels, base) if contrasts else indicators(levels)
     return named_matrix(weights if isinstance(weights, np.ndarray) else weights.toarray(), levels, names)
@@ -184,7 +196,7 @@ def contr_treatment(n: Any, base: int = 1, contrasts: bool = True) -> Any:
     c 0 1
     """
     levels = _levels(n)
-    if not 1 <= base <= len(levels):
+    if not 1 <= one_number(base, "base") <= len(levels) and len(levels) > 1:
         raise RFormulaError("baseline group number out of range")
     return _matrix("contr.treatment", levels, contrasts, base=int(base) - 1)
 
@@ -238,7 +250,8 @@ def contr_poly(n: Any, scores: Any = None, contrasts: bool = True) -> Any:
     [1,] -0.7071068
     [2,]  0.7071068
     """
-    levels = _levels(n)
+    check_flags(contrasts=contrasts)
+    levels = _levels(n, "contrasts not defined for {} degrees of freedom")
     given = doubles(np.arange(len(levels))) if scores is None else as_vector(scores, "scores")
     if len(given) != len(levels):
         raise RFormulaError("'scores' argument is of the wrong length")

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from rformula.base.checks import check_flags, one_number
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result
 from rformula.evaluation.environments import Environment
@@ -117,13 +118,15 @@ def all_vars(expr: Any, functions: bool = False, max_names: int = -1, unique: bo
     >>> rprint(all_vars("log(y) ~ x + poly(z, 2)"))
     [1] "y" "x" "z"
     """
+    check_flags(functions=functions, unique=unique)
+    most = one_number(max_names, "max_names")
     if isinstance(expr, str):
         tree = parse(expr)
     else:
         tree = (expr if isinstance(expr, Language) else as_formula(expr)).tree
     names = list(_all_names(tree) if functions else names_in(tree))
     names = list(dict.fromkeys(names)) if unique else names
-    return np.array(names if max_names == -1 else names[: max(max_names, 0)], dtype=str)
+    return np.array(names if most == -1 else names[: int(np.clip(most, 0, len(names)))], dtype=str)
 
 
 def _all_names(tree: Node) -> Iterator[str]:
@@ -143,6 +146,9 @@ def reformulate(
     >>> reformulate(["wt", "log(hp)"], response="mpg")
     mpg ~ wt + log(hp)
     """
+    check_flags(intercept=intercept)
+    if not isinstance(response, str | None):
+        raise RFormulaError("'response' must be a character string")
     labels = as_vector(termlabels, "termlabels")
     if len(labels) and labels.kind != "character":
         raise RFormulaError("'termlabels' must be a character vector")

@@ -114,8 +114,12 @@ def with_given_levels(frame: ModelFrame, xlev: Any) -> ModelFrame:
         if name not in frame.names or not isinstance(factor := variables[frame.names.index(name)], Factor):
             warn(f"variable '{name}' is not a factor")
             continue
+        if not isinstance(given, Vector) or given.kind == "list":
+            raise invalid_argument("xlev", "a list of levels, by name")
         levels = as_texts(given).tolist()
         _check_levels(factor.used_levels(frame.rows), levels, name)
+        if "contrasts" in factor.attributes:
+            warn(f"contrasts dropped from factor {name}")
         variables[frame.names.index(name)] = factor.recoded(levels)
     return replace(frame, variables=variables)
 
@@ -123,7 +127,7 @@ def with_given_levels(frame: ModelFrame, xlev: Any) -> ModelFrame:
 def _check_levels(given: Sequence[str], fitted: Sequence[str], name: str) -> None:
     known = set(fitted)
     if new := [level for level in given if level not in known]:
-        shown = ", ".join(fitted[:10]) + ", ..." * (len(fitted) > 10)
+        shown = ", ".join(map(str, fitted[:10])) + ", ..." * (len(fitted) > 10)
         hint = suggestion(new[0], fitted) or f"The fit has the levels {shown}."
         plural = "s" * (len(given) > 1)  # R counts all the levels given, not only the new
         raise RFormulaError(f"factor {name} has new level{plural} {', '.join(new)}", hint=hint)

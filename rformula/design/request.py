@@ -52,6 +52,10 @@ class Request:
         codes = (self.subset, *self.extras.values())
         return [*self.terms.variables, *(code for code in codes if isinstance(code, Node))]
 
+    def row_arguments(self) -> dict[str, Any]:
+        """The arguments that choose and weigh the rows, for a call that is to use the same."""
+        return {**self.extras, "subset": self.subset, "na_action": self.na_action}
+
     def source_columns(self) -> list[str]:
         """The columns of a Source that the request reads."""
         return columns_read(self.data, self.expressions())

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from rformula.design.algebra import (
     USE_BACKTICKS,
     Expansion,
     chain,
+    label_of_variable,
     members,
     takes_contrasts,
 )
@@ -24,6 +26,7 @@ from rformula.design.formulas import Formula, Language, sum_of, two_sided
 from rformula.syntax.deparser import deparse
 from rformula.syntax.parser import parse
 from rformula.syntax.tree import Argument, Call, Constant, Data, Node, Symbol, call, tree_bytes, walk
+from rformula.values.to_python import to_python
 from rformula.values.vectors import Value, Vector, integers, matrix, r_list, texts
 
 INTERCEPT = "(Intercept)"
@@ -50,13 +53,12 @@ class Terms(Formula):
 
     @cached_property
     def variable_labels(self) -> tuple[str, ...]:
-        return tuple(map(deparse, self.variables))
+        return tuple(map(label_of_variable, self.variables))
 
     @cached_property
     def variable_names(self) -> tuple[str, ...]:
-        """As the model frame has them: a plain name loses its backticks."""
-        pairs = zip(self.variables, self.variable_labels)
-        return tuple(node.name if isinstance(node, Symbol) else label for node, label in pairs)
+        """As the model frame has them: a plain name loses its backticks, and `2L` keeps its L."""
+        return tuple(deparse(node, backtick=False) for node in self.variables)
 
     @cached_property
     def term_labels(self) -> tuple[str, ...]:
@@ -83,6 +85,10 @@ class Terms(Formula):
     @property
     def order(self) -> list[int]:
         return [len(term) for term in self.members]
+
+    @property
+    def factors(self) -> Any:
+        return to_python(self._factors())
 
     def attributes(self) -> dict[str, Value]:
         """R's attributes of the terms."""
@@ -136,7 +142,7 @@ class Terms(Formula):
 
     def also_needing(self, others: Iterable[Node]) -> Terms:
         """The same model, on only the rows where some other variables are known too."""
-        extra = {deparse(node): node for node in others}
+        extra = {label_of_variable(node): node for node in others}
         added = (node for label, node in extra.items() if label not in self.variable_labels)
         return replace(self, variables=(*self.variables, *added))
 

@@ -37,6 +37,11 @@ def tail_probabilities(level: float) -> Floats:
     return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
 
 
+def by_first_name(names: Sequence[str], limits: Floats) -> dict[str, Any]:
+    """As in R, a name that coefficients share gets the limits of the first of them."""
+    return dict(zip(reversed(names), limits[::-1]))
+
+
 def interval_table(
     limits: Mapping[str, Sequence[float]], chosen: Sequence[str], level: float
 ) -> pd.DataFrame:

@@ -20,8 +20,10 @@ def no_method(value: Any, generic: str) -> RFormulaError:
 
 def _class_name(value: Any) -> str:
     if isinstance(value, Vector):
-        return value.classes[0] if value.classes else value.kind
-    return value.r_class[0] if isinstance(value, Result) and value.r_class else type(value).__name__
+        classes = value.classes or (value.kind,)
+    else:
+        classes = value.r_class if isinstance(value, Result) and value.r_class else (type(value).__name__,)
+    return classes[0] if len(classes) == 1 else f"c({', '.join(map(repr, classes))})"
 
 
 def field_of(value: Any, name: str, generic: str) -> Any:

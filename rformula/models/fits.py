@@ -71,21 +71,20 @@ def fit_call(
     if request.terms.response is None:
         hint = "A model needs a response on the left of the '~'."
         raise RFormulaError("incompatible dimensions", span=model.tree.span, hint=hint)
-    written = as_written(site, {"formula": formula, **shared}, model, request)
+    written = as_written(site, formula, model, request)
     with designed(request, settings.get("contrasts")) as (design, blueprint):
         return fit(Setup(model, written, request.kept(), settings, design, blueprint, site.head))
 
 
-def as_written(site: CallSite, given: Mapping[str, Any], model: Formula, request: Request) -> dict[str, Node]:
+def as_written(site: CallSite, given: Any, model: Formula, request: Request) -> dict[str, Node]:
     """The caller's arguments, with each string of R shown as the R that it holds."""
     written = {name: site.relayed.get(name, node) for name, node in site.written.items() if name != "env"}
     if site.from_python:
-        if isinstance(given["formula"], str) and not _is_variable(written["formula"]):
+        if isinstance(given, str) and not _is_variable(written["formula"]):
             written["formula"] = model.tree
         for name, code in {"subset": request.subset, **request.extras}.items():
             if isinstance(code, Node):
                 written[name] = code
-        written = {name: node for name, node in written.items() if given.get(name, True) is not None}
     return written
 
 

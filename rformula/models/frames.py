@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import Unsupported
+from rformula.base.checks import check_flags
+from rformula.base.errors import Unsupported, invalid_argument
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula, two_sided
 from rformula.design.frames import build_frame, frame_for_call, ready_frame
@@ -19,6 +20,7 @@ from rformula.design.terms import Terms, simplified
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import RCode, builtin
 from rformula.models.fits import Fit
+from rformula.models.variance.strata import StratifiedFit
 from rformula.values.coercion import as_texts
 from rformula.values.from_python import as_vector
 from rformula.values.results import returned_to_r
@@ -55,6 +57,7 @@ def terms(
     >>> terms("y ~ (a + b)^2 - b").term_labels
     ('a', 'a:b')
     """
+    check_flags(keep_order=keep_order, simplify=simplify)
     found = _model(x)
     expanded = terms_in(found, as_data(data), keep_order)
     if specials is not None:
@@ -105,12 +108,18 @@ def model_frame(
     1    4.744932     58
     2    4.762174     59
     """
+    check_flags(drop_unused_levels=drop_unused_levels)
+    if not isinstance(columns, Mapping | None):
+        raise invalid_argument("columns", "a dict of columns, by name")
     shared = {"subset": subset, "na_action": na_action, "weights": weights, "offset": offset, "env": env}
     shared["columns"] = columns
-    if isinstance(formula, Fit) and data is None and all(value is None for value in shared.values()):
+    formula = formula.pooled if isinstance(formula, StratifiedFit) else formula
+    if isinstance(formula, Fit) and all(value is None for value in (data, xlev, *shared.values())):
         return formula.design.in_memory().frame.to_pandas(drop_unused_levels=True)
     if isinstance(formula, Fit):
-        data, xlev = formula.setup.request.data if data is None else data, xlev or formula.xlevels
+        data = formula.setup.request.data if data is None else data
+        xlev = formula.xlevels if xlev is None else xlev
+        shared = formula.setup.request.row_arguments() | {k: v for k, v in shared.items() if v is not None}
     frame = frame_for_call(site, _model(formula), data, **shared)
     return with_given_levels(frame, xlev).to_pandas(drop_unused_levels and xlev is None)
 
@@ -139,6 +148,7 @@ def model_matrix(
     """
     from rformula.design.specs import materialized, spec_of  # formulaic is slow to import
 
+    check_flags(sparse=sparse)
     if isinstance(object, Fit):
         if any(given is not None for given in (contrasts_arg, xlev, env)):
             raise Unsupported("a fit has its own contrasts and variables", hint="Pass formula(fit) instead.")

@@ -7,20 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import Unsupported
-from rformula.base.keywords import refuse_unknown
+from rformula.base.keywords import refuse_others, refuse_unknown
 from rformula.base.result import Result
 from rformula.design.formulas import is_formula
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
+from rformula.models.classical.independence import table_summary
 from rformula.models.descriptions import describe
 from rformula.models.dispatch import field_of, method_of
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.multivariate import MultivariateModel
 from rformula.models.refitting import fits_on_common_rows
-from rformula.models.tables import AnovaTable
+from rformula.models.tables import AnovaTable, ResultList
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
+from rformula.values.tables import Table
 
 
 @builtin
@@ -32,6 +35,9 @@ def summary(object: Any, *arguments: object, **named: object) -> Any:
     >>> round(summary(lm("dist ~ speed", cars)).r_squared, 4)
     0.6511
     """
+    if isinstance(object, Table) and not arguments:
+        refuse_others(named, ())
+        return table_summary(object.vector)
     if isinstance(object, Result):
         return method_of(object, "summary")(*arguments, **named)
     if arguments:
@@ -104,6 +110,8 @@ def coef(object: Any, complete: bool | None = None) -> Any:
     >>> print(round(coef(lm("dist ~ speed", cars))["speed"], 3))
     3.932
     """
+    if type(object) is ResultList:  # the summaries of several responses
+        return ResultList({title: coef(own, complete) for title, own in object.items()})
     coefficients = field_of(object, "coefficients", "coef")
     if _is_complete(object, complete) or not len(coefficients):
         return coefficients
@@ -113,6 +121,7 @@ def coef(object: Any, complete: bool | None = None) -> Any:
 
 
 def _is_complete(object: Any, complete: bool | None) -> bool:
+    check_flags(complete=complete)
     return "aov" not in getattr(object, "r_class", ()) if complete is None else complete
 
 
@@ -127,6 +136,9 @@ def vcov(object: Any, complete: bool | None = None, **named: object) -> pd.DataF
     (Intercept)   45.676514 -2.6588234
     speed         -2.658823  0.1726509
     """
+    if not callable(covariance := field_of(object, "vcov", "vcov")):  # a test keeps the one that it used
+        refuse_others(named, ())
+        return covariance
     return method_of(object, "vcov")(complete=_is_complete(object, complete), **named)
 
 

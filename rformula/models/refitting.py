@@ -59,19 +59,17 @@ def refit(
     if formula is not None:
         call["formula"] = formula.tree
     for name, value in changes.items():
-        if value is None:
-            call.pop(name, None)
+        if value is None and name in fit.setup.written:
+            del call[name]
         elif name in _ROW_ARGUMENTS and isinstance(value, str):
             call[name] = parse(value)
     call.pop("env", None)
-    arguments = {
-        **fit.setup.settings,
-        **request.extras,
-        "subset": request.subset,
-        "na_action": request.na_action,
-    }
+    arguments = {**fit.setup.settings, **request.row_arguments()}
     # With new data and the same formula, a dot stands for the new data's columns.
     arguments |= {"formula": formula or fit.setup.formula, "data": request.data, **changes}
+    for name in fit.setup.settings.keys() & changes:
+        if changes[name] is None:  # the default serves again
+            del arguments[name]
     if "data" not in changes:
         arguments["data"] = data_with_new_columns(fit, formula, changes, caller)
     site = CallSite(request.scope.in_front_of(caller), call, ())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -15,8 +15,32 @@ from rformula.base.result import Result
 from rformula.values.to_python import as_index, plain_array
 
 
+class RowsAndColumns(Result):
+    """Index it by column, `table["F"]`, by row and column, `table["wt", "Sum Sq"]`, or through `loc`."""
+
+    row_names: Any
+    columns: Any
+    to_frame: ClassVar[Callable[..., pd.DataFrame]]
+
+    @property
+    def loc(self) -> Any:
+        return self.to_frame().loc
+
+    @property
+    def iloc(self) -> Any:
+        return self.to_frame().iloc
+
+    def __len__(self) -> int:
+        return len(self.row_names)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, tuple) or (isinstance(key, str) and key not in self.columns):
+            return self.loc[key]
+        return self.to_frame()[key]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class AnovaTable(Result):
+class AnovaTable(RowsAndColumns):
     """Index it by column, `table["F"]`, by row and column, `table["wt", "Sum Sq"]`, or through `loc`."""
 
     heading: tuple[str, ...]
@@ -47,24 +71,8 @@ class AnovaTable(Result):
         columns = {name: plain_array(column) for name, column in self._columns.items()}
         return pd.DataFrame(columns, index=as_index(self.row_names))
 
-    @property
-    def loc(self) -> Any:
-        return self.to_frame().loc
-
-    @property
-    def iloc(self) -> Any:
-        return self.to_frame().iloc
-
-    def __len__(self) -> int:
-        return len(self.row_names)
-
     def __iter__(self) -> Iterator[str]:
         return iter(self._columns)
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, tuple) or (isinstance(key, str) and key not in self._columns):
-            return self.loc[key]
-        return self.to_frame()[key]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -111,7 +111,12 @@ class SmallSolution(Solution):
     @classmethod
     def of(cls, x: Floats, y: Floats, tolerance: float) -> SmallSolution:
         reflections = decompose(x, tolerance)
-        rotated, rank, predictors = reflections.rotated(y, transposed=True), reflections.rank, x.shape[1]
+        return cls.after(x, y, reflections, reflections.rotated(y, transposed=True))
+
+    @classmethod
+    def after(cls, x: Floats, y: Floats, reflections: Householder, rotated: Floats) -> SmallSolution:
+        """From the reflections of `x`, and `y` as they leave it."""
+        rank, predictors = reflections.rank, x.shape[1]
         reduced = np.zeros((rank + y.shape[1],) * 2)
         np.copyto(reduced[:rank, :rank], reflections.compact[:rank, :rank], where=upper_half(rank))
         reduced[:rank, rank:] = rotated[:rank]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from math import floor, isfinite, log10
 from sys import float_info
 
+from rformula.base.checks import check_flags
 from rformula.base.notation import format_number, format_numbers
 from rformula.base.numbers import Floats, non_finite_text
 from rformula.base.options import Options, current_options
@@ -57,6 +58,7 @@ def coefficient_lines(
     stars = []
     if has_p_values:
         cells.append(format_pvalues(columns[-1], test_digits, eps_Pvalue))
+        check_flags(signif_stars=signif_stars)
         wanted = current_options().show_signif_stars if signif_stars is None else signif_stars
         if wanted and any(p < 0.1 for p in columns[-1]):
             stars = [padded(list(map(_stars, columns[-1])), False)]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rformula.base.checks import check_flags
 from rformula.base.notation import format_number, format_numbers
 from rformula.base.numbers import NA, Floats
 from rformula.base.rounding import round_decimals
@@ -61,6 +62,7 @@ def omitted_rows_lines(count: int, template: str) -> list[str]:
 
 def correlation_lines(summary: FitSummary, digits: int, in_symbols: bool | None) -> list[str]:
     """The lower triangle of the coefficients' correlations."""
+    check_flags(symbolic_cor=in_symbols)
     if not summary.with_correlation or summary.fit.rank < 2:
         return []
     names = summary.fit.kept_names

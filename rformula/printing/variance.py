@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError
 from rformula.base.notation import format_number, format_numbers
 from rformula.base.numbers import Floats
@@ -47,6 +48,7 @@ def _stratum_lines(stratum: Stratum, intercept: bool = False) -> list[str]:
 
 
 def _partition_lines(partition: Partition, intercept: bool) -> list[str]:
+    check_flags(intercept=intercept)
     effects = {label: own for label, own in partition.effects.items() if intercept or label != INTERCEPT}
     squares = {label: (np.square(own).sum(axis=0), len(own)) for label, own in effects.items()}
     if df := partition.df_residual:
@@ -84,7 +86,7 @@ def _squares_lines(partition: Partition, squares: dict[str, tuple[Floats, int]],
 def _strata_lines(fit: StratifiedFit) -> list[str]:
     lines, strata = call_lines(fit.call)[:-1], dict(fit)
     if (first := strata.pop(INTERCEPT, None)) is not None:
-        means = first.partition.solution.estimates[0]
+        means = first.partition.solution.coefficients()[0]
         if len(means) == 1:
             lines += ["", f"Grand Mean: {format_number(means[0])}"]
         else:
@@ -110,16 +112,19 @@ def _summary_lines(
 def _strata_summary_lines(
     summary: StrataSummary, digits: int | None = None, signif_stars: bool | None = None
 ) -> list[str]:
-    style = {"digits": digits, "signif_stars": signif_stars}
-    return [line for title, own in summary.items() for line in ("", title, *printed_lines(own, **style))]
+    lines = []
+    for title, own in summary.items():
+        body = (
+            _summary_lines(own, digits, signif_stars) if isinstance(own, AovSummary) else printed_lines(own)
+        )
+        lines += ["", title, *body]
+    return lines
 
 
 @printed_lines.register
-def _manova_lines(
-    summary: ManovaSummary, digits: int | None = None, signif_stars: bool | None = None
-) -> list[str]:
+def _manova_lines(summary: ManovaSummary) -> list[str]:
     if len(summary.columns) > 1:
-        return anova_lines(summary, digits, signif_stars)
+        return anova_lines(summary)
     frame = as_r(summary.to_frame())
     return ["No error degrees of freedom", "", *value_lines(frame)]
 

@@ -26,9 +26,9 @@ _UNKNOWN_SQUARES = "missing value where TRUE/FALSE needed"
 
 def linear_anova(fit: LinearModel, others: Sequence[Fit], test: str | None, scale: float) -> AnovaTable:
     """As in R, the table of a single fit has F tests whatever `test` and `scale` are."""
-    test = test and choose(test, ("Rao", "LRT", "Chisq", "F", "Cp"), "test")
-    fits = comparable(fit, others)
-    return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, one_number(scale, "scale"))
+    test = None if test is None else choose(test, ("Rao", "LRT", "Chisq", "F", "Cp"), "test")
+    scale, fits = one_number(scale, "scale"), comparable(fit, others)
+    return _sequential(fit) if len(fits) == 1 else _comparison(fits, test, scale)
 
 
 def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:

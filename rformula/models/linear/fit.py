@@ -12,10 +12,10 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
-from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import by_first_name, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.fits import Fit
 from rformula.models.likelihood import LogLik
 from rformula.models.linear.anova import linear_anova
@@ -177,7 +177,8 @@ class LinearModel(Fit):
         return self.covariance(LinearModel.summary(self).sigma ** 2, complete)
 
     def logLik(self, REML: bool = False) -> LogLik:
-        count = self.observations - REML * self.rank
+        check_flags(REML=REML)
+        count = self.observations - (self.rank if REML else 0)
         if not count:
             return LogLik(np.nan, self.rank + 1, count)
         log_rss = log(self.deviance()) if self.deviance() else -np.inf
@@ -201,7 +202,7 @@ class LinearModel(Fit):
         errors = LinearModel.summary(self).sigma * np.sqrt(self.solution.unscaled_variances)
         limits = self.solution.estimates + errors[:, None] * qt(tail_probabilities(level), self.df_residual)
         chosen = chosen_parameters(parm, () if self.is_weightless else self.column_names)
-        return interval_table(dict(zip(self.kept_names, limits)), chosen, level)
+        return interval_table(by_first_name(self.kept_names, limits), chosen, level)
 
     predict = predict_linear
 

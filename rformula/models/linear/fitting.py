@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from rformula.base.checks import one_number
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.checks import check_flags, one_number
+from rformula.base.errors import RFormulaError, invalid_argument, warn
 from rformula.design.designs import Rows
 from rformula.design.frames import frame_for_call
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -44,7 +44,7 @@ def lm(
     `subset`, `weights` and `offset` are strings of R, evaluated like the formula's variables, or arrays.
     Names are found in `data`, then among the caller's variables, or in `env` if it is given.
     `contrasts` maps a factor's name to a scheme such as "contr.sum", a function or a matrix.
-    The fit's `x`, `y` and `qr` are made when they are asked for, so they are there whatever is passed.
+    The fit's `x` and `y` are made when they are asked for, and its summary works whatever `qr` is.
 
     >>> from rformula import lm
     >>> from rformula.datasets import mtcars
@@ -55,6 +55,9 @@ def lm(
     (Intercept)           wt  factor(am)1
         29.2988      -3.3705      -0.6839
     """
+    check_flags(model=model, x=x, y=y, qr=qr, singular_ok=singular_ok)
+    if not isinstance(method, str):
+        raise invalid_argument("method", '"qr" or "model.frame"')
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
     shared = {"subset": subset, "weights": weights, "na_action": na_action, "offset": offset, "env": env}
     if method == "model.frame":

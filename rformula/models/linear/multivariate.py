@@ -10,13 +10,13 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.design.formulas import two_sided
 from rformula.models.comparison import comparable, drops, model_list
-from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.confidence import by_first_name, chosen_parameters, interval_table, tail_probabilities
 from rformula.models.fits import Fit
 from rformula.models.linear.anova import TITLE
 from rformula.models.linear.fit import LinearModel
@@ -120,11 +120,10 @@ class MultivariateModel(LinearModel):
         limits = estimates + errors * qt(tail_probabilities(level), self.df_residual)
         if not self.df_residual:
             limits[:] = np.nan
-        # As in R, a name that responses share gets the limits of the first of them.
-        by_name = dict(zip(reversed(names), limits[::-1]))
-        return interval_table(by_name, chosen_parameters(parm, names), level)
+        return interval_table(by_first_name(names, limits), chosen_parameters(parm, names), level)
 
     def predict(self, newdata: Any = None, se_fit: bool = False, na_action: Any = "na.pass") -> Any:  # type: ignore[override]
+        check_flags(se_fit=se_fit)
         if se_fit:
             raise RFormulaError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
         if newdata is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rformula.base.checks import choose, one_number
+from rformula.base.checks import check_flags, choose, one_number
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.options import na_action_name
@@ -54,6 +54,9 @@ def predict_linear(
     and with `se_fit` a dict of `fit`, `se.fit`, `df` and `residual.scale`.
     The arguments are those of R's `predict.lm`.
     """
+    check_flags(se_fit=se_fit)
+    df, tol = one_number(df, "df"), one_number(tol, "tol")
+    scale = None if scale is None else one_number(scale, "scale")
     interval = choose(interval, ("none", "confidence", "prediction"), "interval")
     by_term = choose(type, ("response", "terms"), "type") == "terms"
     design = rows_to_predict(fit, newdata, na_action)
@@ -64,10 +67,7 @@ def predict_linear(
     if not se_fit and interval == "none":
         return to_python(values)
 
-    if scale is None:
-        variance, df = fit.residual_variance, fit.df_residual
-    else:
-        variance, df = one_number(scale, "scale") ** 2, one_number(df, "df")
+    variance, df = (fit.residual_variance, fit.df_residual) if scale is None else (scale**2, df)
     errors = _term_errors(fit, design, terms, variance) if by_term else _errors(fit, design, variance)
     limits = {}
     if interval != "none":

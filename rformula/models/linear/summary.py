@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, stdtr
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
@@ -126,6 +127,7 @@ class LinearSummary(FitSummary):
 
     @classmethod
     def of(cls, fit: LinearModel, correlation: bool, in_symbols: bool = False) -> LinearSummary:
+        check_flags(correlation=correlation, symbolic_cor=in_symbols)
         effects, variance = fit.solution.effects[:, 0], fit.residual_variance
         if fit.has_factor_response:
             warn_not_meaningful("^", fit.setup)

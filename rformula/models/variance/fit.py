@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.base.names import dotted_name
@@ -135,6 +136,7 @@ def aov(
     P          1    8.4   8.402   0.272  0.609
     Residuals 17  524.7  30.863
     """
+    check_flags(projections=projections, qr=qr, model=model, x=x, y=y, singular_ok=singular_ok)
     if projections:
         raise Unsupported("'projections' is not supported")
     settings = {"model": model, "singular_ok": singular_ok, "contrasts": contrasts, "tol": tol}
@@ -154,7 +156,7 @@ def _fit_aov(setup: Setup) -> Aov:
 def _from_fit(site: CallSite, fit: LinearModel, arguments: Mapping[str, Any]) -> Aov:
     """The fit's own rows and weights serve again, with the default contrasts unless others are given."""
     request = fit.setup.request
-    inherited = {**request.extras, "subset": request.subset, "na_action": request.na_action}
+    inherited = request.row_arguments()
     given = {name: value for name, value in arguments.items() if value is not None}
     written = {name: node for name, node in site.written.items() if name != "env"}
     own_site = CallSite(request.scope.in_front_of(site.scope()), written, ())
@@ -184,7 +186,7 @@ def _with_strata(
     check_same_rows(pooled.design.in_memory().frame, fixed, errors)
     for name in named_contrasts(settings["contrasts"]).keys() & both.variable_names[len(fixed.variables) :]:
         warn(f"variable '{name}' is absent, its contrast will be ignored")
-    written = as_written(site, {"formula": formula, **shared}, whole, pooled.setup.request)
+    written = as_written(site, formula, whole, pooled.setup.request)
     pooled = replace(pooled, setup=replace(pooled.setup, written=written))
     return StratifiedFit(fit_strata(pooled, errors), _aov_call(pooled.setup), terms, pooled)
 

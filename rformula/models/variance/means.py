@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA
 from rformula.base.result import Result
@@ -61,6 +61,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     """
     if not isinstance(x, Aov | StratifiedFit):
         raise no_method(x, "model.tables")
+    check_flags(se=se)
     if (type := choose(type, ("effects", "means", "residuals"), "type")) == "residuals":
         raise RFormulaError("type 'residuals' is not implemented yet")
     return _plain_tables(x, type, se, cterms) if isinstance(x, Aov) else _strata_tables(x, type, se, cterms)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose, one_number
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.design.terms import INTERCEPT, Terms
@@ -27,6 +27,7 @@ from rformula.values.to_python import named_matrix
 from rformula.values.vectors import Vector
 
 Split = Mapping[str, Mapping[str, list[int]]]  # for a term, each part's contrasts, numbered from 1
+Margin = Mapping[str, Sequence[str | None]]  # each part's contrasts by name, or None if not estimable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +95,7 @@ class Partition:
     solution: Solution
     terms: Terms
     assign: Sequence[int]  # the term of each of the solution's columns
+    column_names: Sequence[str]
     df_residual: int
     response_names: Sequence[str] | None
     omitted_count: int = 0
@@ -101,9 +103,8 @@ class Partition:
     @classmethod
     def of(cls, fit: Fit) -> Partition:
         names, design = fit.setup.blueprint.response_names, fit.design
-        return cls(
-            fit.solution, fit.terms, design.layout.assign, fit.df_residual, names, design.omitted_count
-        )
+        columns = design.layout.assign, fit.column_names
+        return cls(fit.solution, fit.terms, *columns, fit.df_residual, names, design.omitted_count)
 
     @property
     def response_count(self) -> int:
@@ -130,8 +131,12 @@ class Partition:
         return bool(np.triu(factor, 1).sum() <= np.sqrt(np.finfo(float).eps) * factor.trace())
 
     def summary(self, intercept: bool = False, split: Any = None, expand_split: bool = True) -> AovSummary:
+        check_flags(intercept=intercept, expand_split=expand_split)
         parts = _checked_split(split, self.terms)
-        parts = _with_interactions(parts, self.terms, self.effects) if expand_split else parts
+        if parts and expand_split:
+            kept = [self.column_names[column] for column in self.solution.kept]
+            columns = {label: [kept[row] for row in rows] for label, rows in self.rows.items()}
+            parts = _with_interactions(parts, self.terms, columns)
         names = self.response_names or [""] * self.response_count
         tables = by_title(
             (f" Response {name or position + 1}", self._table(position, intercept, parts))
@@ -145,14 +150,14 @@ class Partition:
             squares = np.square(effects[:, response])
             rows.append(_Row(label, len(squares), squares.sum()))
             for part, numbers in split.get(label, {}).items():
-                total = squares[np.subtract(numbers, 1)].sum() if max(numbers) <= len(squares) else NA
+                total = sum(squares[number - 1] if number <= len(squares) else NA for number in numbers)
                 rows.append(_Row(f"  {label}: {part}", len(numbers), total))
         if self.df_residual:
             rows.append(_Row("Residuals", self.df_residual, self.residual_squares[response]))
         width = max((len(row.label) for row in rows), default=0)
         rows = [row for row in rows if intercept or row.label != INTERCEPT]
         df, sums = np.array([row.df for row in rows], float), np.array([row.squares for row in rows], float)
-        columns = {"Df": df, "Sum Sq": sums, "Mean Sq": sums / df}
+        columns = {"Df": df, "Sum Sq": sums, "Mean Sq": sums / np.where(df, df, NA)}
         if self.df_residual:
             tests = f_tests(sums, np.append(df[:-1], NA), sums[-1] / df[-1], self.df_residual)
             columns |= {"F value": tests["F"], "Pr(>F)": tests["Pr(>F)"]}
@@ -161,7 +166,8 @@ class Partition:
     def multivariate_summary(
         self, test: str = "Pillai", intercept: bool = False, tol: float = RANK_TOLERANCE
     ) -> ManovaSummary:
-        test = choose(test, STATISTICS, "test")
+        check_flags(intercept=intercept)
+        test, tol = choose(test, STATISTICS, "test"), one_number(tol, "tol")
         effects = {label: own for label, own in self.effects.items() if intercept or label != INTERCEPT}
         products = {label: own.T @ own for label, own in effects.items()}
         df = [len(own) for own in effects.values()]
@@ -207,25 +213,40 @@ def _contrast_numbers(given: Any) -> list[int]:
     return numbers.data.astype(int).tolist()
 
 
-def _with_interactions(split: Split, terms: Terms, effects: Mapping[str, Floats]) -> Split:
-    """An interaction that has no split of its own takes the products of its variables' parts."""
+def _with_interactions(split: Split, terms: Terms, columns: Mapping[str, list[str]]) -> Split:
+    """An interaction that has no split of its own takes its variables' parts, by the columns' names."""
+    named = {label: _by_name(parts, columns.get(label, [])) for label, parts in split.items()}
     expanded = dict(split)
     for label, members in zip(terms.term_labels, terms.members):
         names = [terms.variable_labels[member] for member in members]
-        if label in split or not any(name in split for name in names):
+        divided = [name for name in names if name in split]
+        if label in split or label not in columns or not divided:
             continue
-        widths = [len(effects[name]) if name in effects else 1 for name in names]
-        margins = [split.get(name, {"": range(1, width + 1)}) for name, width in zip(names, widths)]
-        expanded[label] = _crossed_parts(margins, widths)
+        if len(divided) == 1:
+            expanded[label] = _containing_parts(named[divided[0]], columns[label])
+        else:
+            margins = [named.get(name, {"": columns.get(name, [None])}) for name in names]
+            expanded[label] = _crossed_parts(margins, columns[label])
     return expanded
 
 
-def _crossed_parts(margins: Sequence[Mapping[str, Sequence[int]]], widths: list[int]) -> dict[str, list[int]]:
-    """The first variable varies fastest, both among the parts and among the interaction's contrasts."""
-    strides = np.cumprod([1, *widths[:-1]])[::-1]
-    parts = {}
-    for chosen in product(*(margin.items() for margin in reversed(margins))):
-        title = ".".join(name for name, _ in reversed(chosen) if name)
-        combinations = product(*(numbers for _, numbers in chosen))
-        parts[title] = [int(np.subtract(numbers, 1) @ strides) + 1 for numbers in combinations]
+def _by_name(parts: Mapping[str, list[int]], columns: list[str]) -> Margin:
+    numbered = dict(enumerate(columns, 1))
+    return {part: [numbered.get(number) for number in numbers] for part, numbers in parts.items()}
+
+
+def _containing_parts(margin: Margin, columns: list[str]) -> dict[str, list[int]]:
+    return {
+        part: [i for i, column in enumerate(columns, 1) if any(f":{own}:" in f":{column}:" for own in names)]
+        for part, names in margin.items()
+    }
+
+
+def _crossed_parts(margins: Sequence[Margin], columns: list[str]) -> dict[str, list[int]]:
+    """The first variable varies fastest. A contrast that is not estimable is numbered beyond the last."""
+    numbers, parts = {column: i for i, column in enumerate(columns, 1)}, {}
+    for backwards in product(*(margin.items() for margin in reversed(margins))):
+        titles, names = zip(*reversed(backwards))
+        wanted = (":".join(map(str, own)) for own in product(*names))
+        parts[".".join(filter(None, titles))] = [numbers.get(own, len(columns) + 1) for own in wanted]
     return parts

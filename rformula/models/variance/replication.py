@@ -15,7 +15,9 @@ from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.design.frames import ModelFrame, frame_for_call
+from rformula.design.request import as_data
 from rformula.design.terms import Terms
+from rformula.evaluation.builtins.summaries import group_totals
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.values.coercion import as_factor
 from rformula.values.lists import NamedList
@@ -77,9 +79,6 @@ class Cells:
         numbers = np.ravel_multi_index(codes, self._shape, mode="clip", order="F")
         return np.where(np.min(codes, axis=0) < 0, prod(self._shape), numbers)
 
-    def _sums(self, values: Floats | None) -> Floats:
-        return np.bincount(self._numbers, values, prod(self._shape) + 1)[:-1].astype(float)
-
     @property
     def _shape(self) -> list[int]:
         return [len(own.levels) for own in self._factors.values()]
@@ -89,11 +88,16 @@ class Cells:
 
     @cached_property
     def counts(self) -> CellTable:
-        return self._table(self._sums(None))
+        return self._table(np.bincount(self._numbers, minlength=prod(self._shape) + 1)[:-1].astype(float))
 
     def means(self, values: Floats) -> CellTable:
-        sums, counts = self._sums(values), self.counts.values
-        return self._table(np.divide(sums, counts, out=np.full(len(counts), NA), where=counts > 0))
+        counts = self.counts.values
+        sizes = np.append(counts, 1).clip(1)
+        means = group_totals(values, self._numbers, len(sizes)) / sizes
+        means += (
+            group_totals(values - means[self._numbers], self._numbers, len(sizes)) / sizes
+        )  # as `mean` does
+        return self._table(np.where(counts > 0, means[:-1].astype(float), NA))
 
     def check_vectors(self) -> None:
         for name, variable in self._variables.items():
@@ -140,5 +144,9 @@ def replications(
     """
     if isinstance(formula, pd.DataFrame | Frame) and data is None:
         formula, data = "~ .", formula
-    frame = frame_for_call(site, formula, data, na_action=na_action, env=env)
+    data = as_data(data)
+    # As in R, a missing value counts in any column of the data, whether the formula names it or not.
+    given = data.by_name() if isinstance(data, Frame) else {}
+    columns = {name: own for name, own in given.items() if own.kind != "list" and own.missing().any()}
+    frame = frame_for_call(site, formula, data, na_action=na_action, env=env, columns=columns)
     return replication_of(cells_by_term(frame, frame.terms))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError, warn
+from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_unknown
 from rformula.base.numbers import Floats
 from rformula.base.options import options
@@ -21,9 +21,11 @@ from rformula.design.formulas import Formula, Language, two_sided
 from rformula.design.frames import ModelFrame, missing_rows
 from rformula.design.layout import term_widths
 from rformula.design.terms import INTERCEPT, Terms, terms_of, updated
+from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
 from rformula.models.linear.fit import LinearModel
 from rformula.models.tables import ResultList
 from rformula.models.variance.partition import Partition
+from rformula.numerics.distributions import qt
 from rformula.numerics.householder import decompose
 from rformula.numerics.least_squares import RANK_TOLERANCE, solve
 from rformula.numerics.strata import CellTerm, crossed_cells, projected
@@ -64,7 +66,6 @@ class Stratum(Result):
     """The fit within one error stratum."""
 
     partition: Partition
-    column_names: tuple[str, ...]
     place: _Place
     is_manova: bool = False
 
@@ -73,7 +74,7 @@ class Stratum(Result):
 
     @property
     def coefficients(self) -> Any:
-        return self._labelled(self.partition.solution.coefficients(), self.column_names)
+        return self._labelled(self.partition.solution.coefficients(), self.partition.column_names)
 
     def estimable_coefficients(self) -> Any:
         return self.coefficients.dropna(how="all") if self.rank else np.empty(0)
@@ -124,6 +125,20 @@ class Stratum(Result):
     @property
     def df_residual(self) -> int:
         return self.partition.df_residual
+
+    def vcov(self, complete: bool = False) -> pd.DataFrame:
+        partition, solution = self.partition, self.partition.solution
+        if complete or partition.response_count > 1:
+            raise Unsupported("a stratum has covariances only for one response's estimable coefficients")
+        names = [partition.column_names[column] for column in solution.kept]
+        variance = self.deviance() / (self.df_residual or np.nan)
+        return named_matrix(variance * solution.unscaled_covariance, names, names)
+
+    def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+        covariance = self.vcov()
+        names, errors = list(covariance), np.sqrt(np.diag(covariance))[:, None]
+        limits = self.partition.solution.estimates + errors * qt(tail_probabilities(level), self.df_residual)
+        return interval_table(dict(zip(names, limits)), chosen_parameters(parm, names), level)
 
     def deviance(self) -> Any:
         squares = self.partition.residual_squares
@@ -265,7 +280,8 @@ def _growing_spans(design: Design, errors: Terms) -> Iterator[tuple[str, list[Ce
         ]
         shared = frozenset(codes).intersection(*spanning)
         groups = crossed_cells([codes[i] for i in shared], design.size)
-        yield name, [term for span in spanning.values() for term in span], groups
+        title = name[1:-1] if name[0] == name[-1] == "`" else name
+        yield title, [term for span in spanning.values() for term in span], groups
 
 
 def _stratum(pooled: LinearModel, errors: Terms, part: Floats, span: range) -> Stratum:
@@ -275,7 +291,8 @@ def _stratum(pooled: LinearModel, errors: Terms, part: Floats, span: range) -> S
     triangle = upper_triangle(part[:, [*present, *range(layout.width, part.shape[1])]])
     solution = solve(triangle, len(present), pooled.rank_tolerance, size)
     assign = [layout.assign[column] for column in present]
+    columns = tuple(layout.column_names[column] for column in present)
     names = pooled.setup.blueprint.response_names
-    partition = Partition(solution, pooled.terms, assign, size - solution.rank, names)
+    partition = Partition(solution, pooled.terms, assign, columns, size - solution.rank, names)
     place = _Place(pooled.design.in_memory(), errors, span, present)
-    return Stratum(partition, tuple(layout.column_names[column] for column in present), place)
+    return Stratum(partition, place)

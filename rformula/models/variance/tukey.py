@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.numbers import NA
 from rformula.base.pictured import Pictured
@@ -69,6 +70,7 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     """
     if not isinstance(x, Aov):
         raise no_method(x, "TukeyHSD")
+    check_flags(ordered=ordered)
     if not isinstance(conf_level, Real) or not 0 <= conf_level <= 1:
         raise Unsupported("'conf.level' must be a single number between 0 and 1")
     projections, variance = projections_of(x), error_variance(x)
@@ -79,7 +81,7 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     for label in _chosen_factors(which, list(projections.cells), factors, is_balanced):
         means, counts = projections.means(label), projections.cells[label].counts
         tables[label] = _comparisons(means, counts, variance, x.df_residual, ordered, conf_level)
-    return TukeyIntervals(tables, x.call, float(conf_level), ordered)
+    return TukeyIntervals(tables, x.call, float(conf_level), bool(ordered))
 
 
 def _chosen_factors(
@@ -91,6 +93,9 @@ def _chosen_factors(
         range(len(labels)) if which is None else positions(as_vector(which, "which"), len(labels), labels)
     )
     chosen = [labels[place] for place in places if 0 <= place < len(labels) and labels[place] in factors]
+    if not is_balanced and any(not 0 <= place < len(labels) for place in places):
+        hint = f"The factors are {', '.join(factors)}."
+        raise RFormulaError("'which' specified a term that is not in the model", hint=hint)
     if len(chosen) < len(places) and not is_balanced:
         hint = f"With unequal replication, 'which' must name only factors: {', '.join(factors)}."
         raise RFormulaError("unimplemented type 'NULL' in 'rep3'", hint=hint)

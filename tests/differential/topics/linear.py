@@ -2,7 +2,7 @@
 
 from random import Random
 
-from differential.spelling import Code, assign, call, field, name, quoted, show
+from differential.spelling import Code, assign, call, field, name, quoted, show, spelt
 from differential.topics.formulas import SCHEMES, SUBSETS, right_side, variable
 
 FIT = name("fit")
@@ -96,8 +96,22 @@ def several_responses(rng: Random) -> list[Code]:
     return [fitting(rng, responses), show(rng.choice(choices))]
 
 
+def own_contrasts(rng: Random) -> list[Code]:
+    """A function, or a matrix with too few columns, enough or too many."""
+    width = rng.randint(1, 3)
+    cells = [rng.randint(-2, 2) for _ in range(3 * width)]
+    matrix = Code(f"matrix({spelt(cells).r}, 3)", f"np.reshape({cells}, (3, -1), order='F')")
+    function = rng.choice(SCHEMES)
+    chosen = assign("m", rng.choice([matrix, Code(function, function.replace(".", "_"))]))
+    right = rng.choice(["{}", "{} * x", "h * {}", "0 + h + {}"]).format("cut(w, 3)")
+    fit = call("lm", quoted(f"y ~ {right}"), name("d"), contrasts={"cut(w, 3)": name("m")})
+    shown = rng.choice([call("coef", FIT), call("anova", FIT), field(FIT, "contrasts")])
+    return [chosen, assign("fit", fit), show(shown)]
+
+
 def any_fit(rng: Random) -> list[Code]:
     return many_rows(rng) if rng.random() < 0.05 else printed_fit(rng)
 
 
 MAKERS = [printed_fit, any_fit, extraction, extraction, prediction, comparison, several_responses]
+MAKERS += [own_contrasts]

@@ -48,6 +48,13 @@ def strata(rng: Random) -> list[Code]:
     return [fitting(rng, right), show(shown)]
 
 
+def split_terms(rng: Random) -> list[Code]:
+    """One factor is split: of two, R takes the parts by their order and disregards their contrasts."""
+    parts = {title: rng.choice([1, 2, [1, 2], 3]) for title in rng.sample("LQC", rng.randint(1, 2))}
+    right = rng.choice(["g * o", "o * g * h", "o/g", "0 + o * g", "o * x", "g * o + Error(h)"])
+    return [fitting(rng, right), show(call("summary", FIT, split={"o": parts}))]
+
+
 def comparisons(rng: Random) -> list[Code]:
     arguments = some(rng, 0.25, which=[1], ordered=[True], conf_level=[0.9, 0.99, 0.975])
     return [fitting(rng, rng.choice([*FACTORS, *MIXED])), show(call("TukeyHSD", FIT, **arguments))]
@@ -68,4 +75,4 @@ def several_responses(rng: Random) -> list[Code]:
     return [fitting(rng, rng.choice(MIXED), rng.choice(RESPONSES), function), show(shown)]
 
 
-MAKERS = [one_stratum, strata, comparisons, tables, several_responses]
+MAKERS = [one_stratum, strata, split_terms, comparisons, tables, several_responses]
