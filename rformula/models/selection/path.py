@@ -47,11 +47,10 @@ class Path(Result):
     def as_frame(self) -> Frame:
         changes, df, deviances, criteria = zip(*self.moves)
         steps = np.diff(df) if self.initial is None else np.abs(np.diff(df))
-        weightless = self.fit.design.size - self.fit.observations  # R takes these rows off a second time
         numbers: dict[str, Any] = {
             "Df": [NA, *steps],
             "Deviance": [NA, *np.abs(np.diff(deviances))],
-            "Resid. Df": np.subtract(df, weightless),
+            "Resid. Df": df,
             "Resid. Dev": deviances,
             self.criterion_name: criteria,
         }

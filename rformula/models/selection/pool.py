@@ -125,7 +125,9 @@ class Pool:
 
     def model(self, terms: Terms) -> Model:
         """A model to move to. A generalised one, or one with a rank rule of its own, has to be fitted."""
-        if self._is_linear and self._start.setup.settings["tol"] == RANK_TOLERANCE:
+        settings = self._start.setup.settings
+        # Only a fit warns of contrasts whose factor has gone.
+        if self._is_linear and settings["tol"] == RANK_TOLERANCE and settings["contrasts"] is None:
             return self._known(terms) or Model.of(self._add(self.fit(terms)))
         return Model.of(self.fit(terms))
 

@@ -63,12 +63,12 @@ class _Search:
             state = "not defined" if isnan(value) else "-infinity"
             raise RFormulaError(f"AIC is {state} for this model, so '{self.name}' cannot proceed")
         self._show(Arrival(True, model.terms, value))
-        moves = [Move("", model.df_residual, model.deviance, value)]
+        moves = [Move("", _reported_df(model), model.deviance, value)]
         kept, first = self._kept(model, value), model
         while len(moves) - 1 < steps and (change := self._best_change(model)):
             before, model = model, self.pool.model(scopes.changed(model.terms, change))
-            if model.rows != first.rows:
-                hint = f"With {change} the fit has {model.rows} rows, and before it had {first.rows}."
+            if (rows := model.source.observations) != self.start.observations:
+                hint = f"With {change} the fit has {rows} rows, and before it had {self.start.observations}."
                 raise RFormulaError("number of rows in use has changed: remove missing values?", hint=hint)
             # Without an aliased term it is the same fit, whatever rounding says, unless the rounding is R's.
             has_r_noise = before.source.rounds_as_r and not isinstance(self.start, LinearModel)
@@ -78,7 +78,7 @@ class _Search:
             self._show(Arrival(False, model.terms, value))
             if value >= moves[-1].criterion + _SLACK:
                 break
-            moves.append(Move(change, model.df_residual, deviance, value))
+            moves.append(Move(change, _reported_df(model), deviance, value))
             kept += self._kept(model, value)
         return _Outcome(model, moves, kept, model is not first)
 
@@ -133,6 +133,11 @@ class _Search:
             return title
         is_linear = isinstance(self.start, LinearModel)
         return "F Value" if title == "F value" and is_linear else title.replace("(>", "(")
+
+
+def _reported_df(model: Model) -> int:
+    """R takes the rows of weight zero off a second time."""
+    return model.df_residual - (model.rows - model.source.observations)
 
 
 def _stacked(dropped: Table, added: Table) -> Table:
