@@ -33,6 +33,7 @@ _RENAMED = {
     "dropna": "na.omit",
     "isna": "is.na",
     "len": "length",
+    "dict": "list",
 }
 _TRANSPARENT = ("nullable", "to_numpy", "values", "copy", "tolist", "array", "asarray", "Series")
 _UNEVALUATED = ("formula", "subset", "select", "weights", "offset")
@@ -164,6 +165,10 @@ def _function_call(node: ast.Call) -> Node | None:
     match node.func:
         case ast.Name("r") if operands:
             return _argument(operands[0], is_code=True, ours=True)
+        case ast.Name("list") if len(operands) == 1:
+            return _spell(operands[0])
+        case ast.Name("range") | ast.Attribute(ast.Name("np"), "arange") if span := _whole_range(node):
+            return span
         case ast.Attribute(ast.Name("R"), "member") if len(operands) == 2:
             return _subscript(*operands)
         case ast.Attribute(ast.Name("R"), name) if name in OPERATOR_NAMES and not node.keywords:
@@ -193,6 +198,13 @@ def _function_call(node: ast.Call) -> Node | None:
         label = dotted_name(str(keyword.arg)) if ours else keyword.arg
         arguments.append(Argument(label, _argument(keyword.value, ours and label in _UNEVALUATED, ours)))
     return Call(Symbol(_RENAMED.get(name) or _r_name(name)), tuple(arguments))
+
+
+def _whole_range(node: ast.Call) -> Node | None:
+    match node:
+        case ast.Call(_, [ast.Constant(int(first)), ast.Constant(int(end))], []) if first < end:
+            return call(":", Constant(first, "double"), Constant(end - 1, "double"))
+    return None
 
 
 def _of_r(name: str, node: ast.Call) -> Call:

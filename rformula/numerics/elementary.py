@@ -29,7 +29,7 @@ def exact_exp(values: Floats) -> Floats:
 
 
 def one_at_a_time(function: Callable[[float], float]) -> Elementwise:
-    return lambda values: np.reshape(list(map(function, values.ravel().tolist())), values.shape)
+    return lambda values: np.fromiter(map(function, values.ravel().tolist()), float).reshape(values.shape)
 
 
 def by_length(exact: Elementwise, fast: Elementwise) -> Elementwise:

@@ -52,7 +52,7 @@ _NEED_R = {
 }  # fmt: skip
 # The text of an argument becomes the name of a column, or is printed.
 _NAMING = {"cbind", "rbind", "table", "data_frame"}
-_SHOWING = {"density", "acf", "pacf", "Box_test", "by", "update", "stopifnot"}
+_SHOWING = {"density", "ecdf", "acf", "pacf", "Box_test", "by", "update", "stopifnot"}
 _NOT_SHOWING = {"anova", "subset", "formula", "model_matrix", "model_frame", "drop1", "add1", "step", "Anova"}
 _SPELLINGS = {operator: name for name, operator in OPERATOR_NAMES.items()} | {
     "%o%": "outer",
