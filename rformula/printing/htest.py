@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rformula.base.notation import format_number, format_numbers
 from rformula.base.options import current_options
 from rformula.base.result import printed_lines
-from rformula.models.classical.htest import HTest, Quantity
+from rformula.models.classical.htest import Count, HTest, Quantity
 from rformula.printing.layout import format_pvalues, named_vector_lines, wrapped
 from rformula.printing.values import value_lines
 from rformula.values.from_python import as_r
@@ -32,11 +32,14 @@ def _htest_lines(test: HTest, digits: int | None = None, prefix: str = "\t") -> 
 
 def _figures(test: HTest, digits: int) -> Iterator[str]:
     for quantity in (test.statistic, test.parameter):
-        if isinstance(quantity, Named):
+        if isinstance(quantity, Count):
+            yield f"{quantity.name} = {quantity:.0f}"
+        elif isinstance(quantity, Named):
             yield f"{quantity.name} = {format_number(quantity, max(digits - 2, 1))}"
         elif quantity is not None:
-            for name, cell in zip(quantity.index, format_numbers(quantity.tolist(), max(digits - 2, 1))):
-                yield f"{name} = {cell}"
+            values = quantity.tolist()
+            cells = values if quantity.dtype.kind == "i" else format_numbers(values, max(digits - 2, 1))
+            yield from (f"{name} = {cell}" for name, cell in zip(quantity.index, cells))
     if test.p_value is not None:
         (cell,) = format_pvalues([test.p_value], max(digits - 3, 1))
         yield f"p-value {cell}" if cell.startswith("<") else f"p-value = {cell}"

@@ -105,7 +105,7 @@ def test_the_exact_durbin_watson_p_value_is_not_lost_to_cancellation() -> None:
         "coeftest(rlm(mpg ~ wt, mtcars))",
         "vif(lm(mpg ~ wt + hp, mtcars), type = 'predictor')",
         "tidy(prcomp(cars))",
-        "tidy(power.t.test(n = 20, delta = 1))",
+        "tidy(table(mtcars$am))",
     ],
 )
 def test_a_script_cannot_catch_the_refusal_of_what_r_would_do(code: str) -> None:

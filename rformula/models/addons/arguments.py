@@ -9,6 +9,7 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError, Unsupported, invalid_argument
 from rformula.design.formulas import as_formula, is_formula
+from rformula.design.request import as_data
 from rformula.evaluation.call_site import CallSite
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Function
@@ -40,6 +41,7 @@ def as_fit(value: Any, generic: str, several_responses: bool = False) -> Model:
 def fit_or_formula(site: CallSite, model: Any, data: Any, generic: str) -> Model:
     """A fit as it is, or the linear model of a formula."""
     if not is_formula(model):
+        as_data(data)  # only another formula would read it, but nonsense is refused
         return as_fit(model, generic)
     own = CallSite(site.scope(), {"formula": as_formula(model).tree}, ())
     return lm.with_site(own, model, data)  # type: ignore[attr-defined]

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import single_number
+from rformula.base.checks import check_flags, single_number
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.limits import LARGEST_INTEGER
 from rformula.base.numbers import Floats
+from rformula.design.request import as_data
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import Model
@@ -46,11 +47,13 @@ def NeweyWest(
     >>> print(round(NeweyWest(lm("dist ~ speed", cars), lag=2).loc["speed", "speed"], 4))
     0.3084
     """
-    if diagnostics or ar_method != "ols":
+    check_flags(adjust=adjust, diagnostics=diagnostics, sandwich=sandwich, verbose=verbose)
+    if diagnostics or str(ar_method) != "ols":
         raise Unsupported("only diagnostics = FALSE with ar.method = 'ols' is supported")
     order = int(single_number(prewhite, "invalid 'prewhite' argument", 0, LARGEST_INTEGER))
     if lag is not None:
         lag = single_number(lag, "invalid 'lag' argument", 0, LARGEST_INTEGER)
+    as_data(data)
     scores = Scores.of(x)
     rows = scores.rows(scores.residuals)
     if order_by is not None:

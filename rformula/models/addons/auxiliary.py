@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from rformula.base.checks import choose, single_number
 from rformula.base.errors import Unsupported
-from rformula.base.numbers import Floats
+from rformula.base.limits import MAX_BASIS_COLUMNS, checked_size
+from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import fit_or_formula
 from rformula.models.addons.regressions import added_terms_test, model_name, plain_regression, regressed
 from rformula.models.addons.variables import row_order
-from rformula.models.classical.htest import HTest, chi_squared_test
+from rformula.models.classical.htest import Count, HTest, chi_squared_test
+from rformula.numerics.least_squares import Solution
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
+from rformula.values.to_python import named_matrix, named_series
 
 
 @builtin
@@ -38,8 +42,10 @@ def resettest(
     bases = fitted[None, :] if kind == "fitted" else _regressors(design)
     if kind == "princomp":
         bases = np.linalg.eigh(np.atleast_2d(np.cov(bases)))[1][:, -1:].T @ bases
+    exponents = as_numbers(as_vector(power, "power"))
+    checked_size(len(exponents), MAX_BASIS_COLUMNS, "powers")
     with np.errstate(all="ignore"):
-        added = [base**exponent for exponent in as_numbers(as_vector(power, "power")) for base in bases]
+        added = [base**exponent for exponent in exponents for base in bases]
     df = len(added), design.size - design.layout.width - len(added)
     after = regressed(design, residuals, added).rss
     return added_terms_test(
@@ -53,6 +59,22 @@ def _regressors(design: Design) -> Floats:
     if not numeric:
         raise Unsupported("the model has no numeric regressors")
     return np.vstack([own.data.reshape(-1, design.size) for own in numeric])
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class LagTest(HTest):
+    """`coeftest` takes it, for the regression on the lagged residuals."""
+
+    r_class = ("bgtest", "htest")
+
+    @classmethod
+    def of(cls, test: HTest, solution: Solution, names: list[str], size: int) -> LagTest:
+        covariance = np.full((len(names),) * 2, NA)
+        variance = solution.rss / (size - solution.rank or np.nan)
+        covariance[np.ix_(solution.kept, solution.kept)] = solution.unscaled_covariance * variance
+        coefficients = named_series(solution.coefficients()[:, 0], names)
+        extras = {"coefficients": coefficients, "vcov": named_matrix(covariance, names, names)}
+        return cls(**vars(test) | {"extras": extras})
 
 
 @builtin
@@ -91,6 +113,9 @@ def bgtest(
     name = model_name(site, formula)
     if choose(type, ("Chisq", "F"), "type") == "F":
         df = order, design.size - design.layout.width - order
-        return added_terms_test("LM test", total, solution.rss, df, method=method, data_name=name)
-    statistic = design.size * np.square(solution.effects).sum() / (total or np.nan)
-    return chi_squared_test(Named(statistic, "LM test"), order, method, name)
+        test = added_terms_test("LM test", total, solution.rss, df, method=method, data_name=name)
+    else:
+        statistic = design.size * np.square(solution.effects).sum() / (total or np.nan)
+        test = chi_squared_test(Named(statistic, "LM test"), Count(order, "df"), method, name)
+    names = [*fit.column_names, *(f"lag(resid)_{back + 1}" for back in range(order))]
+    return LagTest.of(test, solution, names, design.size)

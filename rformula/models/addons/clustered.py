@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
 from rformula.design.formulas import is_formula
@@ -57,6 +57,7 @@ def vcovCL(
     >>> print(round(vcovCL(lm("mpg ~ wt", mtcars), cluster="~cyl").loc["wt", "wt"], 4))
     0.9223
     """
+    check_flags(sandwich=sandwich, fix=fix, cadjust=cadjust, multi0=multi0)
     scores = Scores.of(x)
     default = "HC1" if x.r_class[0] == "lm" else "HC0"
     kind = default if type is None else choose(type, ("HC", "HC0", "HC1", "HC2", "HC3"), "type")

@@ -10,25 +10,28 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from rformula.base.checks import single_number
+from rformula.base.checks import check_flags, single_number
 from rformula.base.errors import warn
+from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
-from rformula.base.result import Result
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, either_spelling
+from rformula.models.addons.auxiliary import LagTest
 from rformula.models.addons.estimates import estimates_of
 from rformula.models.confidence import chosen_parameters, interval_table, tail_probabilities
+from rformula.models.dispatch import field_of, method_of
 from rformula.models.generalized.fit import GeneralizedModel
+from rformula.models.tables import RowsAndColumns
 from rformula.numerics.distributions import qt
 from rformula.values.from_python import as_vector
 from rformula.values.to_python import named_matrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CoefficientTests(Result):
+class CoefficientTests(RowsAndColumns):
     """Index it by column, `tests["Std. Error"]`, by row and column, `tests["wt", "t value"]`, or by `loc`."""
 
-    fit: Any  # None once a script has changed the table
+    fit: Any  # None for a `bgtest`, and once a script has changed the table
     row_names: tuple[str, ...]
     table: Floats
     df: float  # infinite for z tests
@@ -58,10 +61,10 @@ class CoefficientTests(Result):
 
     @property
     def nobs(self) -> int:
-        return self.fit.observations
+        return field_of(self.fit, "observations", "nobs")
 
     def logLik(self) -> Any:
-        return self.fit.logLik()
+        return method_of(self.fit, "logLik")()
 
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
         limits = self.table[:, :1] + self.table[:, 1:2] * qt(tail_probabilities(level), self.df)
@@ -72,20 +75,6 @@ class CoefficientTests(Result):
 
     def to_frame(self) -> pd.DataFrame:
         return named_matrix(self.table, self.row_names, self.columns)
-
-    @property
-    def loc(self) -> Any:
-        return self.to_frame().loc
-
-    @property
-    def iloc(self) -> Any:
-        return self.to_frame().iloc
-
-    def __len__(self) -> int:
-        return len(self.row_names)
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.to_frame()[key] if isinstance(key, str) and key in self.columns else self.loc[key]
 
 
 @builtin
@@ -102,11 +91,17 @@ def coeftest(
     >>> print(round(coeftest(lm("dist ~ speed", cars), vcov=vcovHC, type="HC1")["speed", "Std. Error"], 4))
     0.4069
     """
-    fit = as_fit(x, "coeftest", several_responses=True)
+    check_flags(save=save)
     vcov = either_spelling(vcov, arguments, "vcov_")
-    names, values, covariance = estimates_of(fit, vcov, complete=True, **arguments)
-    if df is None:
-        df = inf if isinstance(fit, GeneralizedModel) else fit.df_residual
+    if isinstance(x, LagTest):
+        refuse_others(arguments if vcov is None else ["vcov"], ["df"])
+        fit, own_df = None, x.parameter["df2"] if isinstance(x.parameter, pd.Series) else inf
+        names, values, covariance = list(x.coefficients.index), x.coefficients.to_numpy(), x.vcov.to_numpy()
+    else:
+        fit = as_fit(x, "coeftest", several_responses=True)
+        own_df = inf if isinstance(fit, GeneralizedModel) else fit.df_residual
+        names, values, covariance = estimates_of(fit, vcov, complete=True, **arguments)
+    df = own_df if df is None else df
     df = df if single_number(df, "invalid 'df' argument") > 0 else inf
     with np.errstate(all="ignore"):
         errors = np.sqrt(covariance.diagonal())

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from rformula.base.checks import choose, single_number
+from rformula.base.checks import check_flags, choose, single_number
 from rformula.base.errors import RFormulaError, warn
 from rformula.base.numbers import Floats
 from rformula.evaluation.call_site import CallSite, sees_caller
@@ -44,6 +44,7 @@ def dwtest(
     >>> round(dwtest("dist ~ speed", data=cars).p_value, 5)
     0.09522
     """
+    check_flags(exact=exact)
     alternative = choose(alternative, tuple(_CLAIMS), "alternative")
     iterations = int(single_number(iterations, "invalid 'iterations' argument", 0, _MOST_NODES))
     tol = single_number(tol, "invalid 'tol' argument")

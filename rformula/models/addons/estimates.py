@@ -37,7 +37,7 @@ class Estimates(NamedTuple):
 def quadratic_form(values: Floats, covariance: Floats) -> float:
     """v'C⁻¹v, on the scale of correlations so that the units do not matter."""
     spreads = np.sqrt(np.abs(covariance.diagonal()))
-    if not np.isfinite(covariance).all():
+    if not len(values) or not np.isfinite(covariance).all():
         return np.nan
     if not spreads.all() or np.linalg.cond(scaled := covariance / spreads / spreads[:, None]) > _SINGULAR:
         hint = "The restrictions depend on each other, or their covariance matrix is singular."

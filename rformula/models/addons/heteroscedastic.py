@@ -8,12 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, Unsupported, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import Floats
 from rformula.evaluation.functions import builtin
-from rformula.models.addons.arguments import Model, as_fit, either_spelling, result_of, single_value
+from rformula.models.addons.arguments import (
+    Model,
+    as_fit,
+    either_spelling,
+    is_aliased,
+    result_of,
+    single_value,
+)
 from rformula.models.addons.scores import Scores, bread
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.coercion import as_numbers
@@ -39,6 +46,7 @@ def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) 
     (Intercept)   31.992028 -2.1599931
     speed         -2.159993  0.1655692
     """
+    check_flags(sandwich=sandwich)
     scores, kind = Scores.of(x), choose(type, _TYPES, "type")
     kind = "HC0" if kind == "HC" else kind
     if omega is not None:
@@ -93,7 +101,7 @@ def _given_variances(scores: Scores, omega: Any) -> Floats:
 
 
 @builtin
-def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
+def hccm(model: Any, type: str = "hc3", singular_ok: bool = True) -> pd.DataFrame:
     """car's heteroscedasticity-corrected covariances of a linear model, of `type` "hc0" to "hc4".
 
     >>> from rformula import hccm, lm
@@ -102,7 +110,10 @@ def hccm(model: Any, type: str = "hc3") -> pd.DataFrame:
     0.1656
     """
     if isinstance(as_fit(model, "hccm"), GeneralizedModel):
-        raise RFormulaError("requires an lm object")
+        raise RFormulaError("requires an lm object", hint="vcovHC takes a generalised model.")
+    check_flags(singular_ok=singular_ok)
+    if is_aliased(model) and not singular_ok:
+        raise RFormulaError("there are aliased coefficients in the model")
     scores, kind = Scores.of(model), choose(type, ("hc3", "hc0", "hc1", "hc2", "hc4"), "type")
     frame = scores.design.frame
     lacks_first_row = frame.omitted is not None and frame.omitted[0] == 0
@@ -140,6 +151,7 @@ def meat(x: Any, adjust: bool = False) -> pd.DataFrame:
     >>> print(round(meat(lm("dist ~ speed", cars)).iloc[0, 0], 2))
     227.07
     """
+    check_flags(adjust=adjust)
     scores = Scores.of(x)
     return scores.covariance(scores.products(_variances(scores, "HC1" if adjust else "HC0")), sandwich=False)
 
@@ -158,9 +170,9 @@ def sandwich(x: Any, bread_: Any = None, meat_: Any = None, **arguments: Any) ->
     scores = Scores.of(x)
     bread_, meat_ = either_spelling(bread_, arguments, "bread"), either_spelling(meat_, arguments, "meat")
     if bread_ is None and meat_ is None:
-        kind = "HC1" if arguments.pop("adjust", False) else "HC0"
+        check_flags(adjust=(adjust := arguments.pop("adjust", False)))
         refuse_others(arguments, ["adjust"])
-        return scores.covariance(scores.products(_variances(scores, kind)))
+        return scores.covariance(scores.products(_variances(scores, "HC1" if adjust else "HC0")))
     outer = _slice(bread if bread_ is None else bread_, x, {})
     return scores.named(outer @ _slice(meat if meat_ is None else meat_, x, arguments) @ outer / scores.size)
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from rformula.base.checks import choose
 from rformula.base.errors import RFormulaError, Unsupported, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import Floats, with_nan_marked
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, is_aliased
+from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.to_python import named_matrix, named_series
 
 
@@ -39,6 +40,9 @@ def vif(mod: Any, type: str = "terms") -> Any:
     factor, inverse = fit.solution.factor[first:, first:], fit.solution.inverse_factor[first:, first:]
     members = [fit.assign[first:] == number for number in range(1, len(labels) + 1)]
     factors = np.exp([_log_volume(factor[:, own]) + _log_volume(inverse[own].T) for own in members])
+    if not fit.df_residual and not (isinstance(fit, GeneralizedModel) and fit.has_fixed_dispersion):
+        warn("diag(V) had non-positive or NA entries; the non-finite result may be dubious")
+        factors = with_nan_marked(factors * np.nan)  # car starts from the covariances, which are unknown
     df = np.sum(members, axis=1)
     if (df == 1).all():
         return named_series(factors, labels)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
@@ -53,11 +53,13 @@ def linearHypothesis(
     >>> print(round(linearHypothesis(lm("mpg ~ wt + drat", mtcars), "drat = 0")["2", "F"], 4))
     0.9781
     """
+    check_flags(singular_ok=singular_ok)
     fit = as_fit(model, "linearHypothesis")
     require_residuals(fit)
     vcov = adjusted_covariance(fit, either_spelling(vcov, arguments, "vcov_"), white_adjust)
     refuse_others(arguments, ["rhs", "test", "vcov", "white_adjust", "singular_ok"])
-    test = choose(test or ("Chisq" if isinstance(fit, GeneralizedModel) else "F"), ("F", "Chisq"), "test")
+    usual = "Chisq" if isinstance(fit, GeneralizedModel) else "F"
+    test = usual if test is None else choose(test, ("F", "Chisq"), "test")
     if is_aliased(fit) and not singular_ok:
         message = "there are aliased coefficients in the model" + "." * (
             not isinstance(fit, GeneralizedModel)

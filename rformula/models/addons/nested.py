@@ -131,6 +131,9 @@ def _terms_to_drop(fit: Fit, given: Any) -> list[str]:
         found = [label for label in chosen.data if label in labels]
         if unknown := [f"“{label}”" for label in chosen.data if label not in labels]:
             warn(f"terms specified that are not in the model: {', '.join(unknown)}")
+    elif not chosen.holds_numbers:
+        hint = "Give a fit, a formula, or the names or numbers of terms."
+        raise RFormulaError("no suitable model specification", hint=hint)
     else:
         if (chosen.data < 1).any():
             warn("for numeric model specifications all values have to be >=1")

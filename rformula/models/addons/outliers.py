@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from rformula.base.checks import single_number
+from rformula.base.checks import check_flags, single_number
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
@@ -60,6 +60,7 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
         rstudent unadjusted p-value Bonferroni p
     117 3.647406          0.0004022     0.046655
     """
+    check_flags(order=order)
     fit = as_fit(model, "outlierTest")
     cutoff = single_number(cutoff, "invalid 'cutoff' argument", 0)
     n_max = single_number(n_max, "invalid 'n.max' argument", 0)

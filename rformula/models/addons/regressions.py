@@ -13,7 +13,7 @@ from rformula.design.designs import Design
 from rformula.design.formulas import as_formula
 from rformula.evaluation.call_site import CallSite
 from rformula.models.addons.arguments import Model
-from rformula.models.classical.htest import HTest, named_numbers
+from rformula.models.classical.htest import HTest, named_counts
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.reduction import weighted_triangle
@@ -41,7 +41,7 @@ def regressed(
 def plain_regression(fit: Model, weights: Floats | None = None) -> PlainRegression:
     """Least squares without the fit's offset or link."""
     design = fit.design.in_memory()
-    response = fit.y.to_numpy(float) if isinstance(fit, GeneralizedModel) else design.responses[0]
+    response = fit.rows_of(design).y if isinstance(fit, GeneralizedModel) else design.responses[0]
     is_same = isinstance(fit, LinearModel) and not fit.has_offset and weights is design.weights
     solution = fit.solution if is_same else regressed(design, response, weights=weights)
     fitted = design.times(solution.coefficients(aliased=0)[:, 0])
@@ -67,7 +67,7 @@ def added_terms_test(
         statistic = np.divide(before - after, after) * df[1] / df[0]
     return HTest(
         statistic=Named(statistic, name),
-        parameter=named_numbers(df, ("df1", "df2")),
+        parameter=named_counts(df, ("df1", "df2")),
         p_value=float(fdtrc(*df, max(statistic, 0))),
         **description,
     )

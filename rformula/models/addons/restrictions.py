@@ -58,14 +58,15 @@ def _equation(text: str, names: Sequence[str]) -> Floats:
     known = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
     term = re.compile(rf"(=?)([-+]*)(?:(?:({_NUMBER})\*?)?({known})|({_NUMBER}))(?=[-+=]|$)")
     compact, row = "".join(text.split()), np.zeros(len(names) + 1)
-    position, side = 0, 1
+    position, side, ill_formed = 0, 1, f'The hypothesis "{text}" is not well formed'
+    if compact.count("=") > 1 and not any("=" in name for name in names):
+        raise RFormulaError(f"{ill_formed}: contains more than one = sign.")
     while position < len(compact) or not position:
         found = term.match(compact, position)
         if not found or (found[1] and (side < 0 or not position)):
             word = re.split("[-+=*]", compact[position:].lstrip("-+="))[0]
             hint = suggestion(word, names) or f"The coefficients are {', '.join(names)}."
-            fault = "is not well formed: contains bad coefficient/variable names."
-            raise RFormulaError(f'The hypothesis "{text}" {fault}', hint=hint)
+            raise RFormulaError(f"{ill_formed}: contains bad coefficient/variable names.", hint=hint)
         equals, signs, multiplier, name, constant = found.groups()
         side, position = -1 if equals else side, found.end()
         row[places[name] if name else -1] += (
@@ -89,7 +90,7 @@ def _equation_text(multipliers: Floats, value: float, written: str, names: Seque
 def _term(multiplier: float, name: str) -> str:
     sign = "  + " if multiplier > 0 else " - "
     if abs(multiplier) == 1:
-        return sign + name
+        return sign + name.removeprefix("`")  # car loses it along with the 1
     # car doubles the bracket of a name that follows a number.
     return f"{sign}{_spaced(abs(multiplier))} {'(' * name.startswith('(')}{name}"
 

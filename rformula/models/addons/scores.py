@@ -16,7 +16,8 @@ from rformula.models.addons.arguments import Model, as_fit
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import leverages_of
-from rformula.values.to_python import named_matrix
+from rformula.values.to_python import named_matrix, to_python
+from rformula.values.vectors import matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ def estfun(x: Any) -> pd.DataFrame:
     """
     scores = Scores.of(x)
     rows = scores.design.matrix()[:, x.solution.kept] * (scores.residuals / scores.dispersion)[:, None]
-    return named_matrix(rows, scores.design.frame.labels, x.kept_names)
+    return to_python(scores.design.frame.labelled(matrix(rows, None, x.kept_names)))
 
 
 def bread(x: Any) -> pd.DataFrame:

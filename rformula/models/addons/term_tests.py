@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rformula.base.checks import choose
+from rformula.base.checks import check_flags, choose
 from rformula.base.errors import RFormulaError, unused_argument, warn
 from rformula.base.keywords import refuse_others
 from rformula.base.numbers import NA, Floats
@@ -88,10 +88,11 @@ def Anova(
     >>> print(round(Anova(lm("mpg ~ drat + wt", mtcars))["drat", "Sum Sq"], 4))
     9.0806
     """
+    check_flags(singular_ok=singular_ok)
     fit = as_fit(mod, "Anova", several_responses=True)
     test, vcov = either_spelling(test_statistic, arguments, "test"), either_spelling(vcov, arguments, "vcov_")
     refuse_others(arguments, ["type", "test_statistic", "vcov", "white_adjust", "singular_ok"])
-    test = test and as_texts(single_value(test, "test.statistic"))[0]
+    test = None if test is None else as_texts(single_value(test, "test.statistic"))[0]
     if isinstance(fit, LinearModel):
         require_residuals(fit)
     plan, vcov = _planned(fit, type, singular_ok), adjusted_covariance(fit, vcov, white_adjust)

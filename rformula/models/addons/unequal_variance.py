@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError
 from rformula.base.result import Result
 from rformula.design.coding import code_frame
 from rformula.design.formulas import Formula, as_formula
+from rformula.design.request import as_data
 from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import builtin
 from rformula.models.addons.arguments import as_fit, fit_or_formula
@@ -35,6 +37,7 @@ def bptest(
     >>> round(bptest("dist ~ speed", data=cars).statistic, 4)
     3.2149
     """
+    check_flags(studentize=studentize)
     fit = fit_or_formula(site, formula, data, "bptest")
     if has_padded_weights(fit):
         raise RFormulaError("incompatible dimensions", hint="The weights have gaps. Fit with na.omit.")
@@ -88,6 +91,7 @@ def ncvTest(site: CallSite, model: Any, var_formula: Any = None, data: Any = Non
     design = fit.design.in_memory()
     scaled = np.square(fit.residuals_of(design, weighted=True)[0]) * design.size / (fit.deviance() or np.nan)
     if var_formula is None:
+        as_data(data)
         fitted = fit.linear_predictor_of(design)[0]
         centred = fitted - fitted.mean()
         varies = np.linalg.norm(centred) > RANK_TOLERANCE * np.linalg.norm(fitted)
@@ -97,6 +101,8 @@ def ncvTest(site: CallSite, model: Any, var_formula: Any = None, data: Any = Non
             hint = "Fit to the rows that are wanted, in place of giving 'subset'."
             raise RFormulaError(f"replacement has {used} rows, data has {given}", hint=hint)
         design = code_frame(frame_beside(site, fit, var_formula, data), None)
+        if (absent := np.isnan(design.matrix()).any(axis=1)).any():
+            design, scaled = design.only(np.flatnonzero(~absent)), scaled[~absent]
         effects = regressed(design, scaled).effects[int(design.layout.terms.intercept) :]
     statistic, df = float(np.square(effects).sum() / 2), len(effects)
     formula = as_formula("~fitted.values" if var_formula is None else var_formula)

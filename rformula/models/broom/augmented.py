@@ -18,6 +18,7 @@ from rformula.evaluation.evaluator import evaluate
 from rformula.models.addons.arguments import Model
 from rformula.models.broom.tibbles import tibble
 from rformula.models.diagnostics import cooks_distance, influence, rstandard
+from rformula.models.diagnostics.deletion import deletions
 from rformula.models.generalized.fit import GeneralizedModel
 from rformula.models.linear.fit import LinearModel
 from rformula.syntax.tree import Symbol
@@ -100,7 +101,7 @@ def _for_new_responses(fit: LinearModel, columns: Mapping[str, Floats], level: f
 def _assigned(arguments: str, se_fit: bool, has_limits: bool = False) -> str:
     """How R's error names the predictions, when they do not match the rows of the data."""
     if has_limits:
-        return f'pred_obj{"$fit" * se_fit}[, "fit"]'
+        return f'pred_obj{"$fit" if se_fit else ""}[, "fit"]'
     return "unname(pred_obj$fit)" if se_fit else f"unname(predict(x, {arguments}))"
 
 
@@ -135,8 +136,9 @@ def _influence(fit: Model, **residuals: str) -> dict[str, Floats]:
     weights: Any = fit.prior_weights if isinstance(fit, GeneralizedModel) else design.weights
     weighted = design.frame.labelled(doubles(weights)).data != 0
     filled = {name: np.full(len(weighted), NA if name == ".std.resid" else 0.0) for name in measures}
+    rows = deletions(fit, "augment")
     for name, values in measures.items():
-        filled[name][weighted] = values
+        filled[name][weighted] = rows.per_row(values, name)  # back in the order of the data
     return filled
 
 

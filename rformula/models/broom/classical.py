@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rformula.base.errors import RFormulaError
+from rformula.models.addons.serial_bootstrap import SerialTest
 from rformula.models.broom.tibbles import lacking_column, one_row, tibble
-from rformula.models.classical.htest import HTest
+from rformula.models.classical.htest import Count, HTest
 from rformula.models.classical.pairwise import PairwiseTest
+from rformula.models.classical.power import PowerCalculation
 from rformula.syntax.names import make_name
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector
 
-# The tests whose degrees of freedom are integers in R.
-_COUNTING = re.compile(
-    "Pearson's|Kruskal-Wallis|F test to compare|1-sample proportions|.* given proportions"
-    "|Breusch-Godfrey|RESET|Rainbow"
-)
+_POWER_COLUMNS = ("n", "delta", "sd", "sig.level", "power", "p1", "p2")
 
 
 def tidy_test(x: HTest) -> pd.DataFrame:
@@ -31,8 +28,8 @@ def tidy_test(x: HTest) -> pd.DataFrame:
     figures |= {name: np.ravel(value)[0] for name, value in single.items() if value is not None}
     if "parameter" in figures and "simulated" in x.method:
         figures["parameter"] = None  # R's logical NA
-    elif _COUNTING.match(x.method):
-        figures |= {name: int(figures[name]) for name in figures if name == "parameter" or "df" in name}
+    elif isinstance(x.parameter, Count):
+        figures["parameter"] = int(x.parameter)
     figures |= dict(zip(("conf.low", "conf.high"), x.conf_int or ()))
     figures["method"] = x.method.strip()
     return one_row(figures | ({"alternative": x.alternative} if x.alternative else {}))
@@ -55,6 +52,22 @@ def tidy_pairwise(x: PairwiseTest) -> pd.DataFrame:
     return tibble(
         {"group1": table.index[rows], "group2": table.columns[columns], "p.value": p_values[rows, columns]}
     )
+
+
+def tidy_power(x: PowerCalculation) -> pd.DataFrame:
+    return _recycled({name: x.quantities.get(name) for name in _POWER_COLUMNS})
+
+
+def tidy_serial_test(x: SerialTest) -> pd.DataFrame:
+    figures = {"statistic": x.dw, "p.value": x.p, "autocorrelation": x.r}
+    return _recycled({**figures, "method": "Durbin-Watson Test", "alternative": x.alternative})
+
+
+def _recycled(columns: dict[str, Any]) -> pd.DataFrame:
+    """The columns that are not None, at the length of the longest."""
+    given = {name: own for name, own in columns.items() if own is not None}
+    size = max(map(np.size, given.values()))
+    return tibble({name: np.resize(own, size) for name, own in given.items()})
 
 
 def augment_test(x: HTest) -> pd.DataFrame:

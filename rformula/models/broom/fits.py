@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.numbers import NA, Floats
 from rformula.models.addons.arguments import Model
 from rformula.models.addons.coefficient_tests import CoefficientTests
@@ -113,6 +113,8 @@ def glance_aov(x: Aov) -> pd.DataFrame:
 
 
 def glance_coefficient_tests(x: CoefficientTests) -> pd.DataFrame:
+    if x.fit is None:
+        raise Unsupported("`glance()` is not supported for tests of coefficients that have no fit")
     if x.saved:
         return glance_generalized(x.fit) if isinstance(x.fit, GeneralizedModel) else glance_linear(x.fit)
     criteria = _criteria(x.fit)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from rformula.base.checks import check_flags
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
@@ -27,6 +28,8 @@ _TIDY: Methods = {
     "TukeyHSD": variance.tidy_tukey,
     "htest": classical.tidy_test,
     "pairwise.htest": classical.tidy_pairwise,
+    "power.htest": classical.tidy_power,
+    "durbinWatsonTest": classical.tidy_serial_test,
 }
 _GLANCE: Methods = {
     "lm": fits.glance_linear,
@@ -36,17 +39,15 @@ _GLANCE: Methods = {
     "coeftest": fits.glance_coefficient_tests,
     "anova": variance.glance_anova,
     "htest": classical.tidy_test,
+    "durbinWatsonTest": classical.tidy_serial_test,
 }
 _AUGMENT: Methods = {
     "lm": augmented.augment_linear,
     "glm": augmented.augment_generalized,
     "htest": classical.augment_test,
 }
-_ONLY_IN_BROOM = {
-    "tidy": {"power.htest", "durbinWatsonTest"},
-    "glance": {"mlm", "durbinWatsonTest"},
-    "augment": {"mlm", "loess"},
-}
+_ONLY_IN_BROOM = {"tidy": {"table"}, "glance": {"mlm"}, "augment": {"mlm", "loess"}}
+_FLAGS = ("conf_int", "exponentiate", "intercept", "se_fit")
 
 
 def _applied(verb: str, methods: Methods, x: Any, arguments: Any, named: dict[str, Any]) -> pd.DataFrame:
@@ -58,6 +59,7 @@ def _applied(verb: str, methods: Methods, x: Any, arguments: Any, named: dict[st
     if method is None:
         raise RFormulaError(f"No `{verb}()` method for objects of class <{listed}>.")
     refuse_unknown(method, named)
+    check_flags(**{name: named.get(name) for name in _FLAGS})
     return method(x, *arguments, **named)
 
 

@@ -14,7 +14,7 @@ from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array, cross_tabulated, table_or_plain
 from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.models.classical.arguments import numbers
-from rformula.models.classical.htest import HTest, chi_squared_test
+from rformula.models.classical.htest import Count, HTest, chi_squared_test
 from rformula.models.classical.monte_carlo import (
     replicates,
     simulated_method,
@@ -29,6 +29,7 @@ from rformula.values.from_python import as_vector
 from rformula.values.scalars import Named
 from rformula.values.vectors import Factor, Value, Vector, is_matrix
 
+FEWEST_EXPECTED = 5  # in a cell, for the chi-squared approximation
 _LONGEST_TITLE = 30
 
 
@@ -74,8 +75,15 @@ def checked_counts(x: Vector) -> Floats:
     return x.array
 
 
+def warn_if_given(**arguments: Value) -> None:
+    """R passes over these in silence. An error would stop scripts that work there."""
+    for name, value in arguments.items():
+        if value is not None:
+            warn(f"'{name}' is ignored for a two-way table")
+
+
 def warn_if_sparse(expected: Floats) -> None:
-    if (expected < 5).any():
+    if (expected < FEWEST_EXPECTED).any():
         warn("Chi-squared approximation may be incorrect")
 
 
@@ -100,13 +108,17 @@ def chisq_test(
     0.2276
     """
     check_flags(correct=correct, rescale_p=rescale_p, simulate_p_value=simulate_p_value)
-    observed, data_name = as_array(x), written(site, "x")
+    observed, data_name, count = as_array(x), written(site, "x"), replicates(B)
     if is_matrix(observed) and 1 in observed.array.shape:
         observed = Vector(observed.kind, observed.data)
     if not is_matrix(observed) and y is not None:
         observed, data_name = two_factor_table(site, observed, y, False), written(site, "x", "y")
         if min(observed.array.shape) < 2:
             raise RFormulaError("'x' and 'y' must have at least 2 levels")
+    elif is_matrix(observed):
+        warn_if_given(y=y)
+    if is_matrix(observed):
+        warn_if_given(p=p)
     counts = checked_counts(observed)
     if not counts.any():
         raise RFormulaError("at least one entry of 'x' must be positive")
@@ -126,7 +138,6 @@ def chisq_test(
         warn_if_sparse(expected)
         method += " with Yates' continuity correction" if yates else ""
         return chi_squared_test(statistic, df, method, data_name, extras=cells)
-    count = replicates(B)
     tables = with_same_margins(counts, count) if chances is None else with_same_total(counts, chances, count)
     return HTest(
         statistic=statistic,
@@ -143,7 +154,7 @@ class _Hypothesis(NamedTuple):
 
     expected: Floats
     variances: Floats
-    df: int
+    df: float
     method: str
     chances: Floats | None = None  # if they were given, and not estimated
 
@@ -151,7 +162,7 @@ class _Hypothesis(NamedTuple):
 def _independence(counts: Floats) -> _Hypothesis:
     rows, columns, n = counts.sum(1, keepdims=True), counts.sum(0), counts.sum()
     variances = rows * columns * (n - rows) * (n - columns) / n**3
-    df = (len(rows) - 1) * (len(columns) - 1)
+    df = Count((len(rows) - 1) * (len(columns) - 1), "df")
     return _Hypothesis(rows * columns / n, variances, df, "Pearson's Chi-squared test")
 
 

@@ -17,7 +17,14 @@ from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import RCode
 from rformula.models.classical.arguments import confidence_level, numbers
 from rformula.models.classical.covariance import METHODS, ZERO_DEVIATION, cor, pearson
-from rformula.models.classical.htest import ALTERNATIVES, ConfidenceInterval, HTest, interval_for, p_value_for
+from rformula.models.classical.htest import (
+    ALTERNATIVES,
+    ConfidenceInterval,
+    Count,
+    HTest,
+    interval_for,
+    p_value_for,
+)
 from rformula.models.classical.samples import FormulaForm
 from rformula.numerics.rank_correlations import (
     KENDALL_EXACT_BELOW,
@@ -104,7 +111,7 @@ def _pearson_test(x: Floats, y: Floats, alternative: str, conf_level: float, dat
     p_value = p_value_for(alternative, stdtr(df, t), stdtr(df, -t)) if r == r else r
     return HTest(
         statistic=Named(t, "t"),
-        parameter=Named(df, "df"),
+        parameter=Count(df, "df"),
         p_value=Named(p_value),
         estimate=Named(r, "cor"),
         null_value=Named(0, "correlation"),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rformula.base.checks import choose
 from rformula.base.errors import RFormulaError, invalid_argument, warn
+from rformula.base.limits import checked_size
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.summaries import average, variance
 from rformula.evaluation.functions import builtin
@@ -90,6 +91,7 @@ def _association(x: Value, y: Value, use: str, method: str, scaled: bool) -> Any
     if left.shape[1] != right.shape[1]:
         hint = f"'x' has {left.shape[1]} observations and 'y' has {right.shape[1]}."
         raise RFormulaError("incompatible dimensions", hint=hint)
+    checked_size(len(left) * len(right))
     values, constant = _with_missing(left, right, use, method, scaled)
     if constant:
         warn(ZERO_DEVIATION)

@@ -13,7 +13,7 @@ from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.tables import as_array
 from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.models.classical.arguments import confidence_level
-from rformula.models.classical.contingency import checked_counts, two_factor_table
+from rformula.models.classical.contingency import checked_counts, two_factor_table, warn_if_given
 from rformula.models.classical.htest import ALTERNATIVES, HTest
 from rformula.models.classical.monte_carlo import (
     replicates,
@@ -62,13 +62,15 @@ def fisher_test(
     counts, data_name = _counts(site, x, y)
     if hybridPars is not None or control is not None or (hybrid and counts.shape != (2, 2)):
         raise Unsupported("'hybrid', 'hybridPars' and 'control' are not supported", hint="The test is exact.")
-    side = choose(alternative, ALTERNATIVES, "alternative")
+    side, count = choose(alternative, ALTERNATIVES, "alternative"), replicates(B)
+    room = max(single_number(workspace, "invalid 'workspace' argument"), _LEAST_ROOM)
+    ratio = single_number(or_, "'or' must be a single number between 0 and Inf", 0)
+    single_number(conf_level, "'conf.level' must be a single number between 0 and 1")
     if counts.shape != (2, 2):
-        p, method = _simulated(counts, replicates(B)) if simulate_p_value else _exact(counts, workspace)
+        p, method = _simulated(counts, count) if simulate_p_value else _exact(counts, room)
         return HTest(p_value=p, alternative=alternative, method=method, data_name=data_name)
     if hybrid:
         warn("'hybrid' is ignored for a 2 x 2 table")
-    ratio = single_number(or_, "'or' must be a single number between 0 and Inf", 0)
     cell = FirstCell(counts)
     return HTest(
         p_value=Named(cell.p_value(ratio, side)),
@@ -81,8 +83,7 @@ def fisher_test(
     )
 
 
-def _exact(counts: Floats, workspace: float) -> tuple[Named, str]:
-    room = max(single_number(workspace, "invalid 'workspace' argument"), _LEAST_ROOM)
+def _exact(counts: Floats, room: float) -> tuple[Named, str]:
     return Named(no_likelier_tables(counts.astype(np.int64), room)), _METHOD
 
 
@@ -104,6 +105,7 @@ def _counts(site: CallSite, x: Value, y: Value) -> tuple[Floats, str]:
         if min(counts.shape) < 2:
             raise RFormulaError("'x' and 'y' must have at least 2 levels")
         return counts, written(site, "x", "y")
+    warn_if_given(y=y)
     if min(observed.array.shape) < 2:
         raise RFormulaError("'x' must have at least 2 rows and columns")
     given = checked_counts(observed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,18 @@ from scipy.special import chdtrc
 from rformula.base.names import dotted_name
 from rformula.base.result import Result
 from rformula.values.scalars import Named
-from rformula.values.to_python import named_series
+from rformula.values.to_python import as_index, named_series
 
 # One named number, or several.
 Quantity: TypeAlias = Named | pd.Series
 
 ALTERNATIVES = ("two.sided", "less", "greater")
+
+
+class Count(Named):
+    """A number that is an integer in R, and so never prints with an exponent."""
+
+    kind = "integer"
 
 
 class ConfidenceInterval(tuple[float, ...]):
@@ -53,7 +59,7 @@ class HTest(Result):
     ('cor', 0.8315, -0.6451)
     """
 
-    r_class = ("htest",)
+    r_class: ClassVar[tuple[str, ...]] = ("htest",)
 
     statistic: Quantity | None = None
     parameter: Quantity | None = None
@@ -103,10 +109,14 @@ def named_numbers(values: ArrayLike, names: Sequence[str]) -> pd.Series:
     return named_series(np.asarray(values, float), names)
 
 
+def named_counts(values: ArrayLike, names: Sequence[str]) -> pd.Series:
+    return pd.Series(np.asarray(values, np.int64), as_index(names), copy=False)
+
+
 def chi_squared_test(statistic: Named, df: float, method: str, data_name: str, **others: Any) -> HTest:
     return HTest(
         statistic=statistic,
-        parameter=Named(df, "df"),
+        parameter=df if isinstance(df, Count) else Named(df, "df"),
         p_value=Named(1 if statistic <= 0 else chdtrc(df, statistic)),
         method=method,
         data_name=data_name,

@@ -15,6 +15,7 @@ from rformula.evaluation.call_site import CallSite, sees_caller
 from rformula.evaluation.functions import Function, RCode, as_function
 from rformula.models.classical.arguments import numbers, present, refuse_given
 from rformula.models.classical.htest import ALTERNATIVES, HTest
+from rformula.models.classical.monte_carlo import replicates
 from rformula.models.classical.samples import FormulaForm, read_samples, response_values
 from rformula.numerics.kolmogorov import limiting_tail, one_sample_tail, one_sided_tail, two_sample_tail
 from rformula.values.from_python import as_r
@@ -53,6 +54,7 @@ def ks_test(
     """
     alternative = choose(alternative, ALTERNATIVES, "alternative")
     check_flags(exact=exact, simulate_p_value=simulate_p_value)
+    replicates(B)
     if simulate_p_value:
         raise Unsupported("'simulate.p.value' is not supported", hint="Monte Carlo p-values are not built.")
     cdf, y = (y, None) if _is_cdf(y) else (None, y)

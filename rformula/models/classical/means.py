@@ -84,18 +84,17 @@ def t_test_of(samples: Samples, alternative: str, mu: float, var_equal: bool, le
         x, y = sample_values(samples, logical=True, unequal="not all arguments have the same length")
         found = _one_mean(x, samples.paired) if y is None else _two_means(x, y, var_equal, samples.levels)
         error, df = found.error, found.df
-        if error != error:
-            raise RFormulaError("missing value where TRUE/FALSE needed", hint="The data hold Inf or -Inf.")
         if error < 10 * float_info.epsilon * found.largest_mean:
             raise RFormulaError("data are essentially constant")
         t = np.float64(found.value - mu) / error
         reach = -stdtrit(df, area) if (area := tail_area(alternative, level)) else inf
         limits = mu + (t - reach) * error, mu + (t + reach) * error
+        ends = (-inf, inf) if error == error else limits  # infinite data leave no limit at all
     return HTest(
         statistic=Named(t, "t"),
         parameter=Named(df, "df"),
         p_value=Named(p_value_for(alternative, stdtr(df, t), stdtr(df, -t))),
-        conf_int=interval_for(alternative, *limits, level),
+        conf_int=interval_for(alternative, *limits, level, *ends),
         estimate=found.estimate,
         null_value=Named(mu, found.subject),
         alternative=alternative,
@@ -192,5 +191,5 @@ def oneway_test(
         parameter=named_numbers((k - 1, df), ("num df", "denom df")),
         p_value=Named(fdtrc(k - 1, df, f)),
         method="One-way analysis of means" + ("" if var_equal else " (not assuming equal variances)"),
-        data_name=" and ".join(deparse(side, backtick=False) for side in formula.tree.operands),
+        data_name=" and ".join(deparse(side) for side in formula.tree.operands),
     )

@@ -83,6 +83,7 @@ def _solved(
     """All the quantities. `power_of` takes the others in their order."""
     unknown = next(name for name, value in known.items() if value is None)
     *arguments, _ = known
+    tol = single_number(tol, "invalid 'tol' value", 0)
 
     def power_given(quantities: Mapping[str, Any]) -> Floats:
         with np.errstate(all="ignore"):
@@ -98,7 +99,7 @@ def _solved(
     else:
         low, high, slope = ranges[unknown]()
         limits = (low, high) if slope is None else widened(shortfall, low, high, slope)
-        found = np.array([find_zero(shortfall, *limits, single_number(tol, "invalid 'tol' value", 0))])
+        found = np.array([find_zero(shortfall, *limits, tol)])
     return {name: to_python(doubles(values)) for name, values in (known | {unknown: found}).items()}
 
 

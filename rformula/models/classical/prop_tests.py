@@ -10,6 +10,7 @@ from scipy.special import chdtrc, ndtr, ndtri
 
 from rformula.base.checks import check_flags, choose, require
 from rformula.base.errors import RFormulaError
+from rformula.base.notation import format_number
 from rformula.base.numbers import NA, Floats
 from rformula.evaluation.builtins.tables import as_array
 from rformula.evaluation.call_site import CallSite, sees_caller, written
@@ -17,6 +18,7 @@ from rformula.models.classical.arguments import confidence_level, numbers
 from rformula.models.classical.contingency import pearson_statistic, warn_if_sparse
 from rformula.models.classical.htest import (
     ALTERNATIVES,
+    Count,
     HTest,
     Quantity,
     chi_squared_test,
@@ -89,7 +91,7 @@ def prop_test_of(samples: Trials, alternative: str, level: float, correct: bool)
     subject = "test for equality of proportions" if given is None else "test for given proportions"
     return HTest(
         statistic=statistic,
-        parameter=Named(df, "df"),
+        parameter=Named(df, "df") if given is None else Count(df, "df"),
         p_value=Named(p_value),
         estimate=_by_sample(shares),
         null_value=None if given is None else _by_sample(given),
@@ -167,9 +169,8 @@ def read_trials(site: CallSite, x: Value, n: Value, p: Value) -> Trials:
     if not ((chances > 0) & (chances < 1))[complete].all():
         raise RFormulaError("elements of 'p' must be in (0,1)")
     data_name += ", null probability " if len(trials) == 1 else ", null probabilities "
-    return Trials(
-        successes, trials, chances[complete], data_name + ("0.5" if p is None else written(site, "p"))
-    )
+    data_name += format_number(0.5) if p is None else written(site, "p")
+    return Trials(successes, trials, chances[complete], data_name)
 
 
 def _score_limit(share: float, n: float, z: float, correction: float) -> float:

@@ -19,7 +19,7 @@ from rformula.evaluation.builtins.tables import as_array, cross_tabulated
 from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import RCode
 from rformula.models.classical.arguments import confidence_level, refuse_given
-from rformula.models.classical.htest import ALTERNATIVES, HTest, chi_squared_test, p_value_for
+from rformula.models.classical.htest import ALTERNATIVES, Count, HTest, chi_squared_test, p_value_for
 from rformula.models.classical.rank_shifts import RankStatistic, RankSum, SignedRank, exact_shift
 from rformula.models.classical.samples import (
     FormulaForm,
@@ -172,7 +172,7 @@ def kruskal_test(
         statistic = (12 * squares / (n * (n + 1)) - 3 * (n + 1)) / (1 - ties / (n**3 - n))
     return chi_squared_test(
         Named(statistic, "Kruskal-Wallis chi-squared"),
-        len(groups.sizes) - 1,
+        Count(len(groups.sizes) - 1, "df"),
         "Kruskal-Wallis rank sum test",
         groups.data_name,
     )

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from rformula.base.checks import check_flags
+from rformula.base.checks import check_flags, single_number
 from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.names import dotted_name
-from rformula.design.formulas import Language
-from rformula.design.frames import frame_for_call
+from rformula.design.formulas import Language, as_formula
+from rformula.design.frames import build_frame
+from rformula.design.request import requested
 from rformula.evaluation.builtins.tables import (
     as_array,
     classified,
@@ -24,6 +25,7 @@ from rformula.evaluation.builtins.tables import (
 from rformula.evaluation.call_site import CallSite, sees_caller, written
 from rformula.evaluation.functions import Dot, RCode
 from rformula.evaluation.matching import EMPTY
+from rformula.models.fits import as_written
 from rformula.syntax.tree import Argument, Call, Symbol
 from rformula.values.tables import Table
 from rformula.values.vectors import Factor, Value, Vector
@@ -52,9 +54,10 @@ def table(
       0 12  7
       1  6  7
     """
+    level = single_number(deparse_level, "invalid 'deparse.level' argument", 0, 2)
     dots = [Dot(None, value, node) for value, node in zip(factors, site.dots)]
     dots += [Dot(name, value, None) for name, value in named.items()]
-    return Table(tabulated(dots, exclude, useNA, dnn, deparse_level))
+    return Table(tabulated(dots, exclude, useNA, dnn, int(level)))
 
 
 @sees_caller
@@ -86,7 +89,9 @@ def xtabs(
     if sparse:
         raise Unsupported("'sparse' is not supported", hint="It needs R's Matrix package.")
     na_action = "na.pass" if na_action is None else na_action
-    frame = frame_for_call(site, formula, data, subset=subset, na_action=na_action, env=env)
+    model = as_formula(formula)
+    request = requested(site, model, data, subset=subset, na_action=na_action, env=env)
+    frame = build_frame(request.loaded())
     if any(len(term) > 1 for term in frame.terms.members):
         raise RFormulaError("interactions are not allowed")
     columns, titles = frame.columns(), list(frame.names)
@@ -100,8 +105,9 @@ def xtabs(
     if drop_unused_levels:
         factors = [each.recoded(each.used_levels()) for each in factors]
     sums = cross_tabulated(factors, titles) if response is None else _sums(response, factors, titles, na_rm)
-    order = [name for name in xtabs.positional_names if name in site.written]  # type: ignore[attr-defined]
-    call = Call(Symbol("xtabs"), tuple(Argument(dotted_name(name), site.written[name]) for name in order))
+    shown = as_written(site, formula if "formula" in site.written else None, model, request)
+    order = [name for name in xtabs.positional_names if name in shown]  # type: ignore[attr-defined]
+    call = Call(Symbol("xtabs"), tuple(Argument(dotted_name(name), shown[name]) for name in order))
     return Table(sums.with_attributes({"class": ("xtabs", "table"), "call": Language(call)}))
 
 
@@ -128,6 +134,7 @@ def addmargins(site: CallSite, A: Value, margin: Value = None, FUN: Value = None
     >>> addmargins(table(list("aab")))["Sum"]
     3.0
     """
+    check_flags(quiet=quiet)
     counts, summaries = as_array(A, "A"), None
     if FUN is not None:
         summaries = summaries_of(FUN, written(site, "FUN"), site.scope())

@@ -21,7 +21,7 @@ from rformula.models.classical.htest import (
     HTest,
     chi_squared_test,
     interval_for,
-    named_numbers,
+    named_counts,
     p_value_for,
     tail_area,
 )
@@ -75,7 +75,7 @@ def var_test(
     lower = fdtr(m, n, f) if f < 1 else 1 - fdtrc(m, n, f)
     return HTest(
         statistic=Named(f, "F"),
-        parameter=named_numbers((m, n), ("num df", "denom df")),
+        parameter=named_counts((m, n), ("num df", "denom df")),
         p_value=Named(p_value_for(alternative, lower, 1 - lower)),
         conf_int=interval_for(alternative, *limits, level, least=0),
         estimate=Named(estimate, "ratio of variances"),

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from rformula.base.errors import warn
+from rformula.base.errors import Unsupported, warn
 from rformula.numerics.distributions.arguments import Kernel, Values, either, one_at_a_time, piecewise
 from rformula.numerics.distributions.family import Family, half_line, unless_point
 from rformula.numerics.distributions.gamma import (
@@ -30,6 +30,7 @@ from rformula.numerics.distributions.special import (
 )
 from rformula.numerics.elementary import exact_exp
 
+_LARGEST_NCP = 1e6
 _SERIES_ERROR = 1e-9  # where R's non-central series stops; it shows in the digits of small upper tails
 _LARGEST_DF = 4e5  # R's F quantile takes any more as infinite
 
@@ -75,6 +76,17 @@ def _with_warning(family: Family) -> Family:
         return chance
 
     return replace(family, tail=tail)
+
+
+def _within_reach(family: Family, place: int) -> Family:
+    """A quantile takes 64 sums of a series that grows with `ncp`, the parameter at `place`."""
+
+    def valid(*parameters: Values) -> Values:
+        if np.any((parameters[place] > _LARGEST_NCP) & (parameters[place] < inf)):
+            raise Unsupported(f"quantiles are not supported for 'ncp' above {_LARGEST_NCP:g}")
+        return family.valid(*parameters)
+
+    return replace(family, valid=valid)
 
 
 _BETA = Family(
@@ -229,7 +241,7 @@ def qbeta(
     """
     if ncp is None:
         return _QBETA.q(p, (shape1, shape2), lower_tail, log_p)
-    return _NONCENTRAL_BETA.q(p, (shape1, shape2, ncp), lower_tail, log_p)
+    return _within_reach(_NONCENTRAL_BETA, 2).q(p, (shape1, shape2, ncp), lower_tail, log_p)
 
 
 def df(
@@ -278,4 +290,4 @@ def qf(
     """
     if ncp is None:
         return _QF.q(p, (df1, df2), lower_tail, log_p)
-    return _NONCENTRAL_F.q(p, (ncp, df1, df2), lower_tail, log_p)
+    return _within_reach(_NONCENTRAL_F, 0).q(p, (ncp, df1, df2), lower_tail, log_p)

@@ -20,20 +20,26 @@ from rformula.numerics.distributions.saddle_point import (
 from rformula.numerics.distributions.special import beta_tail, far_beta_tail, far_gamma_tail, gamma_tail
 from rformula.numerics.elementary import exact_exp, exact_log
 
-_FEW_TRIALS = 8  # with fewer, the chance of a run of heads can lie on a rounding tie in a p-value
+_FEW_TRIALS = 8  # with fewer, the chance of few heads can lie on a rounding tie in a p-value
 
 
 def _binomial_tail(k: Values, lower: bool, size: Values, prob: Values) -> Values:
     def by_beta(k: Values, n: Values, prob: Values) -> Values:
         return beta_tail(prob, 1 - prob, not lower, k + 1, n - k)
 
-    def of_a_run(_: Values, n: Values, prob: Values) -> Values:
-        """A power, with R's last bit."""
-        return exact_exp(n * exact_log(1 - prob if lower else prob) + exact_log(n)) / n
+    def of_few(k: Values, n: Values, prob: Values) -> Values:
+        """The chance of a run of heads before the first, second or third tail, with R's last bit."""
+        heads, tails, head = (n - k, k, 1 - prob) if lower else (k + 1, n - k - 1, prob)
+        run, ways = heads * exact_log(head), exact_log(heads)
+        broken = (tails > 0) + (tails > 1) * (heads + 1) / 2 * (1 - head)
+        return exact_exp(run + ways) / heads + exact_exp(exact_log(1 - head) + run + ways) * broken
 
     n = np.rint(size)
-    is_run = (k == (0 if lower else n - 1)) & (prob >= 0.5 if lower else prob <= 0.5) & (n < _FEW_TRIALS)
-    return piecewise(is_run, of_a_run, by_beta, k, n, prob)
+    others = k if lower else n - k - 1
+    is_few = (
+        (2 * others <= np.maximum(n - 2, 0)) & (prob >= 0.5 if lower else prob <= 0.5) & (n < _FEW_TRIALS)
+    )
+    return piecewise(is_few, of_few, by_beta, k, n, prob)
 
 
 def _is_binomial(size: Values, prob: Values) -> Values:

@@ -22,6 +22,8 @@ from rformula.numerics.distributions.family import SMALLEST, Family, half_line, 
 from rformula.numerics.distributions.saddle_point import log_poisson
 from rformula.numerics.distributions.special import counts_around, far_gamma_tail, gamma_tail, log_sum
 
+_ENOUGH_TERMS = 2_000  # a longer series is so smooth that evenly spaced terms give its sum
+
 
 def log_gamma_density(x: Values, shape: Values, scale: Values) -> Values:
     at_zero = special.xlogy(shape - 1, 0) - np.log(scale)
@@ -66,7 +68,8 @@ def _mixture(x: float, df: float, ncp: float, whole_bulk: bool) -> tuple[Floats,
     # The density's largest term. Past the cap one term or another changes no digit of the log.
     peak = min((np.hypot(df / 2, np.sqrt(ncp * x)) - df / 2) / 2, ncp + 1e7)
     counts = counts_around(ncp / 2 if whole_bulk else peak)
-    return df / 2 + counts, log_poisson(counts, ncp / 2)
+    step = len(counts) // _ENOUGH_TERMS or 1
+    return df / 2 + counts[::step], log_poisson(counts[::step], ncp / 2) + np.log(step)
 
 
 @one_at_a_time
