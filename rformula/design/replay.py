@@ -128,6 +128,6 @@ def _check_levels(given: Sequence[str], fitted: Sequence[str], name: str) -> Non
     known = set(fitted)
     if new := [level for level in given if level not in known]:
         shown = ", ".join(map(str, fitted[:10])) + ", ..." * (len(fitted) > 10)
-        hint = suggestion(new[0], fitted) or f"The fit has the levels {shown}."
+        hint = suggestion(str(new[0]), list(map(str, fitted))) or f"The fit has the levels {shown}."
         plural = "s" * (len(given) > 1)  # R counts all the levels given, not only the new
-        raise RFormulaError(f"factor {name} has new level{plural} {', '.join(new)}", hint=hint)
+        raise RFormulaError(f"factor {name} has new level{plural} {', '.join(map(str, new))}", hint=hint)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, Unsupported
 from rformula.base.keywords import refuse_unknown
 from rformula.base.result import Result
 from rformula.values.vectors import Vector
@@ -39,6 +39,11 @@ def method_of(value: Any, name: str, generic: str | None = None) -> Callable[...
 
     def checked(*arguments: Any, **named: Any) -> Any:
         refuse_unknown(getattr(type(value), name), named)
-        return method(*arguments, **named)
+        try:
+            return method(*arguments, **named)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:  # it arose within the method
+                raise
+            raise Unsupported("unused argument", hint=f"{error}.") from None
 
     return checked

@@ -103,7 +103,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, **named: object)
 def coef(object: Any, complete: bool | None = None) -> Any:
     """The coefficients of a fit, with NA for the aliased if `complete`, or the table of a summary.
 
-    As in R, `complete` is true by default, except for `aov`.
+    As in R, `complete` is true by default, except for an `aov` of one response.
 
     >>> from rformula import coef, lm
     >>> from rformula.datasets import cars
@@ -113,6 +113,8 @@ def coef(object: Any, complete: bool | None = None) -> Any:
     if type(object) is ResultList:  # the summaries of several responses
         return ResultList({title: coef(own, complete) for title, own in object.items()})
     coefficients = field_of(object, "coefficients", "coef")
+    if complete is None and isinstance(object, MultivariateModel):
+        return coefficients
     if _is_complete(object, complete) or not len(coefficients):
         return coefficients
     if isinstance(coefficients, np.ndarray):

@@ -158,8 +158,7 @@ def _array(values: Vector, levels: Mapping[str, Sequence[str]]) -> Vector:
 
 @printed_lines.register
 def _cell_table_lines(table: CellTable, digits: int | None = None) -> list[str]:
-    array = _array(doubles(table.values), table.levels)
-    return value_lines(array.with_attributes({"class": ("table",)}), digits=digits)
+    return value_lines(_array(doubles(table.values), table.levels), digits=digits)
 
 
 @printed_lines.register

@@ -52,3 +52,8 @@ def test_levels_must_be_values():
 def test_an_unknown_term_is_not_compared():
     with pytest.raises(rf.RFormulaError, match="not in the model"):
         rf.TukeyHSD(rf.aov("breaks ~ tension", warpbreaks.iloc[1:]), "wool")
+
+
+def test_too_many_arguments():
+    with pytest.raises(rf.RFormulaError, match="unused argument"):
+        rf.summary(LINEAR, True, True, True)

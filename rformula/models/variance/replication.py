@@ -149,4 +149,5 @@ def replications(
     given = data.by_name() if isinstance(data, Frame) else {}
     columns = {name: own for name, own in given.items() if own.kind != "list" and own.missing().any()}
     frame = frame_for_call(site, formula, data, na_action=na_action, env=env, columns=columns)
-    return replication_of(cells_by_term(frame, frame.terms))
+    counts = replication_of(cells_by_term(frame, frame.terms))
+    return counts if len(counts) else None

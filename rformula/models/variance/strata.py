@@ -77,7 +77,10 @@ class Stratum(Result):
         return self._labelled(self.partition.solution.coefficients(), self.partition.column_names)
 
     def estimable_coefficients(self) -> Any:
-        return self.coefficients.dropna(how="all") if self.rank else np.empty(0)
+        """As in R, several responses keep the aliased too."""
+        if not self.rank:
+            return np.empty(0)
+        return self.coefficients if self.partition.response_count > 1 else self.coefficients.dropna()
 
     def is_orthogonal(self, label: str) -> bool:
         """R's test of a term's columns: the squares off the diagonal of their block come to 1% at most.

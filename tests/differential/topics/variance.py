@@ -49,10 +49,11 @@ def strata(rng: Random) -> list[Code]:
 
 
 def split_terms(rng: Random) -> list[Code]:
-    """One factor is split: of two, R takes the parts by their order and disregards their contrasts."""
+    """R's parts are wrong where two factors are split, or a level has a colon."""
     parts = {title: rng.choice([1, 2, [1, 2], 3]) for title in rng.sample("LQC", rng.randint(1, 2))}
-    right = rng.choice(["g * o", "o * g * h", "o/g", "0 + o * g", "o * x", "g * o + Error(h)"])
-    return [fitting(rng, right), show(call("summary", FIT, split={"o": parts}))]
+    shape = rng.choice(["{1} * {0}", "{0} * {1} * flag", "{0}/{1}", "0 + {0} * {1}", "{0} * x + Error(h)"])
+    right = shape.format("ordered(k)", "cut(w, 3)")
+    return [fitting(rng, right), show(call("summary", FIT, split={"ordered(k)": parts}))]
 
 
 def comparisons(rng: Random) -> list[Code]:
