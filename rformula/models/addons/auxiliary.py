@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,7 @@ class LagTest(HTest):
         covariance[np.ix_(solution.kept, solution.kept)] = solution.unscaled_covariance * variance
         coefficients = named_series(solution.coefficients()[:, 0], names)
         extras = {"coefficients": coefficients, "vcov": named_matrix(covariance, names, names)}
-        return cls(**vars(test) | {"extras": extras})
+        return cls(**vars(replace(test, extras=extras)))
 
 
 @builtin

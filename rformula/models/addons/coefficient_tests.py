@@ -67,6 +67,11 @@ class CoefficientTests(RowsAndColumns):
         return method_of(self.fit, "logLik")()
 
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+        """As in lmtest, a lone coefficient loses its name."""
+        table = self.intervals(parm, level)
+        return table if len(self) > 1 else named_matrix(table.to_numpy(), None, list(table.columns))
+
+    def intervals(self, parm: Any, level: float) -> pd.DataFrame:
         limits = self.table[:, :1] + self.table[:, 1:2] * qt(tail_probabilities(level), self.df)
         chosen = chosen_parameters(parm, self.row_names)
         if parm is not None and as_vector(parm, "parm").kind == "character":  # lmtest keeps the fit's order
@@ -100,7 +105,7 @@ def coeftest(
     else:
         fit = as_fit(x, "coeftest", several_responses=True)
         own_df = inf if isinstance(fit, GeneralizedModel) else fit.df_residual
-        names, values, covariance = estimates_of(fit, vcov, complete=True, **arguments)
+        names, values, covariance = estimates_of(fit, vcov, complete="aov" not in fit.r_class, **arguments)
     df = own_df if df is None else df
     df = df if single_number(df, "invalid 'df' argument") > 0 else inf
     with np.errstate(all="ignore"):
@@ -125,4 +130,4 @@ def coefci(
              2.5 %  97.5 %
     speed 3.072788 4.79203
     """
-    return coeftest(x, vcov, df, **arguments).confint(parm, level)
+    return coeftest(x, vcov, df, **arguments).intervals(parm, level)

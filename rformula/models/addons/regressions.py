@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import fdtrc
 
+from rformula.base.errors import warn
 from rformula.base.numbers import Floats
 from rformula.design.designs import Design
 from rformula.design.formulas import as_formula
@@ -65,6 +66,8 @@ def added_terms_test(
     """The F test of a residual sum of squares `before` and `after` some columns are added."""
     with np.errstate(all="ignore"):
         statistic = np.divide(before - after, after) * df[1] / df[0]
+    if min(df) <= 0 and statistic == statistic:
+        warn("NaNs produced")
     return HTest(
         statistic=Named(statistic, name),
         parameter=named_counts(df, ("df1", "df2")),

@@ -10,7 +10,7 @@ import numpy as np
 from rformula.base.checks import check_flags, choose, single_number
 from rformula.base.errors import RFormulaError
 from rformula.base.limits import checked_size
-from rformula.base.numbers import Floats
+from rformula.base.numbers import NA, Floats
 from rformula.base.result import Result
 from rformula.models.addons.arguments import Model, as_fit
 from rformula.models.classical.arguments import numbers
@@ -78,7 +78,7 @@ def durbinWatsonTest(
     simulated = _simulated(model, residuals, lags, count, choose(method, ("resample", "normal"), "method"))
     beyond = (simulated < statistics if side == "positive" else simulated > statistics).sum(0) / count
     p = 2 * np.minimum(beyond, 1 - beyond) if side == "two.sided" else beyond
-    return SerialTest(correlations, statistics, p, side)
+    return SerialTest(correlations, statistics, np.where(np.isnan(statistics), NA, p), side)
 
 
 @np.errstate(all="ignore")

@@ -48,9 +48,10 @@ def augment_linear(
     columns = _predictions(predictions, se_fit)
     if is_widened:
         columns |= _for_new_responses(x, columns, conf_level)
-    if newdata is not None:
-        return _beside(newdata, columns | _residuals_in(newdata, x, columns[".fitted"]))
     assigned = _assigned("na.action = na.pass, ...", se_fit, has_limits=kind != "none")
+    if newdata is not None:
+        _check_size(newdata, len(columns[".fitted"]), assigned)
+        return _beside(newdata, columns | _residuals_in(newdata, x, columns[".fitted"]))
     table, rows = _own_rows(x, data, columns, assigned)
     columns = _on(rows, columns)
     return _beside(table, columns | _residuals_in(table, x, columns[".fitted"]) | _on(rows, _influence(x)))
@@ -149,7 +150,12 @@ def _own_rows(fit: Model, data: Any, predictions: Columns, assigned: str) -> tup
     rows = np.arange(len(predictions[".fitted"]))
     if frame.omitted is not None and len(rows) > frame.size and {".se.fit", ".lower"} & {*predictions}:
         rows = np.delete(rows, frame.omitted)  # R does not pad these for na.exclude
-    if len(table) != (size := len(rows)):
+    _check_size(table, len(rows), assigned)
+    return table, rows
+
+
+def _check_size(table: pd.DataFrame, size: int, assigned: str) -> None:
+    if len(table) != size:
         raise RFormulaError(
             f"Assigned data `{assigned}` must be compatible with existing data.\n"
             f"✖ Existing data has {len(table)} row{'s' * (len(table) != 1)}.\n"
@@ -159,7 +165,6 @@ def _own_rows(fit: Model, data: Any, predictions: Columns, assigned: str) -> tup
             f"! Can't recycle input of size {size} to size {len(table)}.",
             hint="Fit with na_action=na_exclude and pass the data, or pass it as newdata.",
         )
-    return table, rows
 
 
 def _on(rows: Positions, columns: Columns) -> Columns:

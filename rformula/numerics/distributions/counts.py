@@ -35,10 +35,8 @@ def _binomial_tail(k: Values, lower: bool, size: Values, prob: Values) -> Values
         return exact_exp(run + ways) / heads + exact_exp(exact_log(1 - head) + run + ways) * broken
 
     n = np.rint(size)
-    others = k if lower else n - k - 1
-    is_few = (
-        (2 * others <= np.maximum(n - 2, 0)) & (prob >= 0.5 if lower else prob <= 0.5) & (n < _FEW_TRIALS)
-    )
+    tails, head = (k, 1 - prob) if lower else (n - k - 1, prob)
+    is_few = (n < _FEW_TRIALS) & ((tails == 0) & (head <= 0.5) | (2 * tails < n - 1) & (head == 0.5))
     return piecewise(is_few, of_few, by_beta, k, n, prob)
 
 
