@@ -8,6 +8,11 @@ from differential.topics.linear import FIT, some
 TERMS = ["z", "p", "log(p)", "g", "h", "flag", "x*g", "h*flag", "x:p", "poly(w, 2)"]
 FAMILIES = {"k": ["poisson", "quasipoisson"], "I(y > 1)": ["binomial"], "w": ["Gamma", "gaussian"]}
 ROBUST = ["const", "HC0", "HC1", "HC2", "HC3", "HC4", "HC4m", "HC5"]
+# The trials for noise set this option, and reach data that is written inline in no other way.
+NUDGE = (
+    "function(x) if (is.double(x)) "
+    'x * (1 + (x != round(x)) * round(4 * sin(1e3 * x * getOption("disturbance", 0))) * 2^-52) else x'
+)
 
 
 def enough_rows(rng: Random, gaps: str) -> Code:
@@ -21,7 +26,7 @@ def enough_rows(rng: Random, gaps: str) -> Code:
     for key in rng.choices(gaps, k=rng.choice([0, 0, 0, 1, 2])):
         columns[key][rng.choice(rows)] = Code("NA", "np.nan")
     spelling = spelt(columns)
-    return assign("d", Code(f"as.data.frame({spelling.r})", f"pd.DataFrame({spelling.py})"))
+    return assign("d", Code(f"as.data.frame(lapply({spelling.r}, {NUDGE}))", f"pd.DataFrame({spelling.py})"))
 
 
 def fitting(rng: Random, generalized: float = 0.3, gaps: str = "xyp") -> list[Code]:
@@ -84,8 +89,9 @@ def checks(rng: Random) -> list[Code]:
     serial = some(rng, 0.4, alternative=["less", "two.sided"], exact=[False])
     choices = [
         call("vif", FIT),
+        call("estfun", FIT),
         call("outlierTest", FIT, **some(rng, 0.3, cutoff=[0.5, 3], n_max=[2])),
-        call("ncvTest", FIT, *rng.choice([[], [quoted("~ w + x")]])),
+        call("ncvTest", FIT, *rng.choice([[], [quoted("~ w + x")], [quoted("~ p")]])),
         call("bptest", FIT, **some(rng, 0.4, studentize=[False])),
         call("dwtest", FIT, **serial),
         call("dwtest", quoted("y2 ~ p"), data=name("d"), **serial),

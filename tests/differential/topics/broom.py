@@ -53,7 +53,7 @@ def tests(rng: Random) -> list[Code]:
     """Another topic's case, whose last result is tidied where it would have been printed."""
     makers = [
         *(classical.location, classical.several_groups, classical.distribution, classical.pairwise),
-        *(classical.counts, classical.proportion, correlation.correlation_test),
+        *(classical.counts, classical.proportion, classical.planning, correlation.correlation_test),
         *(addons.term_tests, addons.restrictions),
     ]
     *before, last = rng.choice(makers)(rng)
@@ -68,6 +68,8 @@ def others(rng: Random) -> list[Code]:
         _shown(rng.choice(["tidy", "glance"]), call("coeftest", FIT)),
         _shown("tidy", call("coeftest", FIT), conf_int=True),
         _shown("tidy", call(rng.choice(["bptest", "dwtest", "resettest", "bgtest"]), FIT)),
+        _shown("tidy", call("coeftest", call("bgtest", FIT, **some(rng, 0.5, order=[2], type=["F"])))),
+        _shown("tidy", call("durbinWatsonTest", FIT, simulate=False)),
         _shown("tidy", call("leveneTest", quoted("y ~ g"), name("d"))),
     ]
     return [*addons.fitting(rng), rng.choice(choices)]

@@ -107,7 +107,15 @@ def tables(rng: Random) -> list[Code]:
     derived = call(
         rng.choice(["prop_table", "margin_table", "addmargins"]), made, **some(rng, 0.5, margin=[1])
     )
-    return [show(made), show(derived)]
+    return [show(made), show(rng.choice([derived, derived, call("summary", made)]))]
+
+
+def awkward_formulas(rng: Random) -> list[Code]:
+    """Names that need backticks, calls on both sides, and the log of a count that may be zero."""
+    left = rng.choice(["`my var`", "log(`my var`)", "größe.cm", "log(k)", "abs(y - x)", "-y"])
+    right = rng.choice(["flag", "I(`my var` > 5)", "factor(k > 1)", "ifelse(w > 2, 'hi', 'lo')"])
+    test = rng.choice(["t_test", "var_test", "wilcox_test", "oneway_test", "kruskal_test", "bartlett_test"])
+    return [show(call(test, quoted(f"{left} ~ {right}"), name("d")))]
 
 
 def two_factors(rng: Random) -> list[Code]:
@@ -170,6 +178,7 @@ def planning(rng: Random) -> list[Code]:
 
 
 MAKERS = [
+    awkward_formulas,
     rates,
     blocks,
     planning,
