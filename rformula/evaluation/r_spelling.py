@@ -94,7 +94,8 @@ def _spell(node: ast.expr) -> Node | None:
         case ast.UnaryOp(operator, operand):
             return _call(_OPERATORS[type(operator)], operand)
         case ast.List(items) | ast.Tuple(items):
-            return _call("c", *items)
+            are_rows = items and all(isinstance(item, ast.List) for item in items)
+            return _call("rbind" if are_rows else "c", *items)
         case ast.Dict(keys, values) if all(isinstance(key, ast.Constant) for key in keys):
             names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
             return Call(Symbol("list"), tuple(map(Argument, names, map(spell_expression, values))))
@@ -186,6 +187,10 @@ def _function_call(node: ast.Call) -> Node | None:
             operands.insert(0, owner)
         case _:
             return None
+    if name == "Series" and operands and isinstance(operands[0], ast.Dict):
+        return (
+            Call(Symbol("c"), listed.arguments) if isinstance(listed := _spell(operands[0]), Call) else None
+        )
     if name in _TRANSPARENT and operands:
         return _spell(operands[0])
     if any(isinstance(operand, ast.Starred) for operand in operands) or any(not k.arg for k in node.keywords):
@@ -193,7 +198,10 @@ def _function_call(node: ast.Call) -> Node | None:
     if name == "DataFrame" and operands and isinstance(columns := _spell(operands[0]), Call):
         return Call(Symbol("data.frame"), columns.arguments) if columns.name == "list" else None
     ours = hasattr(sys.modules["rformula"], name)
-    arguments = [Argument(None, _argument(operand, name == "subset", ours)) for operand in operands]
+    arguments = [
+        Argument(None, _argument(operand, name == "subset", ours and name != "as_formula"))
+        for operand in operands
+    ]
     for keyword in node.keywords:
         label = dotted_name(str(keyword.arg)) if ours else keyword.arg
         arguments.append(Argument(label, _argument(keyword.value, ours and label in _UNEVALUATED, ours)))

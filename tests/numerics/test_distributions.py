@@ -108,7 +108,7 @@ def test_an_endless_series_is_refused() -> None:
 
 def test_the_result_takes_the_form_of_the_arguments() -> None:
     assert type(pt(1, 3)) is type(pt(np.float32(1), np.array(3))) is float
-    assert pt([[1], [2]], [3, 4, 5]).shape == (2, 3)
+    assert pt(np.ones((2, 3)), [3, 4]).shape == (2, 3)
     assert pt([], [3, 4]).shape == (0,)
     series = pd.Series([1, None], index=["a", "b"], dtype="Int64")
     assert pt(series, 3).index.equals(series.index)

@@ -18,6 +18,7 @@ from rformula.evaluation.builtins import (
     maths,
     matrices,
     ordering,
+    outer,
     patterns,
     polynomials,
     quantiles,

@@ -26,6 +26,7 @@ from rformula.models.generalized.fit import GeneralizedModel
 from rformula.values.coercion import as_numbers
 from rformula.values.from_python import as_vector
 from rformula.values.labels import label_texts
+from rformula.values.to_python import to_python
 
 _TYPES = ("HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5")
 _NEARLY_ONE = 1 - float_info.epsilon**0.5
@@ -170,7 +171,8 @@ def sandwich(x: Any, bread_: Any = None, meat_: Any = None, **arguments: Any) ->
     scores = Scores.of(x)
     bread_, meat_ = either_spelling(bread_, arguments, "bread"), either_spelling(meat_, arguments, "meat")
     if bread_ is None and meat_ is None:
-        check_flags(adjust=(adjust := arguments.pop("adjust", False)))
+        adjust = to_python(arguments.pop("adjust", False))
+        check_flags(adjust=adjust)
         refuse_others(arguments, ["adjust"])
         return scores.covariance(scores.products(_variances(scores, "HC1" if adjust else "HC0")))
     outer = _slice(bread if bread_ is None else bread_, x, {})

@@ -92,16 +92,12 @@ def _as_floats(value: Any) -> Values:
 
 
 def _recycled(values: list[Values]) -> tuple[tuple[int, ...], list[Values]]:
-    """A common shape, by NumPy's broadcasting where that applies and by R's recycling otherwise."""
+    """The shape of the longest. The others are recycled down its columns, as in R, and not broadcast."""
     shapes = {value.shape for value in values if value.ndim}
     if len(shapes) <= 1:
         return (shapes.pop() if shapes else ()), values
-    try:
-        shape = np.broadcast_shapes(*shapes)
-    except ValueError:
-        shape = max(values, key=np.size).shape if all(map(np.size, values)) else (0,)
-        return shape, [np.resize(value.ravel("F"), shape[::-1]).T for value in values]
-    return shape, [np.broadcast_to(value, shape) for value in values]
+    shape = max(values, key=np.size).shape if all(map(np.size, values)) else (0,)
+    return shape, [np.resize(value.ravel("F"), shape[::-1]).T for value in values]
 
 
 def _labelled(result: Values, arguments: Sequence[Any]) -> Values:

@@ -157,8 +157,8 @@ def _tail(q: Values, lower: bool, *parameters: Values) -> Values:
 def _normal_deviate(tail: float) -> float:
     """Odeh and Evans's (1974) approximation to the normal quantile of an upper tail, roughly.
 
-    The search starts from here, so the numerator is the one that R's output implies. Its constant has the
-    other sign, its cubic coefficient is ten times theirs, and each of the two differs in a late digit.
+    The search starts from here, so the numerator is the variant that gives R's digits: the constant has
+    the other sign, the cubic coefficient is ten times theirs, and each differs in a late digit.
     """
     y = sqrt(-2 * log(tail))
     above = np.polyval((0.453642210148e-4, 0.204231210125, 0.342242088547, 1, -0.322232421088), y)

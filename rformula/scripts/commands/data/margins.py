@@ -9,12 +9,12 @@ from math import prod
 import numpy as np
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.limits import checked_size
 from rformula.base.numbers import Floats
 from rformula.evaluation.builtins.combining import unlist
 from rformula.evaluation.builtins.kinds import as_vector
 from rformula.evaluation.builtins.matrices import as_matrix
-from rformula.evaluation.builtins.operands import element_labels, recycled, time_attributes
+from rformula.evaluation.builtins.operands import element_labels, recycled
+from rformula.evaluation.builtins.outer import outer
 from rformula.evaluation.builtins.sides import Side, axes_of, other_axes, shaped, sides_of, vector_or_array
 from rformula.evaluation.builtins.summaries import group_totals
 from rformula.evaluation.environments import Environment
@@ -23,21 +23,9 @@ from rformula.scripts.calling import calling, r_function
 from rformula.scripts.commands.language.mapping import called_on_each, size_of
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
-from rformula.values.clocks import as_fields
 from rformula.values.coercion import as_kind, type_name
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import (
-    KINDS,
-    Frame,
-    Positions,
-    Value,
-    Vector,
-    doubles,
-    integers,
-    logicals,
-    matrix,
-    r_list,
-)
+from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, logicals, matrix, r_list
 
 _SLICE = parse("newX[, i]")
 
@@ -134,27 +122,6 @@ def sweep(
     spread = recycled(STATS.data, prod(shape)).reshape(shape, order="F").transpose(np.argsort(order))
     stats = Vector(STATS.kind, spread.ravel(order="F"), {"dim": spread.shape})
     return calling(FUN or BUILTINS["-"], dots, scope)(x, stats)
-
-
-@command
-def outer(
-    scope: Environment, X: Vector | None, Y: Vector | None, FUN: Function | None = None, *, dots: Promises
-) -> Vector:
-    if FUN is None and not all(side is not None and as_fields(side).holds_numbers for side in (X, Y)):
-        raise RFormulaError("requires numeric/complex matrix/vector arguments")
-    X, Y = (integers([]) if side is None else side for side in (X, Y))
-    size = checked_size(len(X) * len(Y))
-    of_y, of_x = np.divmod(np.arange(size), max(len(X), 1))
-    bare = [doubles(v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
-    cells = calling(FUN or BUILTINS["*"], dots, scope)(bare[0].take(of_x), bare[1].take(of_y))
-    if size_of(cells) != size:
-        raise RFormulaError(f"dims [product {size}] do not match the length of object [{size_of(cells)}]")
-    return shaped(cells, sides_of(X) + sides_of(Y)).with_attributes(time_attributes(cells))
-
-
-@command("%o%")
-def outer_product(scope: Environment, X: Vector, Y: Vector) -> Vector:
-    return outer(scope, X, Y, dots=[])
 
 
 @command("kronecker", "%x%")
