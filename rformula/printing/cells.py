@@ -13,7 +13,7 @@ from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.syntax.tree import Call
 from rformula.values.clocks import formatted_times
-from rformula.values.coercion import as_texts, type_name
+from rformula.values.coercion import as_texts, as_words, type_name
 from rformula.values.results import field_names, has_fields
 from rformula.values.times import is_time, time_class
 from rformula.values.vectors import Factor, Vector, texts
@@ -92,6 +92,8 @@ def _item_cell(item: Any, style: Style) -> str:
         return f"{item.r_class[0]},{len(field_names(item))}"
     if not isinstance(item, Vector):
         return "NULL" if item is None else "?"
+    if len(item) == 1 and item.kind == "character" and not item.classes:
+        return quoted(as_words(item)[0])
     if len(item) == 1 and item.kind != "list":
         return format_cells(item, style.digits)[0] if item.classes else print_cells(item, style)[0]
     return f"{item.classes[0] if item.classes else type_name(item).replace('double', 'numeric')},{len(item)}"

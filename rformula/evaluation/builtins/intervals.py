@@ -25,6 +25,8 @@ def _even_breaks(values: Floats, count: float) -> Floats:
     """Equal intervals over the range, whose ends move out by a thousandth of it (?cut)."""
     if not count >= 2:
         raise RFormulaError("invalid number of intervals")
+    if count == np.inf:
+        raise RFormulaError("'length.out' must be a finite number")
     size = checked_size(count, MAX_LEVELS, "levels") + 1
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     if not np.isfinite([low, high]).all():

@@ -139,6 +139,8 @@ def _two_samples(
         if not distinct.all():
             warn("p-value will be approximate in the presence of ties")
         p = _asymptotic_tail(gap / (m * n), m * n / (m + n), alternative)
+        if alternative != "two.sided":
+            p = 1 - (1 - p)  # R takes it from the lower tail, which shows in the last digits
     return _result(d, p, "two", exact, alternative, (levels[0], f"that of {levels[1]}"), name)
 
 

@@ -142,7 +142,7 @@ class LinearModel(Fit):
 
     def measure(self) -> None:
         """Find now what a summary and a likelihood will need of the rows, which may later be out of reach."""
-        _ = self.residual_quartiles, self._log_weights
+        _ = self.residual_quartiles, self._log_weights, self.has_idle_infinity
 
     @cached_property
     def _log_weights(self) -> float:
@@ -171,7 +171,14 @@ class LinearModel(Fit):
 
     @property
     def residual_variance(self) -> float:
-        return self._rss / self.df_residual if self.df_residual else np.nan
+        return self._rss / self.df_residual if self.df_residual and not self.has_idle_infinity else np.nan
+
+    @cached_property
+    def has_idle_infinity(self) -> bool:
+        """Whether a row of weight zero has no finite residual. R adds that row's NaN to the squares."""
+        if self.observations == self.design.size:
+            return False
+        return self.design.reduce(lambda part: not np.isfinite(self.residuals_of(part)).all(), operator.or_)
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         return self.covariance(LinearModel.summary(self).sigma ** 2, complete)

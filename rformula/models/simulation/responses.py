@@ -73,7 +73,10 @@ def _gamma_shape(fit: GeneralizedModel) -> float:
     if not weights.all():
         hint = "A row with a weight of zero has no Gamma shape. Leave it out with subset."
         raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
-    mean = np.divide(fit.deviance, fit.df_residual)
+    if not fit.df_residual:
+        hint = "With no residual degrees of freedom, the Gamma shape is unknown."
+        raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
+    mean = fit.deviance / fit.df_residual
     shape = (6 + 2 * mean) / (mean * (6 + mean))
     for _ in range(_SHAPE_STEPS):
         score = weights @ (np.log(weights * shape) - special.digamma(weights * shape)) - fit.deviance / 2

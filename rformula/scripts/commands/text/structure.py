@@ -36,8 +36,8 @@ from rformula.syntax.tree import Symbol
 from rformula.values.coercion import as_words
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
-from rformula.values.times import is_time
-from rformula.values.vectors import Factor, Frame, Value, Vector
+from rformula.values.times import is_time, zone_of
+from rformula.values.vectors import Factor, Frame, Value, Vector, logicals, r_list, texts
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4
@@ -169,6 +169,9 @@ def _factor(x: Factor, view: _View) -> str:
 
 def _times(x: Vector, view: _View) -> str:
     length = f"[1:{len(x)}]" * view.give_length
+    if not len(x) and "POSIXlt" in x.classes:  # which R holds as a list
+        attributes = {"class": x.classes, "tzone": texts([zone_of(x) or "UTC"]), "balanced": logicals(True)}
+        return " list()\n" + _attributes(r_list([]).with_attributes(attributes), (), view)
     if not len(x):
         named = "" if x.names is None else " Named"
         return f" '{x.classes[0]}'{named} num{_extent(x, view)} \n{_attributes(x, ('class',), view)}"
