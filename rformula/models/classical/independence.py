@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.result import Result
 from rformula.models.classical.contingency import FEWEST_EXPECTED, pearson_statistic
 from rformula.models.classical.htest import Count
@@ -48,13 +48,15 @@ def table_summary(table: Vector) -> TableSummary:
     sizes = Count(counts.ndim), (Count if table.kind == "integer" else Named)(total)
     if counts.ndim == 1:
         return TableSummary(*sizes)
-    if not total > 0:
+    if counts.size and not total > 0:
         hint = "The table has no cases, or a count is missing."
         raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
     shares = [counts.sum(tuple(axes - {axis})) / total for axis in range(counts.ndim)]
     expected = total * reduce(np.multiply.outer, shares)
     statistic = Named(pearson_statistic(counts - expected, expected, 0))
     df = counts.size - 1 - sum(size - 1 for size in counts.shape)
+    if df < 0:
+        warn("NaNs produced")
     p_value = Named(chdtrc(df, statistic) if df or np.isnan(statistic) else 1)
     is_dense = bool((expected >= FEWEST_EXPECTED).all())
     return TableSummary(*sizes, statistic, float(df), is_dense, p_value, table.attributes.get("call"))

@@ -114,7 +114,11 @@ class RankSum:
         low, high = float(self.x.min() - self.y.max()), float(self.x.max() - self.y.min())
         if low == high:
             warn("cannot compute confidence interval when all observations are tied")
-            raise RFormulaError("missing value where TRUE/FALSE needed", hint="Both samples are constant.")
+            two_sided = alternative == "two.sided"
+            message = (
+                "missing value where TRUE/FALSE needed" if two_sided else "lower < upper  is not fulfilled"
+            )
+            raise RFormulaError(message, hint="Both samples are constant.")
         z = _z_of_shift(self, alternative if correct else None)
         limits = _limits(z, alternative, tail_area(alternative, level), low, high, tolerance)
         estimate = find_zero(_z_of_shift(self, None), low, high, tolerance)

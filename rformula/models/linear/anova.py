@@ -41,9 +41,7 @@ def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:
 
 
 def _sequential(fit: LinearModel) -> AnovaTable:
-    if fit.has_idle_infinity:
-        hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
-        raise RFormulaError(_UNKNOWN_SQUARES, hint=hint)
+    fit.check_residuals()
     if fit.has_factor_response:
         raise factor_response(fit, _UNKNOWN_SQUARES)
     if np.isnan(fit.deviance()):

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rformula.base.checks import check_flags, choose
+from rformula.base.errors import RFormulaError
 from rformula.base.numbers import NA, Floats
 from rformula.design.designs import Design
 from rformula.models.confidence import by_first_name, chosen_parameters, interval_table, tail_probabilities
@@ -142,7 +143,7 @@ class LinearModel(Fit):
 
     def measure(self) -> None:
         """Find now what a summary and a likelihood will need of the rows, which may later be out of reach."""
-        _ = self.residual_quartiles, self._log_weights, self.has_idle_infinity
+        _ = self.residual_quartiles, self._log_weights, self._has_idle_infinity
 
     @cached_property
     def _log_weights(self) -> float:
@@ -171,14 +172,20 @@ class LinearModel(Fit):
 
     @property
     def residual_variance(self) -> float:
-        return self._rss / self.df_residual if self.df_residual and not self.has_idle_infinity else np.nan
+        return self._rss / self.df_residual if self.df_residual and not self._has_idle_infinity else np.nan
 
     @cached_property
-    def has_idle_infinity(self) -> bool:
+    def _has_idle_infinity(self) -> bool:
         """Whether a row of weight zero has no finite residual. R adds that row's NaN to the squares."""
         if self.observations == self.design.size:
             return False
         return self.design.reduce(lambda part: not np.isfinite(self.residuals_of(part)).all(), operator.or_)
+
+    def check_residuals(self) -> None:
+        """R's error where it compares sums of squares, of which that NaN is a part."""
+        if self._has_idle_infinity:
+            hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
+            raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         return self.covariance(LinearModel.summary(self).sigma ** 2, complete)

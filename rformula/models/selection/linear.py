@@ -33,6 +33,7 @@ def linear_additions(model: Model, combined: Model, terms: Sequence[Term], rules
 
 
 def _warn_if_perfect(model: Model) -> None:
+    model.source.check_residuals()
     if is_perfect(model.deviance, model.solution, model.source):
         warn("attempting model selection on an essentially perfect fit is nonsense")
 
