@@ -248,8 +248,8 @@ def weighted_mean(x: Vector, w: Vector = EMPTY, *, na_rm: bool = False) -> Vecto
 def variance(x: Vector, na_rm: bool = False) -> float:
     """The sample variance of all the elements."""
     if isinstance(x, Factor):
-        hint = "Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
-        raise RFormulaError("Calling var(x) on a factor x is defunct.", hint=f"  {hint}")
+        advice = "Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
+        raise RFormulaError(f"Calling var(x) on a factor x is defunct.\n  {advice}")
     if x.kind == "list" and not isinstance(x, Frame):
         raise RFormulaError("is.atomic(x) is not TRUE", hint="Make it a vector with unlist().")
     values = as_numbers(x)

@@ -113,12 +113,12 @@ class RankSum:
     def approximate_shift(self, alternative: str, correct: bool, level: float, tolerance: float) -> Shift:
         low, high = float(self.x.min() - self.y.max()), float(self.x.max() - self.y.min())
         if low == high:
-            warn("cannot compute confidence interval when all observations are tied")
-            two_sided = alternative == "two.sided"
-            message = (
-                "missing value where TRUE/FALSE needed" if two_sided else "lower < upper  is not fulfilled"
-            )
-            raise RFormulaError(message, hint="Both samples are constant.")
+            hint = "Both samples are constant."
+            if not self.at(low).variance:  # the shift need not tie them, since it is rounded
+                warn("cannot compute confidence interval when all observations are tied")
+                if alternative == "two.sided":
+                    raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
+            raise RFormulaError("lower < upper  is not fulfilled", hint=hint)
         z = _z_of_shift(self, alternative if correct else None)
         limits = _limits(z, alternative, tail_area(alternative, level), low, high, tolerance)
         estimate = find_zero(_z_of_shift(self, None), low, high, tolerance)

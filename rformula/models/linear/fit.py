@@ -56,7 +56,10 @@ class LinearModel(Fit):
         """One row for each response."""
         is_reflected = self.rounds_as_r and part is self.design
         residuals = self._reflected_residuals.copy() if is_reflected else self._differences(part)
-        return residuals * np.sqrt(part.weights) if weighted and part.weights is not None else residuals
+        if not weighted or part.weights is None:
+            return residuals
+        with np.errstate(invalid="ignore"):  # a row of weight zero may hold an infinity
+            return residuals * np.sqrt(part.weights)
 
     def _differences(self, part: Design) -> Floats:
         residuals = self.linear_predictor_of(part)
