@@ -100,8 +100,8 @@ def _operands(x: Vector, field: Field) -> list[Any]:
     if field.letter == "s":
         return as_words(x)
     if x.kind == "list":
-        if not all(isinstance(item, Vector) and len(item) == 1 for item in x.data):
-            raise RFormulaError("unsupported type", hint="Each item of a list must be one number.")
+        if field.letter not in "feEgGaA":
+            raise RFormulaError("unsupported type", hint="Make the list a vector with unlist().")
         x = doubles(as_numbers(x))
     if x.kind == "character" or not (field.letter in "feEgGaA" or _is_whole(x)):
         raise RFormulaError(f"invalid format '{field.written}'; {_ADVICE[x.kind]}")

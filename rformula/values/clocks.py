@@ -49,7 +49,7 @@ class Clock(NamedTuple):
 
 
 @cache
-def _zone_names() -> set[str]:
+def _known_zones() -> set[str]:
     return zoneinfo.available_timezones()
 
 
@@ -57,8 +57,8 @@ def time_zone(name: str) -> tzinfo:
     """Only a known name is looked up, since the look-up opens a file of that name."""
     if name in ("", "UTC"):
         return UTC
-    if name not in _zone_names():
-        hint = suggestion(name, _zone_names()) or 'Name one as in "Europe/Paris".'
+    if name not in _known_zones():
+        hint = suggestion(name, _known_zones()) or 'Name one as in "Europe/Paris".'
         raise RFormulaError(f"unknown timezone '{name}'", hint=hint)
     return zoneinfo.ZoneInfo(name)
 
@@ -177,3 +177,11 @@ def as_fields(x: Value) -> Value:
     if "POSIXlt" not in getattr(x, "classes", ()):
         return x
     return r_list((clock_field(x, name) for name in _FIELDS), list(_FIELDS))
+
+
+def zone_names(name: str) -> list[str]:
+    """A POSIXlt's `tzone`: the zone, and its abbreviations for standard and for summer time."""
+    if name in ("", "UTC", "GMT"):
+        return [name or "UTC"]
+    halves = (datetime(datetime.now().year, month, 1, tzinfo=time_zone(name)) for month in (1, 7))
+    return [name, *(str(each.tzname()) for each in sorted(halves, key=lambda each: bool(each.dst())))]

@@ -24,6 +24,7 @@ from rformula.values.to_python import (
     ATTRIBUTES_MARK,
     MATRIX_MARK,
     TIME_UNITS,
+    UNNAMED_FRAME,
     UNNAMED_GAPS,
     UNNAMED_ROWS,
     KeptAttributes,
@@ -206,7 +207,7 @@ def _from_frame(frame: pd.DataFrame) -> Vector:
         names = None if counts_rows(frame.columns) else _column_names(frame.columns)
         dimnames = None if unnamed else frame.index, names
         return cells.with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
-    converted = PandasFrame(frame)
+    converted = PandasFrame(frame.reset_index(drop=True) if UNNAMED_FRAME in frame.attrs else frame)
     kept = _kept_attributes(frame) if frame.attrs and MATRIX_MARK not in frame.attrs else None
     return converted.with_attributes(kept) if kept else converted
 

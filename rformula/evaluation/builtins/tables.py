@@ -220,6 +220,8 @@ def with_margins(x: Vector, margin: Value, summaries: Mapping[str, Summary] | No
         raise RFormulaError("'A' must be an array or table")
     cells, sides = x.array, list(sides_of(x))
     for axis in range(cells.ndim) if margin is None else _axes(x, margin):
+        if not cells.shape[axis]:
+            raise RFormulaError("invalid 'length.out' value", hint="The table has no levels to sum over.")
         if summaries is None:
             added = [cells.sum(axis)]
         else:

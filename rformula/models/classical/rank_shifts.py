@@ -116,7 +116,7 @@ class RankSum:
             hint = "Both samples are constant."
             if not self.at(low).variance:  # the shift need not tie them, since it is rounded
                 warn("cannot compute confidence interval when all observations are tied")
-                if alternative == "two.sided":
+                if alternative == "two.sided" or not correct:
                     raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
             raise RFormulaError("lower < upper  is not fulfilled", hint=hint)
         z = _z_of_shift(self, alternative if correct else None)

@@ -72,7 +72,7 @@ def var_test(
         estimate, area = x_variance / y_variance, tail_area(alternative, level)
         f, limits = estimate / ratio, (estimate * fdtri(n, m, area), estimate / fdtri(m, n, area))
     # R takes the upper tail as one less the lower, which shows in very small p-values.
-    lower = fdtr(m, n, f) if f < 1 else 1 - fdtrc(m, n, f)
+    lower = fdtr(m, n, f) if f < 1 else 0.5 - fdtrc(m, n, f) + 0.5
     return HTest(
         statistic=Named(f, "F"),
         parameter=named_counts((m, n), ("num df", "denom df")),

@@ -146,7 +146,7 @@ class LinearModel(Fit):
 
     def measure(self) -> None:
         """Find now what a summary and a likelihood will need of the rows, which may later be out of reach."""
-        _ = self.residual_quartiles, self._log_weights, self._has_idle_infinity
+        _ = self.residual_quartiles, self._log_weights, self.has_idle_infinity
 
     @cached_property
     def _log_weights(self) -> float:
@@ -175,10 +175,10 @@ class LinearModel(Fit):
 
     @property
     def residual_variance(self) -> float:
-        return self._rss / self.df_residual if self.df_residual and not self._has_idle_infinity else np.nan
+        return self._rss / self.df_residual if self.df_residual and not self.has_idle_infinity else np.nan
 
     @cached_property
-    def _has_idle_infinity(self) -> bool:
+    def has_idle_infinity(self) -> bool:
         """Whether a row of weight zero has no finite residual. R adds that row's NaN to the squares."""
         if self.observations == self.design.size:
             return False
@@ -186,7 +186,7 @@ class LinearModel(Fit):
 
     def check_residuals(self) -> None:
         """R's error where it compares sums of squares, of which that NaN is a part."""
-        if self._has_idle_infinity:
+        if self.has_idle_infinity:
             hint = "A row of weight zero holds an infinity. Leave it out with 'subset'."
             raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
 

@@ -75,7 +75,8 @@ class MultivariateModel(LinearModel):
             raise RFormulaError("incorrect number of dimensions", hint="All the weights are zero.")
 
     def deviance(self) -> Any:
-        return self._each(self.solution.residual_products.diagonal() * (self.df_residual > 0))
+        sums = self.solution.residual_products.diagonal() * (self.df_residual > 0)
+        return self._each(sums * np.nan if self.has_idle_infinity else sums)
 
     def sigma(self) -> Any:
         """As in R, it takes no account of weights."""

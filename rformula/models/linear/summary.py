@@ -179,7 +179,7 @@ class LinearSummary(FitSummary):
         if self.fit.has_factor_response:
             return Named(NA)
         total = self._explained + self.fit.deviance()
-        return Named(self._explained / total if total else np.nan)
+        return Named(self._explained / total if total and not self.fit.has_idle_infinity else np.nan)
 
     @property
     def adj_r_squared(self) -> float:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from rformula.base.errors import RFormulaError, warn
-from rformula.base.numbers import Floats
+from rformula.base.numbers import Floats, is_true_nan, with_na_marked
 from rformula.models.dispatch import no_method
 from rformula.models.fits import Fit
 from rformula.models.generalized.fit import GeneralizedModel
@@ -21,8 +21,8 @@ from rformula.models.linear.multivariate import MultivariateModel
 from rformula.numerics.random import rbinom, rgamma, rnorm, rpois, seeded
 from rformula.numerics.random.arguments import single_number
 from rformula.values.from_python import as_r
-from rformula.values.to_python import to_python
-from rformula.values.vectors import Factor, Frame, Vector, doubles, integers, matrix
+from rformula.values.to_python import UNNAMED_FRAME, to_python
+from rformula.values.vectors import Factor, Frame, Mask, Vector, doubles, integers, matrix
 
 # The limits of `gamma.shape` in MASS, by which R estimates the shape.
 _SHAPE_STEPS = 10
@@ -34,9 +34,14 @@ def _drawn(draw: Callable[..., Any], nsim: int, rows: int, *parameters: Any) -> 
     return as_r(draw(nsim * rows, *parameters)).data.reshape(nsim, rows)
 
 
+def _in_fit(means: Floats) -> Mask:
+    """The rows that `na.exclude` has not padded with NA. A row of weight zero may have the mean NaN."""
+    return ~np.isnan(means) | is_true_nan(with_na_marked(means))
+
+
 def _gaussian(fit: Fit, means: Floats, weights: Floats, nsim: int) -> list[Vector]:
     # Under `na.exclude`, R draws for excluded rows too, and recycles the other rows' weights over them all.
-    spread = np.sqrt(np.divide(deviance(fit), fit.df_residual) / weights[~np.isnan(means)])
+    spread = np.sqrt(np.divide(deviance(fit), fit.df_residual) / weights[_in_fit(means)])
     errors = _drawn(rnorm, nsim, len(means), 0, spread)
     return [doubles(each + means) for each in errors]
 
@@ -142,7 +147,10 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFram
     given = object.prior_weights if isinstance(object, GeneralizedModel) else object.weights
     weights = np.ones(len(means))
     if given is not None:
-        weights[~np.isnan(means)] = given
+        weights[_in_fit(means)] = given
     with seeded(seed):
         columns = _FAMILIES[family](object, means, weights, int(count))
-    return to_python(Frame([f"sim_{i + 1}" for i in range(len(columns))], columns, fitted.index))
+    draws = to_python(Frame([f"sim_{i + 1}" for i in range(len(columns))], columns, fitted.index))
+    if isinstance(object, LinearModel) and object.is_offset_alone:  # its fitted values have no names in R
+        draws.attrs[UNNAMED_FRAME] = True
+    return draws

@@ -33,6 +33,7 @@ from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.names import quoted
 from rformula.syntax.tree import Symbol
+from rformula.values.clocks import zone_names
 from rformula.values.coercion import as_words
 from rformula.values.labels import NA_NAME
 from rformula.values.results import as_data, as_result
@@ -170,7 +171,7 @@ def _factor(x: Factor, view: _View) -> str:
 def _times(x: Vector, view: _View) -> str:
     length = f"[1:{len(x)}]" * view.give_length
     if not len(x) and "POSIXlt" in x.classes:  # which R holds as a list
-        attributes = {"class": x.classes, "tzone": texts([zone_of(x) or "UTC"]), "balanced": logicals(True)}
+        attributes = {"class": x.classes, "tzone": texts(zone_names(zone_of(x))), "balanced": logicals(True)}
         return " list()\n" + _attributes(r_list([]).with_attributes(attributes), (), view)
     if not len(x):
         named = "" if x.names is None else " Named"
