@@ -98,8 +98,10 @@ def is_plain(value: Vector) -> bool:
 
 
 def _is_whole_days(value: Vector) -> bool:
-    """A date with a fraction of a day would come back as a time stamp."""
-    return value.classes == ("Date",) and not (value.data % 1 > 0).any()
+    """A date with a fraction of a day would come back as a time stamp, and pandas has no infinite one."""
+    if value.classes != ("Date",) or not value.holds_numbers:
+        return False
+    return not (np.isinf(value.data).any() or (value.data % 1 > 0).any())
 
 
 def _is_plain_column(column: Value) -> bool:
@@ -133,10 +135,7 @@ def for_python(value: Value) -> Any:
         return NamedList(zip(value.names or (), map(for_python, value.data)))
     if len(value) == 1 and not value.attributes and not isinstance(value, Factor):
         return _single(value)
-    plain = to_python(value)
-    if value.kind == "character" and value.missing().all():  # nothing in it would show that it is text
-        return plain.astype("string") if isinstance(plain, pd.Series) else pd.array(plain, "string")
-    return plain
+    return to_python(value)
 
 
 def _single(value: Vector) -> Any:

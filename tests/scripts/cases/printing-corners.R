@@ -12,3 +12,5 @@ matrix(list(NA_character_, "a", NA, 1), 2)
 d <- data.frame(a = 1:2)
 d$when <- strptime(c("2020-01-02", "2020-01-03"), "%Y-%m-%d")
 str(d[0, ])
+never <- as.Date(c(0, -Inf))
+never
