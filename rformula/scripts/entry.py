@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-from rformula.base.errors import RFormulaError, calling_frame
+from rformula.base.errors import RFormulaError, Unsupported, calling_frame
 from rformula.evaluation.functions import Function
 from rformula.scripts.callers import value_among
 from rformula.scripts.crossing import for_python, for_r
@@ -69,4 +69,7 @@ def _as_variable(value: Value) -> Any:
         return for_python(value)
     if isinstance(value, Vector) and value.origin is None and value.dim and "table" in value.classes:
         return Table(value)
-    return value.source.copy() if isinstance(value, PandasFrame) else to_python(value)
+    try:
+        return value.source.copy() if isinstance(value, PandasFrame) else to_python(value)
+    except Unsupported:  # one that pandas cannot hold, such as an infinite date, must not lose the others
+        return for_python(value)

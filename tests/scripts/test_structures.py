@@ -56,3 +56,8 @@ def test_plain_values_come_back_as_they_went():
     again = run(code, **made)
     assert again["same"].all()
     pd.testing.assert_frame_equal(again["d"], made["d"])
+
+
+def test_a_date_that_pandas_cannot_hold_comes_back_whole():
+    variables = run("never <- as.Date(c(0, -Inf)); d <- data.frame(never)")
+    assert run("same <- identical(d$never, never) && never[2] < -1e9", **variables)["same"]
