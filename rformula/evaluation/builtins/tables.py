@@ -227,6 +227,6 @@ def with_margins(x: Vector, margin: Value, summaries: Mapping[str, Summary] | No
         else:
             added = [np.apply_along_axis(function, axis, cells) for function in summaries.values()]
         cells = np.concatenate([cells, np.stack(added, axis)], axis)
-        labels = [*(sides[axis].labels or [""] * x.dim[axis]), *(summaries or ["Sum"])]
+        labels = [*(x.dimnames(axis) or [""] * x.dim[axis]), *(summaries or ["Sum"])]
         sides[axis] = Side(len(labels), labels, sides[axis].title)
     return _array(cells, "double", sides, x.classes[-1:])

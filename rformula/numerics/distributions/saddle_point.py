@@ -80,9 +80,8 @@ def log_poisson(k: Values, mean: Values) -> Values:
     def inside(k: Values, mean: Values) -> Values:
         return -_stirling_error(k) - _deviance(k, mean) - (_LOG_TWO_PI + np.log(k)) / 2
 
-    return piecewise(
-        (k == 0) | (mean == inf), lambda _, mean: 0 - mean, inside, np.float64(k), np.float64(mean)
-    )
+    k, mean = (np.asarray(each, float)[()] for each in (k, mean))
+    return piecewise((k == 0) | (mean == inf), lambda _, mean: 0 - mean, inside, k, mean)
 
 
 def log_binomial(successes: Values, failures: Values, p: Values, q: Values) -> Values:

@@ -14,3 +14,5 @@ d$when <- strptime(c("2020-01-02", "2020-01-03"), "%Y-%m-%d")
 str(d[0, ])
 never <- as.Date(c(0, -Inf))
 never
+addmargins(as.matrix(head(mtcars[1:2], 2)))
+addmargins(chisq.test(table(mtcars$vs, mtcars$am))$expected)
