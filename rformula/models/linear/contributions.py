@@ -10,10 +10,11 @@ import numpy as np
 
 from rformula.base.errors import RFormulaError
 from rformula.base.numbers import Floats
-from rformula.design.designs import Design, Rows
+from rformula.design.designs import FEW_ROWS, Design, Rows
 from rformula.evaluation.builtins.indexing import positions
 from rformula.models.fits import Fit
 from rformula.models.tables import by_title
+from rformula.numerics.elementary import summed
 from rformula.values.from_python import as_vector
 from rformula.values.vectors import Vector, doubles, matrix
 
@@ -31,7 +32,7 @@ def term_contributions(
     is_padded = design is fit.design and values.row_count > design.size
     if is_padded or (plus and not fit.terms.members):  # R then loses the constant
         return values
-    return values.with_attributes({"constant": doubles(means @ coefficients)})
+    return values.with_attributes({"constant": doubles(summed(means * coefficients))})
 
 
 def term_leverages(fit: Fit, design: Rows, chosen: Any) -> Vector:
@@ -74,10 +75,12 @@ def _column_means(fit: Fit) -> Floats:
         return np.zeros(len(fit.column_names))
 
     def sums(part: Design) -> Floats:
+        if part.size <= FEW_ROWS:
+            return part.whole.filled().sum(0, np.longdouble)
         total = np.zeros(len(fit.column_names))
         return sum((block.products_with(np.ones((1, block.size)))[:, 0] for _, block in part.blocks()), total)
 
-    return fit.design.reduce(sums, operator.add) / fit.design.size
+    return (fit.design.reduce(sums, operator.add) / fit.design.size).astype(float)
 
 
 def _table(

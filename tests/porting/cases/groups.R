@@ -20,7 +20,7 @@ sapply(split(d$y, d$g), function(v) length(v))
 fit <- lm(y ~ n + g, data = d)
 round(coef(fit), 3)
 names(coef(fit))[-1]
-round(summary(fit)$coefficients[, "Estimate"], 2)
+round(summary(fit)$coefficients[, "Estimate"], 4)
 round(summary(fit)$coefficients[2, 2], 3)
 m <- as.matrix(d[, c("n", "y")])
 m[which(m[, "y"] > 8), ]

@@ -12,7 +12,7 @@ all.equal(1, 1 + 1e-9); all.equal(1, 1.1); all.equal(0, 0.1); all.equal(1:2, 1:3
 all.equal(c(a = 1), 1); all.equal(c(a = 1), 1, check.names = FALSE); all.equal(list(a = 1, b = 2), list(a = 1, b = 3))
 all.equal(m, 1:9); all.equal(1:9, m); all.equal(c(1, NA), c(1, 2)); all.equal(TRUE, FALSE); isFALSE(FALSE); all.equal(c(a = 1), c(b = 1))
 all.equal(factor(1:2), factor(2:1)); all.equal(lm(dist ~ speed, cars), lm(dist ~ speed, cars))
-f <- gl(3, 1); contrasts(f); contrasts(f) <- contr.sum(3); contrasts(f); f; contrasts(f, 1) <- contr.poly(3); contrasts(f)
+f <- gl(3, 1); contrasts(f); contrasts(f) <- contr.sum(3); contrasts(f); f; contrasts(f, 1) <- contr.poly(3); zapsmall(contrasts(f))
 contrasts(f) <- "contr.helmert"; contrasts(f); contrasts(f, contrasts = FALSE); contrasts(gl(2, 1, ordered = TRUE))
 w <- warpbreaks; contrasts(w$tension) <- contr.helmert; coef(lm(breaks ~ tension, w)); class(contr.sum(2, sparse = FALSE)); dimnames(contr.sum(2))
 rbind(cars[3:4, ], cars[1:2, ], cars[3, ]); cbind(mtcars[1:2, 1:2], k = 1:2); rbind(data.frame(), a = cars[1, ]); rbind(cars[1:2, ], NULL, 1:2)
@@ -21,4 +21,4 @@ data.frame(matrix(1:4, 2)); data.frame(t2); data.frame(1:2, row.names = c("a", "
 a <- data.frame(x = 1:3); n <- data.frame(x = 1:2, row.names = c("pq", "r")); rownames(rbind(a, n, a)); rbind(n, 9); n["p", ]
 rbind(n, a, make.row.names = FALSE); do.call(rbind.data.frame, list(list(a = 1, b = "x"), list(a = 2, b = "y"))); rbind(data.frame(), c(1, 2))
 cbind(a, s = "t", stringsAsFactors = TRUE)$s; k <- 1:2; cbind(k, k + 1, deparse.level = 2); rbind(k, deparse.level = 0)
-as.matrix(cars[1:2, ]); as.matrix(head(cars, 2)[, 1:2]); contr.poly(5); colnames(m, do.NULL = FALSE)
+as.matrix(cars[1:2, ]); as.matrix(head(cars, 2)[, 1:2]); zapsmall(contr.poly(5)); colnames(m, do.NULL = FALSE)

@@ -4,7 +4,8 @@ d$size <- table(d$g)[d$g]
 d$centre <- tapply(d$y, d$g, mean)[d$g]
 cor(d[c("y", "size", "centre")])
 as.matrix(d[-1])
-coef(lm(y ~ size + centre, d))
+d$rank <- c(2, 7, 1, 8, 2, 8)
+coef(lm(rank ~ size + centre, d))
 m <- matrix(1:6, 2, dimnames = list(c("p", "q"), c("u", "v", "w")))
 margin.table(m, 1)
 dim(margin.table(m, 1))
