@@ -7,12 +7,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
-from rformula.base.errors import RFormulaError, missing_argument, suggestion
+from rformula.base.errors import RFormulaError, missing_argument
 from rformula.base.names import dotted_name, python_name
 from rformula.evaluation.matching import Supplied, match_arguments, relayed_names, unused
 from rformula.evaluation.parameters import CONTEXT, REQUIRED, Parameter, as_annotated, parameters_of
 from rformula.evaluation.primitives import primitive_type
-from rformula.evaluation.r_functions import not_found, package_of
+from rformula.evaluation.r_functions import not_found
 from rformula.syntax.tree import Call, Node
 from rformula.values.from_python import as_r
 from rformula.values.results import returned_to_r
@@ -211,8 +211,7 @@ BUILTINS: dict[str, Builtin] = {}
 
 def _find_builtin(name: str) -> Builtin:
     if python_name(name) not in BUILTINS:
-        hint = None if package_of(name) else suggestion(name, BUILTINS)
-        raise not_found(f'could not find function "{name}"', name, None, hint)
+        raise not_found(f'could not find function "{name}"', name, None, None, BUILTINS)
     return BUILTINS[python_name(name)]
 
 

@@ -7,7 +7,7 @@ from rformula.base.names import dotted_name
 from rformula.evaluation.environments import ABSENT, Environment
 from rformula.evaluation.functions import BUILTINS
 from rformula.evaluation.python_variables import PythonEnvironment
-from rformula.evaluation.r_functions import not_found, package_of
+from rformula.evaluation.r_functions import not_found
 from rformula.syntax.names import backticked
 from rformula.syntax.tree import Symbol
 
@@ -71,13 +71,11 @@ def unknown_function(symbol: Symbol, scope: Environment) -> RFormulaError:
         hint = f"R writes {bare}(x), with no '{module}.'."
     elif callable(_in_caller(name, scope)):
         hint = f'To use your own function, pass it: env={{"{name}": {name}}}.'
-    elif package_of(name):
-        hint = None
     else:
-        known = [own for environment in scope.chain() for own in environment.own_function_names()]
-        known += [function.name for function in BUILTINS.values()]
-        hint = suggestion(name, [dotted_name(own) for own in known])
-    return not_found(f'could not find function "{name}"', name, symbol.span, hint)
+        hint = None
+    known = [own for environment in scope.chain() for own in environment.own_function_names()]
+    known += [function.name for function in BUILTINS.values()]
+    return not_found(f'could not find function "{name}"', name, symbol.span, hint, map(dotted_name, known))
 
 
 def _in_caller(name: str, scope: Environment) -> object:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from rformula.base.errors import RFormulaError, Span, Unsupported
+from rformula.base.errors import RFormulaError, Span, Unsupported, suggestion
 
 
 @cache
@@ -21,9 +22,11 @@ def package_of(function: str) -> str | None:
     return _packages_by_function().get(function)
 
 
-def not_found(message: str, name: str, span: Span | None, hint: str | None) -> RFormulaError:
-    """The error for a missing name. It is our lack if R has a function of that name."""
+def not_found(
+    message: str, name: str, span: Span | None, hint: str | None, known: Iterable[str] = ()
+) -> RFormulaError:
+    """The error for a missing name. It is our lack if R has such a function, and else perhaps a slip."""
     if package := package_of(name):
         hint = hint or f"R has it in package {package}. It is not available here."
         return Unsupported(message, span=span, hint=hint)
-    return RFormulaError(message, span=span, hint=hint)
+    return RFormulaError(message, span=span, hint=hint or suggestion(name, known))

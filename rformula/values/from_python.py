@@ -24,7 +24,6 @@ from rformula.values.to_python import (
     ATTRIBUTES_MARK,
     MATRIX_MARK,
     TIME_UNITS,
-    UNNAMED_FRAME,
     UNNAMED_GAPS,
     UNNAMED_ROWS,
     KeptAttributes,
@@ -207,7 +206,7 @@ def _from_frame(frame: pd.DataFrame) -> Vector:
         names = None if counts_rows(frame.columns) else _column_names(frame.columns)
         dimnames = None if unnamed else frame.index, names
         return cells.with_attributes({"dimnames": dimnames, **_kept_attributes(frame)})
-    converted = PandasFrame(frame.reset_index(drop=True) if UNNAMED_FRAME in frame.attrs else frame)
+    converted = PandasFrame(frame)
     kept = _kept_attributes(frame) if frame.attrs and MATRIX_MARK not in frame.attrs else None
     return converted.with_attributes(kept) if kept else converted
 
@@ -294,10 +293,10 @@ def _from_categorical(values: pd.Categorical) -> Factor:
 
 
 def _from_objects(series: pd.Series, time_unit: int | None) -> Vector:
-    if pd.api.types.infer_dtype(series, skipna=True) == "string":
-        return _Column("character", series)
-    present = series.dropna()
-    contents = pd.api.types.infer_dtype(present)  # a NaT or an NA among them hid what the others are
+    contents = pd.api.types.infer_dtype(series)
+    present = series if contents == "string" else series.dropna()
+    if len(present) < len(series):  # a NaT or an NA among them hid what the others are
+        contents = pd.api.types.infer_dtype(present)
     if contents == "string":
         return _Column("character", series)
     if contents in _NUMBER_KINDS:

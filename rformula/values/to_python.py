@@ -26,8 +26,6 @@ SPECIAL_COLUMNS = "r_special_columns"
 ATTRIBUTES_MARK = "r_attributes"
 # The key of a Series whose NAs have no names in R, though it keeps their labels so that it still aligns.
 UNNAMED_GAPS = "r_unnamed_gaps"
-# The same for a DataFrame, none of whose rows has a name in R.
-UNNAMED_FRAME = "r_unnamed_frame"
 # The key for the seconds in the unit of each column of durations or time stamps, which pandas does not keep.
 TIME_UNITS = "r_time_units"
 

@@ -315,3 +315,8 @@ def matrix(
 
 def is_matrix(x: Value) -> bool:
     return isinstance(x, Vector) and len(x.dim or ()) == 2
+
+
+def size_of(value: Value) -> int:
+    """R's `length` of any value."""
+    return len(value) if isinstance(value, Vector) else int(value is not None)

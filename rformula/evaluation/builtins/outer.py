@@ -12,7 +12,7 @@ from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises, builtin
 from rformula.evaluation.matching import Supplied
 from rformula.values.clocks import as_fields
-from rformula.values.vectors import Vector, doubles, integers
+from rformula.values.vectors import Vector, doubles, integers, size_of
 
 
 @builtin
@@ -27,7 +27,7 @@ def outer(
     bare = [doubles(v.data) if FUN is None else v.with_attributes({"names": None}) for v in (X, Y)]
     pairs = [Supplied.of(None, bare[0].take(of_x)), Supplied.of(None, bare[1].take(of_y))]
     cells = (FUN or BUILTINS["*"]).apply([*pairs, *dots], scope)
-    if (length := len(cells) if isinstance(cells, Vector) else int(cells is not None)) != size:
+    if (length := size_of(cells)) != size:
         raise RFormulaError(f"dims [product {size}] do not match the length of object [{length}]")
     return shaped(cells, sides_of(X) + sides_of(Y)).with_attributes(time_attributes(cells))
 

@@ -21,7 +21,7 @@ from rformula.models.linear.multivariate import MultivariateModel
 from rformula.numerics.random import rbinom, rgamma, rnorm, rpois, seeded
 from rformula.numerics.random.arguments import single_number
 from rformula.values.from_python import as_r
-from rformula.values.to_python import UNNAMED_FRAME, to_python
+from rformula.values.to_python import to_python
 from rformula.values.vectors import Factor, Frame, Mask, Vector, doubles, integers, matrix
 
 # The limits of `gamma.shape` in MASS, by which R estimates the shape.
@@ -150,7 +150,6 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFram
         weights[_in_fit(means)] = given
     with seeded(seed):
         columns = _FAMILIES[family](object, means, weights, int(count))
-    draws = to_python(Frame([f"sim_{i + 1}" for i in range(len(columns))], columns, fitted.index))
-    if isinstance(object, LinearModel) and object.is_offset_alone:  # its fitted values have no names in R
-        draws.attrs[UNNAMED_FRAME] = True
-    return draws
+    is_unnamed = isinstance(object, LinearModel) and object.is_offset_alone  # as R's fitted values are
+    names = [f"sim_{i + 1}" for i in range(len(columns))]
+    return to_python(Frame(names, columns, None if is_unnamed else fitted.index))

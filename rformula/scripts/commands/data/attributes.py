@@ -32,13 +32,12 @@ from rformula.evaluation.functions import Dots
 from rformula.evaluation.matching import Supplied
 from rformula.scripts.closures import Closure
 from rformula.scripts.code import as_items, from_items
-from rformula.scripts.commands.language.mapping import size_of
 from rformula.scripts.registry import command
 from rformula.scripts.result_forms import result_attributes
 from rformula.values.coercion import as_kind, as_texts, type_name
 from rformula.values.labels import label_texts, made_unique
 from rformula.values.results import amended, as_data, has_fields
-from rformula.values.vectors import Factor, Frame, Value, Vector, r_list, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, r_list, size_of, texts
 
 _OLD_NAMES = {".Names": "names", ".Dim": "dim", ".Dimnames": "dimnames", ".Label": "levels"}
 

@@ -14,7 +14,7 @@ from rformula.evaluation.builtins.operands import bare
 from rformula.scripts.closures import Closure
 from rformula.scripts.commands.data.attributes import attributes_of
 from rformula.scripts.commands.language.classes import class_of, mode
-from rformula.scripts.commands.language.mapping import items_of, size_of
+from rformula.scripts.commands.language.mapping import items_of
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
 from rformula.syntax.tree import Node
@@ -22,7 +22,7 @@ from rformula.values.code import tree_of
 from rformula.values.coercion import as_texts
 from rformula.values.results import field, field_names, has_fields
 from rformula.values.times import zone_of
-from rformula.values.vectors import Factor, Value, Vector, doubles, r_list, texts
+from rformula.values.vectors import Factor, Value, Vector, doubles, r_list, size_of, texts
 
 _TOLERANCE, _SECONDS_TOLERANCE = 1.5e-8, 1e-3
 

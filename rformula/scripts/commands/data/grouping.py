@@ -24,7 +24,7 @@ from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.scripts.calling import called, r_function
 from rformula.scripts.commands.data.margins import adds_up, totals
-from rformula.scripts.commands.language.mapping import called_on_each, items_of, size_of
+from rformula.scripts.commands.language.mapping import called_on_each, items_of
 from rformula.scripts.records import printer, show
 from rformula.scripts.registry import command
 from rformula.syntax.deparser import deparse
@@ -32,7 +32,17 @@ from rformula.syntax.parser import parse
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor
 from rformula.values.from_python import as_vector
-from rformula.values.vectors import Factor, Frame, Positions, Value, Vector, integers, logicals, r_list
+from rformula.values.vectors import (
+    Factor,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    integers,
+    logicals,
+    r_list,
+    size_of,
+)
 
 
 def model_variables(scope: Environment, formula: Formula, data: Value, *others: Supplied) -> Frame:

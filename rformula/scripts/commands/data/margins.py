@@ -20,12 +20,23 @@ from rformula.evaluation.builtins.summaries import group_totals
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import BUILTINS, Function, Promises
 from rformula.scripts.calling import calling, r_function
-from rformula.scripts.commands.language.mapping import called_on_each, size_of
+from rformula.scripts.commands.language.mapping import called_on_each
 from rformula.scripts.registry import command
 from rformula.syntax.parser import parse
 from rformula.values.coercion import as_kind, type_name
 from rformula.values.labels import Labels, label_texts
-from rformula.values.vectors import KINDS, Frame, Positions, Value, Vector, doubles, logicals, matrix, r_list
+from rformula.values.vectors import (
+    KINDS,
+    Frame,
+    Positions,
+    Value,
+    Vector,
+    doubles,
+    logicals,
+    matrix,
+    r_list,
+    size_of,
+)
 
 _SLICE = parse("newX[, i]")
 

@@ -23,11 +23,10 @@ from rformula.evaluation.functions import Dots
 from rformula.evaluation.matching import EMPTY, Supplied
 from rformula.models.linear.summary import FitSummary
 from rformula.scripts.commands.data.replacing_cells import with_cells, with_column
-from rformula.scripts.commands.language.mapping import size_of
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.results import amended, as_data, field_names, has_fields
-from rformula.values.vectors import Factor, Frame, Value, Vector, logicals, matrix, r_list, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, logicals, matrix, r_list, size_of, texts
 
 
 def _replaced(x: Value, indices: Sequence[Value], value: Value) -> Value:

@@ -19,11 +19,10 @@ from rformula.evaluation.evaluator import value_of
 from rformula.evaluation.functions import Dot, Dots, Promises
 from rformula.printing.cells import format_cells
 from rformula.scripts.calling import called
-from rformula.scripts.commands.language.mapping import size_of
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Node
 from rformula.values.coercion import as_factor, as_texts
-from rformula.values.vectors import Factor, Frame, Value, Vector, integers, r_list, texts
+from rformula.values.vectors import Factor, Frame, Value, Vector, integers, r_list, size_of, texts
 
 
 def _with_member(scope: Environment, x: Vector, name: str, value: Value) -> Vector:

@@ -27,12 +27,11 @@ from rformula.scripts.commands.language.mapping import (
     mapped,
     simplified,
     simplified_as,
-    size_of,
 )
 from rformula.scripts.registry import command
 from rformula.syntax.tree import Call, Symbol, call
 from rformula.values.coercion import as_kind, as_texts
-from rformula.values.vectors import Frame, Value, Vector, integers, logicals, objects, r_list, texts
+from rformula.values.vectors import Frame, Value, Vector, integers, logicals, objects, r_list, size_of, texts
 
 _NEXT_ITEM = call("[[", Symbol("x"), Symbol("i"))  # `cbind` and the like name their columns after such code
 

@@ -22,7 +22,7 @@ from rformula.syntax.tree import Constant, Node, Symbol, call
 from rformula.values.coercion import as_texts, type_name
 from rformula.values.labels import NA_NAME, Labels
 from rformula.values.results import as_data, field_names, has_fields
-from rformula.values.vectors import KINDS, Value, Vector, logicals, objects, r_list, texts
+from rformula.values.vectors import KINDS, Value, Vector, logicals, objects, r_list, size_of, texts
 
 _ITEM = parse("X[[i]]")
 
@@ -76,10 +76,6 @@ def called_on_each(
 ) -> list[Value]:
     """The function sees its argument as `written`, which a test then shows as the name of its data."""
     return list(_results(function, items, dots, scope, written, **whole))
-
-
-def size_of(value: Value) -> int:
-    return len(value) if isinstance(value, Vector) else int(value is not None)
 
 
 def _is_record(value: Value) -> bool:
