@@ -63,7 +63,7 @@ def ask_r(rscript: str, cases: list[dict]) -> list[dict]:
     with tempfile.TemporaryDirectory() as scratch:
         request, answer = Path(scratch, "request.json"), Path(scratch, "answers.jsonl")
         command = [rscript, "--no-init-file", HERE / "record.R", HERE / "data", request, answer]
-        environment = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
+        environment = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "TZ": "UTC"}
         while left := cases[len(answers := read_cases(answer)) :]:
             request.write_text(json.dumps([{"r": c["r"], "data": c["data"]} for c in left]), encoding="utf-8")
             ended = subprocess.run(command, check=False, cwd=scratch, env=environment, stderr=subprocess.PIPE)
