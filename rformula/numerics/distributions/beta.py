@@ -36,8 +36,9 @@ _LARGEST_DF = 4e5  # R's F quantile takes any more as infinite
 
 
 def _log_density(x: Values, y: Values, a: Values, b: Values) -> Values:
-    at_an_end = special.xlogy(a - 1, x) + special.xlogy(b - 1, y) - special.betaln(a, b)
-    return either(x * y == 0, at_an_end, log_beta_front(x, y, a, b) - np.log(x * y))
+    plain = special.xlogy(a - 1, x) + special.xlogy(b - 1, y) - special.betaln(a, b)
+    is_plain = (x * y == 0) | (a <= 2) | (b <= 2)  # then no large terms cancel
+    return either(is_plain, plain, log_beta_front(x, y, a, b) - np.log(x * y))
 
 
 def _inverse(p: Values, lower: bool, a: Values, b: Values) -> Values:
@@ -65,17 +66,12 @@ def _noncentral_tail(x: float, y: float, lower: bool, a: float, b: float, ncp: f
     return float(below if lower else 1 - below)
 
 
-def _with_warning(family: Family) -> Family:
+def _reported_tail(x: Values, y: Values, lower: bool, *parameters: Values) -> Values:
     """R warns of a non-central upper tail that is lost beside one."""
-
-    def tail(x: Values, lower: bool, *parameters: Values) -> Values:
-        assert family.tail
-        chance = family.tail(x, lower, *parameters)
-        if not lower and np.any(chance < 1e-10):
-            warn("full precision may not have been achieved in 'pnbeta'")
-        return chance
-
-    return replace(family, tail=tail)
+    chance = _noncentral_tail(x, y, lower, *parameters)
+    if not lower and np.any(chance < 1e-10):
+        warn("full precision may not have been achieved in 'pnbeta'")
+    return chance
 
 
 def _within_reach(family: Family, place: int) -> Family:
@@ -173,12 +169,20 @@ def _noncentral_f_log_density(f: Values, ncp: Values, df1: Values, df2: Values) 
     return piecewise(df1 == inf, central, _by_df(finite, chi_squared), f, ncp, df1, df2)
 
 
+def _noncentral_f_tail(of_beta: Kernel) -> Kernel:
+    return _by_df(
+        lambda f, lower, ncp, df1, df2: of_beta(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2, ncp),
+        lambda f, lower, ncp, df1, _: np.exp(noncentral_chisq_log_tail(f * df1, lower, df1, ncp)),
+    )
+
+
 _NONCENTRAL_F = Family(
     valid=lambda ncp, df1, df2: (df1 > 0) & (df2 > 0) & (ncp >= 0) & np.isfinite(df1 + ncp),
     support=half_line,
-    tail=_by_df(
-        lambda f, lower, ncp, df1, df2: _noncentral_tail(*_shares(f, df1, df2), lower, df1 / 2, df2 / 2, ncp),
-        lambda f, lower, ncp, df1, _: np.exp(noncentral_chisq_log_tail(f * df1, lower, df1, ncp)),
+    tail=_noncentral_f_tail(_noncentral_tail),
+    log_tail=_by_df(
+        lambda *arguments: np.log(_noncentral_f_tail(_noncentral_tail)(*arguments)),
+        lambda f, lower, ncp, df1, _: noncentral_chisq_log_tail(f * df1, lower, df1, ncp),
     ),
 )
 # Infinitely many degrees of freedom in the numerator drown the shift. R knows that only of the density.
@@ -190,8 +194,9 @@ _NONCENTRAL_DF = replace(
 )
 
 
-_NONCENTRAL_PBETA = _with_warning(_NONCENTRAL_BETA).with_ends(0, 1)
-_NONCENTRAL_PF = _with_warning(_NONCENTRAL_F)
+_NONCENTRAL_PBETA = _NONCENTRAL_BETA.with_ends(0, 1)
+_UPPER_PBETA = replace(_NONCENTRAL_PBETA, tail=lambda x, *rest: _reported_tail(x, 1 - x, *rest))
+_UPPER_PF = replace(_NONCENTRAL_F, tail=_noncentral_f_tail(_reported_tail))
 _QBETA, _QF = _BETA.with_ends(0, 1, checked=True), _F.with_ends(0, inf, checked=True)
 
 
@@ -223,7 +228,9 @@ def pbeta(
     """
     if ncp is None:
         return _BETA.p(q, (shape1, shape2), lower_tail, log_p)
-    return _NONCENTRAL_PBETA.p(q, (shape1, shape2, ncp), lower_tail, log_p)
+    return (_NONCENTRAL_PBETA if np.all(lower_tail) else _UPPER_PBETA).p(
+        q, (shape1, shape2, ncp), lower_tail, log_p
+    )
 
 
 def qbeta(
@@ -272,7 +279,7 @@ def pf(
     """
     if ncp is None:
         return _F.p(q, (df1, df2), lower_tail, log_p)
-    return _NONCENTRAL_PF.p(q, (ncp, df1, df2), lower_tail, log_p)
+    return (_NONCENTRAL_F if np.all(lower_tail) else _UPPER_PF).p(q, (ncp, df1, df2), lower_tail, log_p)
 
 
 def qf(

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache, lru_cache
 from math import ceil, inf, log, nan, sqrt
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebval, chebvander
-from numpy.polynomial.legendre import legder, leggauss, legval
+from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -44,10 +45,21 @@ _LARGEST_QUANTILE = 1e4
 @cache
 def _legendre(points: int) -> tuple[Floats, Floats]:
     """The rule's nodes and weights, correctly rounded: an upper tail is what they leave of one."""
-    polynomial = np.eye(points + 1, dtype=np.longdouble)[-1]
-    slope, nodes = legder(polynomial), leggauss(points)[0].astype(np.longdouble)
-    nodes -= legval(nodes, polynomial) / legval(nodes, slope)
-    return nodes.astype(float), (2 / (1 - nodes**2) / legval(nodes, slope) ** 2).astype(float)
+
+    def value_and_slope(x: Fraction) -> tuple[Fraction, Fraction]:
+        before, value = Fraction(1), x
+        for k in range(2, points + 1):
+            before, value = value, ((2 * k - 1) * x * value - (k - 1) * before) / k
+        return value, points * (x * value - before) / (x * x - 1)
+
+    def refined(rough: float) -> tuple[float, float]:
+        value, slope = value_and_slope(Fraction(rough))
+        node = Fraction(rough) - Fraction(float(value / slope))
+        return float(node), float(2 / (1 - node**2) / value_and_slope(node)[1] ** 2)
+
+    # From each end towards the middle, which is the order that gives R's sums.
+    nodes, weights = np.transpose([refined(rough) for rough in leggauss(points)[0][: points // 2].tolist()])
+    return np.append(nodes, -nodes), np.tile(weights, 2)
 
 
 def _in_pieces(points: int, pieces: int) -> tuple[Floats, Floats]:
@@ -69,7 +81,9 @@ def _range_integral(w: Floats, means: float, negligible: float = _NEGLIGIBLE) ->
     z = w[..., None] / 2 + step[..., None] * nodes
     density = _unless_negligible(np.exp(-z * z / 2)) / np.sqrt(2 * np.pi)
     others = _unless_negligible((special.ndtr(z) - special.ndtr(z - w[..., None])) ** (means - 1), negligible)
-    return special.erf(w / np.sqrt(8)) ** means + 2 * means * step * ((density * others) @ weights)
+    # The first form rounds as R's does, and the second keeps the digits of a tiny width.
+    within = np.where(w > 1e-3, 2 * special.ndtr(w / 2) - 1, special.erf(w / np.sqrt(8)))
+    return within**means + 2 * means * step * ((density * others) @ weights)
 
 
 @lru_cache(maxsize=64)
@@ -125,7 +139,7 @@ def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: b
     matter, terms = weights > 0, np.zeros((len(q), *weights.shape))
     below = _range_below(np.outer(q, deviations[matter]), means, interpolated)
     terms[:, matter] = _unless_negligible(below**ranges) * weights[matter]
-    pieces = terms.sum(axis=2)
+    pieces = terms.cumsum(axis=2)[..., -1]
     if df > _LARGEST_DF:
         return pieces[:, 0]
     # R stops at the first negligible piece that reaches a variance of one. The rest can be far from
