@@ -55,7 +55,7 @@ def one_sample_tail(d: float, n: int) -> float:
         np.divide(steps, divisor, out=steps, where=orders >= divisor)
     steps[orders > _LONGEST_STEP] = 0
     # A small tail shows the rounding of each sum, so they are taken in the paper's order, not the BLAS's.
-    is_small = n * d * d > 8 and scale == 1
+    is_small = (n * d * d > 8 or d > 0.5) and scale == 1
     staying = float((_power if is_small else np.linalg.matrix_power)(steps, n)[k - 1, k - 1])
     for count in range(1, n + 1):
         staying = staying * count / n * scale

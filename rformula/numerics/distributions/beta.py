@@ -196,7 +196,12 @@ _NONCENTRAL_DF = replace(
 
 _NONCENTRAL_PBETA = _NONCENTRAL_BETA.with_ends(0, 1)
 _UPPER_PBETA = replace(_NONCENTRAL_PBETA, tail=lambda x, *rest: _reported_tail(x, 1 - x, *rest))
-_UPPER_PF = replace(_NONCENTRAL_F, tail=_noncentral_f_tail(_reported_tail))
+_NONCENTRAL_PF = replace(
+    _NONCENTRAL_F,
+    valid=lambda ncp, df1, df2: _NONCENTRAL_F.valid(ncp, np.minimum(df1, df2), df2),
+    has_tail=lambda f, _, df1, __: (df1 < inf) | (f <= 0) | (f == inf),
+)
+_UPPER_PF = replace(_NONCENTRAL_PF, tail=_noncentral_f_tail(_reported_tail))
 _QBETA, _QF = _BETA.with_ends(0, 1, checked=True), _F.with_ends(0, inf, checked=True)
 
 
@@ -228,9 +233,8 @@ def pbeta(
     """
     if ncp is None:
         return _BETA.p(q, (shape1, shape2), lower_tail, log_p)
-    return (_NONCENTRAL_PBETA if np.all(lower_tail) else _UPPER_PBETA).p(
-        q, (shape1, shape2, ncp), lower_tail, log_p
-    )
+    family = _NONCENTRAL_PBETA if np.all(lower_tail) else _UPPER_PBETA
+    return family.p(q, (shape1, shape2, ncp), lower_tail, log_p)
 
 
 def qbeta(
@@ -279,7 +283,7 @@ def pf(
     """
     if ncp is None:
         return _F.p(q, (df1, df2), lower_tail, log_p)
-    return (_NONCENTRAL_F if np.all(lower_tail) else _UPPER_PF).p(q, (ncp, df1, df2), lower_tail, log_p)
+    return (_NONCENTRAL_PF if np.all(lower_tail) else _UPPER_PF).p(q, (ncp, df1, df2), lower_tail, log_p)
 
 
 def qf(

@@ -115,9 +115,15 @@ def _chance_of_wait(k: Values, size: Values, prob: Values) -> Values:
     return piecewise((size > 1e4) & (k > 0), by_logs, as_binomial, k, size, prob)
 
 
+def _geometric_tail(k: Values, lower: bool, prob: Values) -> Values:
+    log_upper = (k + 1) * np.log1p(-prob)
+    return -np.expm1(log_upper) if lower else exact_exp(log_upper)
+
+
 _GEOMETRIC = replace(
     _negative_binomial(lambda prob: (prob > 0) & (prob <= 1), lambda prob: (np.float64(1), prob, 1 - prob)),
     density=lambda k, prob: prob * binomial_chance(0 * k, k, prob, 1 - prob),
+    tail=_geometric_tail,
 )
 _NBINOM_BY_PROB = replace(
     _negative_binomial(
@@ -270,4 +276,4 @@ def qnbinom(
     11.0
     """
     family, parameters = _nbinom(size, prob, mu)
-    return family.q(p, parameters, lower_tail, log_p)
+    return replace(family, checks_at_point=False).q(p, parameters, lower_tail, log_p)

@@ -76,6 +76,7 @@ class Family:
     tail: Kernel | None = None  # (x, lower, *parameters); without it, `log_tail` serves everywhere
     log_tail: Kernel | None = None  # the same as a log; beside `tail`, it serves only below TINY
     inverse: Kernel | None = None  # (p, lower, *parameters); without it, quantiles are searched for
+    has_tail: Kernel = lambda *_: True  # (x, *parameters); elsewhere R gives NaN, though they are valid
     discrete: bool = False
     warns_of_fractions: bool = True
     to_count: Kernel = np.floor  # what a discrete tail makes of a fraction
@@ -83,6 +84,7 @@ class Family:
     # some of those before they look at the parameters.
     ends: tuple[float, float] | None = None
     checks_at_ends: bool = True
+    checks_at_point: bool = True  # if not, any p has a quantile where the distribution has collapsed
 
     def with_ends(self, low: float, high: float, checked: bool = False) -> Family:
         return replace(self, ends=(low, high), checks_at_ends=checked)
@@ -94,7 +96,7 @@ class Family:
     def p(self, q: Any, parameters: tuple[Any, ...], lower_tail: Any, log_p: Any) -> Values:
         def accepts(x: Values, *parameters: Values) -> Values:
             if self.checks_at_ends:
-                return self.valid(*parameters)
+                return self.valid(*parameters) & self.has_tail(x, *parameters)
             low, high = self._ends(*parameters)
             return self.valid(*parameters) | (x <= low) | (x >= high)
 
@@ -106,7 +108,10 @@ class Family:
         none, everything = (-inf, 0) if log else (0, 1)
 
         def accepts(p: Values, *parameters: Values) -> Values:
-            accepted = (p >= none) & (p <= everything) & self.valid(*parameters)
+            accepted = (p >= none) & (p <= everything)
+            if not self.checks_at_point:
+                accepted = accepted | np.equal(*self.support(*parameters))
+            accepted = accepted & self.valid(*parameters)
             return accepted if self.checks_at_ends else accepted | (p == none) | (p == everything)
 
         def end(p: Values, *parameters: Values) -> Values:

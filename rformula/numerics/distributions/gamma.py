@@ -43,11 +43,16 @@ def _tail(x: Values, lower: bool, shape: Values, scale: Values) -> Values:
     return piecewise((shape == inf) & (x < scale), lambda _: np.float64(nan), first_of, chance)
 
 
+def _has_ratio(x: Values, _: Values, scale: Values) -> Values:
+    return (x < inf) | (scale < inf)
+
+
 GAMMA = Family(
     valid=lambda shape, scale: (shape >= 0) & (scale > 0),
     support=lambda shape, _: unless_point(shape == 0, 0, 0, inf),
     log_density=log_gamma_density,
     tail=_tail,
+    has_tail=_has_ratio,
     log_tail=lambda x, lower, shape, scale: far_gamma_tail(x / scale, lower, shape),
     inverse=gamma_inverse,
 )
@@ -110,6 +115,7 @@ _EXPONENTIAL = Family(
     support=lambda rate: unless_point(rate == inf, 0, 0, inf),
     log_density=lambda x, rate: np.log(rate) - rate * x,
     log_tail=lambda x, lower, rate: _log_tail_of_hazard(rate * x, lower),
+    has_tail=lambda x, rate: (x < inf) | (rate > 0),
     inverse=lambda p, lower, rate: _hazard(p, lower) / rate,
 )
 _WEIBULL = Family(
@@ -117,6 +123,7 @@ _WEIBULL = Family(
     support=half_line,
     log_density=_weibull_log_density,
     log_tail=lambda x, lower, shape, scale: _log_tail_of_hazard((x / scale) ** shape, lower),
+    has_tail=_has_ratio,
     inverse=lambda p, lower, shape, scale: scale * _hazard(p, lower) ** (1 / shape),
 )
 

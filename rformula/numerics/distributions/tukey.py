@@ -30,6 +30,7 @@ _WIDEST = 16  # a range of normal values is as good as certain to be below this
 # R's far tails show that it takes as zero a factor below the first of these, and a piece of the outer
 # integral below the second. It claims no more accuracy than the third.
 _NEGLIGIBLE, _NEGLIGIBLE_PIECE, _ACCURACY = np.exp(-30), 1e-14, 1e-8
+_LAST_DIGITS = 1e-5  # of an upper tail near one
 _INNER_NODES, _OUTER_NODES = 12, 16
 _LOG_ROOT_TWO_PI = 0.9189385332046728
 
@@ -133,8 +134,8 @@ def _log_gamma(x: float) -> float:
     return _LOG_ROOT_TWO_PI + (x - 0.5) * log(x) - x + float(stirling_series(x))
 
 
-def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: bool) -> Floats:
-    """The chance that the studentized range is at most each q."""
+def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: bool, slack: float) -> Floats:
+    """The chance that the studentized range is at most each q. It may be short by `slack`, as R's is."""
     deviations, weights = _deviations(df)
     matter, terms = weights > 0, np.zeros((len(q), *weights.shape))
     below = _range_below(np.outer(q, deviations[matter]), means, interpolated)
@@ -147,14 +148,14 @@ def _averaged(q: Floats, means: float, df: float, ranges: float, interpolated: b
     reaches_one = np.arange(1, len(weights) + 1) * _piece_width(df) >= 1
     stopped = np.logical_or.accumulate(reaches_one & (pieces <= _NEGLIGIBLE_PIECE), axis=1)
     summed, rest = np.where(stopped, 0, pieces).cumsum(axis=1)[:, -1], pieces.sum(axis=1, where=stopped)
-    return np.minimum(np.where(rest > _ACCURACY, summed + rest, summed), 1)
+    return np.minimum(np.where(rest > slack, summed + rest, summed), 1)
 
 
 def _chances(q: Values, lower: bool, means: float, df: float, ranges: float) -> Values:
     """One tail of one distribution, at any number of points."""
-    points = np.ravel(q)
+    points, slack = np.ravel(q), _ACCURACY if lower else _LAST_DIGITS
     below = [
-        _averaged(points[start : start + _BATCH], means, df, ranges, len(points) > _FEW_POINTS)
+        _averaged(points[start : start + _BATCH], means, df, ranges, len(points) > _FEW_POINTS, slack)
         for start in range(0, len(points), _BATCH)
     ]
     # The weights fall a little short of one, which must not show at the very end.
