@@ -30,5 +30,7 @@ def checked_size(count: float, limit: int = MAX_ELEMENTS, unit: str = "elements"
     1000
     """
     if not count <= limit:
-        raise RFormulaError(f"cannot allocate {count:.15g} {unit}", hint=f"The limit is {limit:,} {unit}.")
+        is_vector = unit == "elements" and MAX_ELEMENTS < count < 2**52
+        size = f"vector of size {count * 8 / 2**30:.1f} Gb" if is_vector else f"{count:.15g} {unit}"
+        raise RFormulaError(f"cannot allocate {size}", hint=f"The limit is {limit:,} {unit}.")
     return int(count)

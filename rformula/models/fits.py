@@ -34,7 +34,7 @@ from rformula.values.to_python import (
     to_python,
     with_r_attributes,
 )
-from rformula.values.vectors import Frame, doubles, integers
+from rformula.values.vectors import Frame, doubles, integers, level_texts
 
 Fitted = TypeVar("Fitted")
 NO_COLUMNS = (
@@ -191,7 +191,7 @@ class Fit(Result, Pictured):
         if len(names) == 1:  # the response alone
             return None
         factors = self.design.layout.factors.items()
-        return NamedList({names[i]: list(factor.levels) for i, factor in factors if classes[i] != "logical"})
+        return NamedList({names[i]: level_texts(own.levels) for i, own in factors if classes[i] != "logical"})
 
     @property
     def contrasts(self) -> NamedList | None:

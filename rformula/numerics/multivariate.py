@@ -6,12 +6,10 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
 
 from rformula.base.numbers import Floats
 
 STATISTICS = ("Pillai", "Wilks", "Hotelling-Lawley", "Roy")
-_ROUNDING = 1e-14  # what a root of zero comes out as, beside the largest
 
 
 class MultivariateTest(NamedTuple):
@@ -21,12 +19,20 @@ class MultivariateTest(NamedTuple):
     denominator_df: float
 
 
+def _roots(hypothesis: Floats, error: Floats, df: float) -> Floats:
+    """The general solver balances its matrix, and so keeps a small root beside a huge one."""
+    scales = np.sqrt(np.outer(error.diagonal(), error.diagonal()))
+    roots = np.linalg.eigvals(np.linalg.solve(error / scales, hypothesis / scales)).real
+    # Beyond the hypothesis's rank they are rounding error, which Pillai's F would magnify.
+    roots[np.argsort(-np.abs(roots))[int(df) :]] = 0
+    return roots
+
+
 def multivariate_test(
     name: str, hypothesis: Floats, df: float, error: Floats, error_df: float
 ) -> MultivariateTest:
     """From the sums of squares and products, and degrees of freedom, of a hypothesis and of the error."""
-    roots = eigh(hypothesis, error, eigvals_only=True)
-    roots[np.abs(roots) < _ROUNDING * np.abs(roots).max()] = 0  # Pillai's F would magnify it
+    roots = _roots(hypothesis, error, df)
     responses = len(roots)
     # The textbooks' three parameters of the roots' distribution.
     s, m, n = min(responses, df), (abs(responses - df) - 1) / 2, (error_df - responses - 1) / 2

@@ -164,6 +164,10 @@ class MissingLevel(str):
 NA_LEVEL = MissingLevel("NA")
 
 
+def level_texts(levels: Iterable[str]) -> list[str | None]:
+    return [None if isinstance(level, MissingLevel) else level for level in levels]
+
+
 class Factor(Vector):
     """Zero-based codes into levels, with -1 for NA. A `contrasts` attribute holds its own coding."""
 
@@ -190,7 +194,7 @@ class Factor(Vector):
 
     @property
     def level_texts(self) -> list[str | None]:
-        return [None if isinstance(level, MissingLevel) else level for level in self.levels]
+        return level_texts(self.levels)
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_kind, common_kind
 from rformula.values.labels import counts_rows, is_automatic, label_texts, made_unique
 from rformula.values.times import time_class
-from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix
+from rformula.values.vectors import Factor, Frame, Value, Vector, doubles, matrix, size_of
 
 
 def _is_plain(value: Vector) -> bool:
@@ -41,7 +41,7 @@ def _as_rows(value: Vector, model: Frame, number: int) -> Frame:
         cells = recycled(np.arange(len(value)), len(model))[:, None]
         value = Frame(model.names, [Vector(value.kind, value.data[cell]) for cell in cells])
     elif not isinstance(value, Frame):
-        if len(value) != len(model):
+        if len(value) != len(model) or len(set(map(size_of, value.data))) > 1:
             raise RFormulaError("invalid list argument: all variables should have the same length")
         columns = data_frame([Dot("item", each, None) for each in value.data]).data
         value = Frame(value.names or model.names, columns)

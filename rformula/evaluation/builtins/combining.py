@@ -65,8 +65,10 @@ def _part_names(tag: str | None, part: Vector) -> Sequence[str]:
     own = [""] * len(part) if labels is None else label_texts(labels)
     if not tag:
         return own
-    numbers = range(1, len(own) + 1) if len(own) > 1 else [""]
-    return [f"{tag}.{spelt_out(name)}" if name else f"{tag}{number}" for name, number in zip(own, numbers)]
+    if list(own) == [""]:
+        return [tag]
+    stem = spelt_out(tag)
+    return [f"{stem}.{spelt_out(name)}" if name else f"{stem}{number}" for number, name in enumerate(own, 1)]
 
 
 @builtin
@@ -114,6 +116,8 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
         items = [_classless(unlist(item) if recursive else item) for item in items]
     named = [Dot(name, item, None) for name, item in zip(x.names or [""] * len(x), items)]
     result = _joined(named, recursive, use_names)
+    if use_names and x.names and result and result.names is None:  # even names that are all empty
+        result = result.with_attributes({"names": [""] * len(result)})
     if isinstance(result, Factor):
         return Factor(result.codes, result.levels, ordered=False, attributes=result.attributes)
     return result

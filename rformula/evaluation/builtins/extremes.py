@@ -25,7 +25,11 @@ _EXTREMES = {(">", False): np.minimum, (">", True): np.fmin, ("<", False): np.ma
 def _of_numbers(symbol: str, vectors: Sequence[Vector], na_rm: bool) -> Vector:
     extreme = _EXTREMES[symbol, na_rm]
     length, kind = common_length(vectors), common_kind(vectors)
-    result = reduce(extreme, [broadcastable(each.data, length) for each in vectors])
+    columns = [broadcastable(each.data, length) for each in vectors]
+    result = reduce(extreme, columns)
+    if np.isnan(result).any():  # whether it is NA or NaN is for the last that is missing to say
+        for column in columns:
+            result = np.where(np.isnan(result) & np.isnan(column), column, result)
     return Vector("integer" if kind == "logical" else kind, result)
 
 

@@ -18,7 +18,7 @@ from rformula.evaluation.builtins.operands import first_places, names_attribute,
 from rformula.evaluation.functions import Dots, builtin
 from rformula.evaluation.matching import EMPTY
 from rformula.values.coercion import as_factor, as_numbers, as_texts
-from rformula.values.vectors import NA_LEVEL, Factor, Frame, Positions, Value, Vector, integers, texts
+from rformula.values.vectors import KINDS, NA_LEVEL, Factor, Frame, Positions, Value, Vector, integers, texts
 
 
 def as_levels(x: Vector) -> list[str]:
@@ -58,8 +58,8 @@ def _to_match(x: Vector, levels: Vector) -> Vector:
     """The values in a form whose text can be looked up among the levels."""
     if x.kind == "list":
         return texts(as_texts(x), x.names)
-    if x.holds_numbers and (x.kind, levels.kind) == ("integer", "double"):
-        return Vector("double", x.data, x.attributes)  # as text, 100000L would not match 1e+05
+    if x.holds_numbers and levels.holds_numbers and KINDS.index(x.kind) < KINDS.index(levels.kind):
+        return Vector(levels.kind, x.data, x.attributes)  # as text, 100000L would not match 1e+05, nor TRUE 1
     return x
 
 

@@ -15,10 +15,11 @@ from rformula.evaluation.builtins.operands import time_attributes
 from rformula.evaluation.builtins.periods import period, period_starts, shortest_length, stepped_times
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers
-from rformula.values.times import is_time
+from rformula.values.times import is_time, seconds_per_unit
 from rformula.values.vectors import Factor, Vector, doubles, integers
 
 _MOST_LABEL_DIGITS = 12
+_FURTHEST = 6.7e16  # in seconds, the time whose year overflows an integer
 
 
 def _even_breaks(values: Floats, count: float) -> Floats:
@@ -62,8 +63,8 @@ def _bracketed(ends: list[str], right: bool, include_lowest: bool) -> list[str]:
 def _period_breaks(x: Vector, text: str) -> Floats:
     size, unit = period(text, x, "breaks")
     known = x.data[np.isfinite(x.data)]
-    if not len(known):
-        raise RFormulaError("'from' must be a finite number", hint="All the times are missing.")
+    if not len(known) or (x.data < -_FURTHEST / (seconds_per_unit(x) or 1)).any():
+        raise RFormulaError("'from' must be a finite number", hint="The times are missing or out of range.")
     if size < 1:
         raise RFormulaError("invalid specification of 'breaks'")
     earliest = Vector("double", known.min(keepdims=True), time_attributes(x))

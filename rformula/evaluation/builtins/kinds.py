@@ -117,7 +117,7 @@ def is_null(x: Value) -> bool:
 @builtin(rowwise=True)
 def is_na(x: Vector) -> Vector:
     if isinstance(x, Frame):
-        return frame_as_matrix(Frame(x.names, map(is_na, x.data), x.index))
+        return frame_as_matrix(x.like(x.names, map(is_na, x.data)))
     return truths(x.missing(), x.shape_attributes())
 
 

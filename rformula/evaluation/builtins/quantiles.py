@@ -16,7 +16,7 @@ from rformula.evaluation.builtins.operands import sort_keys, time_attributes
 from rformula.evaluation.builtins.summaries import mean, without_missing
 from rformula.evaluation.functions import builtin
 from rformula.values.coercion import as_numbers, cannot_order
-from rformula.values.vectors import Factor, Frame, Positions, Vector, doubles
+from rformula.values.vectors import Factor, Frame, Positions, Vector, doubles, texts
 
 _EPSILON = float(np.finfo(float).eps)
 # The k-th of n values is the quantile at (k - a) / (n + 1 - a - b).
@@ -97,7 +97,7 @@ def quantile(
     if x.kind == "list":
         raise RFormulaError("'x' must be atomic")
     if x.kind == "character":
-        raise RFormulaError("non-numeric argument to binary operator")
+        return _of_text(x, probs, names, type)
     if "Date" in x.classes and type == 7:
         raise RFormulaError('* not defined for "Date" objects', hint="Dates take type = 1 or type = 3.")
     wanted = np.linspace(0, 1, 5) if probs is None else as_numbers(probs)
@@ -156,3 +156,12 @@ def mad(
     else:
         middle = _middle(doubles(sizes)).data
     return doubles(constant * middle).with_attributes(time_attributes(differences))
+
+
+def _of_text(x: Vector, probs: Vector | None, names: bool, type: int) -> Vector:
+    """Text has those quantiles that need no interpolation, but for the usual type."""
+    ranks = sort_keys(x)
+    found = quantile(doubles(ranks), probs, True, names, type)
+    if type == 7 or (found.data % 1 != 0).any():
+        raise RFormulaError("non-numeric argument to binary operator")
+    return texts((x.data[ranks == rank][0] for rank in found.data), found.names)

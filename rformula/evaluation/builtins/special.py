@@ -68,7 +68,7 @@ def lbeta(a: Value, b: Value) -> Vector:
 
 def _binomial(n: Floats, k: Floats) -> Floats:
     whole = np.rint(k)
-    for position in np.flatnonzero(np.abs(k - whole) > 1e-7)[:1]:
+    for position in np.flatnonzero(np.abs(k - whole) > 1e-7)[:50]:
         warn(f"'k' ({k[position]:.2f}) must be integer, rounded to {whole[position]:.0f}")
     # For negative n, choose(n, k) = (-1)^k choose(k - n - 1, k).
     size = special.binom(np.where(n < 0, whole - n - 1, n), whole)

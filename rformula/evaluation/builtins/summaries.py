@@ -18,6 +18,7 @@ from rformula.evaluation.builtins.indexing import part
 from rformula.evaluation.builtins.logic import compare
 from rformula.evaluation.builtins.operands import (
     as_dots,
+    bare,
     frame_cells,
     holds_only_numbers,
     not_defined,
@@ -108,9 +109,17 @@ def _joined(name: str, parts: Sequence[Vector]) -> Vector:
     return joined.with_attributes({"tzone": texts(zones[:1])})
 
 
+def _as_one_number(name: str, x: Vector, na_rm: bool) -> Vector:
+    """Beside text, the numbers of an argument are first compared as numbers."""
+    kept = without_missing(x) if na_rm else x
+    return _extreme(name, kept) if x.holds_numbers and len(kept) else x
+
+
 def _pooled(name: str, values: Dots, na_rm: bool) -> Vector:
     """All the arguments as one vector."""
     parts = [item.value for item in values if item.value is not None] or [integers([])]
+    if values and values[0].value is None:  # the class of the first decides, and NULL has none
+        parts = [bare(each) if isinstance(each, Vector) else each for each in parts]
     if isinstance(parts[0], Frame):
         parts = list(map(_as_cells, parts))
     if has_class := isinstance(parts[0], Vector) and bool(parts[0].classes):
@@ -119,6 +128,8 @@ def _pooled(name: str, values: Dots, na_rm: bool) -> Vector:
         kind = type_name(each)
         if kind not in _NUMBERS and not (kind == "character" and name in _RANKING):
             raise RFormulaError(f"invalid 'type' ({kind}) of argument")
+    if name != "range" and not has_class and any(each.kind == "character" for each in parts):
+        parts = [_as_one_number(name, each, na_rm) for each in parts]
     pooled = parts[0] if len(parts) == 1 else _joined(name, parts)
     return without_missing(pooled) if na_rm else pooled
 

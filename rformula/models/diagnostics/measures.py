@@ -209,7 +209,7 @@ def covratio(model: Any, infl: Any = None, res: Any = None) -> Any:
     1.17 1.15 1.12
     """
     found = deletions(model, "covratio", infl).with_residuals(res)
-    require_rank(model)
+    model.check_decomposed()
     return found.like_residuals(covariance_ratios(found))
 
 

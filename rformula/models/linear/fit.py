@@ -83,7 +83,7 @@ class LinearModel(Fit):
 
     def fitted_of(self, part: Design) -> Floats:
         """One row for each response."""
-        if not isinstance(self.solution, SmallSolution):
+        if self.df_residual and not isinstance(self.solution, SmallSolution):
             return self.linear_predictor_of(part)
         explained = np.array(part.responses_less_offset()) - self.residuals_of(part)
         return explained if part.offset is None else explained + part.offset

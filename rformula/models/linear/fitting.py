@@ -71,6 +71,8 @@ def fit_linear(setup: Setup) -> LinearModel:
     design = setup.design
     if setup.blueprint.classes[0] in ("factor", "ordered"):
         _check_factor_response(setup)
+    elif setup.blueprint.classes[0] == "character":
+        check_some_rows(design, "variable 1 has no levels")
     if design.layout.parts:  # a model with no terms needs no rows
         check_some_rows(design)
     solved = solve_rows(design, one_number(setup.settings["tol"], "tol"))

@@ -22,6 +22,7 @@ from rformula.models.linear.anova import TITLE
 from rformula.models.linear.fit import LinearModel
 from rformula.models.linear.prediction import from_kept_columns, rows_to_predict
 from rformula.models.linear.reduction import solve_rows
+from rformula.models.linear.summary import warn_if_perfect
 from rformula.models.tables import AnovaTable, ResultList, by_title
 from rformula.numerics.distributions import pf, qt
 from rformula.numerics.least_squares import RANK_TOLERANCE, solve
@@ -101,6 +102,7 @@ class MultivariateModel(LinearModel):
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         self._check_separable()
+        warn_if_perfect(self._fit_of(0, self._response_name(0)))  # R looks at the first response alone
         unscaled = self.covariance(1, complete)
         names = self._joint_names(unscaled.columns.tolist())
         covariance = np.kron(self._error_products / (self.df_residual or 1), unscaled)

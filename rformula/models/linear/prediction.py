@@ -71,6 +71,8 @@ def predict_linear(
     errors = _term_errors(fit, design, terms, variance) if by_term else _errors(fit, design, variance)
     limits = {}
     if interval != "none":
+        if by_term and terms is not None and not fit.terms.members:
+            raise RFormulaError("subscript out of bounds", hint="The model has no terms.")
         variances = np.square(errors.array.T)
         if interval == "prediction":
             variances = variances + future_variance(fit, design, newdata, variance, pred_var, weights)
@@ -151,7 +153,8 @@ def linear_predictions(fit: Fit, design: Rows, rankdeficient: str, tol: float) -
         values = design.per_row(lambda part: doubles(from_kept_columns(fit, part)[:, 0]))
     if is_new and is_deficient:
         return _with_doubts(fit, design, values, policy, one_number(tol, "tol"))
-    return values.with_attributes({"non-estim": integers([])}) if policy == "non-estim" else values
+    is_marked = policy == "non-estim" and len(values) <= design.size  # padding loses the mark
+    return values.with_attributes({"non-estim": integers([])}) if is_marked else values
 
 
 def _with_doubts(fit: Fit, design: Rows, values: Vector, policy: str, tol: float) -> Vector:

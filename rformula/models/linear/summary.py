@@ -25,6 +25,12 @@ if TYPE_CHECKING:
     from rformula.models.linear.fit import LinearModel
 
 
+def warn_if_perfect(fit: LinearModel) -> None:
+    effects = fit.solution.effects[:, 0]
+    if fit.residual_variance * fit.observations < 1e-30 * (effects @ effects):
+        warn("essentially perfect fit: summary may be unreliable")
+
+
 def warn_not_meaningful(operator: str, setup: Setup) -> None:
     """R's warning as it does arithmetic on a response that is a factor."""
     if setup.blueprint.classes[0] == "ordered":
@@ -128,12 +134,12 @@ class LinearSummary(FitSummary):
     @classmethod
     def of(cls, fit: LinearModel, correlation: bool, in_symbols: bool = False) -> LinearSummary:
         check_flags(correlation=correlation, symbolic_cor=in_symbols)
-        effects, variance = fit.solution.effects[:, 0], fit.residual_variance
+        variance = fit.residual_variance
         if fit.has_factor_response:
             warn_not_meaningful("^", fit.setup)
             variance = NA
-        elif variance * fit.observations < 1e-30 * (effects @ effects):
-            warn("essentially perfect fit: summary may be unreliable")
+        else:
+            warn_if_perfect(fit)
         table = coefficient_table(fit, variance, fit.df_residual)
         if fit.has_factor_response:
             table[:, 1:] = NA

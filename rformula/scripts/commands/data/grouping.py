@@ -22,6 +22,7 @@ from rformula.evaluation.builtins.sides import Side, shaped, sides_of
 from rformula.evaluation.environments import Environment
 from rformula.evaluation.functions import Dots, Function, Promises
 from rformula.evaluation.matching import EMPTY, Supplied
+from rformula.evaluation.parameters import as_annotated
 from rformula.scripts.calling import called, r_function
 from rformula.scripts.commands.data.margins import adds_up, totals
 from rformula.scripts.commands.language.mapping import called_on_each, items_of
@@ -167,7 +168,7 @@ def _results(
 @command
 def tapply(
     scope: Environment,
-    X: Vector,
+    X: Supplied,
     INDEX: Value,
     FUN: Function | None = None,
     *,
@@ -175,11 +176,12 @@ def tapply(
     default: Vector | None = None,
     simplify: bool = True,
 ) -> Vector:
-    cells, sides = _classified(X, _groups_in(scope, INDEX, X))
+    values = as_annotated(X, "Vector", "X")  # R evaluates the groups first
+    cells, sides = _classified(values, _groups_in(scope, INDEX, values))
     if FUN is None:
         return as_subscript(cells.codes)
     places = cells.places()
-    results = _results(scope, X, cells, FUN, dots, simplify, parse("X[[i]]"))
+    results = _results(scope, values, cells, FUN, dots, simplify, parse("X[[i]]"))
     if default is not None and results.kind != "list":
         results, places = concatenated([results, default]), np.where(places < 0, len(cells), places)
     return shaped(results.take(places), sides)

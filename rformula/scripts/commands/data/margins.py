@@ -125,6 +125,9 @@ def sweep(
     extent = prod(shape[: len(axes)])
     if check_margin and len(STATS) > extent:
         warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
+    elif check_margin and STATS.dim:
+        if [size for size in STATS.dim if size > 1] != [size for size in shape[: len(axes)] if size > 1]:
+            warn("length(STATS) or dim(STATS) do not match dim(x)[MARGIN]")
     elif check_margin and extent and not len(STATS):
         warn("no non-missing arguments to max; returning -Inf")
     elif check_margin and extent and extent % len(STATS):

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rformula.base.errors import RFormulaError
+from rformula.base.errors import RFormulaError, warn
 from rformula.base.limits import checked_size
 from rformula.evaluation.builtins.binding import stacked
 from rformula.evaluation.builtins.combining import concatenated
 from rformula.evaluation.builtins.frames import as_frame
 from rformula.evaluation.builtins.indexing import positions
-from rformula.evaluation.builtins.operands import factor_as_text
+from rformula.evaluation.builtins.operands import factor_as_text, first_places
 from rformula.evaluation.builtins.ordering import ordered_rows
 from rformula.evaluation.builtins.sets import is_in
 from rformula.evaluation.matching import EMPTY
@@ -117,11 +117,16 @@ def _merged_names(
     keys: Sequence[str], x: Sequence[str], y: Sequence[str], suffixes: Vector | None
 ) -> list[str]:
     of_x, of_y = (".x", ".y") if suffixes is None else as_texts(suffixes)
-    return [
+    names = [
         *keys,
         *(name + of_x * (name in y) for name in x),
         *(name + of_y * (name in x or name in keys) for name in y),
     ]
+    first = first_places(names)
+    if repeated := [f"‘{name}’" for place, name in enumerate(names) if first[name] < place]:
+        subject = f"names {', '.join(repeated)} are" if len(repeated) > 1 else f"name {repeated[0]} is"
+        warn(f"column {subject} duplicated in the result")
+    return names
 
 
 @command
@@ -157,7 +162,8 @@ def merge(
     if sort and keys:
         # With rows that have no partner, R sorts by each key in turn, and otherwise by all as one text.
         are_paired = not len(lone) and not (of_y < 0).any()
-        ranking = ordered_rows([key_of(keys).take(of_x)] if are_paired else columns)
+        text = key_of(keys) if len(keys) > 1 else factor_as_text(pairs[0][0])
+        ranking = ordered_rows([text.take(of_x)] if are_paired else columns)
         of_x, of_y, columns = of_x[ranking], of_y[ranking], [column.take(ranking) for column in columns]
     x_rest, y_rest = _without(left, x_keys), _without(right, y_keys)
     columns += [

@@ -25,7 +25,7 @@ _MISSING = "missing values are not allowed in subscripted assignments of data fr
 def _whole_column(value: Vector, rows: int) -> Vector:
     count = value.row_count
     if count != rows:
-        if not count or count > rows or rows % count or value.dim:
+        if not count or count > rows or rows % count or len(value.dim or ()) > 1:
             raise RFormulaError(f"replacement has {counted(count, 'row')}, data has {rows}")
         value = repeated(value, rows)
     if value.kind == "list" or not value.attributes:

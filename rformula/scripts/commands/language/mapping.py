@@ -94,6 +94,8 @@ def simplified(results: Vector, higher: bool = False) -> Vector:
     if len(sizes) != 1 or sizes == {0}:
         return results
     if sizes == {1}:
+        if any("POSIXlt" in getattr(each, "classes", ()) for each in results.data):  # each is many fields
+            return results
         joined = unlist(results, recursive=False)
         return joined if joined.names else joined.with_attributes({"names": results.names})
     results = Vector("list", objects(map(as_data, results.data)), results.attributes)

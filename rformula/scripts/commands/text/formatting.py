@@ -169,10 +169,10 @@ def formatC(
     preserve_width: str = "individual",
     marks: Dots,
 ) -> Vector:
-    if as_fields(x).kind == "list":
-        raise RFormulaError("default method not implemented for type 'list'")
     if not len(x):
         return texts([])
+    if as_fields(x).kind == "list":
+        raise RFormulaError("default method not implemented for type 'list'")
     x = unclass(x) if isinstance(x, Factor) else x
     kind = mode or x.kind
     letter = format or {"character": "s", "double": "g"}.get(kind, "d")
