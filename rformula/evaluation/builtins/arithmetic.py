@@ -152,7 +152,7 @@ def _without_methods(symbol: str, x: Vector, y: Vector) -> Vector:
     if isinstance(x if len(x) == len(result) else y, Factor):
         raise RFormulaError("malformed factor", hint="Factors have no arithmetic.")
     first, second = (time_attributes(side) if len(side) == len(result) else {} for side in (x, y))
-    return result.with_attributes(second | first)
+    return Vector(result.kind, result.data, {**second, **first, **result.attributes})
 
 
 def _without_single_cell(x: Vector, y: Vector) -> tuple[Vector, Vector]:
@@ -240,7 +240,7 @@ def _of_times(symbol: str, x: Vector, y: Vector) -> Vector:
     result = _OPERATIONS[symbol](*paired(_operand(model, x), _operand(model, y)))
     shape = result_attributes(_shape_giver(x, model), _shape_giver(y, model), len(result), shape_only=True)
     if is_time(x) and is_time(y):
-        return duration(result, "days" if "Date" in x.classes else "auto").with_attributes(shape)
+        return duration(result, "days" if "Date" in x.classes else "auto", shape)
     kept = model.other_attributes()
     if "POSIXt" in model.classes:
         kept["class"] = ("POSIXct", "POSIXt")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC
 from typing import Any
 
@@ -45,14 +45,14 @@ def stamps(seconds: Floats, zone: str, kind: str = "POSIXct") -> Vector:
     return Vector("double", seconds, {"class": (kind, "POSIXt"), "tzone": texts([zone])})
 
 
-def duration(values: Floats, units: str) -> Vector:
+def duration(values: Floats, units: str, shape: Mapping[str, Any] | None = None) -> Vector:
     """With units "auto" the values are seconds, and take the largest unit that the shortest one fills."""
     if units == "auto":
         shortest = np.abs(values[np.isfinite(values)]).min(initial=np.inf)
         filled = [name for name in ("mins", "hours", "days") if SECONDS_IN[name] <= shortest < np.inf]
         units = filled[-1] if filled else "secs"
         values = values / SECONDS_IN[units]
-    return Vector("double", values, {"class": ("difftime",), "units": texts([units])})
+    return Vector("double", values, {**(shape or {}), "class": ("difftime",), "units": texts([units])})
 
 
 def _is_text(x: Vector) -> bool:
@@ -237,7 +237,7 @@ def difftime(time1: Vector, time2: Vector, tz: str | None = None, units: str = "
     seconds = np.subtract(*paired(later.data, earlier.data))
     units = choose(units, ("auto", *SECONDS_IN), "units")
     shape = result_attributes(time1, time2, len(seconds), shape_only=True)
-    return duration(seconds / SECONDS_IN.get(units, 1), units).with_attributes(shape)
+    return duration(seconds / SECONDS_IN.get(units, 1), units, shape)
 
 
 @builtin
@@ -252,7 +252,7 @@ def as_difftime(tim: Vector, format: str = "%X", units: str = "auto") -> Vector:
         raise RFormulaError(
             "need explicit units for numeric conversion" if units == "auto" else "invalid units specified"
         )
-    return duration(tim.data, units).with_attributes(names_attribute(tim))
+    return duration(tim.data, units, names_attribute(tim))
 
 
 @builtin

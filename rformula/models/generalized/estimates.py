@@ -112,15 +112,16 @@ class Estimate:
         return FittedRows(observed.y, observed.prior_weights, eta, mu, weights, (observed.y - mu) / slope)
 
     @cached_property
-    def pearson_statistic(self) -> float:
-        """As R has it for the dispersion: from the working weights and residuals."""
+    def pearson_sums(self) -> tuple[float, float]:
+        """Pearson's statistic as R has it, from the working weights, and how many of those are zero."""
 
         @np.errstate(all="ignore")
-        def total(part: Design) -> float:
+        def totals(part: Design) -> Floats:
             *_, weights, residuals = self.rows_of(part)
-            return summed((weights * np.square(residuals))[weights > 0])
+            counted = weights > 0
+            return np.array([summed((weights * np.square(residuals))[counted]), np.count_nonzero(~counted)])
 
-        return self.design.reduce(total, operator.add)
+        return tuple(self.design.reduce(totals, operator.add).tolist())
 
     @cached_property
     def aic(self) -> float:

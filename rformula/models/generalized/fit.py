@@ -98,9 +98,10 @@ class GeneralizedModel(Fit):
             return 1.0
         if not self.df_residual:
             return np.nan
-        if self.observations < self.design.size:
+        statistic, weightless = self.estimate.pearson_sums
+        if weightless:
             warn("observations with zero weight not used for calculating dispersion")
-        return self.estimate.pearson_statistic / self.df_residual
+        return statistic / self.df_residual
 
     def rows_of(self, part: Design) -> FittedRows:
         return self.estimate.rows_of(part)

@@ -125,9 +125,11 @@ def _start(setup: Setup, estimation: Estimation) -> Start:
         return Start(as_called=True)
     if "etastart" in setup.request.extras:  # it takes precedence, and R stumbles only on a `start` too long
         if len(given) > len(names):
-            message = (
-                "non-conformable arguments" if len(names) > 1 else "(subscript) logical subscript too long"
-            )
+            message = "(subscript) logical subscript too long"
+            if len(names) > 1:
+                message = "non-conformable arguments"
+            elif setup.settings["family"].counts_successes:
+                message = f"argument mu must be a numeric vector of length 1 or length {setup.design.size}"
             raise RFormulaError(message, hint=f"'start' has {len(given)} values for {len(names)} columns.")
         return Start(as_called=True)
     if len(given) != len(names):
@@ -151,7 +153,7 @@ def fit_generalized(setup: Setup) -> GeneralizedModel:
     check_not_singular(setup, estimate.solution)
     _ = estimate.aic  # for its warnings
     if design.is_streamed and not response.family.has_fixed_dispersion:
-        _ = estimate.pearson_statistic  # the rows may be out of reach when a summary is asked for
+        _ = estimate.pearson_sums  # the rows may be out of reach when a summary is asked for
     return GeneralizedModel(
         setup, estimate.solution, survey.observations, estimate, Named(_null_deviance(setup, estimate))
     )

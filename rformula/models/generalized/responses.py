@@ -126,7 +126,7 @@ class Response:
 
     @np.errstate(all="ignore")
     def _survey(self, part: Design) -> Survey:
-        if part.weights is not None and not part.weights.min() >= 0:
+        if part.weights is not None and not part.weights.min(initial=0) >= 0:
             raise _refusal("negative weights not allowed", part, ~(part.weights >= 0), part.weights)
         y, weights, trials = self.read(part)
         if trials is None:

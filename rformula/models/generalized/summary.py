@@ -60,7 +60,7 @@ class GeneralizedSummary(FitSummary):
         cls, fit: GeneralizedModel, dispersion: float | None, correlation: bool, in_symbols: bool
     ) -> GeneralizedSummary:
         scale, df = dispersion_and_df(fit, dispersion)
-        table, statistic = coefficient_table(fit, scale, df), "z" if df == np.inf else "t"
+        table, statistic = coefficient_table(fit, scale, df), "z" if df == np.inf and fit.rank else "t"
         return cls(fit, correlation, table, Named(scale), statistic, in_symbols=in_symbols)
 
     @property

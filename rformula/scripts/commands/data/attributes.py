@@ -120,6 +120,11 @@ def with_attribute(x: Value, which: str, value: Value) -> Value:
     return _SETTERS[which](x, as_data(value)) if which in _SETTERS else x.with_attributes({which: value})
 
 
+def _is_named_last(x: Vector) -> bool:
+    """R lists attributes as they were set. We follow that for the units of a duration."""
+    return "difftime" in x.classes and [*x.attributes][-1] == "names"
+
+
 def attributes_of(x: Value) -> dict[str, Value]:
     """Every attribute as an R value, in R's order."""
     if isinstance(x, Result):
@@ -127,6 +132,8 @@ def attributes_of(x: Value) -> dict[str, Value]:
         found |= {"class": texts(x.r_class) or None, **vars(x).get("r_attributes", {})}
     elif isinstance(x, Vector):
         found = {"names": names(x) if "names" in x.attributes else None}
+        if "names" in x.attributes and _is_named_last(x):
+            found = {**dict.fromkeys(x.other_attributes()), **found}
         if x.dim:
             found |= {"dim": dim(x), "dimnames": dimnames(x)}
         if isinstance(x, Factor):

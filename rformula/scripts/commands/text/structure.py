@@ -192,7 +192,7 @@ def _texts(x: Vector, view: _View, head: str) -> list[str]:
     count = room if fills_line else view.count(1)
     cells = ["NA" if text is None else quoted(text) for text in x.data[:count]]
     if fills_line:
-        ends = accumulate(3 + display_width(text or "") for text in x.data[:room])
+        ends = accumulate(1 + display_width(quoted(text or "")) for text in x.data[:room])
         cells = cells[: max(1, sum(end < room - 4 - len(head) for end in ends))]
     return [_shortened(cell, view, '"') for cell in cells]
 
