@@ -164,9 +164,9 @@ def _check_some_rows(setup: Setup) -> None:
     design, family = setup.design, setup.settings["family"]
     if setup.blueprint.classes[0] in ("factor", "ordered"):
         check_some_rows(design, "variable 1 has no levels")
-    check_some_rows(
-        design, "Argument mu must be a nonempty numeric vector" if family.link == "logit" else NO_FIT
-    )
+    first = "mu" if setup.settings["start"] is None else "eta"
+    by_logit = f"Argument {first} must be a nonempty numeric vector"
+    check_some_rows(design, by_logit if family.link == "logit" else NO_FIT)
 
 
 def _with_family_as_code(setup: Setup) -> Setup:

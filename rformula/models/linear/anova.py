@@ -34,9 +34,9 @@ def linear_anova(fit: LinearModel, others: Sequence[Fit], test: str | None, scal
 def is_perfect(deviance: float, solution: Solution, fit: LinearModel) -> bool:
     """Whether the residuals are as nothing beside the fitted values, which hold any offset of the `fit`."""
     fitted = solution.effects[:, 0]
-    if fit.has_offset and solution is fit.solution and not fit.design.is_streamed:
-        design = fit.design.in_memory()
-        fitted = fit.fitted_of(design)[0] * (1 if design.weights is None else np.sqrt(design.weights))
+    if fit.has_offset and not fit.design.is_streamed:
+        design = fit.design.in_memory()  # where the answer is in doubt, the responses are as good as fitted
+        fitted = design.responses[0] * (1 if design.weights is None else np.sqrt(design.weights))
     return deviance < 1e-10 * float(fitted @ fitted)
 
 

@@ -62,10 +62,11 @@ def future_variance(
         warn("predictions on current data refer to _future_ responses\n")
         if has_own_weights:
             warn("assuming prediction variance inversely proportional to weights used for fitting\n")
+    given = None if weights is None else _weights(fit, design, newdata, weights)
     if pred_var is not None:
         return _one_for_each(as_vector(pred_var, "pred_var"), design, "pred_var")
-    if weights is not None:
-        return variance / _one_for_each(_weights(fit, design, newdata, weights), design, "weights")
+    if given is not None:
+        return variance / _one_for_each(given, design, "weights")
     if has_own_weights:
         if newdata is None:
             return variance / fit.series(lambda part: part.weights).to_numpy()

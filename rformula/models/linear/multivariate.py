@@ -177,7 +177,7 @@ class MultivariateModel(LinearModel):
 
     def anova(self, *others: Fit, test: str = "Pillai") -> AnovaTable:  # type: ignore[override]
         test = choose(test, STATISTICS, "test")
-        if not (others or self.column_names or self.is_weighted):
+        if not (others or self.rank or self.is_weighted):
             raise RFormulaError("object 'ss' not found", hint="The model has no terms to test.")
         fits = comparable(self, others)
         return self._sequential(test) if len(fits) == 1 else _comparison(fits, test)

@@ -20,16 +20,21 @@ def linear_deletions(model: Model, terms: Sequence[Term], rules: Rules, all_colu
     if model.source.is_weightless:
         raise RFormulaError("incompatible dimensions", hint="All the weights are zero.")
     _warn_if_perfect(model)
-    fits = without_each(model.solution, [model.own_columns[term] for term in terms], all_columns)
+    groups = [model.own_columns[term] for term in terms]
+    fits = _settled(without_each(model.solution, groups, all_columns), model)
     return _table([(model.solution.rank, model.deviance), *fits], model, model.rows, rules, adding=False)
 
 
 def linear_additions(model: Model, combined: Model, terms: Sequence[Term], rules: Rules) -> Table:
     _warn_if_perfect(model)
     base, groups = addition_columns(model, combined, terms)
-    fits = with_each(combined.source.solution, base, groups)
-    fits = [(rank, rss * (rank < combined.source.observations)) for rank, rss in fits]
+    fits = _settled(with_each(combined.source.solution, base, groups), combined)
     return _table(fits, model, (model if rules.by_mass else combined).rows, rules, adding=True)
+
+
+def _settled(fits: Sequence[RankAndRss], model: Model) -> list[RankAndRss]:
+    """What a saturated model leaves is rounding."""
+    return [(rank, rss * (rank < model.source.observations)) for rank, rss in fits]
 
 
 def _warn_if_perfect(model: Model) -> None:
