@@ -37,7 +37,7 @@ _LARGEST_DF = 4e5  # R's F quantile takes any more as infinite
 
 def _log_density(x: Values, y: Values, a: Values, b: Values) -> Values:
     plain = special.xlogy(a - 1, x) + special.xlogy(b - 1, y) - special.betaln(a, b)
-    is_plain = (x * y == 0) | (a <= 2) | (b <= 2)  # then no large terms cancel
+    is_plain = (x * y == 0) | (a <= 2) & (b <= 2)  # then no large terms cancel
     return either(is_plain, plain, log_beta_front(x, y, a, b) - np.log(x * y))
 
 
