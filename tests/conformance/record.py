@@ -67,7 +67,8 @@ def ask_r(rscript: str, cases: list[dict]) -> list[dict]:
         while left := cases[len(answers := read_cases(answer)) :]:
             request.write_text(json.dumps([{"r": c["r"], "data": c["data"]} for c in left]), encoding="utf-8")
             ended = subprocess.run(command, check=False, cwd=scratch, env=environment, stderr=subprocess.PIPE)
-            if ended.returncode == -signal.SIGSEGV and answer.exists():
+            # The system kills an R that takes all its memory.
+            if -ended.returncode in (signal.SIGSEGV, signal.SIGKILL) and answer.exists():
                 write_cases(answer, [*read_cases(answer), CRASH])
             elif ended.returncode or len(read_cases(answer)) == len(answers):
                 raise RuntimeError(f"R failed: {ended.stderr.decode(errors='replace')[-2000:]}")
