@@ -51,8 +51,10 @@ def table_summary(table: Vector) -> TableSummary:
     if counts.size and not total > 0:
         hint = "The table has no cases, or a count is missing."
         raise RFormulaError("missing value where TRUE/FALSE needed", hint=hint)
-    shares = [counts.sum(tuple(axes - {axis})) / total for axis in range(counts.ndim)]
-    expected = total * reduce(np.multiply.outer, shares)
+    # In this order the rounding is R's, which is all that an evenly filled table shows.
+    shares = [(counts / total).sum(tuple(axes - {axis}), np.longdouble) for axis in range(counts.ndim)]
+    margins = [share.astype(float).astype(np.longdouble) for share in shares]
+    expected = total * reduce(np.multiply.outer, margins).astype(float)
     statistic = Named(pearson_statistic(counts - expected, expected, 0))
     df = counts.size - 1 - sum(size - 1 for size in counts.shape)
     if df < 0:

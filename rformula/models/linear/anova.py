@@ -69,7 +69,8 @@ def _comparison(fits: Sequence[LinearModel], test: str | None, scale: float) -> 
     df, change = (drops(residual_df), drops(rss)) if rounds_as_r else changes(residual_df, rss)
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = min(fits, key=lambda fit: fit.df_residual)
-    scale = scale if scale > 0 else largest.residual_variance
+    if not scale > 0:  # from the deviance, which an infinity in a row of weight zero leaves whole
+        scale = largest.deviance() / largest.df_residual if largest.df_residual else np.nan
     if test == "F":
         columns |= f_tests(change, df, scale, largest.df_residual)
     elif test == "Cp":
