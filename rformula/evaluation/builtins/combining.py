@@ -90,7 +90,10 @@ def _joined(values: Dots, recursive: bool, use_names: bool) -> Vector | None:
         tagged = [(tag, bare(part)) for tag, part in tagged]
     result = concatenated([part for _, part in tagged])
     if use_names and len(result) and any(tag or element_labels(part) is not None for tag, part in tagged):
-        return result.with_attributes({"names": [name for pair in tagged for name in _part_names(*pair)]})
+        names = {"names": [name for pair in tagged for name in _part_names(*pair)]}
+        if "difftime" in result.classes:  # R lists its names before its units
+            return Vector(result.kind, result.data, {**names, **result.attributes})
+        return result.with_attributes(names)
     return result
 
 

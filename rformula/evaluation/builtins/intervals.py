@@ -70,7 +70,7 @@ def _period_breaks(x: Vector, text: str) -> Floats:
     earliest = Vector("double", known.min(keepdims=True), time_attributes(x))
     first = Vector("double", period_starts(earliest, unit), earliest.attributes)
     periods = (known.max() - first.data[0]) / shortest_length(size, unit, x)
-    most = checked_size(periods + 2, MAX_LEVELS, "levels")
+    most = checked_size(np.floor(periods) + 2, MAX_LEVELS, "levels")
     edges = stepped_times(first, size * np.arange(most, dtype=float), unit)
     return edges[: np.count_nonzero(edges <= known.max()) + 1]
 

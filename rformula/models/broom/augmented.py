@@ -118,7 +118,9 @@ def _as_table(data: Any) -> pd.DataFrame:
 def _predictions(predicted: Any, se_fit: bool) -> Columns:
     values = np.asarray(predicted["fit"] if se_fit else predicted)
     columns = dict(zip((".fitted", ".lower", ".upper"), np.atleast_2d(values.T)))
-    return columns | ({".se.fit": np.atleast_1d(predicted["se.fit"])} if se_fit else {})
+    if se_fit:  # with no coefficients, `predict` gives a zero for each row of the fit instead
+        columns[".se.fit"] = np.resize(np.asarray(predicted["se.fit"]), len(values))
+    return columns
 
 
 def _influence(fit: Model, **residuals: str) -> dict[str, Floats]:

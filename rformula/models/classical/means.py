@@ -89,7 +89,7 @@ def t_test_of(samples: Samples, alternative: str, mu: float, var_equal: bool, le
         t = np.float64(found.value - mu) / error
         reach = -stdtrit(df, area) if (area := tail_area(alternative, level)) else inf
         limits = mu + (t - reach) * error, mu + (t + reach) * error
-        ends = (-inf, inf) if error == error else limits  # infinite data leave no limit at all
+        ends = -inf * error, inf * error  # an error of zero or NaN leaves no limit at all
     return HTest(
         statistic=Named(t, "t"),
         parameter=Named(df, "df"),
