@@ -15,7 +15,7 @@ needs_r = pytest.mark.skipif(not RSCRIPT, reason="Rscript is not on PATH")
 @needs_r
 def test_generated_cases_print_what_r_prints() -> None:
     differences, noisy, _ = compare(RSCRIPT, range(300), 1, TOPICS)
-    # One in some 1,700 is known to differ, and which do depends on the processor's BLAS kernel.
+    # A rare case is known to differ, and which do depends on the processor's BLAS kernel.
     assert len(differences) <= 1, "\n".join(described(*difference) for difference in differences)
     assert noisy.total() <= 10
 
