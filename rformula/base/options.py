@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from numbers import Real
+from opcode import opname
+from types import FrameType
 from typing import Any
 
 from rformula.base.checks import choose
@@ -96,6 +99,13 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
 }
 
 
+def _heads_a_block(caller: FrameType) -> bool:
+    """Whether the call that the frame is making is the subject of a `with` statement."""
+    following = caller.f_code.co_code[caller.f_lasti + 2 :: 2].lstrip(b"\0")  # past the call's inline cache
+    names = [opname[code] for code in following[:2]]
+    return names[:1] == ["BEFORE_WITH"] or names == ["COPY", "LOAD_SPECIAL"]  # the second since Python 3.14
+
+
 class options(dict[str, Any]):
     """Set R's options. The result holds the values they had, so `options(old)` puts them back.
 
@@ -119,11 +129,16 @@ class options(dict[str, Any]):
             changes[name] = _CHECKS[name](name, value)
         scope = _scope.get()
         self._before = scope.settings
-        self._after = scope.settings = replace(self._before, **changes)
+        self._after = replace(self._before, **changes)
+        # Set now and undone on entry, a block's options would reach any thread that ran in between.
+        self._is_applied = not _heads_a_block(sys._getframe(1))
+        if self._is_applied:
+            scope.settings = self._after
         super().__init__({name: getattr(self._before, name) for name in changes or _CHECKS})
 
     def __enter__(self) -> options:
-        _scope.get().settings = self._before
+        if self._is_applied:
+            _scope.get().settings = self._before
         self._token = _scope.set(_Scope(self._after))
         return self
 

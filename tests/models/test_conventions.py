@@ -174,6 +174,28 @@ def test_options_in_a_block_stay_in_their_thread():
     assert (getOption("digits"), getOption("width")) == (7, 80)
 
 
+def test_other_threads_never_see_the_options_of_a_block(monkeypatch):
+    enter, seen, narrow = options.__enter__, [], {"width": 40}
+
+    def enter_after_a_switch_of_threads(self):
+        with ThreadPoolExecutor(1) as pool:
+            seen.append(pool.submit(getOption, "digits").result())
+        return enter(self)
+
+    monkeypatch.setattr(options, "__enter__", enter_after_a_switch_of_threads)
+    for _ in range(100):  # until Python has specialised the calls
+        with options(digits=3), options(**narrow) as old:
+            assert (getOption("digits"), getOption("width"), old) == (3, 40, {"width": 80})
+    assert seen == [7] * 200
+
+
+def test_options_that_are_entered_later_are_restored_too():
+    made = options(digits=3)
+    with made:
+        assert getOption("digits") == 3
+    assert getOption("digits") == 7
+
+
 def test_the_model_matrix_goes_into_other_libraries():
     matrix, expected = model_matrix(RICH, mtcars), coef(lm(RICH, mtcars))
     assert isinstance(matrix, formulaic.ModelMatrix)
